@@ -1,0 +1,1 @@
+//! Portalstorm's benchmarks.

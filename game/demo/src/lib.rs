@@ -1,0 +1,1 @@
+//! Generates the demo world as dat files.

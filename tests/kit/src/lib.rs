@@ -1,0 +1,22 @@
+//! What the tests of several crates share.
+
+use std::env;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// The path of `name` in the outside test data, or `None` after saying that the test is skipped.
+///
+/// # Panics
+/// If the data is missing and `PORTALSTORM_REQUIRE_TEST_DATA` is set, as it is in CI.
+pub fn outside_data(name: &str) -> Option<PathBuf> {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let folder = env::var_os("PORTALSTORM_TEST_DATA").unwrap_or_else(|| "../shared".into());
+    let path = checkout.join(folder).join(name);
+    if path.exists() {
+        return Some(path);
+    }
+    assert!(env::var_os("PORTALSTORM_REQUIRE_TEST_DATA").is_none(), "{} is missing", path.display());
+    // Written directly, because the test harness swallows `eprintln!` from a test that passes.
+    let _ = writeln!(io::stderr(), "skipped: {} is missing (set PORTALSTORM_TEST_DATA)", path.display());
+    None
+}

@@ -1,0 +1,1 @@
+//! Inspects Asheron's Call dat files.
