@@ -1,0 +1,191 @@
+//! A built graph, and running it.
+
+use std::fmt;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::{Duration, Instant};
+
+use crossbeam::queue::ArrayQueue;
+
+use crate::batch::{Batch, Turn};
+use crate::ranges::Ranges;
+use crate::{Pool, job_span};
+
+/// Names the context that a graph's jobs are given. The context may borrow data for a single run, while the graph
+/// itself has no lifetime and can be stored.
+///
+/// Jobs on several threads share the context, so this does not compile:
+/// ```compile_fail,E0277
+/// struct Counting;
+/// impl storm_jobs::Stages for Counting {
+///     type Context<'a> = &'a std::cell::Cell<u32>;
+/// }
+/// ```
+pub trait Stages {
+    /// What one run works on.
+    type Context<'a>: Sync;
+}
+
+pub(crate) type Body<S> = Box<dyn for<'a> Fn(&<S as Stages>::Context<'a>, &Pool) + Send + Sync>;
+
+pub(crate) struct Job<S: Stages> {
+    pub(crate) name: &'static str,
+    body: Body<S>,
+    /// The jobs that wait for this one, those with the longest chain behind them first.
+    pub(crate) successors: Vec<usize>,
+    pub(crate) predecessors: usize,
+    /// How many predecessors have yet to finish in this run.
+    waiting_for: AtomicUsize,
+    nanoseconds: AtomicU64,
+}
+
+impl<S: Stages> Job<S> {
+    pub(crate) fn new(name: &'static str, body: Body<S>) -> Self {
+        Self { name, body, successors: Vec::new(), predecessors: 0, waiting_for: 0.into(), nanoseconds: 0.into() }
+    }
+
+    pub(crate) fn duration(&self) -> Duration {
+        Duration::from_nanos(self.nanoseconds.load(Relaxed))
+    }
+
+    #[inline]
+    fn run(&self, context: &S::Context<'_>, pool: &Pool, timed: bool) {
+        let _span = job_span(self.name);
+        let start = timed.then(Instant::now);
+        (self.body)(context, pool);
+        if let Some(start) = start {
+            self.nanoseconds.store(start.elapsed().as_nanos() as u64, Relaxed);
+        }
+    }
+
+    /// Notes that a predecessor has finished, and says whether it was the last.
+    #[inline]
+    fn arrive(&self) -> bool {
+        // The last to arrive acquires what the others released. It has no rival, so a plain load is enough for it.
+        let last = self.waiting_for.load(Acquire) == 1 || self.waiting_for.fetch_sub(1, AcqRel) == 1;
+        if last {
+            self.rewind();
+        }
+        last
+    }
+
+    fn rewind(&self) {
+        self.waiting_for.store(self.predecessors, Relaxed);
+    }
+}
+
+/// Jobs and the order between them. Made by a [`GraphBuilder`](crate::GraphBuilder) and run by [`Pool::run`].
+pub struct Graph<S: Stages> {
+    /// In the order added.
+    pub(crate) jobs: Vec<Job<S>>,
+    /// Every job, after all that it waits for. Those that wait for nothing come first.
+    pub(crate) sorted: Vec<usize>,
+    roots: usize,
+    /// Places in `sorted` of the roots that have not started.
+    unstarted_roots: Box<Ranges>,
+    /// For each seat, the jobs that its thread made ready and could not run at once. Each has room for them all,
+    /// where a growing and shrinking deque would allocate in mid-frame.
+    ready: Vec<ArrayQueue<usize>>,
+    timed: bool,
+}
+
+impl<S: Stages> Graph<S> {
+    pub(crate) fn new(jobs: Vec<Job<S>>, sorted: Vec<usize>) -> Self {
+        jobs.iter().for_each(Job::rewind);
+        let roots = jobs.iter().filter(|job| job.predecessors == 0).count();
+        Self { jobs, sorted, roots, unstarted_roots: Box::new(Ranges::new()), ready: Vec::new(), timed: false }
+    }
+
+    /// Switches the timing of jobs on or off. It is off at first, and costs two clock reads a job.
+    pub fn set_timing(&mut self, on: bool) {
+        if self.timed && !on {
+            self.jobs.iter_mut().for_each(|job| *job.nanoseconds.get_mut() = 0);
+        }
+        self.timed = on;
+    }
+
+    /// Each job's name and its wall time in the last run, in the order added. The times are zero while timing is off.
+    pub fn timings(&self) -> impl ExactSizeIterator<Item = (&'static str, Duration)> {
+        self.jobs.iter().map(|job| (job.name, job.duration()))
+    }
+
+    fn work(&self, turn: &Turn, context: &S::Context<'_>, pool: &Pool) -> usize {
+        let mut done = 0;
+        while let Some(first) = self.find_ready(turn) {
+            let mut next = Some(first);
+            while let Some(index) = next {
+                let job = &self.jobs[index];
+                turn.run(|| job.run(context, pool, self.timed));
+                done += 1;
+                next = self.release_successors(job, turn);
+            }
+            if turn.brief {
+                break;
+            }
+        }
+        done
+    }
+
+    #[inline]
+    fn find_ready(&self, turn: &Turn) -> Option<usize> {
+        let own = &self.ready[turn.seat];
+        // `pop` on an empty queue costs a fence.
+        if !own.is_empty()
+            && let Some(index) = own.pop()
+        {
+            return Some(index);
+        }
+        let root = self.unstarted_roots.pop(turn).or_else(|| self.unstarted_roots.steal(turn));
+        root.map(|place| self.sorted[place]).or_else(|| self.steal(turn))
+    }
+
+    fn steal(&self, turn: &Turn) -> Option<usize> {
+        turn.other_seats().map(|seat| &self.ready[seat]).find_map(|queue| {
+            let index = queue.pop()?;
+            turn.offer(queue.len());
+            Some(index)
+        })
+    }
+
+    /// Returns the first job that `job` made ready, for this thread to go on with, and queues the others.
+    #[inline]
+    fn release_successors(&self, job: &Job<S>, turn: &Turn) -> Option<usize> {
+        let mut ready = job.successors.iter().copied().filter(|&index| self.jobs[index].arrive());
+        let next = ready.next()?;
+        let mut queued = 0;
+        for index in ready {
+            self.ready[turn.seat].push(index).expect("the queue has room for every job");
+            queued += 1;
+        }
+        turn.offer(queued);
+        Some(next)
+    }
+}
+
+impl<S: Stages> fmt::Debug for Graph<S> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_map().entries(self.timings()).finish()
+    }
+}
+
+impl Pool {
+    /// Runs each job of `graph` once, after those that it is ordered behind, and returns when all are done. The
+    /// caller works too. Only a graph's first run on a pool of this size allocates.
+    ///
+    /// # Panics
+    /// If a job does, once the jobs already running have ended. The rest are skipped. Pool and graph stay usable.
+    pub fn run<S: Stages>(&self, graph: &mut Graph<S>, context: &S::Context<'_>) {
+        let workers = self.workers();
+        if workers == 1 {
+            return graph.sorted.iter().for_each(|&index| graph.jobs[index].run(context, self, graph.timed));
+        }
+        if graph.ready.len() < workers {
+            let capacity = (graph.jobs.len() - graph.roots).max(1);
+            graph.ready.resize_with(workers, || ArrayQueue::new(capacity));
+        }
+        graph.unstarted_roots.fill(u32::try_from(graph.roots).expect("a graph has fewer than 2^32 jobs"));
+        let graph = &*graph;
+        let work = |turn: &Turn| graph.work(turn, context, self);
+        self.shared.board.run(Batch::new(graph.jobs.len(), workers, &work), graph.roots);
+    }
+}
