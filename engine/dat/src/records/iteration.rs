@@ -1,0 +1,43 @@
+//! The record of patches that every file has.
+
+use crate::Fault;
+use crate::wire::{Reader, Wire, Writer};
+
+structs! {
+    /// The set of patches that have been applied to a file.
+    struct Iteration {
+        /// Not stored.
+        #[cfg_attr(feature = "serde", serde(skip))]
+        id: u32,
+        /// How many patches there are: in effect, the file's version.
+        total: i32,
+        /// Minus the length of each run of patches, and its first number. A lone patch reads as a run of one.
+        runs: Vec<(i32, i32)>,
+    }
+}
+
+impl Iteration {
+    /// Its id in every file.
+    pub const ID: u32 = 0xFFFF_0001;
+}
+
+impl Wire for Iteration {
+    const MIN_SIZE: usize = 4;
+
+    fn read(r: &mut Reader) -> Result<Self, Fault> {
+        let total: i32 = r.read()?;
+        let mut runs = Vec::new();
+        let mut left = total;
+        while left > 0 {
+            let word: i32 = r.read()?;
+            let run = if word < 0 { (word, r.read()?) } else { (-1, word) };
+            left += run.0;
+            runs.push(run);
+        }
+        Ok(Self { id: Self::ID, total, runs })
+    }
+
+    fn write(&self, w: &mut Writer) {
+        w.put(&self.total).many(&self.runs);
+    }
+}
