@@ -20,3 +20,19 @@ pub fn outside_data(name: &str) -> Option<PathBuf> {
     let _ = writeln!(io::stderr(), "skipped: {} is missing (set PORTALSTORM_TEST_DATA)", path.display());
     None
 }
+
+/// A JSON file of the outside test data; see [`outside_data`].
+pub fn outside_json(name: &str) -> Option<serde_json::Value> {
+    let text = std::fs::read_to_string(outside_data(name)?).expect("test data is readable");
+    Some(serde_json::from_str(&text).expect("test data is JSON"))
+}
+
+/// A JSON array of numbers.
+pub fn floats<const N: usize>(array: &serde_json::Value) -> [f32; N] {
+    std::array::from_fn(|index| array[index].as_f64().expect("a number") as f32)
+}
+
+/// A JSON string such as `"0xA9B4"`.
+pub fn hex(text: &serde_json::Value) -> u32 {
+    u32::from_str_radix(text.as_str().expect("a string").trim_start_matches("0x"), 16).expect("hexadecimal")
+}

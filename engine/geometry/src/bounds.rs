@@ -1,0 +1,68 @@
+//! Axis-aligned boxes.
+
+use ultraviolet::Vec3;
+
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// The least corner.
+    pub min: Vec3,
+    /// The greatest corner.
+    pub max: Vec3,
+}
+
+impl Bounds {
+    /// Holds nothing and overlaps nothing.
+    pub const EMPTY: Self = Self { min: Vec3::broadcast(f32::MAX), max: Vec3::broadcast(f32::MIN) };
+
+    /// The least box round `points`.
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(&Self { min: point, max: point }))
+    }
+
+    /// Whether it holds no point.
+    pub fn is_empty(&self) -> bool {
+        self.min.x > self.max.x
+    }
+
+    /// The least box round both.
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.min_by_component(other.min), max: self.max.max_by_component(other.max) }
+    }
+
+    /// Larger by `margin` on every side.
+    pub fn grown(&self, margin: f32) -> Self {
+        Self { min: self.min - Vec3::broadcast(margin), max: self.max + Vec3::broadcast(margin) }
+    }
+
+    /// The middle.
+    pub fn centre(&self) -> Vec3 {
+        self.min * 0.5 + self.max * 0.5
+    }
+
+    /// From the middle to the greatest corner.
+    pub fn half_size(&self) -> Vec3 {
+        self.max * 0.5 - self.min * 0.5
+    }
+
+    /// Whether the two share a point.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    /// How far `point` is from the box; 0 inside.
+    pub fn distance_to(&self, point: Vec3) -> f32 {
+        (self.min - point).max_by_component(point - self.max).max_by_component(Vec3::zero()).mag()
+    }
+
+    /// How far `point` is from the farthest corner.
+    pub fn farthest_from(&self, point: Vec3) -> f32 {
+        (point - self.min).max_by_component(self.max - point).mag()
+    }
+
+    /// All eight corners.
+    pub fn corners(&self) -> [Vec3; 8] {
+        let side = |corner: usize, axis: usize| if corner >> axis & 1 == 0 { self.min[axis] } else { self.max[axis] };
+        std::array::from_fn(|corner| Vec3::new(side(corner, 0), side(corner, 1), side(corner, 2)))
+    }
+}

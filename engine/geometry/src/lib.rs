@@ -1,0 +1,29 @@
+//! Positions, planes, terrain triangles and the way through portals.
+//!
+//! Metres throughout; x is east, y north and z up. An object faces its own +y. Points count from the south-west
+//! corner of a landblock, indoors too.
+
+mod bounds;
+mod box_tree;
+mod ids;
+mod place;
+mod polygon;
+mod pose;
+mod room;
+mod terrain;
+
+pub use bounds::Bounds;
+pub use box_tree::BoxTree;
+pub use ids::{CellId, Landblock, ObjectId};
+pub use place::{Place, PlaceError, Position};
+pub use polygon::{Plane, Polygon, by_key, clip_to_front, corners_of};
+pub use pose::{Placement, Pose, heading_of};
+pub use room::{Portal, Room};
+pub use terrain::{Ground, Terrain, Water, coarse_triangles, splits_south_west_to_north_east};
+
+/// The original client's tolerance for "on a plane": 0.2 mm.
+pub const EPSILON: f32 = 0.0002;
+/// The side of a landblock.
+pub const BLOCK_SIDE: f32 = 192.0;
+/// The side of a land cell.
+pub const CELL_SIDE: f32 = 24.0;
