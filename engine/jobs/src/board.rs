@@ -22,6 +22,14 @@ const OWNER_SPIN: Duration = Duration::from_micros(200);
 /// How long a spinning worker leaves a new batch alone. Sharing a shorter one costs more in cache misses than it saves.
 const HEAD_START: Duration = Duration::from_micros(2);
 
+/// When a spinning worker may join a new batch.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Join {
+    /// The batch is known to be long.
+    AtOnce,
+    AfterHeadStart,
+}
+
 /// What a thread is working for. The batches that it starts inherit this.
 #[derive(Clone, Copy)]
 struct Lineage {
@@ -68,7 +76,7 @@ pub(crate) fn as_background(job: impl FnOnce()) {
 /// Which batches a thread is willing to help.
 #[derive(Clone, Copy)]
 pub(crate) enum Wanted {
-    /// Frame work that was posted before this ticket.
+    /// Frame work, except batches that want a head start and were posted since this ticket.
     Frame(Ticket),
     /// Batches started by background jobs.
     Background,
@@ -83,6 +91,7 @@ struct Slot {
     batch: AtomicPtr<Batch<'static>>,
     ancestors: AtomicU64,
     background: AtomicBool,
+    head_start: AtomicBool,
     posted: AtomicU64,
 }
 
@@ -90,7 +99,8 @@ impl Slot {
     fn is(&self, wanted: Wanted) -> bool {
         match wanted {
             Wanted::Frame(ticket) => {
-                !self.background.load(Relaxed) && Ticket(self.posted.load(Relaxed)).is_before(ticket)
+                let due = !self.head_start.load(Relaxed) || Ticket(self.posted.load(Relaxed)).is_before(ticket);
+                due && !self.background.load(Relaxed)
             }
             Wanted::Background => self.background.load(Relaxed),
             Wanted::NestedIn(slot) => self.ancestors.load(Relaxed) & 1 << slot != 0,
@@ -114,6 +124,7 @@ impl Board {
                 batch: AtomicPtr::default(),
                 ancestors: 0.into(),
                 background: false.into(),
+                head_start: false.into(),
                 posted: 0.into(),
             })
         };
@@ -121,10 +132,10 @@ impl Board {
     }
 
     /// Runs a batch to its end, with whatever help comes. `ready` of its pieces can start at once.
-    pub(crate) fn run(&self, batch: Batch, ready: usize) {
+    pub(crate) fn run(&self, batch: Batch, ready: usize, join: Join) {
         prepare_to_park();
         let abort = AbortOnUnwind;
-        if let Some(index) = self.post(&batch) {
+        if let Some(index) = self.post(&batch, join) {
             batch::offer(&self.signal, ready.saturating_sub(1));
             self.work_until_finished(index, &batch);
             self.take_down(index);
@@ -135,7 +146,7 @@ impl Board {
         batch.finish();
     }
 
-    fn post(&self, batch: &Batch) -> Option<usize> {
+    fn post(&self, batch: &Batch, join: Join) -> Option<usize> {
         // Sets the lowest clear bit. Acquire: the slot's last helper has left.
         let taken = self.taken.fetch_update(Acquire, Relaxed, |taken| Some(taken | taken.checked_add(1)?)).ok()?;
         let index = taken.trailing_ones() as usize;
@@ -143,6 +154,7 @@ impl Board {
         slot.batch.store(ptr::from_ref(batch).cast_mut().cast(), Relaxed);
         slot.ancestors.store(if ptr::eq(lineage.board, self) { lineage.slots } else { 0 }, Relaxed);
         slot.background.store(lineage.background, Relaxed);
+        slot.head_start.store(join == Join::AfterHeadStart, Relaxed);
         slot.posted.store(self.signal.ticket().0, Relaxed);
         slot.seats.open();
         Some(index)
@@ -219,19 +231,17 @@ impl Board {
 
     /// Waits for an event after `ticket`, and returns the ticket for the next look.
     pub(crate) fn wait_as_worker(&self, ticket: Ticket) -> Ticket {
-        let mut latest = ticket;
-        let changed = spin_until(WORKER_SPIN, || {
-            latest = self.signal.ticket();
-            // Also spaces the reads out, each of which costs the next announcer a cache miss.
-            spin_until(HEAD_START, || false);
-            latest != ticket
-        });
-        if changed {
-            return latest;
+        if !spin_until(WORKER_SPIN, || self.signal.ticket() != ticket) {
+            let _span = tracing::info_span!(target: "job", "sleep", name = "sleep").entered();
+            self.signal.sleep(Sleeper::Worker, ticket);
+            return self.signal.ticket();
         }
-        let _span = tracing::info_span!(target: "job", "sleep", name = "sleep").entered();
-        self.signal.sleep(Sleeper::Worker, ticket);
-        self.signal.ticket()
+        let latest = self.signal.ticket();
+        // Batches from before the wait have had their head start.
+        if !self.help(Wanted::Frame(ticket)) {
+            spin_until(HEAD_START, || false);
+        }
+        latest
     }
 }
 

@@ -8,8 +8,12 @@ use std::time::{Duration, Instant};
 use crossbeam::queue::ArrayQueue;
 
 use crate::batch::{Batch, Turn};
+use crate::board::Join;
 use crate::ranges::Ranges;
 use crate::{Pool, job_span};
+
+/// A graph that takes this long is worth sharing from its first job.
+const LONG_RUN: Duration = Duration::from_micros(25);
 
 /// Names the context that a graph's jobs are given. The context may borrow data for a single run, while the graph
 /// itself has no lifetime and can be stored.
@@ -86,6 +90,8 @@ pub struct Graph<S: Stages> {
     /// For each seat, the jobs that its thread made ready and could not run at once. Each has room for them all,
     /// where a growing and shrinking deque would allocate in mid-frame.
     ready: Vec<ArrayQueue<usize>>,
+    /// Judged by the last run.
+    join: Join,
     timed: bool,
 }
 
@@ -93,7 +99,15 @@ impl<S: Stages> Graph<S> {
     pub(crate) fn new(jobs: Vec<Job<S>>, sorted: Vec<usize>) -> Self {
         jobs.iter().for_each(Job::rewind);
         let roots = jobs.iter().filter(|job| job.predecessors == 0).count();
-        Self { jobs, sorted, roots, unstarted_roots: Box::new(Ranges::new()), ready: Vec::new(), timed: false }
+        Self {
+            jobs,
+            sorted,
+            roots,
+            unstarted_roots: Box::new(Ranges::new()),
+            ready: Vec::new(),
+            join: Join::AfterHeadStart,
+            timed: false,
+        }
     }
 
     /// Switches the timing of jobs on or off. It is off at first, and costs two clock reads a job.
@@ -128,15 +142,12 @@ impl<S: Stages> Graph<S> {
 
     #[inline]
     fn find_ready(&self, turn: &Turn) -> Option<usize> {
-        let own = &self.ready[turn.seat];
-        // `pop` on an empty queue costs a fence.
-        if !own.is_empty()
-            && let Some(index) = own.pop()
-        {
-            return Some(index);
+        // Roots first, then the oldest ready job: one that is put off leaves its whole chain for the end of the run.
+        if let Some(place) = self.unstarted_roots.pop(turn) {
+            return Some(self.sorted[place]);
         }
-        let root = self.unstarted_roots.pop(turn).or_else(|| self.unstarted_roots.steal(turn));
-        root.map(|place| self.sorted[place]).or_else(|| self.steal(turn))
+        let stolen_root = || self.unstarted_roots.steal(turn).map(|place| self.sorted[place]);
+        self.ready[turn.seat].pop().or_else(stolen_root).or_else(|| self.steal(turn))
     }
 
     fn steal(&self, turn: &Turn) -> Option<usize> {
@@ -184,8 +195,9 @@ impl Pool {
             graph.ready.resize_with(workers, || ArrayQueue::new(capacity));
         }
         graph.unstarted_roots.fill(u32::try_from(graph.roots).expect("a graph has fewer than 2^32 jobs"));
-        let graph = &*graph;
+        let start = Instant::now();
         let work = |turn: &Turn| graph.work(turn, context, self);
-        self.shared.board.run(Batch::new(graph.jobs.len(), workers, &work), graph.roots);
+        self.shared.board.run(Batch::new(graph.jobs.len(), workers, &work), graph.roots, graph.join);
+        graph.join = if start.elapsed() >= LONG_RUN { Join::AtOnce } else { Join::AfterHeadStart };
     }
 }

@@ -3,8 +3,12 @@
 use std::slice;
 
 use crate::batch::{Batch, Turn};
+use crate::board::Join;
 use crate::ranges::Ranges;
 use crate::{Pool, job_span};
+
+/// With a sensible grain, a loop of this many pieces is sure to be worth sharing.
+const LONG_LOOP_PIECES: usize = 32;
 
 /// The start of a slice whose pieces go to different threads.
 struct Items<T>(*mut T);
@@ -106,6 +110,7 @@ impl Pool {
             }
             done
         };
-        self.shared.board.run(Batch::new(pieces, self.workers(), &work), pieces);
+        let join = if pieces >= LONG_LOOP_PIECES { Join::AtOnce } else { Join::AfterHeadStart };
+        self.shared.board.run(Batch::new(pieces, self.workers(), &work), pieces, join);
     }
 }
