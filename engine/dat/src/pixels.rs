@@ -27,7 +27,7 @@ impl RenderSurface {
     /// black. Single-channel formats become opaque grey.
     ///
     /// # Errors
-    /// For an unknown format, a side over [`limits::IMAGE_SIDE`], too little data, or an index outside the palette.
+    /// For an unknown format, a side over [`limits::IMAGE_SIDE`], too few pixels, or an index outside the palette.
     pub fn to_rgba(&self, palette: Option<&Palette>, clip_map: bool) -> Result<Pixels, Fault> {
         if self.format == Self::JPEG {
             return decode_jpeg(&self.source_data);
@@ -46,9 +46,9 @@ impl RenderSurface {
             Self::A4R4G4B4 => source.map(|bytes| [8, 4, 0, 12].map(|at| widen::<4>(u16::from_le_bytes(bytes) >> at))),
             Self::P8 => source.look_up(palette, clip_map, |[index]| index.into()),
             Self::INDEX16 => source.look_up(palette, clip_map, |bytes| u16::from_le_bytes(bytes).into()),
-            Self::DXT1 => source.blocks::<8>(bcdec_rs::bc1),
-            Self::DXT3 => source.blocks::<16>(bcdec_rs::bc2),
-            Self::DXT5 => source.blocks::<16>(bcdec_rs::bc3),
+            Self::DXT1 => Ok(source.blocks::<8>(bcdec_rs::bc1)),
+            Self::DXT3 => Ok(source.blocks::<16>(bcdec_rs::bc2)),
+            Self::DXT5 => Ok(source.blocks::<16>(bcdec_rs::bc3)),
             other => bail!("pixel format {other} is not supported"),
         }?;
         Ok(Pixels { width, height, rgba })
@@ -85,16 +85,12 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn require(&self, length: usize) -> Result<&[u8], Fault> {
-        let Self { data, width, height } = *self;
-        let Some(data) = data.get(..length) else {
-            bail!("a {width} × {height} image needs {length} bytes, and has {}", data.len());
-        };
-        Ok(data)
-    }
-
     fn pixels<const N: usize>(&self) -> Result<&[[u8; N]], Fault> {
-        Ok(self.require(self.width * self.height * N)?.as_chunks().0)
+        let Self { data, width, height } = *self;
+        let Some(pixels) = data.as_chunks().0.get(..width * height) else {
+            bail!("a {width} × {height} image needs {} bytes, and has {}", width * height * N, data.len());
+        };
+        Ok(pixels)
     }
 
     fn map<const N: usize>(&self, convert: impl Fn([u8; N]) -> [u8; 4]) -> Result<Vec<u8>, Fault> {
@@ -119,10 +115,9 @@ impl Source<'_> {
         self.map(|bytes| table[index_of(bytes)])
     }
 
-    /// Decodes 4 × 4 blocks of `N` bytes. The game stores only `N / 16` bytes a pixel even where the sides need more
-    /// blocks than that fills, so what is missing past that length counts as zero.
-    fn blocks<const N: usize>(&self, decode: fn(&[u8], &mut [u8], usize)) -> Result<Vec<u8>, Fault> {
-        self.require(self.width * self.height * N / (BLOCK_SIDE * BLOCK_SIDE))?;
+    /// Decodes 4 × 4 blocks of `N` bytes. The game does not round an image's length up to whole blocks, so missing
+    /// bytes count as zero.
+    fn blocks<const N: usize>(&self, decode: fn(&[u8], &mut [u8], usize)) -> Vec<u8> {
         let (pitch, block_pitch) = (self.width * 4, BLOCK_SIDE * 4);
         let mut rgba = vec![0; pitch * self.height];
         let mut blocks = self.data.chunks(N);
@@ -137,6 +132,6 @@ impl Source<'_> {
                 }
             }
         }
-        Ok(rgba)
+        rgba
     }
 }

@@ -88,6 +88,14 @@ impl<T: Show> Show for Option<T> {
     }
 }
 
+pub(crate) fn low_half<S: Serializer>(id: &u32, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u16(*id as u16)
+}
+
+pub(crate) fn low_halves<S: Serializer>(ids: &[u32], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(ids.iter().map(|&id| id as u16))
+}
+
 impl Serialize for Plane {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         [self.normal.x, self.normal.y, self.normal.z, self.d].serialize(serializer)

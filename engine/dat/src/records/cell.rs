@@ -41,26 +41,32 @@ structs! {
         /// The cells to consider through this opening.
         stab_list: Vec<u16>,
     }
+}
 
-    /// One room, or piece of a dungeon.
-    #[derive(Default)]
-    struct EnvCell {
-        id: u32,
-        /// 1: seen from outside; 2: has static objects; 8: has a restriction object.
-        flags: u32,
-        /// Whole ids. The polygons of the cell's structure index this list.
-        surfaces: Vec<u32>,
-        /// A whole id.
-        environment_id: u32,
-        /// A key of that environment's cells.
-        cell_structure: u16,
-        /// Places the structure in the landblock.
-        position: Frame,
-        cell_portals: Vec<CellPortal>,
-        visible_cells: Vec<u16>,
-        static_objects: Option<Vec<Stab>>,
-        restriction_obj: Option<u32>,
-    }
+/// One room, or piece of a dungeon.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "PascalCase"))]
+#[allow(missing_docs, reason = "a field is described where its name is not enough")]
+pub struct EnvCell {
+    pub id: u32,
+    /// 1: seen from outside; 2: has static objects; 8: has a restriction object.
+    pub flags: u32,
+    /// Whole ids, of which the low halves are stored and serialised. The structure's polygons index this list.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::show::low_halves"))]
+    pub surfaces: Vec<u32>,
+    /// A whole id, likewise.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "crate::show::low_half"))]
+    pub environment_id: u32,
+    /// A key of that environment's cells.
+    pub cell_structure: u16,
+    /// Places the structure in the landblock.
+    pub position: Frame,
+    pub cell_portals: Vec<CellPortal>,
+    pub visible_cells: Vec<u16>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub static_objects: Option<Vec<Stab>>,
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub restriction_obj: Option<u32>,
 }
 
 sequential_structs! {
