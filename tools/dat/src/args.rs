@@ -1,0 +1,68 @@
+//! The command line.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, Subcommand};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use storm_dat::{DatKind, Kind};
+
+/// Inspects Asheron's Call dat files. It never changes them.
+#[derive(Parser)]
+#[command(version)]
+pub(crate) struct Args {
+    /// The game's folder, or one of its dat files [default: $PORTALSTORM_DAT_DIR, else the usual folders]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) dat_dir: Option<PathBuf>,
+    /// Look in this file only
+    #[arg(long, global = true, ignore_case = true, value_parser = one_of(FILES, DatKind::name))]
+    pub(crate) db: Option<DatKind>,
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Describe each file, and count its records by kind
+    Info,
+    /// List the records: file, id, kind and stored size
+    List {
+        /// List only these kinds
+        #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = one_of(Kind::ALL, Kind::name))]
+        kind: Vec<Kind>,
+    },
+    /// Print a record's fields as JSON
+    Show {
+        /// In hexadecimal, such as 0xA9B40171
+        #[arg(value_parser = parse_id)]
+        id: u32,
+    },
+    /// Write a record's bytes, inflated (with --json, as an array of numbers)
+    Cat {
+        /// In hexadecimal, such as 0xA9B40171
+        #[arg(value_parser = parse_id)]
+        id: u32,
+    },
+    /// Decode every record, and exit with 1 if any fails
+    Verify {
+        /// Threads to use [default: one for each core]
+        #[arg(long, value_name = "N")]
+        workers: Option<NonZeroUsize>,
+    },
+}
+
+const FILES: &[DatKind] = &[DatKind::Portal, DatKind::Cell, DatKind::HighRes, DatKind::Language];
+
+fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(move |text| {
+        all.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&text)).ok_or("no such name")
+    })
+}
+
+fn parse_id(text: &str) -> Result<u32, &'static str> {
+    let text = text.trim().to_ascii_lowercase();
+    u32::from_str_radix(text.strip_prefix("0x").unwrap_or(&text), 16)
+        .map_err(|_| "an id is up to eight hexadecimal digits, such as 0xA9B40171")
+}

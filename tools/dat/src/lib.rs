@@ -1,1 +1,0 @@
-//! Inspects Asheron's Call dat files.

@@ -1,0 +1,52 @@
+//! Standard output, as text or as one JSON object.
+
+use serde::{Serialize, Serializer};
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, Stdout, Write};
+
+/// An id, as all output spells it.
+#[derive(Clone, Copy)]
+pub(crate) struct Id(pub(crate) u32);
+
+impl Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "0x{:08X}", self.0)
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+pub(crate) struct Output {
+    json: bool,
+    stdout: BufWriter<Stdout>,
+}
+
+impl Output {
+    pub(crate) fn new(json: bool) -> Self {
+        Self { json, stdout: BufWriter::new(io::stdout()) }
+    }
+
+    /// Prints `report` as JSON if that was asked for, and otherwise lets `plain` print it.
+    pub(crate) fn print(
+        &mut self,
+        report: &impl Serialize,
+        plain: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if self.json {
+            serde_json::to_writer(&mut self.stdout, report)?;
+            writeln!(self.stdout)?;
+        } else {
+            plain(&mut self.stdout)?;
+        }
+        self.stdout.flush()
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is a closed pipe.
+pub(crate) fn note(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
