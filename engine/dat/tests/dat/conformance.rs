@@ -5,16 +5,15 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use std::borrow::Cow;
 use std::fs;
-use std::path::{Path, PathBuf};
 use storm_dat::{Dat, Dats, Kind, Palette, RenderSurface};
-use storm_testkit::outside_data;
+use storm_testkit::{hex, outside_data, outside_json};
 
-fn open() -> Option<(PathBuf, Dats)> {
-    outside_data("conformance").map(|folder| (folder.clone(), Dats::open(folder).unwrap()))
+fn open() -> Option<Dats> {
+    outside_data("conformance").map(|folder| Dats::open(folder).unwrap())
 }
 
-fn expected(folder: &Path, name: &str) -> Vec<Value> {
-    serde_json::from_slice(&fs::read(folder.join(format!("expected/{name}.json"))).unwrap()).unwrap()
+fn expected(name: &str) -> Vec<Value> {
+    serde_json::from_value(outside_json(&format!("conformance/expected/{name}.json")).unwrap()).unwrap()
 }
 
 fn file<'a>(dats: &'a Dats, name: &str) -> &'a Dat {
@@ -22,11 +21,7 @@ fn file<'a>(dats: &'a Dats, name: &str) -> &'a Dat {
 }
 
 fn locate<'a>(dats: &'a Dats, case: &Value) -> (&'a Dat, u32) {
-    (file(dats, case["db"].as_str().unwrap()), id(&case["id"]))
-}
-
-fn id(text: &Value) -> u32 {
-    u32::from_str_radix(text.as_str().unwrap(), 16).unwrap()
+    (file(dats, case["db"].as_str().unwrap()), hex(&case["id"]))
 }
 
 /// Integers and f64s must be equal, and an f32 must be what the expected decimal rounds to.
@@ -55,10 +50,10 @@ fn assert_same(ours: &Value, theirs: &Value, at: &str) {
 
 #[test]
 fn every_value_matches() {
-    let Some((folder, dats)) = open() else { return };
+    let Some(dats) = open() else { return };
     let mut compared = 0;
     for kind in Kind::ALL {
-        for case in expected(&folder, kind.name()) {
+        for case in expected(kind.name()) {
             let (dat, id) = locate(&dats, &case);
             let record = dat.decode(&dat.entry(id).unwrap().unwrap()).unwrap().unwrap();
             assert_same(&serde_json::to_value(record).unwrap(), &case["value"], &format!("{kind:?} {id:08X}"));
@@ -73,7 +68,7 @@ fn every_value_matches() {
 
 #[test]
 fn the_directory_lists_every_record_with_its_kind_and_hash() {
-    let Some((folder, dats)) = open() else { return };
+    let Some(dats) = open() else { return };
     let mut ours = Vec::new();
     for name in ["portal", "cell", "highres"] {
         let dat = file(&dats, name);
@@ -83,7 +78,7 @@ fn the_directory_lists_every_record_with_its_kind_and_hash() {
             ours.push(format!("{name}\t{:08X}\t{kind}\t{}\t{hash}", entry.id, bytes.len()));
         }
     }
-    let index = fs::read_to_string(folder.join("index.tsv")).unwrap();
+    let index = fs::read_to_string(dats.portal().path().with_file_name("index.tsv")).unwrap();
     let (empty, theirs): (Vec<_>, Vec<_>) = index.lines().skip(1).partition(|line| line.contains("\tEmpty\t"));
     assert_eq!(ours, theirs);
     assert!(empty[0].starts_with("cell\t2698FFFF"));
@@ -92,18 +87,18 @@ fn the_directory_lists_every_record_with_its_kind_and_hash() {
 
 #[test]
 fn headers_entries_and_chains_match() {
-    let Some((folder, dats)) = open() else { return };
-    for case in expected(&folder, "Container") {
+    let Some(dats) = open() else { return };
+    for case in expected("Container") {
         let dat = file(&dats, case["db"].as_str().unwrap());
         let mut header = serde_json::to_value(dat.header()).unwrap();
         header["MajorVersion"] = hex::encode(dat.header().major_version).into();
         header.as_object().unwrap().iter().for_each(|(key, ours)| assert_eq!(ours, &case[key], "{key}"));
         for deleted in case["deletedIds"].as_array().unwrap() {
-            assert_eq!(dat.entry(id(deleted)).unwrap(), None);
+            assert_eq!(dat.entry(hex(deleted)).unwrap(), None);
         }
         let raw = fs::read(dat.path()).unwrap();
         for sample in case["sampleEntries"].as_array().unwrap() {
-            let Some(entry) = dat.entry(id(&sample["id"])).unwrap() else {
+            let Some(entry) = dat.entry(hex(&sample["id"])).unwrap() else {
                 assert_eq!(sample["Size"], 0);
                 continue;
             };
@@ -126,9 +121,9 @@ fn headers_entries_and_chains_match() {
 
 #[test]
 fn every_pixel_matches() {
-    let Some((folder, dats)) = open() else { return };
+    let Some(dats) = open() else { return };
     let mut formats = std::collections::BTreeSet::new();
-    for case in expected(&folder, "Pixels") {
+    for case in expected("Pixels") {
         let (dat, id) = locate(&dats, &case);
         let image: RenderSurface = dat.get(id).unwrap();
         let palette: Option<Palette> = image.default_palette_id.map(|id| dats.get(id).unwrap());
