@@ -95,3 +95,54 @@ impl Level {
         (size != self.size).then(|| Self { size, sides: (0..size[0] * size[1]).map(merge).collect() })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SIDE: usize = 64;
+
+    /// The mean alpha under a texel of a mip level.
+    fn box_filtered(image: &Pixels, level: u32, texel: [i64; 2], repeats: bool) -> f64 {
+        let (span, side) = (1 << level, (SIDE >> level) as i64);
+        let [x, y] = texel.map(|at| if repeats { at.rem_euclid(side) } else { at.clamp(0, side - 1) } as usize * span);
+        let alpha = |index: usize| f64::from(image.rgba[4 * ((y + index / span) * SIDE + x + index % span) + 3]);
+        (0..span * span).map(alpha).sum::<f64>() / (span * span) as f64
+    }
+
+    /// As the Vulkan specification filters.
+    fn trilinear(image: &Pixels, uv: DVec2, texels_per_pixel: f64, repeats: bool) -> f64 {
+        let mix = |at: f64, value: &dyn Fn(i64) -> f64| {
+            let (low, share) = (at.floor() as i64, at - at.floor());
+            value(low) * (1.0 - share) + value(low + 1) * share
+        };
+        mix(texels_per_pixel.log2().max(0.0), &|level| {
+            let texel = uv * (SIDE >> level) as f64 - DVec2::broadcast(0.5);
+            mix(texel.y, &|y| mix(texel.x, &|x| box_filtered(image, level as u32, [x, y], repeats)))
+        })
+    }
+
+    #[test]
+    fn a_certain_answer_is_that_of_a_trilinear_filter() {
+        let is_solid = |texel: usize| (texel % SIDE).pow(2) + (texel / SIDE).abs_diff(20).pow(2) < 1500;
+        let rgba = (0..SIDE * SIDE).flat_map(|texel| [0, 0, 0, if is_solid(texel) { 255 } else { 0 }]).collect();
+        let image = Pixels { width: SIDE as u32, height: SIDE as u32, rgba };
+        let cutout = Cutout::new(&image, 200);
+        let mut certain = 0;
+        for sample in 0..10_000 {
+            let spread = |irrational: f64| (f64::from(sample) * irrational.sqrt()).fract();
+            let (uv, repeats) = (DVec2::new(spread(2.0), spread(3.0)) * 1.4 - DVec2::broadcast(0.2), sample % 2 == 0);
+            let footprint = (spread(5.0) * 5.0 - 2.0).exp2();
+            let (sin, cos) = (spread(7.0) * 7.0).sin_cos();
+            let step = DVec2::new(sin, cos) * footprint / SIDE as f64;
+            let alpha = trilinear(&image, uv, footprint, repeats);
+            match cutout.cover(uv, [step * spread(11.0), step], repeats) {
+                Cover::Certain => assert!(alpha > 254.9),
+                Cover::No => assert!(alpha < 0.1),
+                _ => continue,
+            }
+            certain += 1;
+        }
+        assert!(certain > 7_000, "{certain}");
+    }
+}

@@ -146,3 +146,25 @@ fn survives(mut corners: Vec<Vec3>, planes: &[Plane]) -> bool {
         !corners.is_empty()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A cube of side 2, turned by 45 degrees.
+    fn diamond(x: f32, y: f32) -> Room {
+        let (pose, cube) =
+            (Pose::from_heading(Vec3::new(x, y, 90.0), 45.0), Bounds::around([Vec3::one(), -Vec3::one()]));
+        let bounds = Bounds::around(cube.corners().map(|corner| pose.apply(corner)));
+        let planes = sides_of(cube).map(|plane| plane.placed(&pose)).into();
+        Room { id: CellId(0), seen_outside: false, bounds, planes, portals: Vec::new(), walls: Vec::new() }
+    }
+
+    #[test]
+    fn rooms_that_only_touch_do_not_overlap() {
+        for (apart, expected) in [(0.0, true), (1.98, true), (1.995, false), (2.0, false), (2.5, false)] {
+            let shift = apart * std::f32::consts::FRAC_1_SQRT_2;
+            assert_eq!(overlap(&diamond(150.0, 50.0), &diamond(150.0 + shift, 50.0 + shift)), expected, "{apart}");
+        }
+    }
+}

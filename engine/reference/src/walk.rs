@@ -135,7 +135,9 @@ impl Sight {
             }
             if hit.cover == Cover::Certain && hit.kind != Kind::Blended {
                 let gap = if is_portal { NEARLY_COINCIDING } else { 0.0 }.max(tie_distance(ray, hit.depth));
-                *far = far.min(hit.depth + PORTAL_BIAS + gap / hit.closing);
+                // A blurred ray looks well beyond, for a plane that cuts through this one.
+                let gap = gap / hit.closing + if ray.blur > 0.0 { hit.depth } else { 0.0 };
+                *far = far.min(hit.depth + PORTAL_BIAS + gap);
             }
             hits.push(hit);
         });
@@ -155,14 +157,18 @@ impl Sight {
             (None, Some(solid)) => hit.depth <= solid.depth || tie(ray, solid, hit),
             (None, None) => true,
         };
-        for hit in hits.iter().filter(counts) {
+        let cuts_end = |hit: &&Hit| door.or(solid).is_some_and(|end| cut_within_blur(ray, end, hit));
+        for hit in hits.iter().filter(|hit| counts(hit) || cuts_end(hit)) {
             match hit.kind {
                 Kind::Opaque => self.outcomes.push(Outcome::of(hit)),
                 Kind::Blended => self.blended.push(Outcome::of(hit)),
                 Kind::Portal(_) => {}
             }
         }
-        portals.filter(|portal| portal.grazes).for_each(|portal| self.cross(stage, leg, portal));
+        if ray.blur > 0.0 {
+            let forks = portals.filter(|portal| portal.grazes).chain(hits.iter().filter(cuts_end).filter(is_open));
+            forks.for_each(|portal| self.cross(stage, leg, portal));
+        }
         match (door, solid, leg.space) {
             (Some(door), ..) => {
                 self.is_unsettled |= hits.iter().any(|other| are_rivals(ray, leg, door, other));
@@ -226,4 +232,10 @@ fn tie_distance(ray: &Ray, depth: f64) -> f64 {
 
 fn tie(ray: &Ray, one: &Hit, other: &Hit) -> bool {
     (other.depth - one.depth).abs() * one.closing.max(other.closing) <= tie_distance(ray, one.depth)
+}
+
+/// Whether the line where two planes cut each other passes within the ray's blur. On the screen it is an edge too.
+fn cut_within_blur(ray: &Ray, one: &Hit, other: &Hit) -> bool {
+    let [across, down] = [0, 1].map(|axis| one.plane.slope[axis] - other.plane.slope[axis]);
+    ray.blur > 0.0 && (one.plane.inverse - other.plane.inverse).abs() < ray.blur * across.hypot(down)
 }

@@ -1,6 +1,10 @@
 //! The reference against depth images that another program cast, and against small worlds with known answers.
 
 mod holtburg;
+mod judge;
+mod objects;
+mod portals;
+mod world;
 
 use storm_geometry::{CellId, Position};
 use storm_reference::View;
