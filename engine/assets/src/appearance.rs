@@ -1,0 +1,75 @@
+//! How a server dresses a model: other parts, other textures, other colours.
+
+use std::sync::Arc;
+
+use storm_dat::{Dats, Palette};
+
+use crate::AssetError;
+
+/// Colours taken from another palette, at the same indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SubPalette {
+    /// The id of the other palette.
+    pub palette: u32,
+    /// The first colour, in eights.
+    pub offset: u8,
+    /// How many colours, in eights; 0 is all of them.
+    pub length: u8,
+}
+
+/// Changes to a model. The default changes nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Appearance {
+    /// Only images with this palette take the sub-palettes.
+    pub base_palette: u32,
+    /// Applied in order.
+    pub sub_palettes: Vec<SubPalette>,
+    /// A part's index, a SurfaceTexture that it uses, and the one to use instead.
+    pub textures: Vec<(u8, u32, u32)>,
+    /// A part's index and the GfxObj to use for it.
+    pub parts: Vec<(u8, u32)>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Recolour {
+    pub(crate) base: u32,
+    sub_palettes: Vec<SubPalette>,
+}
+
+impl Recolour {
+    pub(crate) fn apply(&self, palette: &mut Palette, dats: &Dats) -> Result<(), AssetError> {
+        for sub in &self.sub_palettes {
+            let source: Palette = dats.get(sub.palette)?;
+            let length = if sub.length == 0 { usize::MAX } else { 8 * usize::from(sub.length) };
+            let pairs = palette.colors.iter_mut().zip(source.colors).skip(8 * usize::from(sub.offset)).take(length);
+            pairs.for_each(|(colour, new)| *colour = new);
+        }
+        Ok(())
+    }
+}
+
+/// What of an appearance concerns the surfaces of one part.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Finish {
+    textures: Vec<(u32, u32)>,
+    pub(crate) recolour: Option<Arc<Recolour>>,
+}
+
+impl Finish {
+    pub(crate) fn texture_for(&self, stored: u32) -> u32 {
+        self.textures.iter().rfind(|swap| swap.0 == stored).map_or(stored, |swap| swap.1)
+    }
+}
+
+impl Appearance {
+    /// The GfxObj and finish of the part with this index, which is stored as `stored`.
+    pub(crate) fn dress(&self, index: usize, stored: u32) -> (u32, Finish) {
+        let textures = self.textures.iter().filter(|swap| usize::from(swap.0) == index);
+        let recolour = || Arc::new(Recolour { base: self.base_palette, sub_palettes: self.sub_palettes.clone() });
+        let finish = Finish {
+            textures: textures.map(|swap| (swap.1, swap.2)).collect(),
+            recolour: (!self.sub_palettes.is_empty()).then(recolour),
+        };
+        (self.parts.iter().rfind(|swap| usize::from(swap.0) == index).map_or(stored, |swap| swap.1), finish)
+    }
+}

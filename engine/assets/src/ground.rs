@@ -1,0 +1,117 @@
+//! Terrain on the device: the region's textures, and the words that `shaders/ground.wgsl` builds a landblock from.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use storm_dat::{Pixels, TexMerge};
+use storm_geometry::{Terrain, coarse_triangles};
+use storm_jobs::Pool;
+
+use crate::layout::pack_normal;
+use crate::merge::{ROAD, merge};
+use crate::mesh::{Batch, Run};
+use crate::store::{Heap, Span, Store};
+use crate::texture::Texture;
+use crate::{AssetError, Assets, TextureClass, warn_if_failed};
+
+/// A cell's base and up to five overlays.
+const RECIPE_WORDS: usize = 6;
+const FINE_INDICES: u32 = 64 * 6;
+const FIRST_COARSE_INDEX: u32 = 256;
+
+/// The region's ground textures and masks, all in one array.
+pub struct GroundTextures {
+    /// That array.
+    pub class: TextureClass,
+    /// By terrain type: the layer in bits 0 to 10, and the tiling in the top byte.
+    kinds: [u32; ROAD as usize + 1],
+    mask_codes: [Vec<u32>; 3],
+    mask_layers: [Vec<u32>; 3],
+    indices: Arc<Span>,
+    _textures: FxHashMap<u32, Texture>,
+}
+
+impl GroundTextures {
+    /// Loads them. One that cannot be read is grey, with a warning.
+    pub fn load(assets: &Assets, region: &TexMerge, pool: &Pool) -> Result<Self, AssetError> {
+        let terrain_masks =
+            |masks: &[storm_dat::TerrainMask]| masks.iter().map(|mask| (mask.t_code, mask.texture_id)).collect();
+        let masks: [Vec<(u32, u32)>; 3] = [
+            terrain_masks(&region.corner_terrain_maps),
+            terrain_masks(&region.side_terrain_maps),
+            region.road_maps.iter().map(|mask| (mask.r_code, mask.texture_id)).collect(),
+        ];
+        let kinds: [(u32, u32); ROAD as usize + 1] = std::array::from_fn(|kind| {
+            let entry = region
+                .terrain_desc
+                .iter()
+                .find(|entry| entry.terrain_type as usize == kind)
+                .or(region.terrain_desc.first());
+            entry.map_or((1, 0), |entry| (entry.terrain_tex.tex_tiling, entry.terrain_tex.texture_id))
+        });
+
+        let ids: BTreeSet<u32> = kinds.iter().chain(masks.iter().flatten()).map(|pair| pair.1).collect();
+        let images = pool.map("decode ground texture", &Vec::from_iter(ids), |&id| {
+            let pixels = warn_if_failed(assets.pixels(id, false, None));
+            (id, pixels.map_or(Pixels { width: 1, height: 1, rgba: vec![128; 4] }, |(pixels, _)| pixels))
+        });
+        let class = images.iter().map(|(_, pixels)| TextureClass::fitting(pixels)).max().unwrap_or_default();
+        let textures = pool.map("mip ground texture", &images, |(id, pixels)| {
+            Ok((*id, Texture::stretched(&assets.store, pixels.clone(), class)?))
+        });
+        let textures: FxHashMap<u32, Texture> = textures.into_iter().collect::<Result<_, AssetError>>()?;
+
+        let fine = (0..64).flat_map(|cell| [0, 1, 2, 0, 2, 3].map(|corner| 4 * cell + corner));
+        let coarse = coarse_triangles().flatten().map(|vertex| FIRST_COARSE_INDEX + vertex as u32);
+        Ok(Self {
+            class,
+            kinds: kinds.map(|(tiling, id)| textures[&id].layer.start() | tiling.clamp(1, 255) << 24),
+            mask_codes: masks.each_ref().map(|list| list.iter().map(|mask| mask.0).collect()),
+            mask_layers: masks.each_ref().map(|list| list.iter().map(|mask| textures[&mask.1].layer.start()).collect()),
+            indices: assets.store.add(Heap::Indices, &fine.chain(coarse).collect::<Vec<u32>>())?,
+            _textures: textures,
+        })
+    }
+
+    /// The triangles of any landblock. Draw them with the start of its words as the instance.
+    pub fn triangles(&self, coarse: bool) -> Run {
+        let all = self.indices.range();
+        let range = if coarse { all.start + FINE_INDICES..all.end } else { all.start..all.start + FINE_INDICES };
+        let batch = Batch::Ground.index() as u8;
+        Run { batch, class: self.class, first_index: range.start, index_count: range.len() as u32, first_vertex: 0 }
+    }
+
+    /// Uploads a landblock: its coordinates, 64 bits of diagonals, each vertex's height and normal, each cell's recipe.
+    pub fn add(&self, store: &Store, terrain: &Terrain) -> Result<Arc<Span>, AssetError> {
+        let turned: u64 = (0..64).map(|cell| u64::from(!terrain.cut_rises_eastward(cell / 8, cell % 8)) << cell).sum();
+        let mut words = vec![
+            u32::from(terrain.landblock.x) | u32::from(terrain.landblock.y) << 16,
+            turned as u32,
+            (turned >> 32) as u32,
+        ];
+        for (index, normal) in terrain.vertex_normals().into_iter().enumerate() {
+            words.extend([terrain.vertex(index).z.to_bits(), bytemuck::cast(pack_normal(normal))]);
+        }
+        for cell in 0..64 {
+            let corners = Terrain::cell_corners(cell / 8, cell % 8);
+            let (base, overlays) = merge(
+                corners.map(|index| terrain.kind(index)),
+                corners.map(|index| terrain.road(index)),
+                &self.mask_codes,
+            );
+            let overlays = overlays.map(|overlay| {
+                let mask = self.mask_layers[overlay.list as usize][overlay.mask];
+                self.kinds[usize::from(overlay.kind)] | mask << 11 | u32::from(overlay.turns) << 22
+            });
+            words.extend(
+                [self.kinds[usize::from(base)]]
+                    .into_iter()
+                    .chain(overlays)
+                    .chain(std::iter::repeat(0))
+                    .take(RECIPE_WORDS),
+            );
+        }
+        store.add(Heap::Words, &words)
+    }
+}

@@ -1,0 +1,38 @@
+//! Records made drawable: meshes, textures and baked light. Knows addresses on the device, but no Vulkan.
+
+mod appearance;
+mod cache;
+mod ground;
+mod layout;
+mod library;
+mod light;
+mod material;
+mod merge;
+mod mesh;
+mod model;
+mod store;
+mod texture;
+
+pub use appearance::{Appearance, SubPalette};
+pub use ground::GroundTextures;
+pub use layout::{Instance, Lighting, Look, Transform, Vertex, to_byte, to_rgb};
+pub use library::{Assets, Budget, warn_if_failed};
+pub use light::{LampSet, MOST_LAMPS, PointLight};
+pub use mesh::{Batch, BlendedRun, Facing, Mesh, Opening, Run};
+pub use model::{Level, Model, Part, Shape};
+pub use store::{Heap, Span, Store, Upload};
+pub use texture::TextureClass;
+
+/// Why something cannot be drawn. It costs that one thing, with a warning.
+#[derive(Debug, thiserror::Error)]
+pub enum AssetError {
+    /// A record is missing or does not decode.
+    #[error(transparent)]
+    Dat(#[from] storm_dat::Error),
+    /// A record decodes, but makes no sense.
+    #[error("0x{0:08X} {1}")]
+    Unusable(u32, String),
+    /// The device's store has no more room.
+    #[error("there is no room for more {0:?}; lower the view distance")]
+    Full(Heap),
+}

@@ -1,0 +1,266 @@
+//! Loads assets from the dats, each once, from any thread.
+
+use std::sync::Arc;
+
+use storm_dat::{CellStruct, Dats, EnvCell, Environment, GfxObj, GfxObjDegradeInfo, Palette, Pixels, Setup, Surface};
+use storm_geometry::{Bounds, Polygon, Pose, by_key, corners_of};
+
+use crate::appearance::{Appearance, Finish, Recolour};
+use crate::cache::Cache;
+use crate::material::Material;
+use crate::mesh::{Facing, Mesh, Opening, Source};
+use crate::model::{Level, Model, Shape};
+use crate::texture::{Alpha, Texture};
+use crate::{AssetError, PointLight, Store};
+
+/// The part that pads a human out to 34.
+const FILLER_PART: u32 = 0x0100_01EC;
+
+/// How much the caches may hold before they forget what nothing uses. What is in use is never forgotten.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// Bytes of meshes, textures and instances.
+    pub device: usize,
+    /// Bytes of decoded records.
+    pub host: usize,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { device: 192 << 20, host: 16 << 20 }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct TextureKey {
+    id: u32,
+    is_clip_map: bool,
+    recolour: Option<Arc<Recolour>>,
+}
+
+/// The dats, and all that has been made from them. A getter gives `None`, after one warning, for what cannot be made.
+pub struct Assets {
+    /// Where it all comes from.
+    pub dats: Arc<Dats>,
+    /// Where it all goes.
+    pub store: Store,
+    models: Cache<(u32, bool, Appearance), Model>,
+    shapes: Cache<(u32, bool, Finish), Shape>,
+    materials: Cache<(u32, bool, Option<TextureKey>), Material>,
+    textures: Cache<TextureKey, Texture>,
+    surfaces: Cache<u32, Surface>,
+    setups: Cache<u32, Setup>,
+    environments: Cache<u32, Environment>,
+    /// The palette of each SurfaceTexture's image.
+    palettes_used: Cache<u32, Option<u32>>,
+}
+
+impl Assets {
+    /// For a device whose texture arrays hold `texture_layers` layers.
+    pub fn new(dats: Arc<Dats>, texture_layers: u32) -> Self {
+        Self {
+            dats,
+            store: Store::new(texture_layers),
+            models: Cache::default(),
+            shapes: Cache::default(),
+            materials: Cache::default(),
+            textures: Cache::default(),
+            surfaces: Cache::default(),
+            setups: Cache::default(),
+            environments: Cache::default(),
+            palettes_used: Cache::default(),
+        }
+    }
+
+    /// A Setup or GfxObj as stored.
+    pub fn model(&self, id: u32) -> Option<Arc<Model>> {
+        self.model_with(id, false, &Appearance::default())
+    }
+
+    /// A Setup or GfxObj with changes.
+    pub fn dressed(&self, id: u32, appearance: &Appearance) -> Option<Arc<Model>> {
+        self.model_with(id, false, appearance)
+    }
+
+    /// A Setup or GfxObj as a building's shell: with openings, and without its untextured polygons.
+    pub fn shell(&self, id: u32) -> Option<Arc<Model>> {
+        self.model_with(id, true, &Appearance::default())
+    }
+
+    /// The shapes of rooms.
+    pub fn environment(&self, id: u32) -> Option<Arc<Environment>> {
+        self.environments.get(id, || Ok(self.dats.get(id)?))
+    }
+
+    /// A room's polygons, in landblock coordinates and with `lamps` baked in.
+    pub fn room(&self, cell: &EnvCell, structure: &CellStruct, lamps: &[PointLight]) -> Result<Mesh, AssetError> {
+        let source = Source {
+            model: 0,
+            vertices: &structure.vertex_array,
+            polygons: if structure.drawing_bsp.is_some() { &structure.polygons } else { &[] },
+            facing: Facing::Fixed,
+            is_architecture: true,
+            room: Some((Pose::from_frame(&cell.position), lamps)),
+            sort_centre: Default::default(),
+        };
+        self.mesh(&source, &cell.surfaces, &Finish::default())
+    }
+
+    /// Forgets unused assets, oldest first, until `budget` is met.
+    pub fn trim(&self, budget: Budget) {
+        // Each cache holds on to the next, so one round can free something in every one.
+        while self.store.bytes_in_use() > budget.device
+            && (self.models.evict_some()
+                | self.shapes.evict_some()
+                | self.materials.evict_some()
+                | self.textures.evict_some())
+        {}
+        while self.host_bytes() > budget.host
+            && (self.environments.evict_some()
+                | self.setups.evict_some()
+                | self.surfaces.evict_some()
+                | self.palettes_used.evict_some())
+        {}
+    }
+
+    /// Roughly what the decoded records take.
+    pub fn host_bytes(&self) -> usize {
+        const PER_ITEM: usize = 200;
+        let polygons = |shape: &CellStruct| {
+            shape.polygons.len() + shape.physics_polygons.len() + shape.vertex_array.vertices.len()
+        };
+        let items = self.environments.weigh(|environment| environment.cells.iter().map(|cell| polygons(&cell.1)).sum())
+            + self.setups.weigh(|setup| 1 + setup.parts.len())
+            + self.surfaces.weigh(|_| 1)
+            + self.palettes_used.weigh(|_| 1);
+        items * PER_ITEM
+    }
+
+    fn model_with(&self, id: u32, is_shell: bool, appearance: &Appearance) -> Option<Arc<Model>> {
+        let setup = if id >> 24 == 2 { Some(self.setups.get(id, || Ok(self.dats.get(id)?))?) } else { None };
+        self.models.get((id, is_shell, appearance.clone()), || {
+            let shape = |(index, &stored): (usize, &u32)| {
+                let (part, finish) = appearance.dress(index, stored);
+                let shape =
+                    self.shapes.get((part, is_shell, finish.clone()), || self.load_shape(part, is_shell, &finish));
+                shape.ok_or_else(|| AssetError::Unusable(id, format!("is left out, for want of 0x{part:08X}")))
+            };
+            let parts = setup.as_ref().map_or(std::slice::from_ref(&id), |setup| &setup.parts);
+            Ok(Model::new(parts.iter().enumerate().map(shape).collect::<Result<_, _>>()?, setup))
+        })
+    }
+
+    fn load_shape(&self, id: u32, is_shell: bool, finish: &Finish) -> Result<Shape, AssetError> {
+        if id == FILLER_PART {
+            return Ok(Shape::new(Vec::new(), Default::default(), Bounds::EMPTY));
+        }
+        let named: GfxObj = self.dats.get(id)?;
+        let degrade = named
+            .did_degrade
+            .filter(|&id| id != 0)
+            .and_then(|id| warn_if_failed(self.dats.get::<GfxObjDegradeInfo>(id)));
+        let degrades = degrade.map(|record| record.degrades).unwrap_or_default();
+        let is_editor_marker =
+            degrades.first().is_some_and(|first| first.max_dist == 0.0) && degrades.iter().any(|level| level.id == 0);
+        let level = |degrade: &storm_dat::Degrade| {
+            let facing = if is_shell { Facing::Fixed } else { Facing::from_mode(degrade.degrade_mode) };
+            let object =
+                (degrade.id != 0 && !is_editor_marker).then(|| warn_if_failed(self.dats.get::<GfxObj>(degrade.id)));
+            let mesh = object.flatten().map(|object| self.object_mesh(&object, facing, is_shell, finish));
+            Ok(Level::new(degrade.max_dist, mesh.transpose()?))
+        };
+        let mut levels = degrades.iter().map(level).collect::<Result<Vec<Level>, AssetError>>()?;
+        if levels.is_empty() {
+            levels.push(Level::new(f32::INFINITY, Some(self.object_mesh(&named, Facing::Fixed, is_shell, finish)?)));
+        }
+        Ok(Shape::new(
+            levels,
+            named.sort_center,
+            Bounds::around(named.vertex_array.vertices.iter().map(|vertex| vertex.1.origin)),
+        ))
+    }
+
+    fn object_mesh(
+        &self,
+        object: &GfxObj,
+        facing: Facing,
+        is_shell: bool,
+        finish: &Finish,
+    ) -> Result<Arc<Mesh>, AssetError> {
+        let (vertices, polygons) = (&object.vertex_array, object.polygons.as_deref().unwrap_or_default());
+        let sort_centre = object.sort_center;
+        let source =
+            Source { model: object.id, vertices, polygons, facing, is_architecture: is_shell, room: None, sort_centre };
+        let mut mesh = self.mesh(&source, &object.surfaces, finish)?;
+        if let Some(tree) = object.drawing_bsp.as_ref().filter(|_| is_shell) {
+            // A polygon that straddles a splitting plane can be listed on both sides of it.
+            let pairs = tree
+                .nodes
+                .iter()
+                .flat_map(|node| tree.portals(node))
+                .map(|portal| (portal.portal_index, portal.poly_id));
+            let opening = |(portal, key): (u16, u16)| {
+                let stored = by_key(polygons, key)?;
+                Some(Opening {
+                    portal,
+                    polygon: Polygon::new(corners_of(stored, vertices)?)?,
+                    is_glazed: mesh.glazes(stored),
+                })
+            };
+            mesh.openings = std::collections::BTreeSet::from_iter(pairs).into_iter().filter_map(opening).collect();
+        }
+        Ok(Arc::new(mesh))
+    }
+
+    fn mesh(&self, source: &Source<'_>, surfaces: &[u32], finish: &Finish) -> Result<Mesh, AssetError> {
+        let slots = surfaces.iter().zip(source.addressing(surfaces.len()));
+        Mesh::new(&self.store, source, slots.map(|(&id, clamped)| self.material(id, clamped?, finish)).collect())
+    }
+
+    fn material(&self, id: u32, clamped: bool, finish: &Finish) -> Option<Arc<Material>> {
+        let stand_in = || Arc::new(Surface { r#type: Surface::IMAGE, ..Default::default() });
+        let surface = self.surfaces.get(id, || Ok(self.dats.get(id)?)).unwrap_or_else(stand_in);
+        let key = surface.orig_texture_id.map(|stored| {
+            let id = finish.texture_for(stored);
+            let palette =
+                || self.palettes_used.get(id, || Ok(self.dats.image_of(&self.dats.get(id)?)?.default_palette_id));
+            let recolour =
+                finish.recolour.clone().filter(|recolour| palette().as_deref() == Some(&Some(recolour.base)));
+            TextureKey { id, is_clip_map: surface.r#type & Surface::CLIP_MAP != 0, recolour }
+        });
+        self.materials.get((id, clamped, key.clone()), || {
+            Material::new(&self.store, &surface, key.and_then(|key| self.texture(key)), clamped)
+        })
+    }
+
+    fn texture(&self, key: TextureKey) -> Option<Arc<Texture>> {
+        self.textures.get(key.clone(), || {
+            let (pixels, paletted) = self.pixels(key.id, key.is_clip_map, key.recolour.as_deref())?;
+            Texture::new(&self.store, pixels, if key.is_clip_map { Alpha::CutOut } else { Alpha::Kept }, paletted)
+        })
+    }
+
+    /// The image of a SurfaceTexture, and whether it has a palette.
+    pub(crate) fn pixels(
+        &self,
+        id: u32,
+        is_clip_map: bool,
+        recolour: Option<&Recolour>,
+    ) -> Result<(Pixels, bool), AssetError> {
+        let image = self.dats.image_of(&self.dats.get(id)?)?;
+        let mut palette = image.default_palette_id.map(|id| self.dats.get::<Palette>(id)).transpose()?;
+        if let Some((palette, recolour)) = palette.as_mut().zip(recolour) {
+            warn_if_failed(recolour.apply(palette, &self.dats));
+        }
+        let pixels = image.to_rgba(palette.as_ref(), is_clip_map);
+        Ok((
+            pixels.map_err(|fault| AssetError::Unusable(image.id, format!("is no image: {fault}")))?,
+            palette.is_some(),
+        ))
+    }
+}
+
+/// For a fault that costs one thing and lets the rest go on.
+pub fn warn_if_failed<T>(result: Result<T, impl std::fmt::Display>) -> Option<T> {
+    result.inspect_err(|error| tracing::warn!("{error}")).ok()
+}
