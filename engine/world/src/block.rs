@@ -1,0 +1,78 @@
+//! A loaded landblock. It never changes, so any job may read it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use storm_assets::{Shape, Span, Transform};
+use storm_geometry::{Bounds, Landblock, Terrain};
+
+use crate::{Interior, Leads, Parts};
+
+/// A landblock's terrain.
+pub struct BlockGround {
+    /// Its vertices.
+    pub terrain: Terrain,
+    /// Round them.
+    pub bounds: Bounds,
+    /// How far the coarse triangles stray from the true ones.
+    pub coarse_error: f32,
+    /// Its data on the device.
+    pub words: Arc<Span>,
+}
+
+/// Outdoor parts of one shape that lie together among the instances, and can be drawn as one.
+pub struct Group {
+    /// What they look like.
+    pub shape: Arc<Shape>,
+    /// Which parts.
+    pub parts: Range<u32>,
+    /// The least and greatest of one over their scales.
+    pub inverse_scales: (f32, f32),
+}
+
+/// A part of a shell that has openings.
+pub struct Building {
+    /// Its index among the parts.
+    pub part: u32,
+    /// The same as its instance's.
+    pub transform: Transform,
+    /// For each building portal: where it leads, and whether the outdoors is in front of its polygon.
+    pub portals: Vec<(Leads, bool)>,
+}
+
+/// All that is static in a landblock.
+pub struct Block {
+    /// Which it is.
+    pub landblock: Landblock,
+    /// `None` where the record is missing or broken.
+    pub ground: Option<BlockGround>,
+    /// Round the ground and all that stands outdoors, however tall.
+    pub bounds: Bounds,
+    /// Round the sort centres of the outdoor parts.
+    pub ranging_bounds: Bounds,
+    /// The outdoor parts, which come first.
+    pub groups: Vec<Group>,
+    /// The number on the device of its first part's instance.
+    pub first_instance: u32,
+    /// Every static part, outdoors and in.
+    pub parts: Parts,
+    /// The ways in from outdoors.
+    pub buildings: Vec<Building>,
+    /// Its rooms.
+    pub interior: Interior,
+    /// Rooms that no building leads to are loaded only for a viewer who is among them.
+    pub(crate) has_rooms_loaded: bool,
+    pub(crate) _instances: Option<Arc<Span>>,
+}
+
+impl Block {
+    /// How many parts stand outdoors.
+    pub fn outdoor_parts(&self) -> usize {
+        self.groups.last().map_or(0, |group| group.parts.end as usize)
+    }
+
+    /// The instance that all rooms share: they are meshed in landblock coordinates.
+    pub fn room_instance(&self) -> u32 {
+        self.first_instance + self.parts.shapes.len() as u32
+    }
+}

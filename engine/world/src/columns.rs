@@ -1,0 +1,98 @@
+//! Entities as columns, so that culling reads only what it needs, many at a time.
+
+use std::sync::Arc;
+
+use storm_assets::Shape;
+use storm_geometry::ObjectId;
+use ultraviolet::Vec3;
+
+/// Which rule draws an entity. It is settled at loading, from where the entity came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Set {
+    /// Rooms and their statics: drawn when the flood reaches a cell that they touch.
+    Indoor,
+    /// Buildings: drawn with the outdoors, and never with the rooms that they enclose.
+    Shell,
+    /// A landblock's objects and its generated scenery: drawn with the outdoors.
+    Scenery,
+    /// Whatever has a guid: drawn from every cell that it touches.
+    Live,
+}
+
+impl Set {
+    /// The set that `object` belongs to; the ground is in none.
+    pub fn of(object: ObjectId) -> Option<Self> {
+        match object {
+            ObjectId::Ground(_) => None,
+            ObjectId::Room(_) | ObjectId::Furniture(..) => Some(Self::Indoor),
+            ObjectId::Building(..) => Some(Self::Shell),
+            ObjectId::Fixture(..) | ObjectId::Scenery(..) => Some(Self::Scenery),
+            ObjectId::Live(_) => Some(Self::Live),
+        }
+    }
+}
+
+/// Centres and radii. A radius of minus infinity is never in view.
+#[derive(Clone, Debug, Default)]
+pub struct Spheres {
+    /// Eastward.
+    pub x: Vec<f32>,
+    /// Northward.
+    pub y: Vec<f32>,
+    /// Upward.
+    pub z: Vec<f32>,
+    /// Of each.
+    pub radius: Vec<f32>,
+}
+
+impl Spheres {
+    /// Adds one.
+    pub fn push(&mut self, centre: Vec3, radius: f32) {
+        self.x.push(centre.x);
+        self.y.push(centre.y);
+        self.z.push(centre.z);
+        self.radius.push(radius);
+    }
+
+    /// One centre and radius.
+    pub fn get(&self, index: usize) -> (Vec3, f32) {
+        (Vec3::new(self.x[index], self.y[index], self.z[index]), self.radius[index])
+    }
+
+    pub(crate) fn set(&mut self, index: usize, centre: Vec3, radius: f32) {
+        (self.x[index], self.y[index], self.z[index], self.radius[index]) = (centre.x, centre.y, centre.z, radius);
+    }
+
+    /// Makes it `length` long, with nothing in view.
+    pub(crate) fn reset(&mut self, length: usize) {
+        for (column, value) in
+            [(&mut self.x, 0.0), (&mut self.y, 0.0), (&mut self.z, 0.0), (&mut self.radius, f32::NEG_INFINITY)]
+        {
+            column.clear();
+            column.resize(length, value);
+        }
+    }
+}
+
+/// A landblock's static parts. A part's index is also its place among the landblock's instances on the device.
+#[derive(Default)]
+pub struct Parts {
+    /// Round all detail levels.
+    pub bounds: Spheres,
+    /// Sort centres, with one over the scale in place of a radius: what chooses a detail level.
+    pub ranging: Spheres,
+    /// What each looks like.
+    pub shapes: Vec<Arc<Shape>>,
+    /// Which object each belongs to, and its index there.
+    pub owners: Vec<(ObjectId, u16)>,
+}
+
+impl Parts {
+    /// The distance that chooses a part's detail level.
+    pub fn range_from(&self, part: usize, eye: Vec3) -> f32 {
+        let (centre, inverse_scale) = self.ranging.get(part);
+        let away = centre - eye;
+        // Spelled as the vector kernel spells it, so that the two agree to the bit.
+        (away.x * away.x + away.y * away.y + away.z * away.z).sqrt() * inverse_scale
+    }
+}

@@ -1,0 +1,24 @@
+//! The loaded world: entity columns, scenery, cell graphs and streaming.
+
+mod block;
+mod columns;
+mod interior;
+mod land;
+mod live;
+mod loading;
+mod reach;
+mod scenery;
+mod sky;
+mod streaming;
+mod travel;
+mod world;
+mod zones;
+
+pub use block::{Block, BlockGround, Building, Group};
+pub use columns::{Parts, Set, Spheres};
+pub use interior::{Cell, Interior, Leads, Link};
+pub use land::Land;
+pub use live::{Entity, Live, LivePart};
+pub use sky::{Atmosphere, Sky, SkyPiece, SkyTime};
+pub use world::{LARGEST_RADIUS, Progress, World};
+pub use zones::Zone;

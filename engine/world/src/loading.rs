@@ -1,0 +1,264 @@
+//! Builds a [`Block`] from the dats, as a background job. A bad record costs one object and a warning.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use storm_assets::{
+    Assets, GroundTextures, Heap, Instance, LampSet, Lighting, MOST_LAMPS, Model, PointLight, Shape, Transform,
+    warn_if_failed,
+};
+use storm_dat::{CellStruct, EnvCell, Environment, LandBlockInfo, Stab};
+use storm_geometry::{Bounds, BoxTree, CellId, Landblock, ObjectId, Placement, Pose, Room, Terrain, by_key};
+use ultraviolet::Vec3;
+
+use crate::reach::Extent;
+use crate::{Block, BlockGround, Building, Group, Interior, Land, Leads, Parts, Set};
+
+const OUTDOORS_IN_FRONT: u16 = 2;
+
+/// All that loading needs, shared by its jobs.
+pub(crate) struct Loader {
+    pub(crate) land: Arc<Land>,
+    pub(crate) assets: Arc<Assets>,
+    pub(crate) ground: GroundTextures,
+}
+
+/// A static object with its model.
+struct Object {
+    id: ObjectId,
+    model: Arc<Model>,
+    pose: Pose,
+    scale: f32,
+    home: Option<u32>,
+}
+
+/// A part on its way into the columns.
+struct Row {
+    owner: (ObjectId, u16),
+    shape: Arc<Shape>,
+    instance: Instance,
+    scale: Vec3,
+    is_outdoors: bool,
+    rooms: Vec<u32>,
+}
+
+/// A room's records.
+struct Stored {
+    cell: EnvCell,
+    environment: Arc<Environment>,
+}
+
+impl Stored {
+    fn structure(&self) -> Option<&CellStruct> {
+        by_key(&self.environment.cells, self.cell.cell_structure.into())
+    }
+}
+
+fn placement(stab: &Stab) -> Placement {
+    Placement { model: stab.id, pose: Pose::from_frame(&stab.frame), scale: 1.0 }
+}
+
+impl Loader {
+    /// `None` if `is_wanted` turns false on the way.
+    pub(crate) fn load(&self, landblock: Landblock, with_rooms: bool, is_wanted: impl Fn() -> bool) -> Option<Block> {
+        is_wanted().then_some(())?;
+        let (terrain, info) = (self.land.terrain(landblock), self.land.info(landblock));
+        let has_rooms_loaded = with_rooms || info.buildings.iter().any(|building| !building.portals.is_empty());
+        let (stored, rooms) = if has_rooms_loaded { self.read_rooms(landblock) } else { Default::default() };
+        let mut interior = Interior::new(rooms);
+
+        let scenery = terrain.as_ref().map_or_else(Vec::new, |terrain| self.land.scenery_on(terrain, &info));
+        let objects = self.objects(list_objects(landblock, &info, scenery, &stored), &is_wanted);
+        self.mesh_rooms(&mut interior, &stored, &objects, &is_wanted);
+        is_wanted().then_some(())?;
+
+        let mut rows = rows(&objects, &interior, landblock);
+        let room_instance = Instance::new(Transform::IDENTITY, landblock, Lighting::BAKED);
+        let instances: Vec<Instance> = rows.iter().map(|row| row.instance).chain([room_instance]).collect();
+        let instances = warn_if_failed(self.assets.store.add(Heap::Instances, &instances));
+        if instances.is_none() {
+            (rows, interior) = Default::default();
+        }
+        let ground = terrain.and_then(|terrain| self.add_ground(terrain));
+        let mut block = Block {
+            landblock,
+            bounds: ground.as_ref().map_or(Bounds::EMPTY, |ground| ground.bounds),
+            ground,
+            ranging_bounds: Bounds::EMPTY,
+            groups: Vec::new(),
+            first_instance: instances.as_ref().map_or(0, |span| span.start()),
+            parts: Parts::default(),
+            buildings: Vec::new(),
+            interior,
+            has_rooms_loaded,
+            _instances: instances,
+        };
+        rows.into_iter().for_each(|row| add_part(&mut block, row, &info));
+        Some(block)
+    }
+
+    fn add_ground(&self, terrain: Terrain) -> Option<BlockGround> {
+        Some(BlockGround {
+            bounds: Bounds::around((0..81).map(|index| terrain.vertex(index))),
+            coarse_error: terrain.coarse_error(),
+            words: warn_if_failed(self.ground.add(&self.assets.store, &terrain))?,
+            terrain,
+        })
+    }
+
+    /// From the directory: the stored count of cells is too low in some landblocks.
+    fn read_rooms(&self, landblock: Landblock) -> (Vec<Stored>, Vec<Room>) {
+        let dats = &self.assets.dats;
+        let read = |id: u32| {
+            let cell = EnvCell { id, ..warn_if_failed(dats.find(id))?? };
+            let stored = Stored { environment: self.assets.environment(cell.environment_id)?, cell };
+            let structure =
+                stored.structure().ok_or_else(|| format!("{} names a shape that its environment lacks", CellId(id)));
+            let room = Room::new(&stored.cell, warn_if_failed(structure)?);
+            (room.bounds.half_size().mag_sq().is_finite()).then_some((stored, room))
+        };
+        dats.cell().entries(landblock.room_ids()).map_while(warn_if_failed).filter_map(|entry| read(entry.id)).unzip()
+    }
+
+    fn objects(&self, listed: Vec<(ObjectId, Placement, Option<u32>)>, is_wanted: impl Fn() -> bool) -> Vec<Object> {
+        // A forest asks for the same few models a hundred times; this spares the shared cache's lock.
+        let mut models: FxHashMap<(u32, bool), Option<Arc<Model>>> = FxHashMap::default();
+        let object = |(id, Placement { model, pose, scale }, home): (ObjectId, Placement, Option<u32>)| {
+            let is_shell = Set::of(id) == Some(Set::Shell);
+            let load = || if is_shell { self.assets.shell(model) } else { self.assets.model(model) };
+            let model = models.entry((model, is_shell)).or_insert_with(load).clone()?;
+            (pose.origin.mag_sq() * scale).is_finite().then_some(Object { id, model, pose, scale, home })
+        };
+        listed.into_iter().take_while(|_| is_wanted()).filter_map(object).collect()
+    }
+
+    fn mesh_rooms(&self, interior: &mut Interior, stored: &[Stored], objects: &[Object], is_wanted: impl Fn() -> bool) {
+        let placed = |object: &Object| {
+            let (pose, lights) = (object.pose, object.model.lights.clone());
+            lights.into_iter().map(move |light| PointLight { position: pose.apply(light.position), ..light })
+        };
+        let lamps: Vec<PointLight> = objects.iter().filter(|object| object.home.is_some()).flat_map(placed).collect();
+        let tree = BoxTree::new(lamps.iter().map(|lamp| Bounds::around([lamp.position]).grown(lamp.range())));
+        let mut lists = Vec::new();
+        for (cell, stored) in interior.cells.iter_mut().zip(stored) {
+            let bounds = cell.room.bounds;
+            let mut near: Vec<PointLight> = tree.overlapping(bounds).map(|index| lamps[index]).collect();
+            near.sort_by(|a, b| {
+                (a.position - bounds.centre()).mag_sq().total_cmp(&(b.position - bounds.centre()).mag_sq())
+            });
+            if let Some(structure) = stored.structure().filter(|_| is_wanted()) {
+                cell.mesh = warn_if_failed(self.assets.room(&stored.cell, structure, &near));
+                for (portal, link) in cell.room.portals.iter().zip(&mut cell.links) {
+                    let drawn = cell.mesh.as_ref().zip(by_key(&structure.polygons, portal.key));
+                    link.is_glazed = drawn.is_some_and(|(mesh, polygon)| mesh.glazes(polygon));
+                }
+            }
+            near.truncate(MOST_LAMPS);
+            lists.push(near);
+        }
+        interior.lamps = warn_if_failed(LampSet::new(&self.assets.store, &lists));
+    }
+}
+
+/// Every static of a landblock, with the index of its room if it has one. This is where the sets are told apart.
+fn list_objects(
+    landblock: Landblock,
+    info: &LandBlockInfo,
+    scenery: Vec<Placement>,
+    rooms: &[Stored],
+) -> Vec<(ObjectId, Placement, Option<u32>)> {
+    let mut listed = Vec::new();
+    for (index, building) in (0..).zip(&info.buildings) {
+        listed.push((
+            ObjectId::Building(landblock, index),
+            placement(&Stab { id: building.model_id, frame: building.frame }),
+            None,
+        ));
+    }
+    listed.extend(
+        (0..).zip(&info.objects).map(|(index, stab)| (ObjectId::Fixture(landblock, index), placement(stab), None)),
+    );
+    listed.extend((0..).zip(scenery).map(|(index, placed)| (ObjectId::Scenery(landblock, index), placed, None)));
+    for (room, Stored { cell, .. }) in (0..).zip(rooms) {
+        let statics = (0..).zip(cell.static_objects.iter().flatten());
+        listed.extend(
+            statics.map(|(index, stab)| (ObjectId::Furniture(CellId(cell.id), index), placement(stab), Some(room))),
+        );
+    }
+    listed
+}
+
+/// Every part that draws something: the outdoor ones first, and those of one shape together.
+fn rows(objects: &[Object], interior: &Interior, landblock: Landblock) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for object in objects {
+        let first = rows.len();
+        for (index, part) in (0..).zip(&object.model.parts).filter(|(_, part)| !part.shape.bounds.is_empty()) {
+            let (pose, scale) = part.placed(&object.pose, object.scale);
+            let instance = Instance::new(Transform::new(&pose, scale), landblock, interior.lighting(object.home));
+            rows.push(Row {
+                owner: (object.id, index),
+                shape: part.shape.clone(),
+                instance,
+                scale,
+                is_outdoors: true,
+                rooms: Vec::new(),
+            });
+        }
+        if matches!(object.id, ObjectId::Fixture(..) | ObjectId::Furniture(..)) {
+            let drawn = rows[first..].iter().fold(Bounds::EMPTY, |all, row| all.union(&drawn_bounds(row)));
+            let mut rooms = Vec::new();
+            let is_outdoors =
+                Extent { pose: object.pose, reach: object.model.reach, drawn }.list(interior, object.home, &mut rooms);
+            rows[first..].iter_mut().for_each(|row| (row.is_outdoors, row.rooms) = (is_outdoors, rooms.clone()));
+        }
+    }
+    // Shapes rank by first use, never by address, so the order is the same on every run.
+    let mut ranks: FxHashMap<*const Shape, usize> = FxHashMap::default();
+    for row in &rows {
+        let next = ranks.len();
+        ranks.entry(Arc::as_ptr(&row.shape)).or_insert(next);
+    }
+    rows.sort_by_cached_key(|row| (!row.is_outdoors, ranks[&Arc::as_ptr(&row.shape)]));
+    rows
+}
+
+fn drawn_bounds(row: &Row) -> Bounds {
+    Bounds::around(row.shape.bounds.corners().map(|corner| row.instance.transform.apply(corner)))
+}
+
+fn add_part(block: &mut Block, row: Row, info: &LandBlockInfo) {
+    let (part, transform) = (block.parts.shapes.len() as u32, row.instance.transform);
+    let (centre, radius) = row.shape.sphere(&transform, row.scale);
+    let (sort_centre, inverse_scale) =
+        (transform.apply(row.shape.sort_centre), row.scale.z.abs().recip().min(f32::MAX));
+    if row.is_outdoors {
+        block.bounds = block.bounds.union(&drawn_bounds(&row));
+        block.ranging_bounds = block.ranging_bounds.union(&Bounds::around([sort_centre]));
+        match block.groups.last_mut().filter(|group| Arc::ptr_eq(&group.shape, &row.shape)) {
+            Some(Group { parts, inverse_scales: (least, most), .. }) => {
+                (parts.end, *least, *most) = (part + 1, least.min(inverse_scale), most.max(inverse_scale));
+            }
+            None => block.groups.push(Group {
+                shape: row.shape.clone(),
+                parts: part..part + 1,
+                inverse_scales: (inverse_scale, inverse_scale),
+            }),
+        }
+    }
+    row.rooms.iter().for_each(|&room| block.interior.cells[room as usize].parts.push(part));
+    if let (ObjectId::Building(_, index), _) = row.owner {
+        let portal = |portal: &storm_dat::BuildingPortal| {
+            (
+                block.interior.index_of(portal.other_cell_id).map_or(Leads::Nowhere, Leads::Room),
+                portal.flags & OUTDOORS_IN_FRONT != 0,
+            )
+        };
+        let portals: Vec<_> = info.buildings[index as usize].portals.iter().map(portal).collect();
+        block.buildings.extend((!portals.is_empty()).then_some(Building { part, transform, portals }));
+    }
+    block.parts.bounds.push(centre, radius);
+    block.parts.ranging.push(sort_centre, inverse_scale);
+    block.parts.shapes.push(row.shape);
+    block.parts.owners.push(row.owner);
+}

@@ -1,0 +1,242 @@
+//! The landblocks round the viewer, nearest first.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use storm_assets::{AssetError, Assets, Budget, GroundTextures, Upload};
+use storm_geometry::{CellId, Landblock};
+use storm_jobs::Pool;
+
+use crate::loading::Loader;
+use crate::streaming::Streamer;
+use crate::{Block, Cell, Land, Live, Sky, Spheres};
+
+/// The farthest that land is loaded, in landblocks.
+pub const LARGEST_RADIUS: u32 = 25;
+
+/// How much of what the viewer needs is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    /// Landblocks that are loaded.
+    pub loaded: usize,
+    /// Landblocks that are wanted.
+    pub wanted: usize,
+}
+
+/// What the set of landblocks depends on.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Wish {
+    centre: Landblock,
+    radius: u32,
+    is_indoors: bool,
+}
+
+/// Everything that a frame draws from.
+pub struct World {
+    /// The region and its scenery.
+    pub land: Arc<Land>,
+    /// Models and textures.
+    pub assets: Arc<Assets>,
+    /// The sky's keyframes and objects.
+    pub sky: Sky,
+    /// Whatever has a guid.
+    pub live: Live,
+    streamer: Streamer,
+    wish: Option<Wish>,
+    /// Every offset from the viewer's landblock, ring by ring. An index into this is a *slot*.
+    spiral: Vec<(i8, i8)>,
+    slot_of: FxHashMap<(i8, i8), usize>,
+    slots: Vec<Option<Arc<Block>>>,
+    spheres: Spheres,
+    /// The slots that have rooms, in order.
+    roomy_slots: Vec<usize>,
+    /// The slots before this one are loaded, requested or off the map.
+    next_request: usize,
+    /// Also holds one ring beyond the radius, so that walking along a border loads nothing twice.
+    blocks: FxHashMap<Landblock, Arc<Block>>,
+}
+
+impl World {
+    /// Loads the ground textures and the sky, for a device whose arrays hold `texture_layers` layers.
+    pub fn new(land: Arc<Land>, texture_layers: u32, pool: &Pool) -> Result<Self, AssetError> {
+        let assets = Arc::new(Assets::new(land.dats.clone(), texture_layers));
+        let ground = GroundTextures::load(&assets, &land.region.terrain_info.land_surfaces.tex_merge, pool)?;
+        let across = -(LARGEST_RADIUS as i8)..=LARGEST_RADIUS as i8;
+        let mut spiral: Vec<(i8, i8)> = across.clone().flat_map(|x| across.clone().map(move |y| (x, y))).collect();
+        spiral.sort_by_key(|&(x, y)| (x.abs().max(y.abs()), x.abs().min(y.abs())));
+        Ok(Self {
+            sky: Sky::load(&land.region, &assets, pool),
+            live: Live::default(),
+            streamer: Streamer::new(Loader { land: land.clone(), assets: assets.clone(), ground }),
+            land,
+            assets,
+            wish: None,
+            slot_of: spiral.iter().copied().zip(0..).collect(),
+            spiral,
+            slots: Vec::new(),
+            spheres: Spheres::default(),
+            roomy_slots: Vec::new(),
+            next_request: 0,
+            blocks: FxHashMap::default(),
+        })
+    }
+
+    /// Sets how much the caches may keep of what is no longer in use.
+    pub fn set_budget(&mut self, budget: Budget) {
+        self.streamer.budget = budget;
+    }
+
+    /// One frame's streaming round `viewer`. Adds up to `upload_bytes` to `uploads`, which the device must be given
+    /// before it draws this frame. Touches no mapped page.
+    pub fn stream(&mut self, viewer: CellId, radius: u32, upload_bytes: usize, uploads: &mut Vec<Upload>, pool: &Pool) {
+        self.follow(viewer, radius);
+        self.assets.store.take(upload_bytes, uploads);
+        while let Some(block) = self.streamer.arrival() {
+            self.publish(block);
+        }
+        self.follow(viewer, radius);
+        self.request_more(pool);
+        self.streamer.tidy(self.live.take_wants_tidying(), pool);
+    }
+
+    /// Brings the live entities' cells and bounds up to date; after [`Self::stream`] and any change to them.
+    pub fn list_live(&mut self, pool: &Pool) {
+        let centre = self.centre();
+        self.live.relist(centre, &self.blocks, pool);
+    }
+
+    fn follow(&mut self, viewer: CellId, radius: u32) {
+        let centre = viewer.landblock();
+        // From a room, the land is wanted only once it is known that there is a way out.
+        let sees_land = !viewer.is_indoor() || self.blocks.get(&centre).is_some_and(|block| block.interior.has_exits);
+        let wish = Wish {
+            centre,
+            radius: if sees_land { radius.min(LARGEST_RADIUS) } else { 0 },
+            is_indoors: viewer.is_indoor(),
+        };
+        let Some(old) = self.wish.replace(wish).or(Some(Wish { radius: u32::MAX, ..wish })).filter(|&old| old != wish)
+        else {
+            return;
+        };
+        self.next_request = 0;
+        if (old.centre, old.radius) == (centre, wish.radius) {
+            return;
+        }
+        self.streamer.retain(|landblock| landblock.rings_from(centre) <= wish.radius);
+        let far = self.blocks.extract_if(|landblock, _| landblock.rings_from(centre) > wish.radius + 1);
+        self.streamer.discard(far.map(|(_, block)| block));
+        let count = (2 * wish.radius as usize + 1).pow(2);
+        self.slots.clear();
+        self.slots.resize(count, None);
+        self.spheres.reset(count);
+        self.roomy_slots.clear();
+        for slot in 0..count {
+            if let Some(block) = self.landblock_of(slot).and_then(|landblock| self.blocks.get(&landblock)) {
+                self.fill(slot, block.clone());
+            }
+        }
+        self.live.forget_rooms();
+    }
+
+    fn landblock_of(&self, slot: usize) -> Option<Landblock> {
+        self.centre().step(self.spiral[slot].0.into(), self.spiral[slot].1.into())
+    }
+
+    fn fill(&mut self, slot: usize, block: Arc<Block>) {
+        let radius = if block.bounds.is_empty() { f32::NEG_INFINITY } else { block.bounds.half_size().mag() };
+        self.spheres.set(slot, block.bounds.centre() + block.landblock.offset_from(self.centre()), radius);
+        if let (Err(place), false) = (self.roomy_slots.binary_search(&slot), block.interior.cells.is_empty()) {
+            self.roomy_slots.insert(place, slot);
+        }
+        self.slots[slot] = Some(block);
+    }
+
+    fn publish(&mut self, block: Arc<Block>) {
+        if let Some(slot) = self.slot(block.landblock) {
+            self.fill(slot, block.clone());
+            // The viewer may have gone indoors there while it was loading without its rooms.
+            self.next_request = self.next_request.min(if slot == 0 { 0 } else { usize::MAX });
+        }
+        if !block.interior.cells.is_empty() {
+            self.live.forget_rooms();
+        }
+        self.streamer.discard(self.blocks.insert(block.landblock, block));
+    }
+
+    fn needs_rooms(&self, slot: usize) -> bool {
+        slot == 0 && self.wish.is_some_and(|wish| wish.is_indoors)
+    }
+
+    fn is_filled(&self, slot: usize) -> bool {
+        self.slots[slot].as_ref().is_some_and(|block| !self.needs_rooms(slot) || block.has_rooms_loaded)
+    }
+
+    fn request_more(&mut self, pool: &Pool) {
+        while self.next_request < self.slots.len() && self.streamer.has_room(pool) {
+            let slot = self.next_request;
+            if let Some(landblock) = self.landblock_of(slot).filter(|_| !self.is_filled(slot)) {
+                self.streamer.request(landblock, self.needs_rooms(slot), pool);
+            }
+            self.next_request += 1;
+        }
+    }
+
+    /// Whether all that the viewer needs is loaded, and nothing is waiting to be uploaded.
+    pub fn is_loaded(&self) -> bool {
+        let store = &self.assets.store;
+        self.wish.is_some()
+            && self.next_request == self.slots.len()
+            && self.streamer.is_idle()
+            && store.has_sent(store.ticket())
+    }
+
+    /// How much is there of the landblocks within `rings` of the viewer's.
+    pub fn progress(&self, rings: u32) -> Progress {
+        let slots = (0..self.slots.len().min((2 * rings as usize + 1).pow(2)))
+            .filter(|&slot| self.landblock_of(slot).is_some());
+        Progress { wanted: slots.clone().count(), loaded: slots.filter(|&slot| self.is_filled(slot)).count() }
+    }
+
+    /// The viewer's landblock as of the last [`Self::stream`].
+    pub fn centre(&self) -> Landblock {
+        self.wish.unwrap_or_default().centre
+    }
+
+    /// The landblocks within the radius, nearest first.
+    pub fn slots(&self) -> &[Option<Arc<Block>>] {
+        &self.slots
+    }
+
+    /// Round the outdoors of each slot, from the corner of [`Self::centre`].
+    pub fn slot_spheres(&self) -> &Spheres {
+        &self.spheres
+    }
+
+    /// The slots that have rooms, nearest first.
+    pub fn roomy_slots(&self) -> &[usize] {
+        &self.roomy_slots
+    }
+
+    /// The slot of a landblock within the radius.
+    pub fn slot(&self, landblock: Landblock) -> Option<usize> {
+        let step = |to: u8, from: u8| i8::try_from(i16::from(to) - i16::from(from)).ok();
+        let offset = (step(landblock.x, self.centre().x)?, step(landblock.y, self.centre().y)?);
+        self.slot_of.get(&offset).copied().filter(|&slot| slot < self.slots.len())
+    }
+
+    /// A loaded landblock.
+    pub fn block(&self, landblock: Landblock) -> Option<&Block> {
+        self.blocks.get(&landblock).map(Arc::as_ref)
+    }
+
+    /// A loaded room.
+    pub fn cell(&self, id: CellId) -> Option<&Cell> {
+        let interior = &self.block(id.landblock())?.interior;
+        Some(&interior.cells[interior.index_of(id.number())? as usize])
+    }
+
+    /// The region's ground textures.
+    pub fn ground(&self) -> &GroundTextures {
+        &self.streamer.loader.ground
+    }
+}
