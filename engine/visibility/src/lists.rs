@@ -1,0 +1,200 @@
+//! What a frame draws, as plain lists. They are refilled each frame and keep their capacity.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use storm_assets::{Batch, Instance, Mesh, PointLight, Run, TextureClass};
+use storm_world::{Atmosphere, Zone};
+use ultraviolet::Vec3;
+
+use crate::{Camera, Rect};
+
+/// The viewer's light and the seven nearest others.
+pub const MOST_MOVING_LIGHTS: usize = 8;
+/// Instance numbers from here on are places in [`DrawLists::live`].
+pub(crate) const FIRST_LIVE_INSTANCE: u32 = 1 << 24;
+
+/// A `VkDrawIndexedIndirectCommand`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[expect(missing_docs, reason = "the fields are Vulkan's")]
+pub struct Draw {
+    pub index_count: u32,
+    pub instance_count: u32,
+    pub first_index: u32,
+    pub first_vertex: u32,
+    pub first_instance: u32,
+}
+
+impl Draw {
+    /// Draws `run` once for each of `instances`.
+    pub fn new(run: &Run, instances: Range<u32>) -> Self {
+        Self {
+            index_count: run.index_count,
+            instance_count: instances.end - instances.start,
+            first_index: run.first_index,
+            first_vertex: run.first_vertex,
+            first_instance: instances.start,
+        }
+    }
+}
+
+/// A corner of a doorway's triangle.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct DoorwayCorner {
+    /// In the space of the mesh that the doorway is cut from.
+    pub position: Vec3,
+    /// That mesh's instance.
+    pub instance: u32,
+    /// The zone behind it, with the flags of `shaders/doorway.wgsl`.
+    pub leads: u32,
+}
+
+/// All that one zone shows in one layer.
+#[derive(Default)]
+pub struct View {
+    /// How many doorways its pixels' rays have crossed.
+    pub layer: usize,
+    /// Where they then are.
+    pub zone: Zone,
+    /// Round those pixels.
+    pub rect: Rect,
+    /// By [`Batch`]: first the draws that must be tested against the entry image, then those that need not be.
+    pub batches: [[Vec<Draw>; Batch::COUNT]; 2],
+    /// Far to near.
+    pub blended: Vec<Draw>,
+    /// Doorways to the next layer.
+    pub doorways: Vec<DoorwayCorner>,
+    /// Doorways that are painted with fog: those to missing cells, and those out of the last layer.
+    pub dead_ends: Vec<DoorwayCorner>,
+    /// The depths between which the doorways into it lie.
+    pub(crate) entry_depths: (f32, f32),
+    /// Which of the flood's cells are this layer's.
+    pub(crate) cells: Range<usize>,
+    pub(crate) is_alone_in_layer: bool,
+    pub(crate) scratch: Scratch,
+}
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    unsorted: Vec<Draw>,
+    /// Distance in the high half and a place in `unsorted` in the low, so that ties keep their order.
+    keys: Vec<u64>,
+    pub(crate) slots: Vec<bool>,
+    pub(crate) visible: Vec<bool>,
+    pub(crate) ranges: Vec<f32>,
+    pub(crate) parts: Vec<(u32, u32)>,
+}
+
+impl View {
+    /// Whether it shows the outdoors, and so the sky.
+    pub fn is_outdoors(&self) -> bool {
+        self.zone == Zone::OUTDOORS
+    }
+
+    /// Every draw but the sky's and the doorways'.
+    pub fn draws(&self) -> impl Iterator<Item = &Draw> {
+        self.batches.iter().flatten().flatten().chain(&self.blended)
+    }
+
+    #[inline]
+    pub(crate) fn add_solid(&mut self, mesh: &Mesh, instances: Range<u32>, is_clear_of_entries: bool) {
+        let batches = &mut self.batches[usize::from(is_clear_of_entries)];
+        mesh.solid.iter().for_each(|run| batches[usize::from(run.batch)].push(Draw::new(run, instances.clone())));
+    }
+
+    pub(crate) fn add_blended(&mut self, run: &Run, instance: u32, distance: f32) {
+        self.scratch.keys.push(u64::from(!distance.abs().to_bits()) << 32 | self.scratch.unsorted.len() as u64);
+        self.scratch.unsorted.push(Draw::new(run, instance..instance + 1));
+    }
+
+    pub(crate) fn sort_blended(&mut self) {
+        self.scratch.keys.sort_unstable();
+        self.blended.clear();
+        self.blended.extend(self.scratch.keys.iter().map(|&key| self.scratch.unsorted[key as u32 as usize]));
+    }
+}
+
+/// A whole frame, ready to be recorded.
+#[derive(Default)]
+pub struct DrawLists {
+    /// Where it is seen from.
+    pub camera: Camera,
+    /// Its light and fog.
+    pub atmosphere: Atmosphere,
+    /// In the coordinates of the eye's landblock.
+    pub moving_lights: Vec<PointLight>,
+    /// The instances of whatever moves.
+    pub live: Vec<Instance>,
+    /// Drawn in order behind every outdoor view.
+    pub sky: Vec<(TextureClass, Draw)>,
+    /// The array with the terrain's textures.
+    pub ground_class: TextureClass,
+    /// By layer. Those past `view_count` are kept for their capacity.
+    views: Vec<View>,
+    view_count: usize,
+}
+
+impl DrawLists {
+    /// By rising layer.
+    pub fn views(&self) -> &[View] {
+        &self.views[..self.view_count]
+    }
+
+    /// How many layers there are: at least 1, after a flood.
+    pub fn layer_count(&self) -> usize {
+        self.views().last().map_or(0, |view| view.layer + 1)
+    }
+
+    /// The views of one layer.
+    pub fn layer(&self, layer: usize) -> &[View] {
+        let views = self.views();
+        &views[views.partition_point(|view| view.layer < layer)..views.partition_point(|view| view.layer <= layer)]
+    }
+
+    /// Round the pixels of one layer.
+    pub fn layer_rect(&self, layer: usize) -> Rect {
+        self.layer(layer).iter().map(|view| view.rect).reduce(Rect::union).unwrap_or_default()
+    }
+
+    /// How many instances are drawn, counting one for each of its batches, and how many triangles.
+    pub fn totals(&self) -> (u64, u64) {
+        let skies =
+            self.views().iter().filter(|view| view.is_outdoors()).flat_map(|_| self.sky.iter().map(|(_, draw)| draw));
+        self.views().iter().flat_map(View::draws).chain(skies).fold((0, 0), |(instances, triangles), draw| {
+            let count = u64::from(draw.instance_count);
+            (instances + count, triangles + count * u64::from(draw.index_count / 3))
+        })
+    }
+
+    pub(crate) fn views_mut(&mut self) -> &mut [View] {
+        &mut self.views[..self.view_count]
+    }
+
+    pub(crate) fn restart(&mut self, camera: &Camera) {
+        (self.camera, self.view_count) = (*camera, 0);
+    }
+
+    /// The view of `zone` in `layer`, which is the last layer so far, grown to hold `rect`.
+    pub(crate) fn view(&mut self, layer: usize, zone: Zone, rect: Rect) -> &mut View {
+        let in_layer = self.views().iter().rev().take_while(|view| view.layer == layer);
+        if let Some(from_end) = in_layer.map(|view| view.zone).position(|found| found == zone) {
+            let view = &mut self.views[self.view_count - 1 - from_end];
+            view.rect = view.rect.union(rect);
+            return view;
+        }
+        if self.view_count == self.views.len() {
+            self.views.push(View::default());
+        }
+        self.view_count += 1;
+        let view = &mut self.views[self.view_count - 1];
+        (view.layer, view.zone, view.rect) = (layer, zone, rect);
+        view.batches.iter_mut().flatten().for_each(Vec::clear);
+        view.doorways.clear();
+        view.dead_ends.clear();
+        view.scratch.unsorted.clear();
+        view.scratch.keys.clear();
+        view
+    }
+}
