@@ -1,0 +1,132 @@
+//! Descriptor sets: 0 for the frame, 1 for a texture class, 2 for a layer's entry image.
+
+use std::sync::Arc;
+
+use ash::vk::{self, DescriptorType as Kind};
+use storm_assets::{Heap, TextureClass};
+use storm_visibility::LAYERS;
+
+use crate::commands::Use;
+use crate::device::{Gpu, Owned, create};
+use crate::error::Result;
+use crate::heaps::Heaps;
+use crate::targets::Targets;
+
+/// The bindings of set 0, in order, and how many of each.
+const FRAME_BINDINGS: [(Kind, usize); 4] = [
+    (Kind::UNIFORM_BUFFER, 1),
+    (Kind::STORAGE_BUFFER, 4),
+    (Kind::SAMPLER, 1),
+    (Kind::SAMPLED_IMAGE, TextureClass::COUNT),
+];
+const SAMPLER_BINDING: u32 = 5;
+const IMAGE_SETS: usize = TextureClass::COUNT + LAYERS;
+
+pub(crate) struct Layouts {
+    pub(crate) pipeline: Owned<vk::PipelineLayout>,
+    frame: Owned<vk::DescriptorSetLayout>,
+    image: Owned<vk::DescriptorSetLayout>,
+    sampler: Owned<vk::Sampler>,
+}
+
+fn set_layout(gpu: &Arc<Gpu>, kinds: &[(Kind, usize)]) -> Result<Owned<vk::DescriptorSetLayout>> {
+    let stages = vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT;
+    let binding = vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(stages);
+    let each = kinds.iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count));
+    let bindings: Vec<_> = (0..).zip(each).map(|(index, kind)| binding.binding(index).descriptor_type(kind)).collect();
+    let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+    Ok(create!(gpu, create_descriptor_set_layout, destroy_descriptor_set_layout, &info))
+}
+
+impl Layouts {
+    pub(crate) fn new(gpu: &Arc<Gpu>, anisotropy: u32) -> Result<Self> {
+        let (frame, image) = (set_layout(gpu, &FRAME_BINDINGS)?, set_layout(gpu, &[(Kind::SAMPLED_IMAGE, 1)])?);
+        let sets = [*frame, *image, *image];
+        let zone = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::FRAGMENT).size(4)];
+        let layout = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&zone);
+        let sampler = vk::SamplerCreateInfo::default()
+            .mag_filter(vk::Filter::LINEAR)
+            .min_filter(vk::Filter::LINEAR)
+            .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
+            .max_lod(vk::LOD_CLAMP_NONE)
+            .anisotropy_enable(anisotropy > 1 && gpu.about.features.sampler_anisotropy == vk::TRUE)
+            .max_anisotropy((anisotropy as f32).min(gpu.about.limits.max_sampler_anisotropy));
+        Ok(Self {
+            pipeline: create!(gpu, create_pipeline_layout, destroy_pipeline_layout, &layout),
+            sampler: create!(gpu, create_sampler, destroy_sampler, &sampler),
+            frame,
+            image,
+        })
+    }
+}
+
+/// The sets of one frame in flight.
+pub(crate) struct Sets {
+    sets: Vec<vk::DescriptorSet>,
+    pool: Owned<vk::DescriptorPool>,
+}
+
+impl Sets {
+    pub(crate) fn new(gpu: &Arc<Gpu>, layouts: &Layouts) -> Result<Self> {
+        let sizes = FRAME_BINDINGS.map(|(ty, count)| {
+            let in_other_sets = if ty == Kind::SAMPLED_IMAGE { IMAGE_SETS } else { 0 };
+            vk::DescriptorPoolSize { ty, descriptor_count: (count + in_other_sets) as u32 }
+        });
+        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1 + IMAGE_SETS as u32).pool_sizes(&sizes);
+        let pool = create!(gpu, create_descriptor_pool, destroy_descriptor_pool, &info);
+        let mut each = [*layouts.image; 1 + IMAGE_SETS];
+        each[0] = *layouts.frame;
+        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(*pool).set_layouts(&each);
+        // SAFETY: the pool is new and sized for exactly these.
+        Ok(Self { sets: unsafe { gpu.raw.allocate_descriptor_sets(&info) }?, pool })
+    }
+
+    pub(crate) fn frame(&self) -> vk::DescriptorSet {
+        self.sets[0]
+    }
+
+    pub(crate) fn class(&self, class: TextureClass) -> vk::DescriptorSet {
+        self.sets[1 + class.index()]
+    }
+
+    /// The entry image that `layer` wrote.
+    pub(crate) fn entries_from(&self, layer: usize) -> vk::DescriptorSet {
+        self.sets[1 + TextureClass::COUNT + layer]
+    }
+
+    /// Points every set at what now exists. The frame that last used them must have finished.
+    pub(crate) fn refresh(
+        &mut self,
+        layouts: &Layouts,
+        heaps: &Heaps,
+        targets: &Targets,
+        uniforms: vk::Buffer,
+        live: vk::Buffer,
+    ) {
+        let write = |set: vk::DescriptorSet, binding: u32, kind: Kind, write: vk::WriteDescriptorSet<'_>| {
+            let write = write.dst_set(set).dst_binding(binding).descriptor_type(kind);
+            // SAFETY: no pending command buffer uses the set, and the binding is of this kind.
+            unsafe { self.pool.gpu.raw.update_descriptor_sets(&[write], &[]) }
+        };
+        let image = |set: vk::DescriptorSet, binding: u32, view: vk::ImageView| {
+            let info = [vk::DescriptorImageInfo::default().image_view(view).image_layout(Use::SAMPLED.layout())];
+            write(set, binding, Kind::SAMPLED_IMAGE, vk::WriteDescriptorSet::default().image_info(&info));
+        };
+        let buffers =
+            [uniforms, heaps.buffer(Heap::Instances), live, heaps.buffer(Heap::Materials), heaps.buffer(Heap::Words)];
+        for (binding, buffer) in (0..).zip(buffers) {
+            let kind = if binding == 0 { Kind::UNIFORM_BUFFER } else { Kind::STORAGE_BUFFER };
+            let info = [vk::DescriptorBufferInfo::default().buffer(buffer).range(vk::WHOLE_SIZE)];
+            write(self.frame(), binding, kind, vk::WriteDescriptorSet::default().buffer_info(&info));
+        }
+        let sampler = [vk::DescriptorImageInfo::default().sampler(*layouts.sampler)];
+        write(self.frame(), SAMPLER_BINDING, Kind::SAMPLER, vk::WriteDescriptorSet::default().image_info(&sampler));
+        for (binding, class) in (SAMPLER_BINDING + 1..).zip(TextureClass::ALL) {
+            image(self.frame(), binding, heaps.array(class));
+            image(self.class(class), 0, heaps.array(class));
+        }
+        for (layer, entries) in targets.entries.iter().enumerate() {
+            image(self.entries_from(layer), 0, *entries.view);
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! What each frame in flight owns, and recording it in parallel.
+
+use std::sync::Arc;
+
+use ash::vk::{self, BufferUsageFlags as Usage};
+use storm_jobs::Pool;
+use storm_visibility::LAYERS;
+
+use crate::commands::{CommandBuffer, Recording};
+use crate::descriptors::{Layouts, Sets};
+use crate::device::{Gpu, Owned, create};
+use crate::error::Result;
+use crate::heaps::Retired;
+use crate::memory::Stream;
+use crate::passes::{Encoder, Scene};
+use crate::uniforms::Uniforms;
+
+/// A pass records in a few microseconds, so fewer than this are not worth a command buffer and a waking worker.
+const PASSES_PER_JOB: usize = 4;
+/// The layers, and the unwinding.
+const MOST_PASSES: usize = LAYERS + 1;
+pub(crate) const MOST_JOBS: usize = MOST_PASSES.div_ceil(PASSES_PER_JOB);
+
+/// What the device spent on a frame, in milliseconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GpuTimes {
+    /// The viewer's own layer.
+    pub first_layer: f64,
+    /// All layers behind doorways.
+    pub deeper_layers: f64,
+    /// Sealing, blending and resolving.
+    pub blending: f64,
+}
+
+impl GpuTimes {
+    /// All passes together.
+    pub fn total(&self) -> f64 {
+        self.first_layer + self.deeper_layers + self.blending
+    }
+}
+
+/// Timestamps at the start, and after each part of [`GpuTimes`].
+pub(crate) struct Stopwatch(Owned<vk::QueryPool>);
+
+impl Stopwatch {
+    const STAMPS: u32 = 4;
+
+    fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(Self::STAMPS);
+        Ok(Self(create!(gpu, create_query_pool, destroy_query_pool, &info)))
+    }
+
+    fn stamp(&self, to: Recording<'_>, index: u32) {
+        // SAFETY: outside rendering; the first stamp of a frame resets them all, and each is written once.
+        unsafe {
+            if index == 0 {
+                to.device.cmd_reset_query_pool(to.buffer, *self.0, 0, Self::STAMPS);
+            }
+            to.device.cmd_write_timestamp2(to.buffer, vk::PipelineStageFlags2::ALL_COMMANDS, *self.0, index);
+        }
+    }
+
+    fn read(&self) -> Result<GpuTimes> {
+        let (gpu, mut stamps) = (&self.0.gpu, [0_u64; Self::STAMPS as usize]);
+        // SAFETY: the frame that wrote them all has finished.
+        unsafe {
+            gpu.raw.get_query_pool_results(
+                *self.0,
+                0,
+                &mut stamps,
+                vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT,
+            )
+        }?;
+        let valid = u64::MAX >> (64 - gpu.about.timestamp_bits);
+        let [first_layer, deeper_layers, blending] = [0, 1, 2].map(|part| {
+            (stamps[part + 1].wrapping_sub(stamps[part]) & valid) as f64 * f64::from(gpu.about.limits.timestamp_period)
+                / 1e6
+        });
+        Ok(GpuTimes { first_layer, deeper_layers, blending })
+    }
+}
+
+/// One recording job's share of a frame.
+pub(crate) struct Recorder {
+    pub(crate) commands: CommandBuffer,
+    stream: Stream,
+    /// Its count of draw commands.
+    outcome: Result<u32>,
+}
+
+impl Recorder {
+    fn record(&mut self, job: usize, scene: &Scene<'_>, stopwatch: Option<&Stopwatch>) -> Result<u32> {
+        let layers = scene.lists.layer_count();
+        let passes = job * PASSES_PER_JOB..((job + 1) * PASSES_PER_JOB).min(layers + 1);
+        self.stream.restart(passes.clone().map(|pass| scene.stream_bytes(pass)).sum())?;
+        self.commands.record(|to| {
+            let stamp = |when: bool, index: u32| stopwatch.filter(|_| when).inspect(|watch| watch.stamp(to, index));
+            let mut encoder = Encoder::new(scene, to, &mut self.stream);
+            for pass in passes {
+                stamp(pass == 0, 0);
+                encoder.pass(pass);
+                stamp(pass == 0, 1);
+                stamp(pass + 1 == layers, 2);
+                stamp(pass == layers, 3);
+            }
+            Ok(encoder.draw_commands)
+        })
+    }
+}
+
+/// Records `scene` with as many of `recorders` as it is worth. Gives that number and the count of draw commands.
+pub(crate) fn record_all(
+    recorders: &mut [Recorder],
+    scene: &Scene<'_>,
+    stopwatch: Option<&Stopwatch>,
+    pool: &Pool,
+) -> Result<(usize, u32)> {
+    let recorders = &mut recorders[..(scene.lists.layer_count() + 1).div_ceil(PASSES_PER_JOB)];
+    pool.for_each("record passes", recorders, 1, |job, recorder| {
+        recorder.outcome = recorder.record(job, scene, stopwatch)
+    });
+    let draw_commands =
+        recorders.iter_mut().map(|recorder| std::mem::replace(&mut recorder.outcome, Ok(0))).sum::<Result<u32>>()?;
+    Ok((recorders.len(), draw_commands))
+}
+
+/// Whether the device has work of a frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum InFlight {
+    Nothing,
+    Uploads,
+    Picture,
+}
+
+pub(crate) struct Frame {
+    pub(crate) fence: Owned<vk::Fence>,
+    pub(crate) in_flight: InFlight,
+    pub(crate) uploading: CommandBuffer,
+    pub(crate) has_uploads: bool,
+    pub(crate) staging: Stream,
+    pub(crate) recorders: Vec<Recorder>,
+    pub(crate) recorded: usize,
+    /// Takes the picture to the window or the host.
+    pub(crate) delivering: CommandBuffer,
+    pub(crate) acquired: Owned<vk::Semaphore>,
+    pub(crate) uniforms: Stream,
+    pub(crate) live: Stream,
+    pub(crate) sets: Sets,
+    /// The renderer's count of replaced buffers and images when the sets were last written.
+    pub(crate) sets_generation: Option<u64>,
+    pub(crate) stopwatch: Option<Stopwatch>,
+    pub(crate) retired: Retired,
+}
+
+impl Frame {
+    pub(crate) fn new(gpu: &Arc<Gpu>, layouts: &Layouts) -> Result<Self> {
+        let recorder = |_| {
+            let stream =
+                Stream::new(gpu, c"draws and doorways", 256 << 10, Usage::INDIRECT_BUFFER | Usage::VERTEX_BUFFER)?;
+            Ok(Recorder { commands: CommandBuffer::new(gpu)?, stream, outcome: Ok(0) })
+        };
+        Ok(Self {
+            fence: create!(gpu, create_fence, destroy_fence, &vk::FenceCreateInfo::default()),
+            in_flight: InFlight::Nothing,
+            uploading: CommandBuffer::new(gpu)?,
+            has_uploads: false,
+            staging: Stream::new(gpu, c"staging", 4 << 20, Usage::TRANSFER_SRC)?,
+            recorders: (0..MOST_JOBS).map(recorder).collect::<Result<_>>()?,
+            recorded: 0,
+            delivering: CommandBuffer::new(gpu)?,
+            acquired: create!(gpu, create_semaphore, destroy_semaphore, &vk::SemaphoreCreateInfo::default()),
+            uniforms: Stream::new(gpu, c"frame", size_of::<Uniforms>(), Usage::UNIFORM_BUFFER)?,
+            live: Stream::new(gpu, c"live instances", 512 << 10, Usage::STORAGE_BUFFER)?,
+            sets: Sets::new(gpu, layouts)?,
+            sets_generation: None,
+            stopwatch: (gpu.about.timestamp_bits > 0).then(|| Stopwatch::new(gpu)).transpose()?,
+            retired: Retired::new(),
+        })
+    }
+
+    /// Waits for the device to finish with it, and gives its times if it was a picture.
+    pub(crate) fn retire(&mut self) -> Result<Option<GpuTimes>> {
+        let was = std::mem::replace(&mut self.in_flight, InFlight::Nothing);
+        if was == InFlight::Nothing {
+            return Ok(None);
+        }
+        let (device, fence) = (&self.fence.gpu.raw, [*self.fence]);
+        // SAFETY: the fence was submitted, and is reset only once it has been signalled.
+        unsafe { device.wait_for_fences(&fence, true, u64::MAX).and_then(|()| device.reset_fences(&fence)) }?;
+        self.retired.clear();
+        self.stopwatch.as_ref().filter(|_| was == InFlight::Picture).map(Stopwatch::read).transpose()
+    }
+}

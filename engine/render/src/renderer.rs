@@ -1,0 +1,278 @@
+//! The renderer's frame: begin, upload, record, deliver.
+
+use std::sync::Arc;
+
+use ash::vk;
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use storm_assets::Upload;
+use storm_jobs::Pool;
+use storm_visibility::DrawLists;
+
+use crate::descriptors::Layouts;
+use crate::device::{Candidate, DeviceReport, Gpu};
+use crate::error::{RenderError, Result};
+use crate::frame::{Frame, GpuTimes, InFlight, MOST_JOBS, record_all};
+use crate::heaps::{self, Heaps};
+use crate::instance::{Instance, Window};
+use crate::overlay::{Overlay, Presenter};
+use crate::passes::Scene;
+use crate::pipelines::{Mode, Pipelines, Recipe};
+use crate::readback::{Picture, Readback};
+use crate::swapchain::{PresentMode, Swapchain};
+use crate::targets::Targets;
+use crate::uniforms::Uniforms;
+
+/// The host records one frame while the device draws another. A third would only add latency.
+pub(crate) const FRAMES_IN_FLIGHT: usize = 2;
+
+/// How a renderer is set up.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Part of the name of the device to use; otherwise a discrete one is preferred.
+    pub device: Option<String>,
+    /// Runs under the validation layer, with its synchronisation checks.
+    pub validate: bool,
+    /// Lets [`Renderer::read_back`] say what each pixel shows. Rules out multisampling.
+    pub probe: bool,
+    /// Samples for each pixel, lowered to what the device has.
+    pub samples: u32,
+    /// The most anisotropy in texture filtering, lowered to what the device has.
+    pub anisotropy: u32,
+    /// Leaves a doorway's depth in place, which breaks the picture: it shows that `check` can fail.
+    pub skip_depth_punch: bool,
+}
+
+/// Where a recorded frame goes.
+pub enum Delivery<'a> {
+    /// Nowhere: only its uploads are submitted.
+    Discard,
+    /// It is drawn and not shown.
+    Offscreen,
+    /// To the window, scaled to its size.
+    Window {
+        /// The window's size in pixels.
+        size: [u32; 2],
+        /// When it reaches the screen.
+        mode: PresentMode,
+        /// Drawn on top.
+        overlay: &'a mut Overlay,
+    },
+}
+
+/// A device with all that it takes to draw lists.
+pub struct Renderer {
+    frames: Vec<Frame>,
+    current: usize,
+    presenter: Option<Presenter>,
+    targets: Targets,
+    targets_generation: u64,
+    heaps: Heaps,
+    pipelines: Pipelines,
+    layouts: Layouts,
+    samples: vk::SampleCountFlags,
+    gpu: Arc<Gpu>,
+}
+
+impl Renderer {
+    /// One with no window.
+    pub fn offscreen(options: &Options, pool: &Pool) -> Result<Self> {
+        Self::new(None, options, pool)
+    }
+
+    /// One that can also deliver to `window`.
+    pub fn for_window(
+        window: Arc<impl HasDisplayHandle + HasWindowHandle + Send + Sync + 'static>,
+        options: &Options,
+        pool: &Pool,
+    ) -> Result<Self> {
+        Self::new(Some(window), options, pool)
+    }
+
+    /// Every device of this machine, the preferred one first.
+    pub fn devices() -> Result<Vec<DeviceReport>> {
+        Ok(Candidate::all(&Instance::new(None, false)?)?.into_iter().map(|candidate| candidate.report).collect())
+    }
+
+    fn new(window: Option<Arc<dyn Window>>, options: &Options, pool: &Pool) -> Result<Self> {
+        let gpu = Gpu::new(Instance::new(window, options.validate)?, options.device.as_deref())?;
+        let (layouts, pipelines, samples) = Self::quality(&gpu, options, pool)?;
+        let presenter =
+            gpu.instance.surface.as_ref().map(|surface| Presenter::new(&gpu, Swapchain::new(&gpu, surface)?));
+        Ok(Self {
+            frames: (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(&gpu, &layouts)).collect::<Result<_>>()?,
+            current: 0,
+            presenter: presenter.transpose()?,
+            targets: Targets::new(&gpu, [1, 1], samples, options.probe)?,
+            targets_generation: 0,
+            heaps: Heaps::new(&gpu)?,
+            pipelines,
+            layouts,
+            samples,
+            gpu,
+        })
+    }
+
+    fn quality(gpu: &Arc<Gpu>, options: &Options, pool: &Pool) -> Result<(Layouts, Pipelines, vk::SampleCountFlags)> {
+        let offered =
+            |&count: &u32| count <= options.samples && !options.probe && gpu.about.sample_counts.as_raw() & count != 0;
+        let count = [8, 4, 2].into_iter().find(offered).unwrap_or(1);
+        let mode = match count {
+            1 if options.probe => Mode::Probed,
+            1 => Mode::Plain,
+            _ => Mode::Multisampled,
+        };
+        let (samples, layouts) = (vk::SampleCountFlags::from_raw(count), Layouts::new(gpu, options.anisotropy)?);
+        let recipe = Recipe { gpu, layout: *layouts.pipeline, mode, samples, punches: !options.skip_depth_punch };
+        let pipelines = Pipelines::new(&recipe, pool)?;
+        Ok((layouts, pipelines, samples))
+    }
+
+    /// Applies new samples and anisotropy, between frames.
+    pub fn change_quality(&mut self, options: &Options, pool: &Pool) -> Result<()> {
+        self.gpu.wait_until_idle()?;
+        (self.layouts, self.pipelines, self.samples) = Self::quality(&self.gpu, options, pool)?;
+        self.frames = (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(&self.gpu, &self.layouts)).collect::<Result<_>>()?;
+        self.targets = Targets::new(&self.gpu, [1, 1], self.samples, options.probe)?;
+        Ok(())
+    }
+
+    /// The device in use.
+    pub fn device(&self) -> &DeviceReport {
+        &self.gpu.about.report
+    }
+
+    /// How many layers each texture array can hold.
+    pub fn texture_layers(&self) -> u32 {
+        heaps::texture_layers(&self.gpu)
+    }
+
+    /// How many warnings and errors the validation layer has given.
+    pub fn validation_messages(&self) -> u32 {
+        self.gpu.instance.validation_messages()
+    }
+
+    /// Waits until a frame can be recorded, and gives the times of the earlier one whose place it takes.
+    pub fn begin(&mut self) -> Result<Option<GpuTimes>> {
+        self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
+        let frame = &mut self.frames[self.current];
+        (frame.has_uploads, frame.recorded) = (false, 0);
+        frame.retire()
+    }
+
+    /// Records this frame's copies. Call it once, before [`Self::record`].
+    pub fn upload(&mut self, uploads: &[Upload]) -> Result<()> {
+        if uploads.is_empty() && self.heaps.is_ready() {
+            return Ok(());
+        }
+        let frame = &mut self.frames[self.current];
+        frame.has_uploads = true;
+        frame.uploading.record(|to| self.heaps.fill(to, uploads, &mut frame.staging, &mut frame.retired))
+    }
+
+    /// Records the picture, at the size of the lists' camera, and gives the number of draw commands.
+    pub fn record(&mut self, lists: &DrawLists, pool: &Pool) -> Result<u32> {
+        let (frame, size) = (&mut self.frames[self.current], lists.camera.size);
+        if size != [self.targets.extent.width, self.targets.extent.height] {
+            // Waiting frees the old images at once; a window being dragged would otherwise pile them up.
+            self.gpu.wait_until_idle()?;
+            self.targets = Targets::new(&self.gpu, size, self.samples, self.targets.probe.is_some())?;
+        }
+        self.targets_generation += u64::from(self.targets.deepen(&self.gpu, lists.layer_count())?);
+
+        frame.uniforms.restart(0)?;
+        frame.uniforms.push(&[Uniforms::new(lists)]);
+        let outgrown = frame.live.restart(size_of_val(&lists.live[..]))?;
+        frame.live.push(&lists.live);
+        let generation = Some(self.heaps.generation + self.targets_generation);
+        if outgrown || frame.sets_generation != generation {
+            frame.sets.refresh(
+                &self.layouts,
+                &self.heaps,
+                &self.targets,
+                *frame.uniforms.buffer.handle,
+                *frame.live.buffer.handle,
+            );
+            frame.sets_generation = generation;
+        }
+
+        let scene = Scene {
+            lists,
+            heaps: &self.heaps,
+            targets: &self.targets,
+            pipelines: &self.pipelines,
+            layout: *self.layouts.pipeline,
+            sets: &frame.sets,
+            most_draws: self.gpu.about.limits.max_draw_indirect_count as usize,
+        };
+        let (recorded, draw_commands) = record_all(&mut frame.recorders, &scene, frame.stopwatch.as_ref(), pool)?;
+        frame.recorded = recorded;
+        Ok(draw_commands)
+    }
+
+    /// Ends the frame.
+    pub fn deliver(&mut self, delivery: Delivery<'_>) -> Result<()> {
+        let frame = &mut self.frames[self.current];
+        match (delivery, &mut self.presenter) {
+            (Delivery::Discard, _) => frame.recorded = 0,
+            (Delivery::Offscreen, _) => {}
+            (Delivery::Window { .. }, None) => return Err(RenderError::Other("this renderer has no window".into())),
+            (Delivery::Window { size, mode, overlay }, Some(presenter)) => {
+                presenter.update_textures(overlay, *frame.delivering.pool)?;
+                if let Some(index) = presenter.swapchain.acquire(size, mode, *frame.acquired)? {
+                    frame.delivering.record(|to| presenter.record(to, index, &self.targets, overlay))?;
+                    submit(&self.gpu, frame, true, Some(*presenter.swapchain.images[index as usize].drawn))?;
+                    return presenter.swapchain.present(index);
+                }
+            }
+        }
+        submit(&self.gpu, frame, false, None)
+    }
+
+    /// Ends the frame by drawing it, waiting for it and copying it to the host.
+    pub fn read_back(&mut self) -> Result<Picture> {
+        let frame = &mut self.frames[self.current];
+        let readback = frame.delivering.record(|to| Readback::record(&self.gpu, to, &self.targets))?;
+        submit(&self.gpu, frame, true, None)?;
+        frame.retire()?;
+        Ok(readback.finish())
+    }
+}
+
+/// `drawn` is given when the frame goes to a window image.
+fn submit(gpu: &Gpu, frame: &mut Frame, delivers: bool, drawn: Option<vk::Semaphore>) -> Result<()> {
+    let handles = (frame.has_uploads.then_some(frame.uploading.handle).into_iter())
+        .chain(frame.recorders[..frame.recorded].iter().map(|recorder| recorder.commands.handle));
+    let (mut buffers, mut count) = ([vk::CommandBufferSubmitInfo::default(); MOST_JOBS + 1], 0);
+    for (buffer, handle) in buffers.iter_mut().zip(handles) {
+        (buffer.command_buffer, count) = (handle, count + 1);
+    }
+    if count == 0 {
+        return Ok(());
+    }
+    let at = |semaphore: vk::Semaphore, stage: vk::PipelineStageFlags2| {
+        vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)
+    };
+    let waits = drawn.map(|_| at(*frame.acquired, vk::PipelineStageFlags2::ALL_TRANSFER));
+    let signals = drawn.map(|drawn| at(drawn, vk::PipelineStageFlags2::ALL_COMMANDS));
+    let delivering = [vk::CommandBufferSubmitInfo::default().command_buffer(frame.delivering.handle)];
+    // Two batches, so that only the copy to the window waits for the window's image.
+    let batches = [
+        vk::SubmitInfo2::default().command_buffer_infos(&buffers[..count]),
+        vk::SubmitInfo2::default()
+            .command_buffer_infos(&delivering)
+            .wait_semaphore_infos(waits.as_slice())
+            .signal_semaphore_infos(signals.as_slice()),
+    ];
+    // SAFETY: the buffers were recorded for this frame, whose fence is not signalled, and the renderer has the queue.
+    unsafe { gpu.raw.queue_submit2(gpu.queue, &batches[..1 + usize::from(delivers)], *frame.fence) }?;
+    frame.in_flight = if frame.recorded > 0 { InFlight::Picture } else { InFlight::Uploads };
+    Ok(())
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        // A lost device has no work left either.
+        let _ = self.gpu.wait_until_idle();
+    }
+}

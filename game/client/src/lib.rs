@@ -1,0 +1,1 @@
+//! An Asheron's Call client built for frame rate.

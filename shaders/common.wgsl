@@ -1,0 +1,115 @@
+// What every shader shares. The layouts are those of `storm_assets::layout` and `storm_render::uniforms`.
+
+// Depth is NEAR over the distance along the view axis: 1 at the near plane, 0 at infinity.
+const NEAR: f32 = 0.0001;
+const BLOCK_SIDE: f32 = 192.0;
+// Instances from this number on are written anew each frame.
+const FIRST_LIVE_INSTANCE: u32 = 0x1000000u;
+const OUTDOORS_ZONE: u32 = 0u;
+
+// What the first word of a probed pixel holds when it is not an instance.
+const SHOWS_NOTHING: u32 = 0xFFFFFFFFu;
+const SHOWS_FOG: u32 = 0xFFFFFFFEu;
+const SHOWS_GROUND: u32 = 0xFFFFFFFDu;
+
+struct Light {
+    position: vec3f,
+    range: f32,
+    colour: vec3f,
+}
+
+struct Frame {
+    // A point's dot products with these, measured from the eye, are its clip x, y and w.
+    right: vec3f,
+    fog_start: f32,
+    down: vec3f,
+    fog_per_metre: f32,
+    forward: vec3f,
+    moving_light_count: u32,
+    eye: vec3f,
+    landblock: u32,
+    sun: vec3f,
+    sun_colour: vec3f,
+    ambient: vec3f,
+    ground_ambient: vec3f,
+    fog_colour: vec3f,
+    moving_lights: array<Light, 8>,
+}
+
+struct Instance {
+    rows: array<vec4f, 3>,
+    landblock: u32,
+    lighting: u32,
+    look: u32,
+    scroll: u32,
+}
+
+struct Pass {
+    zone: u32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage> static_instances: array<Instance>;
+@group(0) @binding(2) var<storage> live_instances: array<Instance>;
+@group(0) @binding(3) var<storage> materials: array<vec4u>;
+@group(0) @binding(4) var<storage> words: array<u32>;
+@group(0) @binding(5) var repeating: sampler;
+@group(1) @binding(0) var class_layers: texture_2d_array<f32>;
+var<immediate> current: Pass;
+
+fn instance_at(index: u32) -> Instance {
+    if index >= FIRST_LIVE_INSTANCE {
+        return live_instances[index - FIRST_LIVE_INSTANCE];
+    }
+    return static_instances[index];
+}
+
+fn halves(word: u32) -> vec2f {
+    return vec2f(f32(word & 0xFFFFu), f32(word >> 16u));
+}
+
+fn vector_at(word: u32) -> vec3f {
+    return bitcast<vec3f>(vec3u(words[word], words[word + 1u], words[word + 2u]));
+}
+
+// The corner of a landblock, from the corner of the viewer's. Whole multiples of 192, so exact.
+fn landblock_corner(landblock: u32) -> vec3f {
+    return vec3f((halves(landblock) - halves(frame.landblock)) * BLOCK_SIDE, 0.0);
+}
+
+fn turn(instance: Instance, local: vec3f) -> vec3f {
+    return vec3f(dot(instance.rows[0].xyz, local), dot(instance.rows[1].xyz, local), dot(instance.rows[2].xyz, local));
+}
+
+// The large terms cancel first, which keeps what is near the eye precise.
+fn origin_from_eye(instance: Instance) -> vec3f {
+    let origin = vec3f(instance.rows[0].w, instance.rows[1].w, instance.rows[2].w);
+    return (origin + landblock_corner(instance.landblock)) - frame.eye;
+}
+
+fn to_clip(from_eye: vec3f) -> vec4f {
+    return vec4f(dot(from_eye, frame.right), dot(from_eye, frame.down), NEAR, dot(from_eye, frame.forward));
+}
+
+fn fog_share(from_eye: vec3f) -> f32 {
+    return saturate((length(from_eye) - frame.fog_start) * frame.fog_per_metre);
+}
+
+// An entry word holds a doorway's depth and the zone behind it. Depths from 2^-31 to 1 all start with the same four
+// bits; dropping those and the last two leaves six for the zone.
+fn pack_entry(depth: f32, zone: u32) -> u32 {
+    return ((bitcast<u32>(clamp(depth, 0x1p-31, 1.0)) >> 2u) << 6u) | zone;
+}
+
+fn entry_depth(entry: u32) -> f32 {
+    return bitcast<f32>(0x30000000u | ((entry >> 6u) << 2u));
+}
+
+// Whether a fragment lies before the doorway that its pixel came in by, or in another zone than the one behind it.
+fn is_not_entered(position: vec4f, sample: Sample) -> bool {
+    if TESTS_ENTRY {
+        let entry = entry_at(position, sample);
+        return (entry & 63u) != current.zone || position.z > entry_depth(entry);
+    }
+    return false;
+}

@@ -1,0 +1,64 @@
+// Doorways: the portals between zones. Where one wins the depth test, the pixel moves on to the next layer.
+
+// Enough for a doorway to win against ground or a floor that lies in its own plane.
+const BIAS_METRES: f32 = 0.002;
+const BIAS_PIXELS: f32 = 0.0625;
+
+// Flags above the zone in a corner's `leads`.
+const IS_DEAD_END: u32 = 0x100u;
+const IS_GLAZED: u32 = 0x200u;
+
+struct Opening {
+    @builtin(position) @invariant position: vec4f,
+    @location(0) @interpolate(flat) leads: u32,
+}
+
+// The same sums as for the mesh that the opening is cut from, so that the two meet without a gap.
+@vertex
+fn doorway_vertex(@location(0) position: vec3f, @location(1) instance_and_leads: vec2u) -> Opening {
+    let instance = instance_at(instance_and_leads.x);
+    return Opening(to_clip(turn(instance, position) + origin_from_eye(instance)), instance_and_leads.y);
+}
+
+// `depth` moved towards the eye by `times` the bias.
+fn biased(depth: f32, slope: f32, times: f32) -> f32 {
+    let moved = NEAR / max(NEAR / depth - times * BIAS_METRES, NEAR);
+    return clamp(moved + times * BIAS_PIXELS * slope, 0x1p-31, 1.0);
+}
+
+@fragment
+fn doorway_fragment(in: Opening, sample: Sample) -> Doorway {
+    let depth = in.position.z;
+    let slope = fwidth(depth);
+    if TESTS_ENTRY {
+        let entry = entry_at(in.position, sample);
+        // Buildings that touch have no outdoors between them, so from there a doorway need not be any farther.
+        // From a room it must be, or the pixel would leave by the far side of the doorway that it came in by.
+        let is_behind = select(
+            NEAR / biased(depth, slope, 1.0) > NEAR / entry_depth(entry) + BIAS_METRES,
+            biased(depth, slope, -2.0) <= entry_depth(entry),
+            current.zone == OUTDOORS_ZONE,
+        );
+        if (entry & 63u) != current.zone || !is_behind {
+            discard;
+        }
+    }
+    // An opening that is also drawn, as glass or a lattice, yields to its own surface.
+    let entry = pack_entry(biased(depth, slope, select(1.0, -1.0, (in.leads & IS_GLAZED) != 0u)), in.leads & 63u);
+    if (in.leads & IS_DEAD_END) != 0u {
+        return doorway(frame.fog_colour, entry, SHOWS_FOG);
+    }
+    return doorway(select(vec3f(0.0), frame.fog_colour, (in.leads & 63u) == OUTDOORS_ZONE), entry, SHOWS_NOTHING);
+}
+
+// One triangle over the whole screen, at infinity.
+@vertex
+fn screen_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(f32(index / 2u) * 4.0 - 1.0, f32(index % 2u) * 4.0 - 1.0, 0.0, 1.0);
+}
+
+// Puts a doorway's depth back, so that blended surfaces of the layer before it stop there.
+@fragment
+fn seal_fragment(@builtin(position) position: vec4f, sample: Sample) -> @builtin(frag_depth) f32 {
+    return entry_depth(entry_at(position, sample));
+}

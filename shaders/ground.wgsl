@@ -1,0 +1,84 @@
+// Terrain. An instance's number is where its landblock's words start; `storm_assets::ground` lays them out.
+
+const CELL_SIDE: f32 = 24.0;
+const FIRST_CUT: u32 = 1u;
+const FIRST_VERTEX: u32 = 3u;
+const FIRST_RECIPE: u32 = 165u;
+const RECIPE_WORDS: u32 = 6u;
+// Indices below this name a corner of a land cell, the rest a vertex of the landblock.
+const FIRST_COARSE_INDEX: u32 = 256u;
+
+struct Ground {
+    @builtin(position) @invariant position: vec4f,
+    @location(0) from_eye: vec3f,
+    @location(1) in_cells: vec2f,
+    @location(2) light: vec3f,
+    @location(3) @interpolate(flat) block: u32,
+}
+
+fn grid_point(block: u32, index: u32) -> vec2u {
+    if index >= FIRST_COARSE_INDEX {
+        return vec2u((index - FIRST_COARSE_INDEX) / 9u, (index - FIRST_COARSE_INDEX) % 9u);
+    }
+    // The two triangles share corners 0 and 2, so the other diagonal is the same square turned once.
+    let cell = index / 4u;
+    let turned = (words[block + FIRST_CUT + cell / 32u] >> (cell % 32u)) & 1u;
+    let corner = (index + turned) % 4u;
+    return vec2u(cell / 8u + ((corner ^ (corner >> 1u)) & 1u), cell % 8u + (corner >> 1u));
+}
+
+@vertex
+fn ground_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) block: u32) -> Ground {
+    let point = grid_point(block, index);
+    let word = block + FIRST_VERTEX + 2u * (9u * point.x + point.y);
+    let normal = unpack4x8snorm(words[word + 1u]).xyz;
+    var out: Ground;
+    // Whole numbers first, so that neighbouring landblocks agree to the bit on the vertices that they share.
+    let across = (halves(words[block]) - halves(frame.landblock)) * 8.0 + vec2f(point);
+    out.from_eye = vec3f(across * CELL_SIDE, bitcast<f32>(words[word])) - frame.eye;
+    out.position = to_clip(out.from_eye);
+    out.in_cells = vec2f(point);
+    out.light = saturate(frame.ground_ambient + frame.sun_colour * max(dot(normal, frame.sun), 0.0));
+    out.block = block;
+    return out;
+}
+
+fn ground_texel(step: u32, st: vec2f, across: vec2f, down: vec2f) -> vec3f {
+    let tiling = f32(step >> 24u);
+    return textureSampleGrad(class_layers, repeating, st * tiling, step & 0x7FFu, across * tiling, down * tiling).rgb;
+}
+
+// White keeps what is below. A mask covers its cell once, so it is kept from wrapping round at the edges.
+fn mask_texel(step: u32, st: vec2f, footprint: f32) -> f32 {
+    let turns = (step >> 22u) & 3u;
+    var turned = select(st, vec2f(1.0 - st.y, st.x), (turns & 1u) != 0u);
+    turned = select(turned, 1.0 - turned, (turns & 2u) != 0u);
+    let side = f32(textureDimensions(class_layers).x);
+    let level = clamp(log2(footprint * side), 0.0, log2(side) - 3.0);
+    let inset = exp2(ceil(level)) * 0.5 / side;
+    turned = clamp(turned, vec2f(inset), vec2f(1.0 - inset));
+    return textureSampleLevel(class_layers, repeating, turned, (step >> 11u) & 0x7FFu, level).r;
+}
+
+@fragment
+fn ground_fragment(in: Ground, sample: Sample) -> Surface {
+    let across = dpdx(in.in_cells) * vec2f(1.0, -1.0);
+    let down = dpdy(in.in_cells) * vec2f(1.0, -1.0);
+    if TESTS_ENTRY {
+        if is_not_entered(in.position, sample) {
+            discard;
+        }
+    }
+    let cell = clamp(floor(in.in_cells), vec2f(0.0), vec2f(7.0));
+    let index = u32(cell.x) * 8u + u32(cell.y);
+    let st = vec2f(in.in_cells.x - cell.x, 1.0 - (in.in_cells.y - cell.y));
+    let recipe = in.block + FIRST_RECIPE + index * RECIPE_WORDS;
+    let footprint = sqrt(max(length(across) * length(down), 1e-12));
+    var colour = ground_texel(words[recipe], st, across, down);
+    for (var overlay = 1u; overlay < RECIPE_WORDS && words[recipe + overlay] != 0u; overlay++) {
+        let step = words[recipe + overlay];
+        colour = mix(ground_texel(step, st, across, down), colour, mask_texel(step, st, footprint));
+    }
+    colour = mix(colour * in.light, frame.fog_colour, fog_share(in.from_eye));
+    return surface(colour, vec3u(SHOWS_GROUND, words[in.block], index), in.position.z);
+}

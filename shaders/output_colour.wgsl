@@ -1,0 +1,19 @@
+// What the layer passes write in play.
+
+struct Surface {
+    @location(0) colour: vec4f,
+}
+
+struct Doorway {
+    @builtin(frag_depth) depth: f32,
+    @location(0) colour: vec4f,
+    @location(1) entry: u32,
+}
+
+fn surface(colour: vec3f, identity: vec3u, depth: f32) -> Surface {
+    return Surface(vec4f(colour, 1.0));
+}
+
+fn doorway(colour: vec3f, entry: u32, shows: u32) -> Doorway {
+    return Doorway(entry_depth(entry), vec4f(colour, 1.0), entry);
+}

@@ -1,0 +1,21 @@
+// What the layer passes write when each pixel's identity and depth are to be read back.
+
+struct Surface {
+    @location(0) colour: vec4f,
+    @location(2) probe: vec4u,
+}
+
+struct Doorway {
+    @builtin(frag_depth) depth: f32,
+    @location(0) colour: vec4f,
+    @location(1) entry: u32,
+    @location(2) probe: vec4u,
+}
+
+fn surface(colour: vec3f, identity: vec3u, depth: f32) -> Surface {
+    return Surface(vec4f(colour, 1.0), vec4u(identity, bitcast<u32>(depth)));
+}
+
+fn doorway(colour: vec3f, entry: u32, shows: u32) -> Doorway {
+    return Doorway(entry_depth(entry), vec4f(colour, 1.0), entry, vec4u(shows, 0u, 0u, 0u));
+}
