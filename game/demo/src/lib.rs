@@ -1,1 +1,64 @@
-//! Generates the demo world as dat files.
+//! Generates the demo world as real dat files, for those who do not have the game's own and for every test.
+//!
+//! ```no_run
+//! let pool = storm_jobs::Pool::new(2);
+//! let folder = storm_demo::cached("cache".as_ref(), storm_demo::Scale::Normal, &pool)?;
+//! let (name, start) = storm_demo::places()[0];
+//! println!("{} has the {name} at {start}", folder.display());
+//! # Ok::<(), std::io::Error>(())
+//! ```
+
+mod art;
+mod build;
+mod cache;
+mod dungeon;
+mod land;
+mod models;
+mod noise;
+mod places;
+mod records;
+mod shape;
+mod town;
+mod world;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use storm_jobs::Pool;
+
+pub use places::{places, route};
+
+/// How large the files are. The world that can be walked to is the same in both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    /// Only what the world needs.
+    Normal,
+    /// Padded to the size of the game's files: 800,000 cell records, 15,000 models and 7,000 textures.
+    Retail,
+}
+
+/// Writes `client_portal.dat` and `client_cell_1.dat` into `folder`, creating it if need be. The bytes are the same
+/// at any worker count.
+///
+/// # Errors
+/// If the files cannot be written.
+pub fn generate(folder: impl AsRef<Path>, scale: Scale, pool: &Pool) -> io::Result<()> {
+    world::generate(folder.as_ref(), scale, pool)
+}
+
+/// The folder under `cache_root` that holds the world, which is generated on first use.
+///
+/// Several programs may call this at once, and any may be killed. Worlds left by other versions of the generator are
+/// never used, and are removed.
+///
+/// # Errors
+/// If the files cannot be written.
+pub fn cached(cache_root: &Path, scale: Scale, pool: &Pool) -> io::Result<PathBuf> {
+    let name = if scale == Scale::Retail { "retail" } else { "normal" };
+    cache::cached(cache_root, name, |folder| generate(folder, scale, pool))
+}
+
+/// Adds the path to an error's message.
+fn naming(path: &Path) -> impl FnOnce(io::Error) -> io::Error {
+    move |cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()))
+}

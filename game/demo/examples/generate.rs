@@ -1,0 +1,18 @@
+//! Writes a world into a folder: `cargo run -p storm-demo --example generate -- FOLDER [normal|retail]`.
+
+use std::error::Error;
+use std::time::Instant;
+
+use storm_demo::Scale;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let (pool, start) = (storm_jobs::Pool::new(std::thread::available_parallelism()?.get()), Instant::now());
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [folder] | [folder, "normal"] => storm_demo::generate(folder, Scale::Normal, &pool)?,
+        [folder, "retail"] => storm_demo::generate(folder, Scale::Retail, &pool)?,
+        _ => return Err("usage: generate FOLDER [normal|retail]".into()),
+    }
+    println!("written in {:.2?}", start.elapsed());
+    Ok(())
+}

@@ -1,0 +1,194 @@
+//! Encoded records on their way to a file, and how images and models become records.
+//!
+//! One number gives a material or a model all its ids, so jobs need not agree on anything else.
+
+use storm_dat::{
+    AnimFrame, CylSphere, DatWriter, Degrade, Frame, GfxObjDegradeInfo, Light, Palette, Record, RenderSurface, Setup,
+    Surface, SurfaceTexture,
+};
+use storm_geometry::Pose;
+
+use crate::art::Picture;
+use crate::art::encode::{Format, encode};
+use crate::art::material::{Finish, Look, Material};
+use crate::models::card::card;
+use crate::models::{Detail, Model};
+use crate::shape::store::gfx_obj;
+use crate::shape::trees::sphere_round;
+
+// Where each family's numbers start. Those below the first belong to the named materials.
+pub(crate) const FIRST_GROUND: u16 = 0x80;
+pub(crate) const FIRST_THING: u16 = 0x100;
+pub(crate) const FIRST_SKY_OBJECT: u16 = 0x180;
+pub(crate) const FIRST_STRUCTURE: u16 = 0x200;
+pub(crate) const FIRST_EXTRA: u16 = 0x300;
+
+/// Between the ids of a model's levels of detail. Every number is less.
+const LEVEL_STRIDE: usize = 0x4000;
+const OPAQUE: u32 = 0xFF00_0000;
+const FIXED: u32 = 1;
+const TURNS_TO_VIEWER: u32 = 5;
+const FLAT_IMAGE: u8 = 2;
+const HAS_PHYSICS_TREE: u32 = 8;
+
+pub(crate) fn texture_id(number: u16) -> u32 {
+    0x0500_0000 + u32::from(number)
+}
+
+pub(crate) fn setup_id(number: u16) -> u32 {
+    0x0200_0000 + u32::from(number)
+}
+
+/// Of a model's fullest level.
+pub(crate) fn gfx_obj_id(number: u16) -> u32 {
+    0x0100_0000 + u32::from(number)
+}
+
+pub(crate) fn frame(pose: Pose) -> Frame {
+    Frame { origin: pose.origin, orientation: pose.quaternion() }
+}
+
+#[derive(Default)]
+pub(crate) struct Records(Vec<(u32, Vec<u8>)>);
+
+impl Records {
+    pub(crate) fn made_by(make: impl FnOnce(&mut Self)) -> Self {
+        let mut records = Self::default();
+        make(&mut records);
+        records
+    }
+
+    pub(crate) fn add(&mut self, record: &impl Record) {
+        self.0.push((record.id(), record.encode()));
+    }
+
+    pub(crate) fn extend(&mut self, batches: impl IntoIterator<Item = Self>) {
+        self.0.extend(batches.into_iter().flat_map(|batch| batch.0));
+    }
+
+    pub(crate) fn move_to(self, writer: &mut DatWriter) {
+        self.0.into_iter().for_each(|(id, bytes)| writer.insert_bytes(id, bytes));
+    }
+
+    pub(crate) fn add_texture(&mut self, number: u16, picture: &Picture, format: Format) {
+        let [palette_id, image_id] = [0x0400_0000, 0x0600_0000].map(|first| first + u32::from(number));
+        let (source_data, colors) = encode(picture, format);
+        let (side, default_palette_id) = (picture.side as i32, colors.as_ref().map(|_| palette_id));
+        if let Some(colors) = colors {
+            self.add(&Palette { id: palette_id, colors });
+        }
+        let (width, height, format) = (side, side, format as u32);
+        self.add(&RenderSurface {
+            id: image_id,
+            data_category: 0,
+            width,
+            height,
+            format,
+            source_data,
+            default_palette_id,
+        });
+        self.add(&SurfaceTexture {
+            id: texture_id(number),
+            data_category: 0,
+            r#type: FLAT_IMAGE,
+            textures: vec![image_id],
+        });
+    }
+
+    pub(crate) fn add_material(&mut self, material: Material, finish: Finish, look: Look) {
+        match look {
+            Look::Image(side, format, pattern) => {
+                self.add_texture(material.number, &Picture::paint(side, pattern), format);
+                self.add_surface(material.number, finish, None);
+            }
+            Look::Flat(colour) => self.add_surface(material.number, finish, Some(colour)),
+        }
+    }
+
+    /// With no `colour`, it shows the texture of the same number.
+    pub(crate) fn add_surface(&mut self, number: u16, finish: Finish, colour: Option<u32>) {
+        let base = if colour.is_some() { Surface::SOLID } else { Surface::IMAGE };
+        let (r#type, translucency, luminosity) = match finish {
+            Finish::Opaque => (base, 0.0, 0.0),
+            Finish::Glowing => (base, 0.0, 1.0),
+            Finish::CutOut => (Surface::CLIP_MAP, 0.0, 0.0),
+            Finish::Alpha => (base | Surface::ALPHA, 0.0, 1.0),
+            Finish::Translucent(translucency) => (base | Surface::TRANSLUCENT, translucency, 1.0),
+            Finish::Additive => (base | Surface::ADDITIVE, 0.0, 1.0),
+        };
+        self.add(&Surface {
+            id: 0x0800_0000 + u32::from(number),
+            r#type,
+            orig_texture_id: colour.is_none().then(|| texture_id(number)),
+            orig_palette_id: colour.is_none().then_some(0),
+            color_value: colour.map(|colour| OPAQUE | colour),
+            translucency,
+            luminosity,
+            diffuse: 1.0,
+        });
+    }
+
+    /// Adds a Setup of one part, and that part at each level of detail.
+    pub(crate) fn add_model(&mut self, number: u16, model: &Model) {
+        let mut part = gfx_obj(gfx_obj_id(number), &model.drawn.faces, 0, &model.solid.faces, &[]);
+        part.did_degrade = (!model.details.is_empty()).then(|| self.add_details(number, model));
+        self.add(&part);
+        let (bounds, sphere) =
+            (model.drawn.bounds(), sphere_round(part.vertex_array.vertices.iter().map(|(_, vertex)| vertex.origin)));
+        let light = |light: &crate::models::Light| Light {
+            view_space_location: frame(Pose::from_heading(light.at, 0.0)),
+            color: OPAQUE | light.colour,
+            intensity: light.intensity,
+            falloff: light.falloff,
+            cone_angle: 0.0,
+        };
+        let cylinder = |[radius, height]: [f32; 2]| CylSphere { radius, height, ..CylSphere::default() };
+        self.add(&Setup {
+            id: setup_id(number),
+            flags: if part.physics_bsp.is_some() { HAS_PHYSICS_TREE } else { 0 },
+            parts: vec![part.id],
+            placement_frames: vec![(0, AnimFrame { frames: vec![frame(Pose::default())], hooks: Vec::new() })],
+            cyl_spheres: model.cylinder.map(cylinder).into_iter().collect(),
+            height: bounds.max.z,
+            radius: bounds.half_size().xy().mag(),
+            sorting_sphere: sphere,
+            selection_sphere: sphere,
+            lights: model.light.iter().map(|source| (0, light(source))).collect(),
+            ..Setup::default()
+        });
+    }
+
+    fn add_details(&mut self, number: u16, model: &Model) -> u32 {
+        let mut degrades = Vec::new();
+        for (id, (detail, max_dist)) in (gfx_obj_id(number)..).step_by(LEVEL_STRIDE).zip(&model.details) {
+            match detail {
+                Detail::Full => {}
+                Detail::Coarse(mesh) => self.add(&gfx_obj(id, &mesh.faces, 0, &[], &[])),
+                Detail::Card => {
+                    let (mesh, picture) = card(&model.drawn, Material { number, metres: [1.0; 2] });
+                    self.add_texture(number, &picture, Format::Index16);
+                    self.add_surface(number, Finish::CutOut, None);
+                    self.add(&gfx_obj(id, &mesh.faces, 0, &[], &[]));
+                }
+            }
+            let degrade_mode = if matches!(detail, Detail::Card) { TURNS_TO_VIEWER } else { FIXED };
+            degrades.push(Degrade {
+                id,
+                degrade_mode,
+                min_dist: 0.5 * max_dist,
+                ideal_dist: 0.75 * max_dist,
+                max_dist: *max_dist,
+            });
+        }
+        degrades.push(Degrade {
+            id: 0,
+            degrade_mode: FIXED,
+            min_dist: f32::MAX,
+            ideal_dist: f32::MAX,
+            max_dist: f32::MAX,
+        });
+        let id = 0x1100_0000 + u32::from(number);
+        self.add(&GfxObjDegradeInfo { id, degrades });
+        id
+    }
+}
