@@ -149,6 +149,13 @@ impl FromStr for Place {
 
     /// Takes either form as people paste it: in any case, with or without its prefix, brackets and `0x`.
     fn from_str(text: &str) -> Result<Self, PlaceError> {
+        Self::parse_with_landblock(text).map(|(place, _)| place)
+    }
+}
+
+impl Place {
+    /// Also gives the landblock that the text counts from. An outdoor point beyond its edge lies in another.
+    pub fn parse_with_landblock(text: &str) -> Result<(Self, Landblock), PlaceError> {
         let text = text.to_lowercase().replace('\u{2212}', "-").replace(char::is_whitespace, " ");
         let text = text.replace(['[', ']', '(', ')', '"', '\''], " ");
         let text = ["location is:", "@teleloc", "/teleloc", "@tele", "/tele", "/loc"]
@@ -159,8 +166,8 @@ impl FromStr for Place {
         let first = words.first().ok_or(PlaceError::Unrecognised)?;
         let digits = first.strip_prefix("0x").or((first.len() >= 7).then_some(first));
         match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
-            Some(id) => Self::from_loc(CellId(id), &words[1..]),
-            None => Self::from_map_coordinates(text),
+            Some(id) => Ok((Self::from_loc(CellId(id), &words[1..])?, CellId(id).landblock())),
+            None => Self::from_map_coordinates(text).map(|place| (place, place.cell.landblock())),
         }
     }
 }

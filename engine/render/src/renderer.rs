@@ -142,6 +142,11 @@ impl Renderer {
         &self.gpu.about.report
     }
 
+    /// Whether pixels have more than one sample.
+    pub fn is_multisampled(&self) -> bool {
+        self.samples != vk::SampleCountFlags::TYPE_1
+    }
+
     /// How many layers each texture array can hold.
     pub fn texture_layers(&self) -> u32 {
         heaps::texture_layers(&self.gpu)

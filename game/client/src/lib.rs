@@ -1,1 +1,45 @@
-//! An Asheron's Call client built for frame rate.
+//! An Asheron's Call client built for frame rate: the command line, the window and the frame graph.
+
+mod allocator;
+mod bench;
+mod check;
+mod cli;
+mod engine;
+mod output;
+mod pictures;
+mod places;
+mod render;
+mod route;
+mod session;
+mod tour;
+mod trace;
+mod window;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+pub use crate::allocator::CountingAllocator;
+use crate::cli::{Cli, Command};
+
+/// Does what the command line says. `allocator` is the program's global one.
+pub fn run(allocator: &CountingAllocator) -> ExitCode {
+    match dispatch(Cli::parse(), allocator) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(Cli { common, command, play }: Cli, allocator: &CountingAllocator) -> Result<()> {
+    let _trace = trace::start(common.trace.as_deref())?;
+    match command {
+        None => window::run(&common, &play),
+        Some(Command::Render(options)) => render::run(&common, &options),
+        Some(Command::Check(options)) => check::run(&common, &options),
+        Some(Command::Bench(options)) => bench::run(&common, &options, allocator),
+    }
+}

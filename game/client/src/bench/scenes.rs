@@ -1,0 +1,123 @@
+//! What each scene flies.
+
+use anyhow::{Result, anyhow};
+use clap::ValueEnum;
+use storm_geometry::{BLOCK_SIDE, Place, Position};
+use ultraviolet::Vec3;
+
+use crate::engine::Engine;
+use crate::places::PlaceOption;
+use crate::render::EYE_HEIGHT;
+use crate::route::Flight;
+use crate::session::{DEFAULT_RADIUS, Session};
+
+/// The frame rate of the scenes that run in real time.
+pub(super) const PACED_FPS: u32 = 240;
+const FLIGHT_METRES_PER_SECOND: f32 = 150.0;
+/// Above the highest ground on the way.
+const FLIGHT_CLEARANCE: f32 = 40.0;
+/// Where `teleport` goes, in turn. Each is out of range of the one before.
+pub(super) const TELEPORTS: [&str; 5] = ["town", "forest", "big-dungeon", "horizon", "dungeon"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Scene {
+    /// Through the streets
+    Town,
+    /// Through the inn's rooms
+    Inn,
+    /// Through a dungeon of about 400 cells
+    Dungeon,
+    /// Through a dungeon of 4,200 cells
+    BigDungeon,
+    /// A turn among trees, at radius 12
+    Forest,
+    /// A turn on a summit, at radius 25
+    Horizon,
+    /// 150 m/s for 30 s in real time at 240 fps, streaming
+    Flight,
+    /// A jump each second in real time, never waiting for the load
+    Teleport,
+    /// Across 6,000 landblocks, waiting for each load, to watch memory
+    Trip,
+    /// A turn at --at, in any files
+    Place,
+}
+
+/// A route of the demo world from `eye`; for any other name, a turn on the spot.
+pub(crate) fn along_route(eye: Position, name: Option<&str>, size: [u32; 2]) -> Flight {
+    let feet = name.and_then(storm_demo::route).unwrap_or_default();
+    Flight::new(eye, feet.into_iter().skip(1).map(|point| point + Vec3::unit_z() * EYE_HEIGHT), size)
+}
+
+pub(super) fn named(name: &str) -> Result<Place> {
+    name.parse::<PlaceOption>().map_err(|error| anyhow!(error))?.resolve(true)
+}
+
+impl Scene {
+    pub(super) fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
+    pub(super) fn radius(self) -> u32 {
+        match self {
+            Self::Forest => 12,
+            Self::Horizon => 25,
+            _ => DEFAULT_RADIUS,
+        }
+    }
+
+    pub(super) fn frames(self) -> u32 {
+        match self {
+            Self::Flight => 30 * PACED_FPS,
+            Self::Teleport => 10 * PACED_FPS,
+            // Each frame is a landblock further on, which at the default radius brings in 17 more.
+            Self::Trip => 360,
+            _ => 1000,
+        }
+    }
+
+    /// Whether it runs against the clock, with no wait for what is still loading.
+    pub(super) fn is_paced(self) -> bool {
+        matches!(self, Self::Flight | Self::Teleport)
+    }
+
+    /// Loads its start, and lays out its `frames` frames.
+    pub(super) fn flight(self, session: &Session, engine: &mut Engine, frames: u32, size: [u32; 2]) -> Result<Flight> {
+        let place = match self {
+            Self::Place => session.start,
+            Self::Flight | Self::Trip => named("forest")?,
+            Self::Teleport => named(TELEPORTS[0])?,
+            _ => named(&self.name())?,
+        };
+        let mut eye = engine.arrive(&place)?;
+        eye.point.z += EYE_HEIGHT;
+        let eye = engine.world.locate(eye);
+        Ok(match self {
+            Self::Flight => overland(engine, eye, frames as f32 / PACED_FPS as f32 * FLIGHT_METRES_PER_SECOND, size),
+            Self::Trip => overland(engine, eye, frames as f32 * BLOCK_SIDE, size),
+            Self::Teleport | Self::Place => along_route(eye, None, size),
+            _ => along_route(eye, Some(&self.name()), size),
+        })
+    }
+}
+
+/// Round a square of the map's middle, clear of the ground.
+fn overland(engine: &Engine, mut eye: Position, metres: f32, size: [u32; 2]) -> Flight {
+    const SIDE: usize = 90;
+    let home = eye.cell.landblock();
+    let (east, north) = (if home.x < 128 { 1 } else { -1 }, if home.y < 128 { 1 } else { -1 });
+    let steps = [(east, 0), (0, north), (-east, 0), (0, -north)].into_iter().flat_map(|step| [step; SIDE]).cycle();
+    let above = |(x, y): (i32, i32)| {
+        let terrain = home.step(x, y).and_then(|landblock| engine.world.land.terrain(landblock));
+        let highest = terrain.map_or(0.0, |terrain| (0..81).map(|index| terrain.vertex(index).z).fold(0.0, f32::max));
+        Vec3::new(eye.point.x + x as f32 * BLOCK_SIDE, eye.point.y + y as f32 * BLOCK_SIDE, highest + FLIGHT_CLEARANCE)
+    };
+    let blocks = steps.scan((0, 0), |at, step| Some(std::mem::replace(at, (at.0 + step.0, at.1 + step.1))));
+    let mut points: Vec<Vec3> = blocks.take((metres / BLOCK_SIDE) as usize + 2).map(above).collect();
+    let last = points.len() - 1;
+    points[last] = points[last - 1] + (points[last] - points[last - 1]) * (metres / BLOCK_SIDE).fract();
+    eye.point = points.remove(0);
+    let mut flight = Flight::new(eye, points, size);
+    flight.rise = -0.15;
+    flight
+}

@@ -1,0 +1,141 @@
+//! Puts a drawn frame before the ray reference, which is told only poses and detail levels.
+
+use std::fmt::Write;
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+use storm_assets::Transform;
+use storm_geometry::{Landblock, ObjectId};
+use storm_reference::{Details, Judgement, LiveObject, LivePart, Scene, Shown, Verdict, View};
+use storm_render::{Picture, Shows};
+use storm_visibility::{Camera, Identities, is_ground_coarse};
+use storm_world::{Entity, Land, World};
+
+use crate::engine::Engine;
+
+/// A failure's notes list no more pixels than this.
+const MOST_EXPLAINED: usize = 50;
+
+/// Each static part's landblock and index there.
+type PartIndex = FxHashMap<(ObjectId, u16), (Landblock, usize)>;
+
+/// The reference for the landblocks that an engine has loaded.
+pub(super) struct Referee<'a> {
+    pub(super) scene: Scene<'a>,
+    parts: PartIndex,
+}
+
+/// The choices that the engine made for its last frame.
+pub(super) struct Choices<'a> {
+    world: &'a World,
+    camera: &'a Camera,
+    parts: &'a PartIndex,
+    live: Vec<LiveObject>,
+}
+
+impl Details for Choices<'_> {
+    fn level(&self, object: ObjectId, part: u16) -> usize {
+        let found =
+            self.parts.get(&(object, part)).and_then(|&(landblock, index)| Some((self.world.block(landblock)?, index)));
+        found.map_or(0, |(block, index)| {
+            block.parts.shapes[index]
+                .level_at(block.parts.range_from(index, self.camera.eye.seen_from(block.landblock)))
+        })
+    }
+
+    fn ground_is_coarse(&self, landblock: Landblock) -> bool {
+        let ground = self.world.block(landblock).and_then(|block| block.ground.as_ref());
+        ground.is_some_and(|ground| {
+            is_ground_coarse(ground, self.camera.eye.seen_from(landblock), self.camera.focal_pixels())
+        })
+    }
+
+    fn live(&self) -> &[LiveObject] {
+        &self.live
+    }
+}
+
+fn live_object(entity: &Entity, camera: &Camera) -> LiveObject {
+    let eye = camera.eye.seen_from(entity.position.cell.landblock());
+    let opaque = (0..).zip(&entity.parts).filter(|(_, live)| live.look.opacity == u8::MAX && !entity.is_hidden);
+    let parts = opaque.filter_map(|(index, live)| {
+        let ((pose, scale), shape) = (live.part.placed(&entity.pose(), entity.scale), &live.part.shape);
+        let mesh =
+            shape.mesh_at((Transform::new(&pose, scale).apply(shape.sort_centre) - eye).mag() / scale.z.abs())?;
+        Some(LivePart { index, model: mesh.model, mode: mesh.facing as u32, pose, scale })
+    });
+    let reach = storm_geometry::Bounds { min: entity.reach.min * entity.scale, max: entity.reach.max * entity.scale };
+    LiveObject {
+        guid: entity.guid(),
+        position: entity.position,
+        rotation: entity.rotation,
+        reach,
+        parts: parts.collect(),
+    }
+}
+
+/// What each pixel shows, in the reference's terms. An address that names nothing becomes a surface that no ray meets.
+fn drawn(engine: &Engine, picture: &Picture) -> Vec<(Shown, f32)> {
+    let identities = Identities::new(&engine.world);
+    let shown = |shows: Shows| match shows {
+        Shows::Nothing => Shown::Nothing,
+        Shows::Fog => Shown::Fog,
+        Shows::Ground(cell) => Shown::Surface { object: ObjectId::Ground(cell), part: 0, model: 0, polygon: 0 },
+        Shows::Mesh { instance, vertex, polygon } => match identities.of(instance, vertex, &engine.sight.live) {
+            Some(found) => Shown::Surface { object: found.object, part: found.part, model: found.model, polygon },
+            None => Shown::Surface { object: ObjectId::Live(0), part: u16::MAX, model: u32::MAX, polygon },
+        },
+    };
+    picture.probes.iter().map(|probe| (shown(probe.shows), probe.depth)).collect()
+}
+
+impl<'a> Referee<'a> {
+    pub(super) fn new(land: &'a Land, engine: &Engine) -> Result<Self> {
+        let world = &engine.world;
+        let radius = world.slots().len().isqrt() as u32 / 2;
+        let scene = Scene::load(&land.dats, world.centre(), radius, |landblock| land.scenery(landblock), &engine.pool)?;
+        let parts = world
+            .slots()
+            .iter()
+            .flatten()
+            .flat_map(|block| block.parts.owners.iter().copied().zip((0..).map(|index| (block.landblock, index))));
+        Ok(Self { scene, parts: parts.collect() })
+    }
+
+    /// The engine's last frame.
+    pub(super) fn view<'e>(&'e self, engine: &'e Engine) -> (View, Choices<'e>) {
+        let (world, camera) = (&engine.world, &engine.sight.lists.camera);
+        let Camera { eye, right, up, forward, vertical_fov, size, .. } = *camera;
+        let live = world.live.entities().iter().map(|entity| live_object(entity, camera)).collect();
+        (View { eye, right, up, forward, vertical_fov, size }, Choices { world, camera, parts: &self.parts, live })
+    }
+
+    pub(super) fn judge(&self, engine: &Engine, picture: &Picture) -> Judgement {
+        let (view, choices) = self.view(engine);
+        self.scene.judge(&view, &choices, &drawn(engine, picture), &engine.pool)
+    }
+
+    /// How many rooms the flood admitted, how many the rays enter, and how many of those the flood left out.
+    pub(super) fn count_cells(&self, engine: &Engine) -> [u64; 3] {
+        let ((view, choices), admitted) = (self.view(engine), engine.sight.flood.cells(&engine.world));
+        let mut needed: Vec<_> =
+            self.scene.cells_reached(&view, &choices, &engine.pool).into_iter().map(|(cell, _)| cell).collect();
+        needed.sort_unstable();
+        needed.dedup();
+        let omitted = needed.iter().filter(|cell| admitted.binary_search(cell).is_err()).count();
+        [admitted.len(), needed.len(), omitted].map(|count| count as u64)
+    }
+
+    /// A line for each of the first wrong pixels.
+    pub(super) fn explain(&self, engine: &Engine, picture: &Picture, judgement: &Judgement) -> String {
+        let ((view, choices), width) = (self.view(engine), picture.size[0] as usize);
+        let (drawn, expected) = (drawn(engine, picture), self.scene.cast(&view, &choices, &engine.pool));
+        let wrong = (0..drawn.len()).filter(|&pixel| judgement.verdicts[pixel] == Verdict::Wrong).take(MOST_EXPLAINED);
+        wrong.fold(String::new(), |mut text, pixel| {
+            let (x, y, (shown, depth), (wanted, wanted_depth)) =
+                (pixel % width, pixel / width, drawn[pixel], expected[pixel]);
+            let _ = writeln!(text, "({x}, {y}) shows {shown:X?} at {depth} m, not {wanted:X?} at {wanted_depth} m");
+            text
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! The engine: a world, a renderer, and the graph of jobs that makes a frame of them.
+
+mod graph;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use parking_lot::{Mutex, RwLock};
+use storm_assets::Upload;
+use storm_geometry::{CellId, Place, Position};
+use storm_jobs::{Graph, Pool};
+use storm_render::{Delivery, GpuTimes, Picture, Renderer};
+use storm_visibility::{Camera, Culling, DrawLists, Flood, LiveDraws};
+use storm_world::{Land, Live, SkyTime, World};
+
+use self::graph::{Frame, Stages};
+
+/// What a frame may copy to the device while there is a picture to keep smooth: about 0.2 ms.
+const UPLOAD_BYTES: usize = 1 << 20;
+/// What it may copy while the viewer is waiting for the world.
+const LOADING_UPLOAD_BYTES: usize = 16 << 20;
+
+/// Where a frame is seen from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Shot {
+    pub(crate) camera: Camera,
+    /// Where the viewer's light hangs.
+    pub(crate) light: Position,
+}
+
+/// What moves the camera and the live entities.
+pub(crate) trait Director: Send {
+    /// The first job of a frame.
+    fn advance(&mut self, world: &mut World, pool: &Pool) -> Shot;
+
+    /// After the flood: poses the entities for which `seen` is set.
+    fn pose(&mut self, _live: &mut Live, _seen: &[bool], _pool: &Pool) {}
+}
+
+impl From<Camera> for Shot {
+    fn from(camera: Camera) -> Self {
+        Self { camera, light: camera.eye }
+    }
+}
+
+impl Director for Shot {
+    fn advance(&mut self, _: &mut World, _: &Pool) -> Shot {
+        *self
+    }
+}
+
+/// What the last frame found.
+#[derive(Default)]
+pub(crate) struct Sight {
+    pub(crate) shot: Shot,
+    pub(crate) flood: Flood,
+    pub(crate) live: LiveDraws,
+    pub(crate) lists: DrawLists,
+}
+
+pub(crate) struct Engine {
+    pub(crate) pool: Arc<Pool>,
+    pub(crate) world: World,
+    pub(crate) renderer: Renderer,
+    pub(crate) graph: Graph<Stages>,
+    pub(crate) sight: Sight,
+    pub(crate) radius: u32,
+    pub(crate) culling: Culling,
+    pub(crate) time: SkyTime,
+    uploads: Vec<Upload>,
+}
+
+impl Engine {
+    pub(crate) fn new(pool: Arc<Pool>, land: Arc<Land>, renderer: Renderer, radius: u32) -> Result<Self> {
+        Ok(Self {
+            world: World::new(land, renderer.texture_layers(), &pool)?,
+            pool,
+            renderer,
+            graph: graph::build()?,
+            sight: Sight::default(),
+            radius,
+            culling: Culling::default(),
+            time: SkyTime::NOON,
+            uploads: Vec::new(),
+        })
+    }
+
+    /// Waits for the device to be ready for another frame. Input is best read after this.
+    pub(crate) fn begin(&mut self) -> Result<Option<GpuTimes>> {
+        self.pool.check_background();
+        Ok(self.renderer.begin()?)
+    }
+
+    /// Runs the frame's graph, from the director to recorded commands, and gives the number of draw commands.
+    pub(crate) fn record(&mut self, director: &mut dyn Director) -> Result<u32> {
+        let near = self.world.progress(1);
+        let frame = Frame {
+            director: Mutex::new(director),
+            world: RwLock::new(&mut self.world),
+            sight: Mutex::new(&mut self.sight),
+            uploads: Mutex::new(&mut self.uploads),
+            renderer: Mutex::new(&mut self.renderer),
+            outcome: Mutex::new(Ok(0)),
+            radius: self.radius,
+            upload_bytes: if near.loaded < near.wanted { LOADING_UPLOAD_BYTES } else { UPLOAD_BYTES },
+            culling: self.culling,
+            time: self.time,
+        };
+        self.pool.run(&mut self.graph, &frame);
+        Ok(frame.outcome.into_inner()?)
+    }
+
+    /// With one worker nothing loads by itself, so the frame thread gives it `time` between frames.
+    pub(crate) fn help_loading(&self, time: Duration) {
+        let start = Instant::now();
+        while self.pool.workers() == 1 && self.pool.run_background_job() && start.elapsed() < time {}
+    }
+
+    /// Returns once all is loaded that a viewer in `cell` needs, and says whether anything was missing.
+    pub(crate) fn load_around(&mut self, cell: CellId) -> Result<bool> {
+        let mut was_missing = false;
+        loop {
+            self.world.stream(cell, self.radius, LOADING_UPLOAD_BYTES, &mut self.uploads, &self.pool);
+            if !self.uploads.is_empty() {
+                self.begin()?;
+                self.renderer.upload(&self.uploads)?;
+                self.renderer.deliver(Delivery::Discard)?;
+                self.uploads.clear();
+            }
+            // A few at a time, so that the other workers do not run out of requests meanwhile.
+            let helped = (0..4).take_while(|_| self.pool.run_background_job()).count() > 0;
+            if self.world.is_loaded() && !helped {
+                return Ok(was_missing);
+            }
+            was_missing = true;
+            if !helped {
+                std::thread::sleep(Duration::from_micros(100));
+            }
+        }
+    }
+
+    /// Loads the world round `place`, and gives its point with the height that map coordinates lack.
+    pub(crate) fn arrive(&mut self, place: &Place) -> Result<Position> {
+        let mut position = place.position();
+        self.load_around(position.cell)?;
+        let cell = position.cell;
+        ensure!(!cell.is_indoor() || self.world.cell(cell).is_some(), "these files have no usable cell {cell}");
+        if let Some(ground) =
+            self.world.block(cell.landblock()).and_then(|block| block.ground.as_ref()).filter(|_| place.on_ground)
+        {
+            position.point.z = ground.terrain.ground(position.point.x, position.point.y).height;
+        }
+        Ok(position)
+    }
+
+    /// One frame, read back, with its number of draw commands.
+    pub(crate) fn photograph(&mut self, director: &mut dyn Director) -> Result<(Picture, u32)> {
+        self.begin()?;
+        let draw_commands = self.record(director)?;
+        Ok((self.renderer.read_back()?, draw_commands))
+    }
+
+    /// Fails if the validation layer has had anything to say.
+    pub(crate) fn ensure_valid(&self) -> Result<()> {
+        let messages = self.renderer.validation_messages();
+        ensure!(messages == 0, "the validation layer gave {messages} messages");
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! A camera on rails.
+
+use storm_geometry::{Landblock, Position};
+use storm_jobs::Pool;
+use storm_visibility::Camera;
+use storm_world::World;
+use ultraviolet::Vec3;
+
+use crate::engine::{Director, Shot};
+use crate::render::DEFAULT_FOV;
+
+/// The camera looks from this far behind itself to this far ahead, which rounds off the corners.
+const SMOOTHING_METRES: f32 = 1.5;
+
+/// Flies along straight legs, tracking its cell through portals. With one point, it turns on the spot.
+#[derive(Clone)]
+pub(crate) struct Flight {
+    landblock: Landblock,
+    points: Vec<Vec3>,
+    /// How far along the route each point lies.
+    distances: Vec<f32>,
+    /// Added to the direction of travel, to look up or down.
+    pub(crate) rise: f32,
+    pub(crate) eye: Position,
+    travelled: f32,
+    /// From 0 to 1: where the next frame is.
+    pub(crate) progress: f32,
+    size: [u32; 2],
+}
+
+impl Flight {
+    /// From `start` through `onward`, which count from its landblock.
+    pub(crate) fn new(start: Position, onward: impl IntoIterator<Item = Vec3>, size: [u32; 2]) -> Self {
+        let points: Vec<Vec3> = [start.point].into_iter().chain(onward).collect();
+        let mut distances = vec![0.0];
+        points.windows(2).for_each(|leg| distances.push(distances[distances.len() - 1] + (leg[1] - leg[0]).mag()));
+        Self {
+            landblock: start.cell.landblock(),
+            points,
+            distances,
+            rise: 0.0,
+            eye: start,
+            travelled: 0.0,
+            progress: 0.0,
+            size,
+        }
+    }
+
+    fn point_at(&self, metres: f32) -> Vec3 {
+        match self.distances.partition_point(|&distance| distance <= metres) {
+            0 => self.points[0],
+            next if next == self.points.len() => self.points[next - 1],
+            next => {
+                let share = (metres - self.distances[next - 1]) / (self.distances[next] - self.distances[next - 1]);
+                self.points[next - 1] + (self.points[next] - self.points[next - 1]) * share
+            }
+        }
+    }
+
+    /// Moves the eye on to [`Self::progress`], by way of every corner between.
+    pub(crate) fn travel(&mut self, world: &World) {
+        let goal = self.progress * self.distances[self.distances.len() - 1];
+        let corners = self.distances.iter().copied().filter(|&corner| self.travelled < corner && corner < goal);
+        let stops = corners.chain((goal != self.travelled).then_some(goal));
+        self.eye = stops
+            .fold(self.eye, |eye, metres| world.travel(eye, self.point_at(metres) - eye.seen_from(self.landblock)));
+        self.travelled = goal;
+    }
+}
+
+impl Director for Flight {
+    fn advance(&mut self, world: &mut World, _: &Pool) -> Shot {
+        self.travel(world);
+        let along = self.point_at(self.travelled + SMOOTHING_METRES) - self.point_at(self.travelled - SMOOTHING_METRES);
+        let (sin, cos) = (self.progress * std::f32::consts::TAU).sin_cos();
+        let direction = if along.mag_sq().is_normal() { along.normalized() } else { Vec3::new(sin, cos, 0.0) };
+        Camera::new(self.eye, direction + Vec3::unit_z() * self.rise, DEFAULT_FOV.to_radians(), self.size).into()
+    }
+}

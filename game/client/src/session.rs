@@ -1,0 +1,75 @@
+//! What every command starts with: workers, files and a place.
+
+use std::num::NonZero;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use storm_geometry::Place;
+use storm_jobs::Pool;
+use storm_render::{Options, Renderer};
+use storm_world::{Land, Sky, SkyTime};
+
+use crate::cli::Common;
+use crate::engine::Engine;
+use crate::places;
+
+pub(crate) const DEFAULT_RADIUS: u32 = 8;
+/// A frame has too little work for more, and loading is soon bound by its uploads.
+const MOST_DEFAULT_WORKERS: usize = 8;
+
+pub(crate) struct Session {
+    pub(crate) common: Common,
+    pub(crate) pool: Arc<Pool>,
+    pub(crate) land: Arc<Land>,
+    pub(crate) is_demo: bool,
+    pub(crate) start: Place,
+}
+
+impl Session {
+    pub(crate) fn open(common: &Common) -> Result<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let pool =
+            Arc::new(Pool::new(common.workers.map_or(cores.min(MOST_DEFAULT_WORKERS), |workers| workers as usize)));
+        let files = common.files.open(&pool)?;
+        let start = places::start(common.at, files.is_demo)?;
+        Ok(Self {
+            common: common.clone(),
+            pool,
+            land: Arc::new(Land::open(files.dats)?),
+            is_demo: files.is_demo,
+            start,
+        })
+    }
+
+    pub(crate) fn render_options(&self) -> Options {
+        let (mut options, common) = (Options::default(), &self.common);
+        (options.device, options.validate) = (common.gpu.clone(), common.validate);
+        (options.samples, options.anisotropy) = (common.msaa.unwrap_or(1), common.anisotropy.unwrap_or(1));
+        options
+    }
+
+    pub(crate) fn engine(&self, renderer: Renderer) -> Result<Engine> {
+        let mut engine =
+            Engine::new(self.pool.clone(), self.land.clone(), renderer, self.common.radius.unwrap_or(DEFAULT_RADIUS))?;
+        engine.time.day_share = self.common.time.unwrap_or(SkyTime::NOON.day_share);
+        engine.time.weather =
+            self.common.weather.as_deref().map_or(Ok(0), |name| find_weather(&engine.world.sky, name))?;
+        Ok(engine)
+    }
+
+    pub(crate) fn offscreen(&self, options: &Options) -> Result<Engine> {
+        self.engine(Renderer::offscreen(options, &self.pool)?)
+    }
+}
+
+fn find_weather(sky: &Sky, wanted: &str) -> Result<usize> {
+    let wanted = wanted.trim().to_lowercase();
+    let by_name = || sky.weathers().position(|name| name.to_lowercase().contains(&wanted));
+    let found = wanted.parse().ok().or_else(by_name).filter(|&index| index < sky.weathers().len());
+    found.with_context(|| {
+        format!(
+            "there is no weather {wanted:?}; from 0 on, these files have: {}",
+            sky.weathers().collect::<Vec<_>>().join(", ")
+        )
+    })
+}

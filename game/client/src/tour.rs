@@ -1,0 +1,65 @@
+//! What `portalstorm` does with no display: a short flight offscreen, and a picture.
+
+use std::fmt;
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde::Serialize;
+use storm_render::Delivery;
+
+use crate::bench::{Spread, scenes};
+use crate::engine::Shot;
+use crate::session::Session;
+use crate::{output, pictures, render};
+
+const FRAMES: u16 = 60;
+const FLIGHT_SIZE: [u32; 2] = [640, 360];
+const PICTURE_SIZE: [u32; 2] = [1280, 720];
+const PICTURE: &str = "portalstorm-tour.png";
+
+#[derive(Serialize)]
+struct Report {
+    device: String,
+    frames: u16,
+    cpu_ms: Spread,
+    frame_ms: Spread,
+    picture: &'static str,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [width, height] = FLIGHT_SIZE;
+        writeln!(formatter, "{} frames of {width}x{height} on {}", self.frames, self.device)?;
+        writeln!(formatter, "CPU for a frame: {}\nwhole frame:     {}", self.cpu_ms, self.frame_ms)?;
+        write!(formatter, "saved {}", self.picture)
+    }
+}
+
+pub(crate) fn run(session: &Session) -> Result<()> {
+    output::note("There is no display, so here is a short tour offscreen.");
+    let mut engine = session.offscreen(&session.render_options())?;
+    let camera = render::aim(&mut engine, &session.start, None, render::DEFAULT_FOV, PICTURE_SIZE)?;
+    let (picture, _) = engine.photograph(&mut Shot::from(camera))?;
+    pictures::save_png(Path::new(PICTURE), picture.size, &picture.rgba)?;
+
+    let name = session.common.at.map_or(session.is_demo.then_some("town"), |at| at.name);
+    let mut flight = scenes::along_route(camera.eye, name, FLIGHT_SIZE);
+    let (mut cpu, mut whole) = (Vec::new(), Vec::new());
+    for frame in 0..FRAMES {
+        let begun = Instant::now();
+        engine.begin()?;
+        flight.progress = f32::from(frame) / f32::from(FRAMES);
+        let recording = Instant::now();
+        engine.record(&mut flight)?;
+        cpu.push(recording.elapsed().as_secs_f64() * 1e3);
+        engine.renderer.deliver(Delivery::Offscreen)?;
+        whole.push(begun.elapsed().as_secs_f64() * 1e3);
+        engine.load_around(flight.eye.cell)?;
+    }
+    let device = engine.renderer.device().name.clone();
+    let report =
+        Report { device, frames: FRAMES, cpu_ms: Spread::of(cpu), frame_ms: Spread::of(whole), picture: PICTURE };
+    output::report(session.common.json, &report)?;
+    engine.ensure_valid()
+}
