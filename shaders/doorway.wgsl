@@ -22,7 +22,9 @@ fn doorway_vertex(@location(0) position: vec3f, @location(1) instance_and_leads:
 
 // `depth` moved towards the eye by `times` the bias.
 fn biased(depth: f32, slope: f32, times: f32) -> f32 {
-    let moved = NEAR / max(NEAR / depth - times * BIAS_METRES, NEAR);
+    // Far away, the bias must also outweigh the rounding of the depth itself.
+    let metres = NEAR / depth;
+    let moved = NEAR / max(metres - times * max(BIAS_METRES, metres * 0x1p-20), NEAR);
     return clamp(moved + times * BIAS_PIXELS * slope, 0x1p-31, 1.0);
 }
 
@@ -43,12 +45,13 @@ fn doorway_fragment(in: Opening, sample: Sample) -> Doorway {
             discard;
         }
     }
-    // An opening that is also drawn, as glass or a lattice, yields to its own surface.
-    let entry = pack_entry(biased(depth, slope, select(1.0, -1.0, (in.leads & IS_GLAZED) != 0u)), in.leads & 63u);
+    let entry = pack_entry(biased(depth, slope, 1.0), in.leads & 63u);
+    // An opening that is also drawn, as a lattice, yields to its own surface.
+    let tested = biased(depth, slope, select(1.0, -1.0, (in.leads & IS_GLAZED) != 0u));
     if (in.leads & IS_DEAD_END) != 0u {
-        return doorway(frame.fog_colour, entry, SHOWS_FOG);
+        return doorway(tested, frame.fog_colour, entry, SHOWS_FOG);
     }
-    return doorway(select(vec3f(0.0), frame.fog_colour, (in.leads & 63u) == OUTDOORS_ZONE), entry, SHOWS_NOTHING);
+    return doorway(tested, select(vec3f(0.0), frame.fog_colour, (in.leads & 63u) == OUTDOORS_ZONE), entry, SHOWS_NOTHING);
 }
 
 // One triangle over the whole screen, at infinity.
@@ -61,4 +64,16 @@ fn screen_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f 
 @fragment
 fn seal_fragment(@builtin(position) position: vec4f, sample: Sample) -> @builtin(frag_depth) f32 {
     return entry_depth(entry_at(position, sample));
+}
+
+// Seals a glazed doorway just behind its glass, where it is the one that the pixel went through.
+@fragment
+fn seal_glazed_fragment(in: Opening, sample: Sample) -> @builtin(frag_depth) f32 {
+    let depth = in.position.z;
+    let slope = fwidth(depth);
+    let entered = entry_depth(entry_at(in.position, sample));
+    if (in.leads & IS_GLAZED) == 0u || entered < biased(depth, slope, -1.0) || entered > biased(depth, slope, 3.0) {
+        discard;
+    }
+    return biased(depth, slope, -1.0);
 }

@@ -14,6 +14,6 @@ fn surface(colour: vec3f, identity: vec3u, depth: f32) -> Surface {
     return Surface(vec4f(colour, 1.0));
 }
 
-fn doorway(colour: vec3f, entry: u32, shows: u32) -> Doorway {
-    return Doorway(entry_depth(entry), vec4f(colour, 1.0), entry);
+fn doorway(depth: f32, colour: vec3f, entry: u32, shows: u32) -> Doorway {
+    return Doorway(depth, vec4f(colour, 1.0), entry);
 }

@@ -178,6 +178,7 @@ impl Pixel<'_> {
         let play = SLOPE_PIXELS * across.hypot(down);
         let nearest = (1.0 - RELATIVE_DEPTH_ERROR) / (inverse + play).max(0.0) - DEPTH_ERROR;
         let farthest = (1.0 + RELATIVE_DEPTH_ERROR) / (inverse - play).max(0.0) + DEPTH_ERROR;
-        self.depth.is_finite() && (nearest..=farthest).contains(&self.depth)
+        let is_on_sliver = outcome.plane.sliver.is_some_and(|[near, far]| (near..=far).contains(&self.depth));
+        self.depth.is_finite() && ((nearest..=farthest).contains(&self.depth) || is_on_sliver)
     }
 }

@@ -66,6 +66,9 @@ pub(crate) struct ScreenPlane {
     pub(crate) inverse: f64,
     /// What one pixel to the right and one down add.
     pub(crate) slope: [f64; 2],
+    /// Where an edge is within the ray's blur: the depths of the triangle's nearest and farthest corners. Snapping
+    /// the corners of a sliver can give the pixel any depth between them.
+    pub(crate) sliver: Option<[f64; 2]>,
 }
 
 /// Appends the fan of a polygon with these corners and UVs, facing the side from which they run counter-clockwise or,
@@ -100,7 +103,7 @@ impl Triangle {
         let inside = [edges[0].dot(ray.direction), edges[1].dot(ray.direction), edges[2].dot(ray.direction)];
         let height = self.normal.dot(a);
         let mut depth = height / approach;
-        let mut grazes = false;
+        let (mut grazes, mut sliver) = (false, None);
         if ray.blur > 0.0 {
             for ((edge, inside), is_outer) in edges.iter().zip(inside).zip(self.is_outer) {
                 let blur = ray.blur * edge.dot(ray.steps[0]).hypot(edge.dot(ray.steps[1]));
@@ -111,12 +114,13 @@ impl Triangle {
             }
             let axis = ray.steps[0].cross(ray.steps[1]);
             let [a, b, c] = [a, b, c].map(|corner| corner.dot(axis) / ray.direction.dot(axis));
-            depth = depth.max(a.min(b).min(c)).min(a.max(b).max(c));
+            let [nearest, farthest] = [a.min(b).min(c), a.max(b).max(c)];
+            (depth, sliver) = (depth.max(nearest).min(farthest), grazes.then_some([nearest, farthest]));
         } else if inside[0].min(inside[1]).min(inside[2]) < -OVERLAP * approach.abs() {
             return None;
         }
         let slope = [self.normal.dot(ray.steps[0]) / height, self.normal.dot(ray.steps[1]) / height];
-        let plane = ScreenPlane { inverse: approach / height, slope };
+        let plane = ScreenPlane { inverse: approach / height, slope, sliver };
         let cover = self.face.cutout.as_ref().map_or(Cover::Certain, |cutout| self.cover(cutout, ray, edges, plane));
         let cover = if grazes { cover.min(Cover::Likely) } else { cover };
         (cover != Cover::No).then_some(Meeting { depth, cover, grazes, plane })

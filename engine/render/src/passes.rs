@@ -28,7 +28,7 @@ impl Scene<'_> {
     /// The bytes of draws and doorways that a pass writes. The pass after the last layer is the unwinding.
     pub(crate) fn stream_bytes(&self, pass: usize) -> usize {
         if pass == self.lists.layer_count() {
-            return self.lists.views().iter().map(|view| size_of_val(&view.blended[..])).sum();
+            return self.lists.views().iter().map(|view| size_of_val(&view.blended[..]) + size_of_val(&view.doorways[..])).sum();
         }
         let of_view = |view: &View| {
             let draws = view.batches.iter().flatten().map(Vec::len).sum::<usize>() + self.lists.sky.len();
@@ -100,12 +100,12 @@ impl<'a> Encoder<'a> {
             self.solids(view);
         }
         for view in lists.layer(layer).iter().filter(|view| !view.dead_ends.is_empty()) {
-            self.doorways(view, &view.dead_ends);
+            self.doorways(Kind::Doorway, view, &view.dead_ends);
         }
         if layer + 1 < lists.layer_count() {
             self.set_stencil(MARK_BIT | layer as u32, MARK_BIT);
             for view in lists.layer(layer).iter().filter(|view| !view.doorways.is_empty()) {
-                self.doorways(view, &view.doorways);
+                self.doorways(Kind::Doorway, view, &view.doorways);
             }
             self.set_stencil(MARK_BIT | layer as u32, MARK_BIT | (layer ^ (layer + 1)) as u32);
             self.cover(Kind::Punch, lists.layer_rect(layer + 1));
@@ -168,9 +168,9 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    fn doorways(&mut self, view: &View, corners: &[DoorwayCorner]) {
+    fn doorways(&mut self, kind: Kind, view: &View, corners: &[DoorwayCorner]) {
         self.enter(view);
-        self.bind_pipeline(Kind::Doorway, view.layer > 0);
+        self.bind_pipeline(kind, view.layer > 0 || kind == Kind::SealGlazed);
         let offset = self.stream.push(corners);
         self.draw_commands += 1;
         // SAFETY: see `Recording`; the corners were just written at that offset.
@@ -200,6 +200,9 @@ impl<'a> Encoder<'a> {
                 self.set_stencil(layer as u32, LAYER_BITS);
                 if layer + 1 < lists.layer_count() {
                     self.bind_set(2, sets.entries_from(layer));
+                    for view in lists.layer(layer).iter().filter(|view| view.has_glazed_doorways) {
+                        self.doorways(Kind::SealGlazed, view, &view.doorways);
+                    }
                     self.cover(Kind::Seal, lists.layer_rect(layer + 1));
                 }
                 if layer > 0 {

@@ -39,11 +39,12 @@ pub(crate) enum Kind {
     Doorway,
     Punch,
     Seal,
+    SealGlazed,
     Blended,
 }
 
-const KINDS: [Kind; 8] =
-    [Kind::Opaque, Kind::CutOut, Kind::Ground, Kind::Sky, Kind::Doorway, Kind::Punch, Kind::Seal, Kind::Blended];
+const KINDS: [Kind; 9] =
+    [Kind::Opaque, Kind::CutOut, Kind::Ground, Kind::Sky, Kind::Doorway, Kind::Punch, Kind::Seal, Kind::SealGlazed, Kind::Blended];
 
 impl Kind {
     fn shaders(self) -> (&'static CStr, Option<&'static CStr>) {
@@ -55,6 +56,7 @@ impl Kind {
             Self::Doorway => (c"doorway_vertex", Some(c"doorway_fragment")),
             Self::Punch => (c"screen_vertex", None),
             Self::Seal => (c"screen_vertex", Some(c"seal_fragment")),
+            Self::SealGlazed => (c"doorway_vertex", Some(c"seal_glazed_fragment")),
             Self::Blended => (c"mesh_vertex", Some(c"blended_fragment")),
         }
     }
@@ -71,7 +73,7 @@ impl Kind {
             Self::Doorway => (CompareOp::GREATER, true, CompareOp::EQUAL, LAYER_BITS, StencilOp::REPLACE),
             // Flipping the bits in which this layer and the next differ, and the mark, is one operation.
             Self::Punch => (CompareOp::ALWAYS, punches, CompareOp::EQUAL, LAYER_BITS | MARK_BIT, StencilOp::INVERT),
-            Self::Seal => (CompareOp::ALWAYS, true, CompareOp::LESS, LAYER_BITS, StencilOp::REPLACE),
+            Self::Seal | Self::SealGlazed => (CompareOp::ALWAYS, true, CompareOp::LESS, LAYER_BITS, StencilOp::REPLACE),
         };
         let stencil = vk::StencilOpState { compare_op, compare_mask, pass_op, ..Default::default() };
         vk::PipelineDepthStencilStateCreateInfo::default()
@@ -96,7 +98,7 @@ impl Kind {
             Self::Opaque | Self::CutOut | Self::Ground => [replaced, untouched, replaced],
             Self::Sky | Self::Blended => [blended, untouched, untouched],
             Self::Doorway => [replaced; 3],
-            Self::Punch | Self::Seal => [untouched; 3],
+            Self::Punch | Self::Seal | Self::SealGlazed => [untouched; 3],
         }
     }
 
@@ -114,7 +116,7 @@ impl Kind {
             &[POINT, (vk::Format::R32G32_UINT, offset_of!(DoorwayCorner, instance))];
         match self {
             Self::Opaque | Self::CutOut | Self::Sky | Self::Blended => (size_of::<Vertex>(), MESH),
-            Self::Doorway => (size_of::<DoorwayCorner>(), DOORWAY),
+            Self::Doorway | Self::SealGlazed => (size_of::<DoorwayCorner>(), DOORWAY),
             Self::Ground | Self::Punch | Self::Seal => (0, &[]),
         }
     }
@@ -156,7 +158,7 @@ impl Recipe<'_> {
             modules.iter().map(|(flags, name, module)| stage.stage(*flags).name(name).module(**module)).collect();
 
         // Doorways have a binding of their own, so that the meshes' stays bound.
-        let (binding, (stride, layout)) = (u32::from(kind == Kind::Doorway), kind.vertex_layout());
+        let (binding, (stride, layout)) = (u32::from(matches!(kind, Kind::Doorway | Kind::SealGlazed)), kind.vertex_layout());
         let bindings =
             (stride > 0).then_some(vk::VertexInputBindingDescription::default().binding(binding).stride(stride as u32));
         let attribute = |(location, &(format, offset)): (u32, &(vk::Format, usize))| {
@@ -170,7 +172,7 @@ impl Recipe<'_> {
             vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         // The flood has chosen the doorways that face the eye.
-        let culls = !matches!(kind, Kind::Doorway | Kind::Punch | Kind::Seal);
+        let culls = !matches!(kind, Kind::Doorway | Kind::Punch | Kind::Seal | Kind::SealGlazed);
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
             .cull_mode(if culls { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE })
             .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
@@ -178,7 +180,7 @@ impl Recipe<'_> {
         let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(self.samples);
         let depth = kind.depth_and_stencil(self.punches);
         let attachments = match kind {
-            Kind::Seal | Kind::Blended => 1,
+            Kind::Seal | Kind::SealGlazed | Kind::Blended => 1,
             _ => 2 + usize::from(self.mode == Mode::Probed),
         };
         let writes = kind.writes();

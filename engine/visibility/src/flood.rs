@@ -287,6 +287,7 @@ impl Doorway<'_> {
     /// Adds its triangles to `view`, and says where it really leads: out of the last layer, nowhere.
     fn list(&self, leads: Leads, block: &Block, view: &mut View) -> Leads {
         let leads = if view.layer + 1 == LAYERS { Leads::Nowhere } else { leads };
+        view.has_glazed_doorways |= self.is_glazed && leads != Leads::Nowhere;
         let (list, behind) = match leads {
             Leads::Nowhere => (&mut view.dead_ends, IS_DEAD_END),
             Leads::Outdoors => (&mut view.doorways, Zone::OUTDOORS.0.into()),

@@ -66,6 +66,8 @@ pub struct View {
     pub blended: Vec<Draw>,
     /// Doorways to the next layer.
     pub doorways: Vec<DoorwayCorner>,
+    /// Whether any of those is also drawn, as glass or a lattice.
+    pub has_glazed_doorways: bool,
     /// Doorways that are painted with fog: those to missing cells, and those out of the last layer.
     pub dead_ends: Vec<DoorwayCorner>,
     /// The depths between which the doorways into it lie.
@@ -189,7 +191,7 @@ impl DrawLists {
         }
         self.view_count += 1;
         let view = &mut self.views[self.view_count - 1];
-        (view.layer, view.zone, view.rect) = (layer, zone, rect);
+        (view.layer, view.zone, view.rect, view.has_glazed_doorways) = (layer, zone, rect, false);
         view.batches.iter_mut().flatten().for_each(Vec::clear);
         view.doorways.clear();
         view.dead_ends.clear();
