@@ -1,4 +1,4 @@
-//! Writes a world into a folder: `cargo run -p storm-demo --example generate -- FOLDER [normal|retail]`.
+//! Writes a world into a folder: `cargo run -p storm-demo --example generate -- FOLDER [normal|retail|stress]`.
 
 use std::error::Error;
 use std::time::Instant;
@@ -11,7 +11,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [folder] | [folder, "normal"] => storm_demo::generate(folder, Scale::Normal, &pool)?,
         [folder, "retail"] => storm_demo::generate(folder, Scale::Retail, &pool)?,
-        _ => return Err("usage: generate FOLDER [normal|retail]".into()),
+        [folder, "stress"] => {
+            for scene in storm_demo::generate_stress(folder, &pool)? {
+                println!("{:24}{}", scene.name, scene.place);
+            }
+        }
+        _ => return Err("usage: generate FOLDER [normal|retail|stress]".into()),
     }
     println!("written in {:.2?}", start.elapsed());
     Ok(())

@@ -18,6 +18,7 @@ mod noise;
 mod places;
 mod records;
 mod shape;
+mod stress;
 mod town;
 mod world;
 
@@ -27,6 +28,7 @@ use std::path::{Path, PathBuf};
 use storm_jobs::Pool;
 
 pub use places::{places, route};
+pub use stress::StressScene;
 
 /// How large the files are. The world that can be walked to is the same in both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +58,15 @@ pub fn generate(folder: impl AsRef<Path>, scale: Scale, pool: &Pool) -> io::Resu
 pub fn cached(cache_root: &Path, scale: Scale, pool: &Pool) -> io::Result<PathBuf> {
     let name = if scale == Scale::Retail { "retail" } else { "normal" };
     cache::cached(cache_root, name, |folder| generate(folder, scale, pool))
+}
+
+/// Writes a separate, small pair of dat files into `folder`, with a scene for each arrangement of cells and portals
+/// that is hard to draw. Some are broken on purpose, as the game's own are.
+///
+/// # Errors
+/// If the files cannot be written.
+pub fn generate_stress(folder: impl AsRef<Path>, pool: &Pool) -> io::Result<Vec<StressScene>> {
+    stress::generate(folder.as_ref(), pool)
 }
 
 /// Adds the path to an error's message.
