@@ -41,7 +41,7 @@ pub(crate) fn generate(folder: &Path, scale: Scale, pool: &Pool) -> io::Result<(
     let towns = OTHER_TOWNS.iter().map(|&(landblock, _)| landblock).chain([HOME]);
     let mut sites: Vec<_> = towns.map(|landblock| town(landblock, &houses)).collect();
     let mut mill = Site::new(MILL_HILL);
-    mill.put(Thing::Windmill.id(), at(BLOCK_SIDE / 2.0, BLOCK_SIDE / 2.0, MILL_LEVEL), 140.0);
+    mill.put(Thing::Windmill.id(), at(BLOCK_SIDE / 2.0, BLOCK_SIDE / 2.0, MILL_LEVEL), 110.0);
     sites.push(mill);
     for (number, dungeon) in (FIRST_STRUCTURE + HOUSES.len() as u16..).zip([dungeon::SMALL, dungeon::BIG]) {
         let layout = lay_out(&dungeon.tiles(), number, &mut portal);

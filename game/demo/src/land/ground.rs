@@ -39,7 +39,7 @@ pub(super) const COVERS: [(Cover, &str, u32, u32, Pattern); 12] = [
     (Cover::Shallows, "Shallows", 0x4A9CB0, 1, |u, v| water(u, v, [0x3E92AA, 0x5AB0BC])),
     (Cover::Sea, "Sea", 0x2C6096, 1, |u, v| water(u, v, [0x265890, 0x3670A4])),
     (Cover::ForestFloor, "ForestFloor", 0x44662C, 2, |u, v| mottled(u, v, [0x3E6A2A, 0x5E7034], 0.28)),
-    (Cover::Road, "Road", 0xA09484, 4, |u, v| cobbles(u, v, 18, [0x989288, 0xB8A88E], 0x6E6452)),
+    (Cover::Road, "Road", 0xA09484, 4, |u, v| cobbles(u, v, 22, [0x989288, 0xB8A88E], 0x6E6452)),
 ];
 
 /// The reach, blur and fraying of a mask's edge, in cells.

@@ -12,17 +12,17 @@ const FOREST_LEVEL: f32 = 60.0;
 const SUMMIT: Landblock = Landblock { x: 0x7A, y: 0x8D };
 const SUMMIT_LEVEL: f32 = 560.0;
 /// A windmill stands in the middle of this landblock, across the lake from the home town.
-pub(crate) const MILL_HILL: Landblock = Landblock { x: 0x7F, y: 0x81 };
-pub(crate) const MILL_LEVEL: f32 = 64.0;
+pub(crate) const MILL_HILL: Landblock = Landblock { x: 0x7D, y: 0x81 };
+pub(crate) const MILL_LEVEL: f32 = 80.0;
 
 /// From the middle of the home town: east, north, radius, and height in metres.
 const MOUNTAINS: [[f32; 4]; 15] = [
     [-6.0, 26.0, 22.0, 110.0],
-    [-34.0, 24.0, 20.0, 120.0],
+    [-30.0, 28.0, 20.0, 120.0],
     [-48.0, 104.0, 70.0, 430.0],
-    [-105.0, 70.0, 62.0, 470.0],
+    [-92.0, 30.0, 56.0, 540.0],
     [12.0, 125.0, 55.0, 400.0],
-    [-160.0, 20.0, 70.0, 420.0],
+    [-150.0, -20.0, 70.0, 520.0],
     [-150.0, 170.0, 100.0, 560.0],
     [-250.0, 280.0, 140.0, 680.0],
     [-120.0, 430.0, 130.0, 600.0],
@@ -115,14 +115,14 @@ fn lake(point: Vec2) -> f32 {
         return f32::MAX;
     }
     let basin = |east: f32, north: f32, radius: f32| (offset - Vec2::new(east, north)).mag() - radius;
-    basin(-7.0, 0.0, 4.7).min(basin(-13.0, -1.0, 6.5)).min(basin(-20.0, 4.0, 5.5)).min(basin(-11.0, -8.0, 4.0))
+    basin(-7.0, 0.0, 4.7).min(basin(-13.0, -1.0, 6.5)).min(basin(-11.0, -8.0, 4.0))
 }
 
 /// Brings the land to known heights where places are named.
 fn landmarks(point: Vec2, height: f32) -> f32 {
     let from = |landblock: Landblock| (point - middle_of(landblock)).mag();
     let mut height = height;
-    for (landblock, level, reach) in [(FOREST, FOREST_LEVEL, 10.0), (MILL_HILL, MILL_LEVEL, 3.6)] {
+    for (landblock, level, reach) in [(FOREST, FOREST_LEVEL, 10.0), (MILL_HILL, MILL_LEVEL, 6.0)] {
         height += (level - height) * ramp(reach, 0.0, from(landblock));
     }
     let out = from(SUMMIT);

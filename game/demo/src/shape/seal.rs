@@ -31,7 +31,9 @@ fn cut(face: &Face, holes: &[Vec<Vec3>], points: &[Vec3], spacing: Option<f64>) 
     let (right, up) = axes(normal);
     let in_plane = |point: &Vec3| normal.dot(*point - outline[0]).abs() < TOLERANCE;
     let flatten = |&point: &Vec3| DVec2::new(point.dot(right).into(), point.dot(up).into());
-    let rings = [&outline].into_iter().chain(holes.iter().filter(|hole| hole.iter().all(in_plane)));
+    let reach = Bounds::around(outline.iter().copied()).grown(TOLERANCE);
+    let cuts = |hole: &&Vec<Vec3>| hole.iter().all(in_plane) && Bounds::around(hole.iter().copied()).overlaps(&reach);
+    let rings = [&outline].into_iter().chain(holes.iter().filter(cuts));
     let region = Region { rings: rings.map(|ring| ring.iter().map(flatten).collect()).collect() };
 
     let on_face = |point: &Vec3| in_plane(point) && region.touches(flatten(point));
