@@ -2,7 +2,9 @@
 
 // Enough for a doorway to win against ground or a floor that lies in its own plane.
 const BIAS_METRES: f32 = 0.002;
-const BIAS_PIXELS: f32 = 0.0625;
+// Snapping corners to 1/256 pixel moves each of two planes by half of that; this is twice their sum. More would
+// let a doorway that is seen edge-on win against the shutter in front of it.
+const BIAS_PIXELS: f32 = 0.0078125;
 
 // Flags above the zone in a corner's `leads`.
 const IS_DEAD_END: u32 = 0x100u;

@@ -14,6 +14,8 @@ struct Ground {
     @location(1) in_cells: vec2f,
     @location(2) light: vec3f,
     @location(3) @interpolate(flat) block: u32,
+    // Of a fine triangle; 64 or more for a coarse one, which spans several.
+    @location(4) @interpolate(flat) cell: u32,
 }
 
 fn grid_point(block: u32, index: u32) -> vec2u {
@@ -40,6 +42,7 @@ fn ground_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) blo
     out.in_cells = vec2f(point);
     out.light = saturate(frame.ground_ambient + frame.sun_colour * max(dot(normal, frame.sun), 0.0));
     out.block = block;
+    out.cell = index / 4u;
     return out;
 }
 
@@ -69,7 +72,9 @@ fn ground_fragment(in: Ground, sample: Sample) -> Surface {
             discard;
         }
     }
-    let cell = clamp(floor(in.in_cells), vec2f(0.0), vec2f(7.0));
+    // At a crest, a pixel's interpolated position can lie just over the edge of its triangle's cell.
+    let under = clamp(floor(in.in_cells), vec2f(0.0), vec2f(7.0));
+    let cell = select(under, vec2f(f32(in.cell / 8u), f32(in.cell % 8u)), in.cell < 64u);
     let index = u32(cell.x) * 8u + u32(cell.y);
     let st = vec2f(in.in_cells.x - cell.x, 1.0 - (in.in_cells.y - cell.y));
     let recipe = in.block + FIRST_RECIPE + index * RECIPE_WORDS;

@@ -1,1 +1,9 @@
-//! End-to-end tests of the built programs.
+//! End-to-end tests of the built `portalstorm`. All that draws runs under the validation layer.
+
+mod bench;
+mod check;
+mod command_line;
+mod holtburg;
+mod program;
+#[cfg(target_os = "linux")]
+mod window;

@@ -25,6 +25,13 @@ pub struct Overlay {
     pub pixels_per_point: f32,
 }
 
+impl Drop for Overlay {
+    /// egui asserts that no change is dropped unseen, which a window that closes on an error must be free to do.
+    fn drop(&mut self) {
+        self.textures.clear();
+    }
+}
+
 pub(crate) struct Presenter {
     painter: egui_ash_renderer::Renderer<DefaultAllocator>,
     pub(crate) swapchain: Swapchain,

@@ -1,6 +1,6 @@
 //! Which cell holds a point. Rooms can overlap, so a moving point is followed through portals, not looked up.
 
-use storm_geometry::{Bounds, CellId, EPSILON, Landblock, Polygon, Position};
+use storm_geometry::{Bounds, CellId, EPSILON, Landblock, Place, Polygon, Position};
 use ultraviolet::Vec3;
 
 use crate::{Cell, World};
@@ -60,6 +60,15 @@ impl World {
         out.chain(nearby.flat_map(|(cell, shift)| {
             cell.exits().map(move |exit| Way { polygon: &exit.polygon, side: -1.0, shift, to: Some(cell.room.id) })
         }))
+    }
+
+    /// The point of `place`, with the ground's height if it was given as map coordinates and that is loaded.
+    pub fn position_of(&self, place: &Place) -> Position {
+        let mut position = place.position();
+        if let Some(ground) = self.block(place.cell.landblock()).and_then(|block| block.ground.as_ref()).filter(|_| place.on_ground) {
+            position.point.z = ground.terrain.ground(position.point.x, position.point.y).height;
+        }
+        position
     }
 
     /// Where a point ends up that flies from `from` by `step`. Walls do not stop it; the edge of the map does.

@@ -190,6 +190,11 @@ impl World {
             && store.has_sent(store.ticket())
     }
 
+    /// Whether the world is following a viewer in `cell`, and has all that it ever will of that landblock.
+    pub fn has_arrived(&self, cell: CellId) -> bool {
+        self.wish.is_some_and(|wish| (wish.centre, wish.is_indoors) == (cell.landblock(), cell.is_indoor())) && self.is_filled(0)
+    }
+
     /// How much is there of the landblocks within `rings` of the viewer's.
     pub fn progress(&self, rings: u32) -> Progress {
         let slots = (0..self.slots.len().min((2 * rings as usize + 1).pow(2)))

@@ -142,16 +142,10 @@ impl Engine {
 
     /// Loads the world round `place`, and gives its point with the height that map coordinates lack.
     pub(crate) fn arrive(&mut self, place: &Place) -> Result<Position> {
-        let mut position = place.position();
-        self.load_around(position.cell)?;
-        let cell = position.cell;
+        let cell = place.cell;
+        self.load_around(cell)?;
         ensure!(!cell.is_indoor() || self.world.cell(cell).is_some(), "these files have no usable cell {cell}");
-        if let Some(ground) =
-            self.world.block(cell.landblock()).and_then(|block| block.ground.as_ref()).filter(|_| place.on_ground)
-        {
-            position.point.z = ground.terrain.ground(position.point.x, position.point.y).height;
-        }
-        Ok(position)
+        Ok(self.world.position_of(place))
     }
 
     /// One frame, read back, with its number of draw commands.

@@ -36,7 +36,8 @@ impl fmt::Display for Report {
     }
 }
 
-pub(crate) fn run(session: &Session) -> Result<()> {
+pub(crate) fn run(session: &Session, why: impl fmt::Display) -> Result<()> {
+    tracing::debug!("no event loop: {why}");
     output::note("There is no display, so here is a short tour offscreen.");
     let mut engine = session.offscreen(&session.render_options())?;
     let camera = render::aim(&mut engine, &session.start, None, render::DEFAULT_FOV, PICTURE_SIZE)?;

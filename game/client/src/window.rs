@@ -1,6 +1,215 @@
-use crate::cli::Common;
-#[derive(clap::Args)]
-pub(crate) struct Options {}
-pub(crate) fn run(common: &Common, _: &Options) -> anyhow::Result<()> {
-    crate::tour::run(&crate::session::Session::open(common)?)
+//! The window: events in, frames out.
+
+mod flyer;
+mod hud;
+mod input;
+mod keys;
+mod pace;
+mod play;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use storm_render::{Delivery, PresentMode, Renderer};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use self::hud::Hud;
+use self::input::Input;
+use self::keys::{Action, Preset};
+use self::pace::Pace;
+use self::play::Play;
+use crate::cli::{self, Common};
+use crate::engine::Engine;
+use crate::render::DEFAULT_FOV;
+use crate::session::Session;
+use crate::tour;
+
+/// With one worker, loading gets this long after each frame.
+const LOADING_TIME: Duration = Duration::from_millis(3);
+/// How often a window that cannot be seen still runs the world.
+const HIDDEN_PERIOD: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Presenting {
+    /// At once, which can tear
+    Immediate,
+    /// The newest frame at each refresh
+    Mailbox,
+    /// One frame for each refresh
+    Vsync,
+}
+
+#[derive(Clone, clap::Args)]
+pub(crate) struct Options {
+    /// The window's size
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = cli::size)]
+    size: [u32; 2],
+    /// Fill the screen (F11 switches)
+    #[arg(long)]
+    fullscreen: bool,
+    /// The vertical angle of view
+    #[arg(long, value_name = "DEG", default_value_t = DEFAULT_FOV, value_parser = cli::field_of_view)]
+    fov: f32,
+    /// When frames reach the screen
+    #[arg(long, value_name = "MODE", default_value = "mailbox", ignore_case = true)]
+    present: Presenting,
+    /// Which keys do what
+    #[arg(long, value_name = "PRESET", default_value = "wasd", ignore_case = true)]
+    keys: Preset,
+    /// Degrees of turn for each count of the mouse
+    #[arg(long, value_name = "DEG", default_value_t = 0.1, value_parser = sensitivity)]
+    sensitivity: f32,
+    /// Look down when the mouse moves forward
+    #[arg(long)]
+    invert_mouse: bool,
+}
+
+fn sensitivity(text: &str) -> Result<f32, String> {
+    text.trim().parse().ok().filter(|degrees| (0.001..=10.0).contains(degrees)).ok_or("expected degrees from 0.001 to 10".into())
+}
+
+/// All that lives as long as the window.
+struct Running {
+    engine: Engine,
+    play: Play,
+    hud: Hud,
+    input: Input,
+    pace: Pace,
+    mode: PresentMode,
+    is_occluded: bool,
+    window: Arc<Window>,
+}
+
+impl Running {
+    fn open(event_loop: &ActiveEventLoop, session: &Session, options: &Options) -> Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title("Portalstorm")
+            .with_inner_size(LogicalSize::new(options.size[0], options.size[1]))
+            .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
+        let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
+        let engine = session.engine(Renderer::for_window(window.clone(), &session.render_options(), &session.pool)?)?;
+        Ok(Self {
+            play: Play::new(session, &engine, options.fov)?,
+            engine,
+            hud: Hud::new(&window, options.keys),
+            input: Input::new(options),
+            pace: Pace::new(),
+            mode: match options.present {
+                Presenting::Immediate => PresentMode::Immediate,
+                Presenting::Mailbox => PresentMode::Mailbox,
+                Presenting::Vsync => PresentMode::Vsync,
+            },
+            is_occluded: false,
+            window,
+        })
+    }
+
+    /// Says whether to go on.
+    fn event(&mut self, event: &WindowEvent) -> bool {
+        if self.hud.takes(&self.window, event) {
+            self.input.release_all(&self.window);
+            return true;
+        }
+        match (self.input.event(&self.window, event), event) {
+            (_, WindowEvent::CloseRequested) | (Some(Action::Quit), _) => return false,
+            (_, WindowEvent::Occluded(is_occluded)) => self.is_occluded = *is_occluded,
+            (Some(Action::Fullscreen), _) => self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None)))),
+            (Some(action), _) => {
+                self.play.act(action, &mut self.engine);
+                self.hud.act(action);
+            }
+            (None, _) => {}
+        }
+        true
+    }
+
+    /// Draws a frame, and says when the next is due if that is not at once.
+    fn frame(&mut self) -> Result<Option<Instant>> {
+        let size: [u32; 2] = self.window.inner_size().into();
+        let is_hidden = self.is_occluded || size.contains(&0);
+        let seconds = self.pace.tick();
+        self.play.steer(self.input.take(), seconds, size.map(|side| side.max(1)), &mut self.engine);
+        let start = Instant::now();
+        self.engine.record(&mut self.play)?;
+        self.pace.add_cpu(start.elapsed());
+        self.play.ensure_arrived()?;
+        if is_hidden {
+            self.engine.renderer.deliver(Delivery::Discard)?;
+        } else {
+            let overlay = self.hud.update(&self.window, &self.engine, &mut self.play, &self.pace);
+            self.engine.renderer.deliver(Delivery::Window { size, mode: self.mode, overlay })?;
+        }
+        self.engine.help_loading(LOADING_TIME);
+        // The wait for the device comes before the next events are read, so that it adds nothing to their lag.
+        self.engine.begin()?.inspect(|&gpu| self.pace.add_gpu(gpu));
+        Ok(is_hidden.then(|| start + HIDDEN_PERIOD))
+    }
+}
+
+struct App<'a> {
+    session: &'a Session,
+    options: &'a Options,
+    running: Option<Running>,
+    outcome: Result<()>,
+}
+
+impl App<'_> {
+    fn fail(&mut self, event_loop: &ActiveEventLoop, error: anyhow::Error) {
+        self.outcome = Err(error);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler for App<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.running.is_none() {
+            match Running::open(event_loop, self.session, self.options) {
+                Ok(running) => self.running = Some(running),
+                Err(error) => self.fail(event_loop, error),
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if self.running.as_mut().is_some_and(|running| !running.event(&event)) {
+            event_loop.exit();
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(running), DeviceEvent::MouseMotion { delta }) = (&mut self.running, event) {
+            running.input.mouse_moved(delta);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        match self.running.as_mut().filter(|_| !event_loop.exiting()).map(Running::frame) {
+            Some(Ok(due)) => event_loop.set_control_flow(due.map_or(ControlFlow::Poll, ControlFlow::WaitUntil)),
+            Some(Err(error)) => self.fail(event_loop, error),
+            None => {}
+        }
+    }
+
+    /// The surface must go while the connection to the display is still open.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(running) = self.running.take().filter(|_| self.outcome.is_ok()) {
+            self.outcome = running.engine.ensure_valid();
+        }
+    }
+}
+
+pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
+    let session = Session::open(common)?;
+    let event_loop = match EventLoop::new() {
+        Ok(event_loop) => event_loop,
+        Err(why) => return tour::run(&session, why),
+    };
+    let mut app = App { session: &session, options, running: None, outcome: Ok(()) };
+    event_loop.run_app(&mut app)?;
+    app.outcome
 }

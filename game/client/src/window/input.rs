@@ -1,0 +1,139 @@
+//! The keyboard and mouse, gathered between frames.
+
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::{CursorGrabMode, Window};
+
+use super::Options;
+use super::keys::{Action, Preset};
+
+/// What a touchpad must scroll to count as one notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 40.0;
+
+/// What the user asked for since the last frame. Axes run from -1 to 1.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Controls {
+    pub(super) forward: f32,
+    pub(super) sideways: f32,
+    pub(super) turn: f32,
+    pub(super) tilt: f32,
+    pub(super) jump: bool,
+    pub(super) sink: bool,
+    pub(super) walk: bool,
+    /// Set when keys were let go for the user, who did not mean a jump by it.
+    pub(super) was_interrupted: bool,
+    /// Degrees to the right and up, from the mouse.
+    pub(super) look: [f32; 2],
+    /// Notches of the wheel, away from the user.
+    pub(super) zoom: f32,
+    /// In pixels; `None` while the mouse looks.
+    pub(super) cursor: Option<[f32; 2]>,
+}
+
+pub(super) struct Input {
+    preset: Preset,
+    /// Degrees for each count, across and down.
+    sensitivity: [f32; 2],
+    held: Vec<KeyCode>,
+    is_autorunning: bool,
+    is_looking: bool,
+    cursor: [f32; 2],
+    gathered: Controls,
+}
+
+impl Input {
+    pub(super) fn new(options: &Options) -> Self {
+        let sensitivity = [options.sensitivity, if options.invert_mouse { options.sensitivity } else { -options.sensitivity }];
+        Self {
+            preset: options.keys,
+            sensitivity,
+            held: Vec::with_capacity(16),
+            is_autorunning: false,
+            is_looking: false,
+            cursor: [0.0; 2],
+            gathered: Controls::default(),
+        }
+    }
+
+    /// Gives the action of a key or button that has just been pressed.
+    pub(super) fn event(&mut self, window: &Window, event: &WindowEvent) -> Option<Action> {
+        match *event {
+            // On gaining focus, some platforms report the keys that are down, such as the Tab of Alt+Tab.
+            WindowEvent::KeyboardInput { event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. }, is_synthetic: false, .. } => {
+                self.held.retain(|&held| held != key);
+                return state.is_pressed().then(|| self.press(window, key)).flatten();
+            }
+            WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => return Some(Action::Select),
+            WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => match self.preset {
+                Preset::Wasd if state.is_pressed() => self.set_looking(window, !self.is_looking),
+                Preset::Wasd => {}
+                Preset::Original => self.set_looking(window, state.is_pressed()),
+            },
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => self.gathered.zoom += notches,
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(moved), .. } => self.gathered.zoom += moved.y as f32 / PIXELS_PER_NOTCH,
+            WindowEvent::CursorMoved { position, .. } => self.cursor = position.into(),
+            WindowEvent::Focused(false) => self.release_all(window),
+            _ => {}
+        }
+        None
+    }
+
+    fn press(&mut self, window: &Window, key: KeyCode) -> Option<Action> {
+        let (_, action) = self.preset.bindings().find(|binding| binding.0 == key)?;
+        self.held.push(key);
+        match action {
+            Action::Autorun => self.is_autorunning = !self.is_autorunning,
+            Action::Forward | Action::Back | Action::Stop => self.is_autorunning = false,
+            Action::Release => self.set_looking(window, false),
+            Action::Teleport => self.release_all(window),
+            _ => {}
+        }
+        // Mouse look is this preset's default, but the cursor is not taken before the user has begun to play.
+        if self.preset == Preset::Wasd && matches!(key, KeyCode::KeyW | KeyCode::KeyA | KeyCode::KeyS | KeyCode::KeyD) {
+            self.set_looking(window, true);
+        }
+        Some(action)
+    }
+
+    fn set_looking(&mut self, window: &Window, is_looking: bool) {
+        if std::mem::replace(&mut self.is_looking, is_looking) != is_looking {
+            // Each platform has only one of the two grabs. Without either, looking still works.
+            let _ = match is_looking {
+                true => window.set_cursor_grab(CursorGrabMode::Locked).or_else(|_| window.set_cursor_grab(CursorGrabMode::Confined)),
+                false => window.set_cursor_grab(CursorGrabMode::None),
+            };
+            window.set_cursor_visible(!is_looking);
+        }
+    }
+
+    /// The window will not hear of these keys going up.
+    pub(super) fn release_all(&mut self, window: &Window) {
+        self.held.clear();
+        (self.is_autorunning, self.gathered.was_interrupted) = (false, true);
+        self.set_looking(window, false);
+    }
+
+    /// Raw counts, before the desktop's acceleration.
+    pub(super) fn mouse_moved(&mut self, (across, down): (f64, f64)) {
+        if self.is_looking {
+            self.gathered.look[0] += across as f32 * self.sensitivity[0];
+            self.gathered.look[1] += down as f32 * self.sensitivity[1];
+        }
+    }
+
+    pub(super) fn take(&mut self) -> Controls {
+        let is_held = |action: Action| self.preset.bindings().any(|binding| binding.1 == action && self.held.contains(&binding.0));
+        let axis = |less: Action, more: Action| if is_held(Action::Stop) { 0.0 } else { f32::from(is_held(more)) - f32::from(is_held(less)) };
+        Controls {
+            forward: if self.is_autorunning { 1.0 } else { axis(Action::Back, Action::Forward) },
+            sideways: axis(Action::Left, Action::Right),
+            turn: axis(Action::TurnLeft, Action::TurnRight),
+            tilt: axis(Action::LookDown, Action::LookUp),
+            jump: is_held(Action::Jump),
+            sink: is_held(Action::Sink),
+            walk: is_held(Action::Walk),
+            cursor: (!self.is_looking).then_some(self.cursor),
+            ..std::mem::take(&mut self.gathered)
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The window, under Xvfb and driven by xdotool. Each step waits for its effect, never for a time.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use storm_geometry::Place;
+use tempfile::TempDir;
+
+use crate::program::{holtburg, portalstorm, text};
+
+/// Only so that a hang ends the test.
+const PATIENCE: Duration = Duration::from_secs(180);
+const SCREEN: [usize; 2] = [640, 480];
+
+struct Killed(Child);
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+struct Desktop {
+    program: Killed,
+    _server: Killed,
+    display: String,
+    window: String,
+    folder: TempDir,
+}
+
+impl Desktop {
+    fn start(arguments: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24", "-fbdir", text(folder.path())]);
+        let mut server = Killed(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed; see tools/test"));
+        let display = format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+        let mut command = portalstorm(&["--validate", "--size", "320x240", "--radius", "1"]);
+        command.args(arguments).env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        let program = Killed(command.stderr(File::create(folder.path().join("stderr")).unwrap()).spawn().unwrap());
+        let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
+        desktop.window = desktop.until("the window", |desktop| Some(desktop.xdotool(&["search", "--name", "^Portalstorm - "])).filter(|id| !id.is_empty()));
+        desktop.focus();
+        desktop.until_at("the start", |_| true);
+        desktop
+    }
+
+    fn xdotool(&self, arguments: &[&str]) -> String {
+        let output = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).output().expect("xdotool is installed; see tools/test");
+        String::from_utf8_lossy(&output.stdout).trim().to_owned()
+    }
+
+    fn focus(&self) {
+        self.xdotool(&["windowmove", &self.window, "0", "0", "windowfocus", "--sync", &self.window]);
+    }
+
+    fn stderr(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("stderr")).unwrap()
+    }
+
+    fn until<T>(&self, what: &str, mut found: impl FnMut(&Self) -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            if let Some(found) = found(self) {
+                return found;
+            }
+            assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}; at {:?}\n{}", self.place(), self.stderr());
+            std::thread::sleep(Duration::from_millis(30));
+        }
+    }
+
+    /// From the title, which ends with it once all is loaded.
+    fn place(&self) -> Option<Place> {
+        self.xdotool(&["getwindowname", &self.window]).rsplit(" - ").next()?.parse().ok()
+    }
+
+    fn until_at(&self, what: &str, is_there: impl Fn(&Place) -> bool) -> Place {
+        self.until(what, |desktop| desktop.place().filter(&is_there))
+    }
+
+    /// Red, green and blue of the screen's pixels in a rectangle.
+    fn pixels(&self, [left, top, width, height]: [usize; 4]) -> Vec<[u8; 3]> {
+        let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let screen = file[file.len() - 4 * SCREEN[0] * SCREEN[1]..].as_chunks::<4>().0;
+        let rows = screen.chunks(SCREEN[0]).skip(top).take(height);
+        rows.flat_map(|row| &row[left..left + width]).map(|&[blue, green, red, _]| [red, green, blue]).collect()
+    }
+
+    /// Waits for the red, green and blue marks that Holtburg's walls carry.
+    fn until_textured(&self, area: [usize; 4]) {
+        let has_marks = |pixels: Vec<[u8; 3]>| {
+            (0..3).all(|channel| pixels.iter().any(|pixel| (0..3).all(|other| other == channel || pixel[other] < pixel[channel] / 3)))
+        };
+        self.until("textured walls", |desktop| has_marks(desktop.pixels(area)).then_some(()));
+    }
+
+    fn quit(mut self) {
+        self.xdotool(&["key", "F10"]);
+        let start = Instant::now();
+        while self.program.0.try_wait().unwrap().is_none() {
+            assert!(start.elapsed() < PATIENCE, "F10 did not end it");
+            std::thread::sleep(Duration::from_millis(30));
+        }
+        assert!(self.program.0.wait().unwrap().success() && !self.stderr().contains("Vulkan validation"), "{}", self.stderr());
+    }
+}
+
+#[test]
+fn the_cottage_is_seen_from_outside_and_inside_at_any_size() {
+    let Some(dats) = holtburg() else { return };
+    let desktop = Desktop::start(&["--dat-dir", text(&dats), "--at", "0xA9B40031 [155.4 22 94.005] 0 0 0 -1"]);
+    desktop.until_textured([0, 60, 320, 120]);
+
+    desktop.xdotool(&["keydown", "Up"]);
+    desktop.until_at("the main room or beyond", |place| place.pose.origin.y < 15.0);
+    desktop.xdotool(&["keyup", "Up"]);
+    desktop.until_textured([0, 60, 320, 120]);
+
+    desktop.xdotool(&["windowsize", "--sync", &desktop.window, "1", "1"]);
+    desktop.xdotool(&["windowunmap", "--sync", &desktop.window, "windowmap", "--sync", &desktop.window]);
+    desktop.xdotool(&["windowsize", "--sync", &desktop.window, "600", "440"]);
+    desktop.focus();
+    desktop.until_textured([330, 0, 270, 440]);
+    desktop.quit();
+}
