@@ -32,7 +32,8 @@ fn every_scene_runs() {
 
 #[test]
 fn draw_commands_do_not_grow_with_the_objects_in_range() {
-    let [near, far] = ["4", "13"].map(|radius| scenes(&["--scene", "forest", "--no-submit", "--frames", "8", "--radius", radius]).remove(0));
+    let [near, far] = ["4", "13"]
+        .map(|radius| scenes(&["--scene", "forest", "--no-submit", "--frames", "8", "--radius", radius]).remove(0));
     assert!(far["instances"].as_u64().unwrap() > 4 * near["instances"].as_u64().unwrap(), "{near} {far}");
     assert!(far["draw_commands"].as_u64().unwrap() <= near["draw_commands"].as_u64().unwrap() + 2, "{near} {far}");
 }

@@ -18,8 +18,12 @@ fn no_pixel_is_wrong_in_holtburg_or_the_demo_world() {
     }
     let (mut pixels, mut cracks) = (0, 0);
     for report in runs.iter().map(|arguments| check(arguments)) {
-        assert!(report["wrong_pixels"] == 0 && report["cells_omitted"] == 0 && report["unjudged_pixels"] == 0, "{report}");
-        (pixels, cracks) = (pixels + report["pixels"].as_u64().unwrap(), cracks + report["crack_pixels"].as_u64().unwrap());
+        assert!(
+            report["wrong_pixels"] == 0 && report["cells_omitted"] == 0 && report["unjudged_pixels"] == 0,
+            "{report}"
+        );
+        (pixels, cracks) =
+            (pixels + report["pixels"].as_u64().unwrap(), cracks + report["crack_pixels"].as_u64().unwrap());
     }
     assert!(cracks * 100_000 < pixels, "{cracks} cracks in {pixels} pixels");
 }
@@ -27,7 +31,8 @@ fn no_pixel_is_wrong_in_holtburg_or_the_demo_world() {
 #[test]
 fn check_fails_without_the_depth_punch_and_says_how_to_see_it() {
     let folder = tempfile::tempdir().unwrap();
-    let arguments = ["check", "--demo", "--at", "inn", "--radius", "1", "--views", "8", "--json", "-o", text(folder.path())];
+    let arguments =
+        ["check", "--demo", "--at", "inn", "--radius", "1", "--views", "8", "--json", "-o", text(folder.path())];
     let output = portalstorm(&arguments).arg("--no-depth-punch").output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(1), "{}", stderr(&output));

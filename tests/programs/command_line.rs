@@ -28,8 +28,13 @@ fn mistakes_are_named() {
         (&["--gpu", "abacus"], 1, "abacus"),
     ];
     for (arguments, code, cause) in cases {
-        let output = portalstorm(&["render", "-o", "f.png", "--json"]).args(arguments).current_dir(&folder).output().unwrap();
-        assert!(output.status.code() == Some(code) && stderr(&output).contains(cause), "{arguments:?}: {}", stderr(&output));
+        let output =
+            portalstorm(&["render", "-o", "f.png", "--json"]).args(arguments).current_dir(&folder).output().unwrap();
+        assert!(
+            output.status.code() == Some(code) && stderr(&output).contains(cause),
+            "{arguments:?}: {}",
+            stderr(&output)
+        );
         assert!(output.stdout.is_empty());
     }
     let mut command = portalstorm(&["render", "-o", "f.png"]);
@@ -45,7 +50,9 @@ fn any_place_on_the_map_ends_in_a_picture() {
         command.current_dir(&folder);
         command
     };
-    for (place, cell) in [("101.9s 101.9w", "0x00000001"), ("102.0N, 102.0E", "0xFEFE0040"), ("0x80800001 [-5 -5 80]", "0x7F7F0040")] {
+    for (place, cell) in
+        [("101.9s 101.9w", "0x00000001"), ("102.0N, 102.0E", "0xFEFE0040"), ("0x80800001 [-5 -5 80]", "0x7F7F0040")]
+    {
         let report = json(render(place).args(["--look", "-50,-50,0"]));
         assert!(report["viewer_cell"] == cell && report["triangles"].as_u64().unwrap() > 0, "{report}");
     }
@@ -57,8 +64,12 @@ fn any_place_on_the_map_ends_in_a_picture() {
 #[test]
 fn a_trace_names_the_jobs_of_loading_and_of_the_frame() {
     let folder = tempfile::tempdir().unwrap();
-    json(portalstorm(&["render", "--radius", "1", "--size", "64x40", "-o", "f.png", "--trace", "t.json"]).current_dir(&folder));
-    let trace: Vec<serde_json::Value> = serde_json::from_slice(&std::fs::read(folder.path().join("t.json")).unwrap()).unwrap();
+    json(
+        portalstorm(&["render", "--radius", "1", "--size", "64x40", "-o", "f.png", "--trace", "t.json"])
+            .current_dir(&folder),
+    );
+    let trace: Vec<serde_json::Value> =
+        serde_json::from_slice(&std::fs::read(folder.path().join("t.json")).unwrap()).unwrap();
     for job in ["load landblock", "flood", "partition", "record"] {
         assert!(trace.iter().any(|event| event["name"] == job), "{job}");
     }

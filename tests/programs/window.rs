@@ -34,21 +34,41 @@ impl Desktop {
     fn start(arguments: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "640x480x24", "-fbdir", text(folder.path())]);
-        let mut server = Killed(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed; see tools/test"));
-        let display = format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+        server.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            "0",
+            "640x480x24",
+            "-fbdir",
+            text(folder.path()),
+        ]);
+        let mut server = Killed(
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed; see tools/test"),
+        );
+        let display =
+            format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
         let mut command = portalstorm(&["--validate", "--size", "320x240", "--radius", "1"]);
         command.args(arguments).env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
         let program = Killed(command.stderr(File::create(folder.path().join("stderr")).unwrap()).spawn().unwrap());
         let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
-        desktop.window = desktop.until("the window", |desktop| Some(desktop.xdotool(&["search", "--name", "^Portalstorm - "])).filter(|id| !id.is_empty()));
+        desktop.window = desktop.until("the window", |desktop| {
+            Some(desktop.xdotool(&["search", "--name", "^Portalstorm - "])).filter(|id| !id.is_empty())
+        });
         desktop.focus();
         desktop.until_at("the start", |_| true);
         desktop
     }
 
     fn xdotool(&self, arguments: &[&str]) -> String {
-        let output = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).output().expect("xdotool is installed; see tools/test");
+        let output = Command::new("xdotool")
+            .args(arguments)
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect("xdotool is installed; see tools/test");
         String::from_utf8_lossy(&output.stdout).trim().to_owned()
     }
 
@@ -91,7 +111,9 @@ impl Desktop {
     /// Waits for the red, green and blue marks that Holtburg's walls carry.
     fn until_textured(&self, area: [usize; 4]) {
         let has_marks = |pixels: Vec<[u8; 3]>| {
-            (0..3).all(|channel| pixels.iter().any(|pixel| (0..3).all(|other| other == channel || pixel[other] < pixel[channel] / 3)))
+            (0..3).all(|channel| {
+                pixels.iter().any(|pixel| (0..3).all(|other| other == channel || pixel[other] < pixel[channel] / 3))
+            })
         };
         self.until("textured walls", |desktop| has_marks(desktop.pixels(area)).then_some(()));
     }
@@ -103,7 +125,11 @@ impl Desktop {
             assert!(start.elapsed() < PATIENCE, "F10 did not end it");
             std::thread::sleep(Duration::from_millis(30));
         }
-        assert!(self.program.0.wait().unwrap().success() && !self.stderr().contains("Vulkan validation"), "{}", self.stderr());
+        assert!(
+            self.program.0.wait().unwrap().success() && !self.stderr().contains("Vulkan validation"),
+            "{}",
+            self.stderr()
+        );
     }
 }
 

@@ -28,7 +28,12 @@ impl Scene<'_> {
     /// The bytes of draws and doorways that a pass writes. The pass after the last layer is the unwinding.
     pub(crate) fn stream_bytes(&self, pass: usize) -> usize {
         if pass == self.lists.layer_count() {
-            return self.lists.views().iter().map(|view| size_of_val(&view.blended[..]) + size_of_val(&view.doorways[..])).sum();
+            return self
+                .lists
+                .views()
+                .iter()
+                .map(|view| size_of_val(&view.blended[..]) + size_of_val(&view.doorways[..]))
+                .sum();
         }
         let of_view = |view: &View| {
             let draws = view.batches.iter().flatten().map(Vec::len).sum::<usize>() + self.lists.sky.len();

@@ -43,8 +43,17 @@ pub(crate) enum Kind {
     Blended,
 }
 
-const KINDS: [Kind; 9] =
-    [Kind::Opaque, Kind::CutOut, Kind::Ground, Kind::Sky, Kind::Doorway, Kind::Punch, Kind::Seal, Kind::SealGlazed, Kind::Blended];
+const KINDS: [Kind; 9] = [
+    Kind::Opaque,
+    Kind::CutOut,
+    Kind::Ground,
+    Kind::Sky,
+    Kind::Doorway,
+    Kind::Punch,
+    Kind::Seal,
+    Kind::SealGlazed,
+    Kind::Blended,
+];
 
 impl Kind {
     fn shaders(self) -> (&'static CStr, Option<&'static CStr>) {
@@ -158,7 +167,8 @@ impl Recipe<'_> {
             modules.iter().map(|(flags, name, module)| stage.stage(*flags).name(name).module(**module)).collect();
 
         // Doorways have a binding of their own, so that the meshes' stays bound.
-        let (binding, (stride, layout)) = (u32::from(matches!(kind, Kind::Doorway | Kind::SealGlazed)), kind.vertex_layout());
+        let (binding, (stride, layout)) =
+            (u32::from(matches!(kind, Kind::Doorway | Kind::SealGlazed)), kind.vertex_layout());
         let bindings =
             (stride > 0).then_some(vk::VertexInputBindingDescription::default().binding(binding).stride(stride as u32));
         let attribute = |(location, &(format, offset)): (u32, &(vk::Format, usize))| {

@@ -65,7 +65,9 @@ impl World {
     /// The point of `place`, with the ground's height if it was given as map coordinates and that is loaded.
     pub fn position_of(&self, place: &Place) -> Position {
         let mut position = place.position();
-        if let Some(ground) = self.block(place.cell.landblock()).and_then(|block| block.ground.as_ref()).filter(|_| place.on_ground) {
+        if let Some(ground) =
+            self.block(place.cell.landblock()).and_then(|block| block.ground.as_ref()).filter(|_| place.on_ground)
+        {
             position.point.z = ground.terrain.ground(position.point.x, position.point.y).height;
         }
         position

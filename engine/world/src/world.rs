@@ -192,7 +192,8 @@ impl World {
 
     /// Whether the world is following a viewer in `cell`, and has all that it ever will of that landblock.
     pub fn has_arrived(&self, cell: CellId) -> bool {
-        self.wish.is_some_and(|wish| (wish.centre, wish.is_indoors) == (cell.landblock(), cell.is_indoor())) && self.is_filled(0)
+        self.wish.is_some_and(|wish| (wish.centre, wish.is_indoors) == (cell.landblock(), cell.is_indoor()))
+            && self.is_filled(0)
     }
 
     /// How much is there of the landblocks within `rings` of the viewer's.

@@ -70,7 +70,11 @@ pub(crate) struct Options {
 }
 
 fn sensitivity(text: &str) -> Result<f32, String> {
-    text.trim().parse().ok().filter(|degrees| (0.001..=10.0).contains(degrees)).ok_or("expected degrees from 0.001 to 10".into())
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|degrees| (0.001..=10.0).contains(degrees))
+        .ok_or("expected degrees from 0.001 to 10".into())
 }
 
 /// All that lives as long as the window.
@@ -118,7 +122,9 @@ impl Running {
         match (self.input.event(&self.window, event), event) {
             (_, WindowEvent::CloseRequested) | (Some(Action::Quit), _) => return false,
             (_, WindowEvent::Occluded(is_occluded)) => self.is_occluded = *is_occluded,
-            (Some(Action::Fullscreen), _) => self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None)))),
+            (Some(Action::Fullscreen), _) => {
+                self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))))
+            }
             (Some(action), _) => {
                 self.play.act(action, &mut self.engine);
                 self.hud.act(action);

@@ -24,7 +24,11 @@ pub(super) struct Flyer {
 
 impl Flyer {
     pub(super) fn new(eye: Position, direction: Vec3) -> Self {
-        Self { eye, heading: storm_geometry::heading_of(direction), pitch: direction.z.clamp(-1.0, 1.0).asin().to_degrees() }
+        Self {
+            eye,
+            heading: storm_geometry::heading_of(direction),
+            pitch: direction.z.clamp(-1.0, 1.0).asin().to_degrees(),
+        }
     }
 
     /// At the eye height of someone who stands at `place`, once its landblock is there.
@@ -36,7 +40,11 @@ impl Flyer {
 
     /// Where its feet would be.
     pub(super) fn place(&self) -> Place {
-        Place { cell: self.eye.cell, pose: Pose::from_heading(self.eye.point - Vec3::unit_z() * EYE_HEIGHT, self.heading), on_ground: false }
+        Place {
+            cell: self.eye.cell,
+            pose: Pose::from_heading(self.eye.point - Vec3::unit_z() * EYE_HEIGHT, self.heading),
+            on_ground: false,
+        }
     }
 
     pub(super) fn direction(&self) -> Vec3 {
@@ -46,8 +54,10 @@ impl Flyer {
 
     pub(super) fn fly(&mut self, controls: &Controls, seconds: f32, world: &World) {
         let seconds = seconds.min(LONGEST_FRAME);
-        self.heading = (self.heading + controls.look[0] + controls.turn * DEGREES_PER_SECOND * seconds).rem_euclid(360.0);
-        self.pitch = (self.pitch + controls.look[1] + controls.tilt * DEGREES_PER_SECOND * seconds).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+        self.heading =
+            (self.heading + controls.look[0] + controls.turn * DEGREES_PER_SECOND * seconds).rem_euclid(360.0);
+        self.pitch = (self.pitch + controls.look[1] + controls.tilt * DEGREES_PER_SECOND * seconds)
+            .clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
         let right = Pose::from_heading(Vec3::zero(), self.heading).rotation * Vec3::unit_x();
         let rise = f32::from(controls.jump) - f32::from(controls.sink);
         let wish = self.direction() * controls.forward + right * controls.sideways + Vec3::unit_z() * rise;

@@ -42,7 +42,15 @@ impl Hud {
         let (context, scale) = (Context::default(), Some(window.scale_factor() as f32));
         context.set_theme(egui::Theme::Dark);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None);
-        Self { egui, overlay: Overlay::default(), refreshed: None, title: String::new(), preset, shows_help: false, typed: None }
+        Self {
+            egui,
+            overlay: Overlay::default(),
+            refreshed: None,
+            title: String::new(),
+            preset,
+            shows_help: false,
+            typed: None,
+        }
     }
 
     /// Whether the event was meant for the interface alone.
@@ -97,9 +105,12 @@ impl Hud {
             ui.label(format!("CPU {:.2} ms, GPU {:.2} ms", pace.rates.cpu_ms, pace.rates.gpu_ms));
         });
         panel(context, Align2::LEFT_BOTTOM, |ui| {
-            let whereabouts = play.place().map(|place| place.position().map_coordinates().unwrap_or_else(|| place.cell.to_string()));
-            let (minutes, weather) = ((engine.time.day_share * 1440.0) as u32, engine.world.sky.weathers().nth(engine.time.weather));
-            let (clock, demo) = (format!("{:02}:{:02}", minutes / 60, minutes % 60), play.is_demo.then_some("demo world"));
+            let whereabouts =
+                play.place().map(|place| place.position().map_coordinates().unwrap_or_else(|| place.cell.to_string()));
+            let (minutes, weather) =
+                ((engine.time.day_share * 1440.0) as u32, engine.world.sky.weathers().nth(engine.time.weather));
+            let (clock, demo) =
+                (format!("{:02}:{:02}", minutes / 60, minutes % 60), play.is_demo.then_some("demo world"));
             let radius = format!("radius {}", engine.radius);
             let words = [demo, whereabouts.as_deref(), Some(&clock), weather, Some(&radius), Some("F1 for help")];
             ui.label(words.into_iter().flatten().collect::<Vec<_>>().join("  ·  "));
@@ -127,7 +138,10 @@ impl Hud {
             if ui.input(|input| input.key_pressed(Key::Escape)) {
                 (self.typed, play.refusal) = (None, None);
             } else if ui.input(|input| input.key_pressed(Key::Enter)) {
-                match typed.parse::<PlaceOption>().and_then(|asked| asked.resolve(play.is_demo).map_err(|error| error.to_string())) {
+                match typed
+                    .parse::<PlaceOption>()
+                    .and_then(|asked| asked.resolve(play.is_demo).map_err(|error| error.to_string()))
+                {
                     Ok(place) => (self.typed, ()) = (None, play.teleport(place)),
                     Err(why) => play.refusal = Some(why),
                 }

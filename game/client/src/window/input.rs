@@ -43,7 +43,8 @@ pub(super) struct Input {
 
 impl Input {
     pub(super) fn new(options: &Options) -> Self {
-        let sensitivity = [options.sensitivity, if options.invert_mouse { options.sensitivity } else { -options.sensitivity }];
+        let sensitivity =
+            [options.sensitivity, if options.invert_mouse { options.sensitivity } else { -options.sensitivity }];
         Self {
             preset: options.keys,
             sensitivity,
@@ -59,18 +60,28 @@ impl Input {
     pub(super) fn event(&mut self, window: &Window, event: &WindowEvent) -> Option<Action> {
         match *event {
             // On gaining focus, some platforms report the keys that are down, such as the Tab of Alt+Tab.
-            WindowEvent::KeyboardInput { event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. }, is_synthetic: false, .. } => {
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
+                is_synthetic: false,
+                ..
+            } => {
                 self.held.retain(|&held| held != key);
                 return state.is_pressed().then(|| self.press(window, key)).flatten();
             }
-            WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => return Some(Action::Select),
+            WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => {
+                return Some(Action::Select);
+            }
             WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => match self.preset {
                 Preset::Wasd if state.is_pressed() => self.set_looking(window, !self.is_looking),
                 Preset::Wasd => {}
                 Preset::Original => self.set_looking(window, state.is_pressed()),
             },
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => self.gathered.zoom += notches,
-            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(moved), .. } => self.gathered.zoom += moved.y as f32 / PIXELS_PER_NOTCH,
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => {
+                self.gathered.zoom += notches
+            }
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(moved), .. } => {
+                self.gathered.zoom += moved.y as f32 / PIXELS_PER_NOTCH
+            }
             WindowEvent::CursorMoved { position, .. } => self.cursor = position.into(),
             WindowEvent::Focused(false) => self.release_all(window),
             _ => {}
@@ -99,7 +110,9 @@ impl Input {
         if std::mem::replace(&mut self.is_looking, is_looking) != is_looking {
             // Each platform has only one of the two grabs. Without either, looking still works.
             let _ = match is_looking {
-                true => window.set_cursor_grab(CursorGrabMode::Locked).or_else(|_| window.set_cursor_grab(CursorGrabMode::Confined)),
+                true => window
+                    .set_cursor_grab(CursorGrabMode::Locked)
+                    .or_else(|_| window.set_cursor_grab(CursorGrabMode::Confined)),
                 false => window.set_cursor_grab(CursorGrabMode::None),
             };
             window.set_cursor_visible(!is_looking);
@@ -122,8 +135,12 @@ impl Input {
     }
 
     pub(super) fn take(&mut self) -> Controls {
-        let is_held = |action: Action| self.preset.bindings().any(|binding| binding.1 == action && self.held.contains(&binding.0));
-        let axis = |less: Action, more: Action| if is_held(Action::Stop) { 0.0 } else { f32::from(is_held(more)) - f32::from(is_held(less)) };
+        let is_held = |action: Action| {
+            self.preset.bindings().any(|binding| binding.1 == action && self.held.contains(&binding.0))
+        };
+        let axis = |less: Action, more: Action| {
+            if is_held(Action::Stop) { 0.0 } else { f32::from(is_held(more)) - f32::from(is_held(less)) }
+        };
         Controls {
             forward: if self.is_autorunning { 1.0 } else { axis(Action::Back, Action::Forward) },
             sideways: axis(Action::Left, Action::Right),

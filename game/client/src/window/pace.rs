@@ -25,7 +25,13 @@ pub(super) struct Pace {
 
 impl Pace {
     pub(super) fn new() -> Self {
-        Self { last_frame: Instant::now(), period_start: Instant::now(), frames: 0, sums: Rates::default(), rates: Rates::default() }
+        Self {
+            last_frame: Instant::now(),
+            period_start: Instant::now(),
+            frames: 0,
+            sums: Rates::default(),
+            rates: Rates::default(),
+        }
     }
 
     /// Starts a frame, and gives the seconds since the last.

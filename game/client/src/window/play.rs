@@ -29,7 +29,16 @@ pub(super) struct Play {
 impl Play {
     pub(super) fn new(session: &Session, _: &Engine, fov: f32) -> Result<Self> {
         let (controls, is_demo) = (Controls::default(), session.is_demo);
-        Ok(Self { flyer: None, destination: Some(session.start), refusal: None, is_demo, controls, seconds: 0.0, size: [1, 1], fov })
+        Ok(Self {
+            flyer: None,
+            destination: Some(session.start),
+            refusal: None,
+            is_demo,
+            controls,
+            seconds: 0.0,
+            size: [1, 1],
+            fov,
+        })
     }
 
     pub(super) fn act(&mut self, action: Action, engine: &mut Engine) {
@@ -52,7 +61,8 @@ impl Play {
     pub(super) fn steer(&mut self, controls: Controls, seconds: f32, size: [u32; 2], engine: &mut Engine) {
         (self.controls, self.seconds, self.size) = (controls, seconds, size);
         engine.time.seconds += f64::from(seconds);
-        engine.time.day_share = (engine.time.day_share + seconds / engine.world.sky.day_length() as f32).rem_euclid(1.0);
+        engine.time.day_share =
+            (engine.time.day_share + seconds / engine.world.sky.day_length() as f32).rem_euclid(1.0);
     }
 
     /// As `/loc` would print it.
