@@ -142,7 +142,7 @@ fn finish(tile: &mut Tile, has_pillar: bool, dice: &mut Dice) {
             _ => Form::Junction,
         };
     }
-    let lamp = if dice.chance(0.25) { Thing::ColdLamp } else { Thing::Lamp };
+    let lamp = if dice.chance(0.25) { Thing::ColdLamp } else { Thing::DungeonLamp };
     let mut put = |thing: Thing, x: f32, y: f32, z: f32, heading: f32| {
         tile.statics.push((thing.id(), Pose::from_heading(tile.origin + at(x, y, z), heading)));
     };
@@ -154,7 +154,7 @@ fn finish(tile: &mut Tile, has_pillar: bool, dice: &mut Dice) {
             put([Thing::Chest, Thing::Barrel, Thing::Crate, Thing::Bookcase][dice.below(4)], -3.1, -3.1, 0.0, 45.0);
         }
         Form::Hall => {
-            put(Thing::LongLamp, 0.0, 0.0, HALL_HEIGHT, 0.0);
+            put(Thing::HallLamp, 0.0, 0.0, HALL_HEIGHT, 0.0);
             if has_pillar {
                 put(Thing::Pillar, TILE / 2.0, -TILE / 2.0, 0.0, 0.0);
             } else if dice.chance(0.4) {

@@ -74,10 +74,10 @@ materials! {
     FLAGSTONES: WALL, Opaque, Image(256, Rgb, |u, v| built::cobbles(u, v, 4, [0x8E8A82, 0xACA290], 0x504A42));
     WAINSCOT: BAY, Opaque, Image(256, Index16, built::wainscot);
     JOISTS: WALL, Opaque, Image(128, Argb, built::joists);
-    FLOORBOARDS: WALL, Opaque, Image(256, Rgb, |u, v| built::planks(u, v, 10, 0xA87C4A));
+    FLOORBOARDS: WALL, Opaque, Image(256, Rgb, |u, v| built::planks(u, v, 10, 0x7E5C3C));
     BOARDS: WALL, Opaque, Image(128, Dxt1, |u, v| built::planks(u, v, 8, 0x86643E));
     DARK_WOOD: SMALL, Opaque, Image(64, Index8, |u, v| built::wood(u, v, 0x563C26));
-    PALE_WOOD: SMALL, Opaque, Image(128, Index16, |u, v| built::planks(u, v, 5, 0xB08650));
+    PALE_WOOD: SMALL, Opaque, Image(128, Index16, |u, v| built::planks(u, v, 5, 0xC49C64));
     GREEN_BOARDS: SMALL, Opaque, Image(64, Rgb565, |u, v| built::planks(u, v, 8, 0x44704E));
     BLUE_BOARDS: SMALL, Opaque, Image(64, Rgb565, |u, v| built::planks(u, v, 8, 0x46688E));
     THATCH: ROOF, Opaque, Image(256, Index16, built::thatch);

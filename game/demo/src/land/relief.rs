@@ -16,7 +16,8 @@ pub(crate) const MILL_HILL: Landblock = Landblock { x: 0x7D, y: 0x81 };
 pub(crate) const MILL_LEVEL: f32 = 80.0;
 
 /// From the middle of the home town: east, north, radius, and height in metres.
-const MOUNTAINS: [[f32; 4]; 15] = [
+const MOUNTAINS: [[f32; 4]; 16] = [
+    [-43.0, 12.0, 24.0, 250.0],
     [-6.0, 26.0, 22.0, 110.0],
     [-30.0, 28.0, 20.0, 120.0],
     [-48.0, 104.0, 70.0, 430.0],

@@ -66,8 +66,8 @@ pub(super) fn sky(records: &mut Records) -> SkyInfo {
 
 fn keyframe((begin, phase, [dir_bright, dir_heading, dir_pitch]): (f32, Phase, [f32; 3])) -> SkyTime {
     let (light, amb_bright, ambient, fog, haze, cloud_transparency) = match phase {
-        Phase::Night => (0x90A8E0, 0.26, 0x98A8E0, [0.0, 1500.0], NIGHT_HAZE, 92.0),
-        Phase::Twilight => (0xFFA868, 0.36, 0xD8C0D8, [150.0, 3500.0], DUSK_HAZE, 60.0),
+        Phase::Night => (0x90A8E0, 0.32, 0x98A8E0, [0.0, 1500.0], NIGHT_HAZE, 92.0),
+        Phase::Twilight => (0xFFA868, 0.5, 0xF0D4DC, [150.0, 3500.0], DUSK_HAZE, 60.0),
         Phase::Day => (0xFFF0D4, 0.52, 0xE4ECFF, [300.0, 7000.0], DAY_HAZE, 0.0),
     };
     let hidden_if = |hidden: bool| if hidden { 100.0 } else { 0.0 };

@@ -14,6 +14,9 @@ use crate::shape::mesh::Mesh;
 pub(crate) use furniture::{FLIGHT_OPEN_FROM, FLIGHT_RUN, FLIGHT_WIDTH};
 pub(crate) use plants::rock;
 
+/// Dim, because it adds to the daylight that rooms above ground have.
+const CANDLELIGHT: u32 = 0x583818;
+
 /// What is drawn at one level of detail.
 pub(crate) enum Detail {
     Full,
@@ -95,9 +98,11 @@ things! {
     Rug: furniture::rug(),
     Stairs: furniture::stairs(),
     Railing: furniture::railing(),
-    Lamp: furniture::hanging_lamp(0.35, 0xFFC88C),
-    LongLamp: furniture::hanging_lamp(2.2, 0xFFC88C),
-    ColdLamp: furniture::hanging_lamp(0.6, 0x8CC0FF),
+    Lamp: furniture::hanging_lamp(0.35, CANDLELIGHT),
+    LongLamp: furniture::hanging_lamp(2.2, CANDLELIGHT),
+    DungeonLamp: furniture::hanging_lamp(0.35, 0xD89C60),
+    HallLamp: furniture::hanging_lamp(1.6, 0xD8A870),
+    ColdLamp: furniture::hanging_lamp(0.6, 0x6C9CE0),
     Brazier: furniture::brazier(),
     Pillar: furniture::pillar(),
     Barrel: street::barrel(),

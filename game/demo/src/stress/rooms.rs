@@ -22,7 +22,7 @@ fn pair(doors: &[f32]) -> Structure {
         rooms.join([NEAR, FAR], &upright(at(x, 0.0, 0.0), EAST, &DOOR), NORTH, Filling::OPEN);
     }
     for (room, y) in [(NEAR, -3.5), (FAR, 3.5)] {
-        rooms.furnish(room, Thing::Lamp.id(), at(0.0, y, HEIGHT - 0.25), 0.0);
+        rooms.furnish(room, Thing::DungeonLamp.id(), at(0.0, y, HEIGHT - 0.25), 0.0);
     }
     rooms.furnish(FAR, Thing::Table.id(), at(0.0, 4.0, 0.0), 30.0);
     rooms
@@ -96,7 +96,7 @@ pub(super) fn great_hall(stage: &mut Stage) -> View {
         let origin = at(x as f32 * TILE, -(y as f32) * TILE, 0.0);
         let (north, east) = ((y > 0).then(|| index - COLUMNS), (x + 1 < COLUMNS).then_some(index + 1));
         let (south, west) = ((y + 1 < ROWS).then_some(index + COLUMNS), (x > 0).then(|| index - 1));
-        let statics = [(Thing::Pillar, at(TILE / 2.0, -TILE / 2.0, 0.0)), (Thing::LongLamp, at(0.0, 0.0, HALL_HEIGHT))];
+        let statics = [(Thing::Pillar, at(TILE / 2.0, -TILE / 2.0, 0.0)), (Thing::HallLamp, at(0.0, 0.0, HALL_HEIGHT))];
         let statics = statics.into_iter().filter(|_| x % 3 == 1 && y % 3 == 1 && x + 1 < COLUMNS && y + 1 < ROWS);
         let statics = statics.map(|(thing, offset)| (thing.id(), Pose::from_heading(origin + offset, 0.0))).collect();
         Tile { origin, form: Form::Hall, links: [north, east, south, west], statics }
