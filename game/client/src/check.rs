@@ -32,7 +32,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Each view's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "240x160", value_parser = cli::size)]
+    #[arg(long, value_name = "WxH", default_value = "320x200", value_parser = cli::size)]
     size: [u32; 2],
     /// Where to save each failure's picture, difference and `render` command
     #[arg(short, long, value_name = "DIR", default_value = "check-failures")]
