@@ -1,0 +1,135 @@
+//! Obstacles that come, move and go: doors, creatures, anything with a guid.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+use storm_geometry::{CellId, Landblock, ObjectId, Pose};
+
+use crate::cells::Scope;
+use crate::object::Object;
+use crate::space::LAND_CELLS;
+use crate::{Model, Role, Space};
+
+const ETHEREAL: u32 = 0x4;
+const IGNORES_COLLISIONS: u32 = 0x10;
+const NOT_DRAWN: u32 = 0x20;
+const HIDDEN: u32 = 0x4000;
+
+#[derive(Debug)]
+pub(crate) struct Obstacle {
+    pub(crate) guid: u32,
+    pub(crate) object: Object,
+    pub(crate) cell: CellId,
+    pub(crate) role: Role,
+    state: u32,
+    /// The lists that name it.
+    lists: SmallVec<[(Landblock, u32); 16]>,
+}
+
+impl Obstacle {
+    pub(crate) fn is_ethereal(&self) -> bool {
+        self.state & ETHEREAL != 0
+    }
+
+    /// Whether not even a touch is reported.
+    pub(crate) fn is_intangible(&self) -> bool {
+        self.state & HIDDEN != 0 || (self.is_ethereal() && self.state & IGNORES_COLLISIONS != 0)
+    }
+
+    pub(crate) fn is_drawn(&self) -> bool {
+        self.state & (NOT_DRAWN | HIDDEN) == 0
+    }
+}
+
+/// A guid that is not there is ignored. An obstacle outlives its landblock, and is met again when that returns.
+impl Space {
+    /// Adds a solid obstacle, or replaces the one with this guid. `pose` counts from the landblock of `cell`.
+    pub fn insert_obstacle(&mut self, guid: u32, model: Arc<Model>, role: Role, cell: CellId, pose: Pose, scale: f32) {
+        self.remove_obstacle(guid);
+        let object = Object::new(ObjectId::Live(guid), model, pose, scale);
+        self.obstacles.insert(guid, Obstacle { guid, object, cell, role, state: 0, lists: SmallVec::new() });
+        self.relist(guid);
+    }
+
+    /// Forgets an obstacle.
+    pub fn remove_obstacle(&mut self, guid: u32) {
+        self.unlist(guid);
+        self.obstacles.remove(&guid);
+    }
+
+    /// Puts an obstacle elsewhere, with no test of the way there.
+    pub fn move_obstacle(&mut self, guid: u32, cell: CellId, pose: Pose) {
+        let Some(obstacle) = self.obstacles.get_mut(&guid) else { return };
+        (obstacle.cell, obstacle.object.pose) = (cell, pose);
+        obstacle.object.measure();
+        self.relist(guid);
+    }
+
+    /// Poses an obstacle's parts, each relative to the object and unscaled, as an animation's frame does. Parts beyond
+    /// those given keep their last pose.
+    pub fn pose_obstacle(&mut self, guid: u32, parts: &[Pose]) {
+        let Some(Obstacle { object, .. }) = self.obstacles.get_mut(&guid) else { return };
+        if object.posed.is_empty() {
+            object.posed.extend(object.model.parts.iter().map(|part| part.rest));
+        }
+        object.posed.iter_mut().zip(parts).for_each(|(posed, part)| *posed = *part);
+        object.measure();
+        self.relist(guid);
+    }
+
+    /// Takes a server's physics state. The bits that count are ethereal (0x4), ignoring collisions (0x10), not drawn
+    /// (0x20) and hidden (0x4000).
+    pub fn set_obstacle_state(&mut self, guid: u32, state: u32) {
+        if let Some(obstacle) = self.obstacles.get_mut(&guid) {
+            obstacle.state = state;
+        }
+    }
+
+    /// An ethereal obstacle, such as an open door, blocks nothing but can still be touched and picked.
+    pub fn set_obstacle_ethereal(&mut self, guid: u32, ethereal: bool) {
+        if let Some(obstacle) = self.obstacles.get_mut(&guid) {
+            obstacle.state = obstacle.state & !ETHEREAL | if ethereal { ETHEREAL } else { 0 };
+        }
+    }
+
+    pub(crate) fn relist_around(&mut self, landblock: Landblock) {
+        let near = self.obstacles.values().filter(|obstacle| obstacle.cell.landblock().rings_from(landblock) <= 1);
+        for guid in near.map(|obstacle| obstacle.guid).collect::<Vec<_>>() {
+            self.relist(guid);
+        }
+    }
+
+    fn list_mut(&mut self, (landblock, list): (Landblock, u32)) -> Option<&mut SmallVec<[u32; 4]>> {
+        self.blocks.get_mut(&landblock)?.live.get_mut(list as usize)
+    }
+
+    fn unlist(&mut self, guid: u32) {
+        while let Some(entry) = self.obstacles.get_mut(&guid).and_then(|obstacle| obstacle.lists.pop()) {
+            if let Some(list) = self.list_mut(entry) {
+                list.retain(|listed| *listed != guid);
+            }
+        }
+    }
+
+    fn relist(&mut self, guid: u32) {
+        self.unlist(guid);
+        let Some(lists) = self.obstacles.get(&guid).and_then(|obstacle| self.lists_reached(obstacle)) else { return };
+        for &entry in &lists {
+            // Kept in order, so that what a body meets first does not depend on what moved last.
+            if let Some(list) = self.list_mut(entry) {
+                list.insert(list.partition_point(|&listed| listed < guid), guid);
+            }
+        }
+        self.obstacles.entry(guid).and_modify(|obstacle| obstacle.lists = lists);
+    }
+
+    fn lists_reached(&self, obstacle: &Obstacle) -> Option<SmallVec<[(Landblock, u32); 16]>> {
+        let (home, bounds) = (obstacle.cell.landblock(), obstacle.object.bounds());
+        let solids = &self.blocks.get(&home)?.solids;
+        let room = if obstacle.cell.is_indoor() { Some(solids.room_index(obstacle.cell.number())?) } else { None };
+        let listing = solids.listing(room, &bounds);
+        let rooms = listing.rooms.iter().map(|&room| (home, LAND_CELLS as u32 + u32::from(room)));
+        let land = Scope { space: self, home }.land_cells(bounds).take_while(|_| listing.outdoors);
+        Some(rooms.chain(land.map(|(block, cell)| (block.solids.landblock, cell as u32))).collect())
+    }
+}

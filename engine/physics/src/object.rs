@@ -1,0 +1,83 @@
+//! A model standing in a landblock.
+
+use std::sync::Arc;
+
+use storm_dat::{CylSphere, Sphere};
+use storm_geometry::{Bounds, ObjectId, Pose};
+use ultraviolet::Vec3;
+
+use crate::round::Round;
+use crate::shapes::{Model, Part};
+use crate::tree::PlacedTree;
+
+#[derive(Debug)]
+pub(crate) struct Object {
+    pub(crate) id: ObjectId,
+    pub(crate) model: Arc<Model>,
+    pub(crate) pose: Pose,
+    pub(crate) scale: f32,
+    /// The first parts' poses, relative to the object. The others are at rest.
+    pub(crate) posed: Vec<Pose>,
+    /// Round what collides.
+    pub(crate) solid_bounds: Bounds,
+    /// Round what is drawn.
+    pub(crate) drawn_bounds: Bounds,
+}
+
+impl Object {
+    pub(crate) fn new(id: ObjectId, model: Arc<Model>, pose: Pose, scale: f32) -> Self {
+        let (solid_bounds, drawn_bounds) = (Bounds::EMPTY, Bounds::EMPTY);
+        let mut object = Self { id, model, pose, scale, posed: Vec::new(), solid_bounds, drawn_bounds };
+        object.measure();
+        object
+    }
+
+    /// Works out the bounds anew. An object with a nonsensical pose or scale gets none, and so is never met.
+    pub(crate) fn measure(&mut self) {
+        let placed = |bounds: Bounds, pose: Pose, scale: Vec3| {
+            let corners = bounds.corners().into_iter().filter(|_| !bounds.is_empty());
+            Bounds::around(corners.map(|corner| pose.apply(corner * scale)))
+        };
+        let mut solid = self.rounds(Vec3::zero()).fold(Bounds::EMPTY, |all, round| all.union(&round.bounds()));
+        let mut drawn = Bounds::EMPTY;
+        for (part, pose) in self.parts(Vec3::zero()) {
+            solid = solid.union(&placed(part.mesh.tree_bounds, pose, Vec3::broadcast(part.scale.z * self.scale)));
+            drawn = drawn.union(&placed(part.mesh.drawn_bounds, pose, part.scale * self.scale));
+        }
+        let sensible = |bounds: Bounds| self.scale > 0.0 && bounds.half_size().mag_sq().is_finite();
+        [self.solid_bounds, self.drawn_bounds] =
+            [solid, drawn].map(|bounds| if sensible(bounds) { bounds } else { Bounds::EMPTY });
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        self.solid_bounds.union(&self.drawn_bounds)
+    }
+
+    /// Each part and where it is, with the whole object moved by `offset`.
+    pub(crate) fn parts(&self, offset: Vec3) -> impl Iterator<Item = (&Part, Pose)> {
+        let whole = Pose { origin: self.pose.origin + offset, ..self.pose };
+        self.model.parts.iter().enumerate().map(move |(index, part)| {
+            let local = self.posed.get(index).unwrap_or(&part.rest);
+            (part, whole.compose(&Pose { origin: local.origin * self.scale, rotation: local.rotation }))
+        })
+    }
+
+    /// The original scales a tree evenly, by the part's scale along z.
+    pub(crate) fn trees(&self, offset: Vec3) -> impl Iterator<Item = PlacedTree<'_>> {
+        let has_trees = self.model.cylinders.is_empty() && self.model.spheres.is_empty();
+        self.parts(offset).take_while(move |_| has_trees).filter_map(|(part, pose)| {
+            let scale = part.scale.z * self.scale;
+            Some(PlacedTree { tree: part.mesh.tree.as_ref().filter(|_| scale > 0.0)?, pose, scale })
+        })
+    }
+
+    pub(crate) fn rounds(&self, offset: Vec3) -> impl Iterator<Item = Round> {
+        let scale = self.scale;
+        let place = move |point: Vec3| self.pose.apply(point * scale) + offset;
+        let cylinders = self.model.cylinders.iter().map(move |&CylSphere { origin, radius, height }| {
+            Round::Cylinder(CylSphere { origin: place(origin), radius: radius * scale, height: height * scale })
+        });
+        let ball = move |ball: &Sphere| Round::Ball(Sphere { origin: place(ball.origin), radius: ball.radius * scale });
+        cylinders.chain(self.model.spheres.iter().map(ball))
+    }
+}

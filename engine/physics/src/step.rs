@@ -1,0 +1,101 @@
+//! Time: gravity, friction and bounces round the sweep.
+
+use storm_dat::Sphere;
+use storm_geometry::EPSILON;
+use ultraviolet::Vec3;
+
+use crate::body::Contact;
+use crate::sweep::{self, STALLS_TO_STOP};
+use crate::{Body, GRAVITY, Role, Space};
+
+const TOP_SPEED: f32 = 50.0;
+/// Anything slower is at rest.
+const REST_SPEED: f32 = 0.25;
+/// A longer time is cut into pieces.
+const LONGEST_QUANTUM: f32 = 0.2;
+/// A longer time is dropped.
+const LONGEST_STEP: f32 = 2.0;
+const MOST_ELASTICITY: f32 = 0.1;
+/// A body that should be falling is wedged if it stays within half a radius for so many seconds.
+const LONGEST_HANG: f32 = 1.0;
+
+impl Space {
+    /// Moves a body on by `dt` seconds, normally [`TICK`](crate::TICK). `displacement` is where it tries to walk in that
+    /// time, along the world's axes, and counts only on the ground. Returns the guid of an obstacle that it touched.
+    ///
+    /// Nothing happens if `dt` is over 2 or the body's cell is not loaded.
+    pub fn step(&self, body: &mut Body, displacement: Vec3, dt: f32) -> Option<u32> {
+        if !(dt > 0.0 && dt <= LONGEST_STEP && self.contains(body.cell.landblock())) {
+            return None;
+        }
+        let quanta = (dt / LONGEST_QUANTUM).ceil();
+        (0..quanta as u32).fold(None, |touched, _| self.quantum(body, displacement / quanta, dt / quanta).or(touched))
+    }
+
+    fn quantum(&self, body: &mut Body, displacement: Vec3, dt: f32) -> Option<u32> {
+        let was_on_ground = body.on_ground();
+        let offset = coast(body, dt) + if was_on_ground { displacement } else { Vec3::zero() };
+        let met = sweep::sweep(self, body, offset);
+        if let Some(met) = met {
+            react(body, met.normal, was_on_ground);
+        }
+        free_if_hanging(body, dt);
+        met?.obstacle
+    }
+}
+
+/// Changes the velocity for what a sweep came to.
+fn react(body: &mut Body, hit: Option<Vec3>, was_on_ground: bool) {
+    if was_on_ground && !body.on_ground() && body.stride != Vec3::zero() {
+        body.velocity = body.stride;
+    }
+    if body.stalls >= STALLS_TO_STOP {
+        body.velocity = Vec3::zero();
+    } else if let Some(normal) = hit.filter(|_| !(was_on_ground && body.on_ground())) {
+        bounce(body, normal);
+    }
+}
+
+/// Rocking in a crease between steep faces never counts as a stall, yet there is no walking or jumping out of it.
+fn free_if_hanging(body: &mut Body, dt: f32) {
+    let foot = Sphere { origin: body.centre().point, ..body.spheres[0] };
+    body.hang = match body.hang {
+        _ if body.on_ground() || !body.has_gravity => None,
+        Some((spot, seconds)) if (foot.origin - spot).mag() < foot.radius / 2.0 => Some((spot, seconds + dt)),
+        _ => Some((foot.origin, 0.0)),
+    };
+    if body.hang.take_if(|(_, seconds)| *seconds > LONGEST_HANG).is_some() {
+        (body.contact, body.velocity) = (Some(Contact::level_under(foot)), Vec3::zero());
+    }
+}
+
+/// Applies friction and gravity, and returns how far the body's velocity carries it.
+fn coast(body: &mut Body, dt: f32) -> Vec3 {
+    let floor = body.contact.filter(|contact| contact.is_walkable());
+    let acceleration = Vec3::unit_z() * if body.has_gravity && floor.is_none() { -GRAVITY } else { 0.0 };
+    let (mut offset, speed) = (Vec3::zero(), body.velocity.mag());
+    if speed > 0.0 {
+        body.velocity *= (TOP_SPEED / speed).min(1.0);
+        if let Some(floor) = floor.filter(|floor| body.velocity.dot(floor.normal) < REST_SPEED) {
+            body.velocity -= floor.normal * body.velocity.dot(floor.normal);
+            body.velocity *= (1.0 - body.friction.clamp(0.0, 1.0)).powf(dt);
+        }
+        if speed * speed < REST_SPEED * REST_SPEED + EPSILON {
+            body.velocity = Vec3::zero();
+        }
+        offset = body.velocity * dt + acceleration * (dt * dt / 2.0);
+    }
+    if !body.velocity.mag_sq().is_finite() {
+        body.velocity = Vec3::zero();
+    }
+    body.velocity += acceleration * dt;
+    offset
+}
+
+fn bounce(body: &mut Body, normal: Vec3) {
+    if body.role == Role::Missile {
+        body.velocity = Vec3::zero();
+    }
+    let approach = body.velocity.dot(normal).min(0.0);
+    body.velocity -= normal * (approach * (1.0 + body.elasticity.clamp(0.0, MOST_ELASTICITY)));
+}

@@ -1,0 +1,67 @@
+//! Picks, against depth pictures that another ray caster made of the same rooms.
+
+use storm_geometry::{ObjectId, Place, Pose, Position};
+use storm_physics::Role;
+use storm_testkit::{floats, outside_data, outside_json};
+use ultraviolet::Vec3;
+
+use crate::{TOWN, World, assert_near};
+
+fn eye(cell: u16, point: [f32; 3]) -> Position {
+    Position { cell: TOWN.cell(cell), point: point.into() }
+}
+
+#[test]
+fn never_through_a_wall_or_floor_but_always_through_a_door() {
+    let Some(mut world) = World::holtburg() else { return };
+    let (table, spot) = (world.shapes.model(0x0200_F001).unwrap(), Vec3::new(155.4, 12.0, 94.0));
+    world.space.insert_obstacle(7, table, Role::Thing, TOWN.cell(0x171), Pose::from_heading(spot, 0.0), 1.0);
+    let top = world.space.pick(eye(0x171, [155.4, 12.0, 96.0]), -Vec3::unit_z(), 9.0).unwrap();
+    let sphere = top.sphere.unwrap();
+    assert!(
+        top.object == ObjectId::Live(7)
+            && (top.position.point - sphere.origin).mag() < sphere.radius
+            && sphere.radius < 1.5
+    );
+    assert_near(top.distance, 96.0 - top.position.point.z);
+
+    let aim =
+        |world: &World, from: Position| world.space.pick(from, top.position.point - from.point, 50.0).unwrap().object;
+    let street = eye(0x31, [155.4, 22.0, 96.0]);
+    assert_eq!(aim(&world, street), ObjectId::Live(7));
+    assert_eq!(aim(&world, eye(0x31, [149.0, 12.0, 96.0])), ObjectId::Building(TOWN, 0));
+    assert_eq!(aim(&world, eye(0x174, [157.0, 8.0, 91.0])), ObjectId::Room(TOWN.cell(0x174)));
+    assert_eq!(world.space.pick(street, top.position.point - street.point, 5.0), None);
+    let between_legs = world.space.pick(eye(0x171, [155.4, 14.0, 94.3]), -Vec3::unit_y(), 50.0).unwrap();
+    assert_eq!(between_legs.object, ObjectId::Room(TOWN.cell(0x171)));
+    world.space.set_obstacle_state(7, 0x20);
+    assert_eq!(aim(&world, street), ObjectId::Room(TOWN.cell(0x171)));
+}
+
+#[test]
+fn picks_match_every_judged_pixel() {
+    let (Some(world), Some(views)) = (World::holtburg(), outside_json("holtburg/views/views.json")) else { return };
+    let mut judged = 0;
+    for view in views.as_array().unwrap() {
+        let (name, [width, height]) = (view["name"].as_str().unwrap(), floats(&view["size"]));
+        let picture = std::fs::read(outside_data(&format!("holtburg/views/{name}.pfm")).unwrap()).unwrap();
+        let (depths, _) = picture[picture.len() - (4.0 * width * height) as usize..].as_chunks();
+        let eye = view["at"].as_str().unwrap().parse::<Place>().unwrap().position();
+        let ahead = (Vec3::from(floats(&view["look"])) - eye.point).normalized();
+        let right = ahead.cross(Vec3::unit_z()).normalized();
+        let pixel_size = 2.0 * (view["fov"].as_f64().unwrap() as f32 / 2.0).to_radians().tan() / height;
+        for (pixel, depth) in
+            depths.iter().copied().map(f32::from_le_bytes).enumerate().filter(|pixel| !pixel.1.is_nan())
+        {
+            let (x, y) =
+                (pixel as f32 % width + 0.5 - width / 2.0, (pixel as f32 / width).floor() + 0.5 - height / 2.0);
+            let direction = ahead + (right * x + right.cross(ahead) * y) * pixel_size;
+            let pick = world.space.pick(eye, direction, 100.0);
+            let is_right =
+                pick.is_some_and(|pick| (pick.distance / direction.mag() - depth).abs() <= 0.005 + 0.002 * depth);
+            assert!(is_right, "{name}, pixel {pixel}: {pick:?} is not at a depth of {depth}");
+            judged += 1;
+        }
+    }
+    assert!(judged > 300_000, "{judged}");
+}

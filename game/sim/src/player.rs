@@ -1,0 +1,218 @@
+//! The character that the user steers.
+
+use storm_geometry::{CellId, Place, Pose, Position};
+use storm_physics::{Body, PlacementError, Space, TICK};
+use ultraviolet::Vec3;
+
+use crate::{Gait, Skills};
+
+/// Seconds of holding the key that give a jump its full power.
+const FULL_CHARGE: f32 = 1.0;
+/// Of a longer frame, only so many seconds are simulated.
+const LONGEST_FRAME: f32 = 0.5;
+/// The height above the feet that the camera turns about.
+pub(crate) const EYE_HEIGHT: f32 = 1.5;
+
+/// What the user asks for. The axes run from -1 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Intent {
+    /// Backwards if negative.
+    pub forward: f32,
+    /// To the right.
+    pub sideways: f32,
+    /// To the right.
+    pub turn: f32,
+    /// Instead of running.
+    pub walk: bool,
+    /// Holding charges a jump, and letting go makes it.
+    pub jump_held: bool,
+}
+
+/// A jump that was made, as a server needs to hear of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Jump {
+    /// From 0 to 1.
+    pub power: f32,
+    /// In the body's frame.
+    pub velocity: Vec3,
+    /// What it costs. It is not taken from [`Skills::stamina`], which is the server's to change.
+    pub stamina: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Charge {
+    Idle,
+    /// For so many seconds.
+    Held(f32),
+    /// With this power; the next tick makes the jump.
+    Released(f32),
+}
+
+/// A body simulated in ticks of 1/30 s, and shown between its last two.
+#[derive(Clone, Debug)]
+pub struct Player {
+    /// May be changed at any time.
+    pub skills: Skills,
+    body: Body,
+    /// Where a teleport is waiting to go.
+    destination: Option<Place>,
+    heading: f32,
+    /// How far the last tick moved the body.
+    last_move: Vec3,
+    /// Seconds since the last tick.
+    since_tick: f64,
+    charge: Charge,
+    /// The feet and the camera's pivot, as of this frame; `None` until the first teleport arrives.
+    shown: Option<(Position, Position)>,
+}
+
+impl Player {
+    /// A player on the way to `place`, as after [`Self::teleport`]. Most callers want [`Body::human`].
+    pub fn new(body: Body, place: Place) -> Self {
+        Self {
+            skills: Skills::default(),
+            body,
+            destination: Some(place),
+            heading: place.pose.heading(),
+            last_move: Vec3::zero(),
+            since_tick: 0.0,
+            charge: Charge::Idle,
+            shown: None,
+        }
+    }
+
+    /// Goes to `place` in the first [`Self::advance`] that finds its landblock loaded, and stands still until then.
+    pub fn teleport(&mut self, place: Place) {
+        self.destination = Some(place);
+    }
+
+    /// Whether a teleport is waiting for its landblock.
+    pub fn is_teleporting(&self) -> bool {
+        self.destination.is_some()
+    }
+
+    /// The cell to load the world round: a teleport's destination, or else the body's.
+    pub fn focus(&self) -> CellId {
+        self.destination.map_or(self.body.cell, |place| place.cell)
+    }
+
+    /// Where to show the player in this frame; `None` until it has first been placed.
+    pub fn place(&self) -> Option<Place> {
+        let (feet, _) = self.shown?;
+        Some(Place { cell: feet.cell, pose: Pose::from_heading(feet.point, self.heading), on_ground: false })
+    }
+
+    /// As of the last tick: what a server is told.
+    pub fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// Degrees clockwise from north.
+    pub fn heading(&self) -> f32 {
+        self.heading
+    }
+
+    /// Turns at once, as for the mouse.
+    pub fn set_heading(&mut self, degrees: f32) {
+        if degrees.is_finite() {
+            self.heading = degrees.rem_euclid(360.0);
+        }
+    }
+
+    /// The power of the jump that is being charged, from 0 to 1.
+    pub fn jump_power(&self) -> Option<f32> {
+        let Charge::Held(seconds) = self.charge else { return None };
+        Some((seconds / FULL_CHARGE).min(1.0))
+    }
+
+    /// Forgets a jump that is being charged, so that losing the keyboard does not make it.
+    pub fn cancel_jump(&mut self) {
+        self.charge = Charge::Idle;
+    }
+
+    pub(crate) fn pivot(&self) -> Option<Position> {
+        self.shown.map(|(_, pivot)| pivot)
+    }
+
+    /// Runs the ticks that fall due in a frame of `dt` seconds, at the original's nominal speeds. Returns the jump
+    /// made, if any.
+    ///
+    /// # Errors
+    /// If a teleport has nowhere to arrive. It is dropped, and the player stays where it was.
+    pub fn advance(&mut self, dt: f32, intent: Intent, space: &Space) -> Result<Option<Jump>, PlacementError> {
+        self.advance_with(dt, intent, space, |_| None)
+    }
+
+    /// As [`Self::advance`], calling `root_motion` once a tick. What it returns, in the body's frame, replaces the
+    /// nominal displacement of that tick.
+    pub fn advance_with(
+        &mut self,
+        dt: f32,
+        intent: Intent,
+        space: &Space,
+        mut root_motion: impl FnMut(Gait) -> Option<Vec3>,
+    ) -> Result<Option<Jump>, PlacementError> {
+        if !self.arrive(space)? {
+            return Ok(None);
+        }
+        let dt = if dt > 0.0 { dt.min(LONGEST_FRAME) } else { 0.0 };
+        self.charge = match (self.charge, intent.jump_held) {
+            (Charge::Idle, true) => Charge::Held(dt),
+            (Charge::Held(seconds), true) => Charge::Held(seconds + dt),
+            (Charge::Held(seconds), false) => Charge::Released((seconds / FULL_CHARGE).min(1.0)),
+            (charge, _) => charge,
+        };
+        let gait = Gait::new(intent, &self.skills, false);
+        self.set_heading(self.heading + gait.turning() * dt);
+        self.since_tick += f64::from(dt);
+        let mut jump = None;
+        while self.since_tick >= f64::from(TICK) {
+            self.since_tick -= f64::from(TICK);
+            // Each tick faces as the player did when it fell due, so that a turn has the same arc at any frame rate.
+            let heading = self.heading - gait.turning() * self.since_tick as f32;
+            self.body.pose = Pose::from_heading(self.body.pose.origin, heading);
+            self.body.stride = self.body.pose.rotation * self.skills.leaving_velocity(gait);
+            jump = self.take_off().or(jump);
+            let local = root_motion(Gait { on_ground: self.body.on_ground(), ..gait });
+            self.tick(local.unwrap_or(gait.velocity() * TICK), space);
+        }
+        self.show(space);
+        Ok(jump)
+    }
+
+    /// Ends a teleport if it can, and says whether the player is in the world.
+    fn arrive(&mut self, space: &Space) -> Result<bool, PlacementError> {
+        let Some(place) = self.destination else { return Ok(self.shown.is_some()) };
+        if !space.contains(place.cell.landblock()) {
+            return Ok(false);
+        }
+        self.destination = None;
+        space.place(&mut self.body, place)?;
+        (self.heading, self.last_move, self.charge) = (place.pose.heading(), Vec3::zero(), Charge::Idle);
+        Ok(true)
+    }
+
+    fn take_off(&mut self) -> Option<Jump> {
+        let Charge::Released(power) = self.charge else { return None };
+        self.charge = Charge::Idle;
+        self.body.jump(self.skills.take_off_speed(power)?).then(|| {
+            let velocity = self.body.pose.rotation.reversed() * self.body.velocity;
+            Jump { power, velocity, stamina: self.skills.jump_cost(power) }
+        })
+    }
+
+    fn tick(&mut self, local_displacement: Vec3, space: &Space) {
+        let (before, displacement) = (self.body.position(), self.body.pose.rotation * local_displacement);
+        space.step(&mut self.body, displacement, TICK);
+        self.last_move = self.body.pose.origin - before.seen_from(self.body.cell.landblock());
+    }
+
+    fn show(&mut self, space: &Space) {
+        let back = self.last_move * (self.since_tick as f32 / TICK - 1.0);
+        let waist = self.body.centre().point - self.body.pose.origin;
+        let centre = space.follow(self.body.centre(), back);
+        let pivot = space.follow(centre, Vec3::unit_z() * EYE_HEIGHT - waist);
+        let point = self.body.position().seen_from(centre.cell.landblock()) + back;
+        self.shown = Some((Position { cell: centre.cell, point }, pivot));
+    }
+}

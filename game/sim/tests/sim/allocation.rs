@@ -1,0 +1,64 @@
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::hint::black_box;
+
+use storm_geometry::{CellId, Pose};
+use storm_jobs::Pool;
+use storm_physics::Role;
+use storm_sim::{ChaseCamera, Intent};
+use ultraviolet::Vec3;
+
+use crate::{RUN, STREET, holtburg, spawn};
+
+thread_local! {
+    // Counted by thread, because other tests run beside this one.
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every call is passed on unchanged to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the pointer came from `System` with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[test]
+fn frames_allocate_nothing() {
+    let Some(dats) = holtburg() else { return };
+    let (mut world, mut player) = spawn(&dats, STREET);
+    let (pool, mut camera, room) = (Pool::new(1), ChaseCamera::default(), CellId(0xA9B4_0171));
+    let table = world.shapes().model(0x0200_F001).unwrap();
+    world.space_mut().insert_obstacle(1, table, Role::Thing, room, Pose::default(), 0.3);
+    world.space_mut().pose_obstacle(1, &[]);
+    let (start, mut cells) = (player.place().unwrap(), Vec::with_capacity(6000));
+    let before = ALLOCATIONS.get();
+    for frame in 0..6000 {
+        let turn = if frame < 50 { 0.0 } else { (frame as f32 / 70.0).sin() };
+        world.update(player.focus(), &pool);
+        world.space_mut().move_obstacle(1, room, Pose::from_heading(Vec3::new(156.5, 8.0, 94.0), frame as f32));
+        world.space_mut().pose_obstacle(1, &[Pose::default()]);
+        player.advance(1.0 / 60.0, Intent { turn, jump_held: frame % 200 > 170, ..RUN }, world.space()).unwrap();
+        let view = camera.update(1.0 / 60.0, &player, world.space()).unwrap();
+        black_box(world.space().pick(view.eye, view.direction, 100.0));
+        cells.push(player.body().cell);
+        if frame % 600 == 599 || player.body().cell.landblock() != room.landblock() {
+            player.teleport(start);
+        }
+    }
+    assert_eq!(ALLOCATIONS.get(), before);
+    assert!(cells.iter().collect::<BTreeSet<_>>().len() >= 3);
+    assert!(ALLOCATIONS.get() > before, "the counter counts");
+}
