@@ -5,5 +5,6 @@ mod check;
 mod command_line;
 mod holtburg;
 mod program;
+mod walk;
 #[cfg(target_os = "linux")]
 mod window;

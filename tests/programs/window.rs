@@ -140,7 +140,7 @@ fn the_cottage_is_seen_from_outside_and_inside_at_any_size() {
     desktop.until_textured([0, 60, 320, 120]);
 
     desktop.xdotool(&["keydown", "Up"]);
-    desktop.until_at("the main room or beyond", |place| place.pose.origin.y < 15.0);
+    desktop.until_at("the main room", |place| place.cell.number() == 0x171);
     desktop.xdotool(&["keyup", "Up"]);
     desktop.until_textured([0, 60, 320, 120]);
 
@@ -149,5 +149,34 @@ fn the_cottage_is_seen_from_outside_and_inside_at_any_size() {
     desktop.xdotool(&["windowsize", "--sync", &desktop.window, "600", "440"]);
     desktop.focus();
     desktop.until_textured([330, 0, 270, 440]);
+    desktop.quit();
+}
+
+#[test]
+fn keys_and_mouse_teleport_turn_select_and_fly() {
+    let desktop = Desktop::start(&["--demo"]);
+    desktop.xdotool(&["key", "t"]);
+    desktop.xdotool(&["type", "Inn"]);
+    desktop.xdotool(&["key", "Return"]);
+    let inn = desktop.until_at("the inn", |place| place.cell.is_indoor());
+
+    let is_gold = |pixel: &[u8; 3]| pixel.iter().zip([255, 200, 40]).all(|(ours, gold)| ours.abs_diff(gold) <= 2);
+    desktop.xdotool(&["mousemove", "160", "170", "click", "1"]);
+    desktop.until("the selection's mark", |desktop| desktop.pixels([0, 0, 320, 240]).iter().any(is_gold).then_some(()));
+
+    desktop.xdotool(&["click", "3"]);
+    desktop.until("a turn", |desktop| {
+        desktop.xdotool(&["mousemove_relative", "30", "0"]);
+        desktop
+            .place()
+            .filter(|place| (5.0..180.0).contains(&(place.pose.heading() - inn.pose.heading()).rem_euclid(360.0)))
+    });
+
+    desktop.xdotool(&["key", "f", "keydown", "space"]);
+    desktop.until_at("the air above the roof", |place| {
+        !place.cell.is_indoor() && place.pose.origin.z > inn.pose.origin.z + 15.0
+    });
+    desktop.xdotool(&["keyup", "space", "key", "f"]);
+    desktop.until_at("the fall", |place| place.pose.origin.z < inn.pose.origin.z + 14.0);
     desktop.quit();
 }

@@ -121,8 +121,15 @@ impl Sky {
         self.groups.iter().map(|group| group.day_name.as_str())
     }
 
-    /// The seconds in a day.
-    pub fn day_length(&self) -> f64 {
+    /// `time` after so many seconds, with the same weather.
+    pub fn later(&self, time: SkyTime, seconds: f32) -> SkyTime {
+        // In whole steps of the running clock: one frame's share of a day is too small to add to an `f32`.
+        let now = time.seconds + f64::from(seconds);
+        let passed = (now.floor() - time.seconds.floor()) / self.day_length();
+        SkyTime { day_share: (time.day_share + passed as f32).rem_euclid(1.0), seconds: now, ..time }
+    }
+
+    fn day_length(&self) -> f64 {
         f64::from(self.calendar.day_length).max(1.0)
     }
 

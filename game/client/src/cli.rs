@@ -9,7 +9,7 @@ use storm_world::LARGEST_RADIUS;
 use ultraviolet::Vec3;
 
 use crate::places::PlaceOption;
-use crate::{bench, check, render, window};
+use crate::{bench, check, render, walk, window};
 
 /// The longest side of a picture that may be asked for.
 const LARGEST_SIDE: u32 = 16_384;
@@ -32,6 +32,8 @@ pub(crate) enum Command {
     Render(render::Options),
     /// Compare random views round a place with the ray reference, pixel by pixel
     Check(check::Options),
+    /// Walk a human from a place towards each of some points
+    Walk(walk::Options),
     /// Time scripted flights
     Bench(bench::Options),
 }

@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod cli;
 mod engine;
+mod game;
 mod output;
 mod pictures;
 mod places;
@@ -13,6 +14,7 @@ mod route;
 mod session;
 mod tour;
 mod trace;
+mod walk;
 mod window;
 
 use std::process::ExitCode;
@@ -40,6 +42,7 @@ fn dispatch(Cli { common, command, play }: Cli, allocator: &CountingAllocator) -
         None => window::run(&common, &play),
         Some(Command::Render(options)) => render::run(&common, &options),
         Some(Command::Check(options)) => check::run(&common, &options),
+        Some(Command::Walk(options)) => walk::run(&common, &options),
         Some(Command::Bench(options)) => bench::run(&common, &options, allocator),
     }
 }

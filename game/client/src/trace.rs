@@ -8,6 +8,7 @@ use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
 use tracing::span::{Attributes, Id};
 use tracing_chrome::{ChromeLayerBuilder, EventOrSpan, FlushGuard};
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::{self, Layer, SubscriberExt};
 use tracing_subscriber::registry::{LookupSpan, Registry};
 
@@ -49,9 +50,15 @@ pub(crate) fn start(file: Option<&Path>) -> Result<Option<FlushGuard>> {
         (layer.and_then(NameJobs), guard)
     };
     let (chrome, guard) = file.map(create).transpose()?.map(chrome).unzip();
-    let warnings = tracing_subscriber::fmt::layer().with_writer(std::io::stderr).without_time().with_target(false);
-    tracing::subscriber::set_global_default(
-        Registry::default().with(chrome).with(warnings.with_filter(LevelFilter::WARN)),
-    )?;
+    let warnings = tracing_subscriber::fmt::layer()
+        .with_writer(std::io::stderr)
+        .without_time()
+        .with_target(false)
+        .with_ansi(false);
+    // Libraries warn of things that no player can act on.
+    let ours = Targets::new()
+        .with_default(LevelFilter::ERROR)
+        .with_targets([("storm_", LevelFilter::WARN), ("portalstorm", LevelFilter::WARN)]);
+    tracing::subscriber::set_global_default(Registry::default().with(chrome).with(warnings.with_filter(ours)))?;
     Ok(guard)
 }

@@ -1,17 +1,17 @@
 //! The window: events in, frames out.
 
-mod flyer;
 mod hud;
 mod input;
 mod keys;
+mod marks;
 mod pace;
-mod play;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use storm_render::{Delivery, PresentMode, Renderer};
+use storm_world::LARGEST_RADIUS;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -22,9 +22,9 @@ use self::hud::Hud;
 use self::input::Input;
 use self::keys::{Action, Preset};
 use self::pace::Pace;
-use self::play::Play;
 use crate::cli::{self, Common};
 use crate::engine::Engine;
+use crate::game::Game;
 use crate::render::DEFAULT_FOV;
 use crate::session::Session;
 use crate::tour;
@@ -52,6 +52,9 @@ pub(crate) struct Options {
     /// Fill the screen (F11 switches)
     #[arg(long)]
     fullscreen: bool,
+    /// Start with the flying camera (F switches)
+    #[arg(long)]
+    fly: bool,
     /// The vertical angle of view
     #[arg(long, value_name = "DEG", default_value_t = DEFAULT_FOV, value_parser = cli::field_of_view)]
     fov: f32,
@@ -80,7 +83,7 @@ fn sensitivity(text: &str) -> Result<f32, String> {
 /// All that lives as long as the window.
 struct Running {
     engine: Engine,
-    play: Play,
+    game: Game,
     hud: Hud,
     input: Input,
     pace: Pace,
@@ -97,10 +100,14 @@ impl Running {
             .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
         let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
         let engine = session.engine(Renderer::for_window(window.clone(), &session.render_options(), &session.pool)?)?;
+        let mut game = Game::new(&session.land, session.start, options.size, options.fov)?;
+        if options.fly {
+            game.fly_or_land();
+        }
         Ok(Self {
-            play: Play::new(session, &engine, options.fov)?,
+            game,
             engine,
-            hud: Hud::new(&window, options.keys),
+            hud: Hud::new(&window, options.keys, session.is_demo),
             input: Input::new(options),
             pace: Pace::new(),
             mode: match options.present {
@@ -125,13 +132,28 @@ impl Running {
             (Some(Action::Fullscreen), _) => {
                 self.window.set_fullscreen(self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))))
             }
-            (Some(action), _) => {
-                self.play.act(action, &mut self.engine);
-                self.hud.act(action);
-            }
+            (Some(action), _) => self.act(action),
             (None, _) => {}
         }
         true
+    }
+
+    fn act(&mut self, action: Action) {
+        let (engine, game) = (&mut self.engine, &mut self.game);
+        match action {
+            Action::Fly => game.fly_or_land(),
+            Action::FirstPerson => game.chase.first_person = !game.chase.first_person,
+            Action::Release => (game.selection, game.refusal) = (None, None),
+            Action::Earlier => engine.time.day_share = (engine.time.day_share - 1.0 / 24.0).rem_euclid(1.0),
+            Action::Later => engine.time.day_share = (engine.time.day_share + 1.0 / 24.0).rem_euclid(1.0),
+            Action::Weather => {
+                engine.time.weather = (engine.time.weather + 1) % engine.world.sky.weathers().len().max(1)
+            }
+            Action::Nearer => engine.radius = engine.radius.saturating_sub(1),
+            Action::Farther => engine.radius = (engine.radius + 1).min(LARGEST_RADIUS),
+            _ => {}
+        }
+        self.hud.act(action);
     }
 
     /// Draws a frame, and says when the next is due if that is not at once.
@@ -139,15 +161,17 @@ impl Running {
         let size: [u32; 2] = self.window.inner_size().into();
         let is_hidden = self.is_occluded || size.contains(&0);
         let seconds = self.pace.tick();
-        self.play.steer(self.input.take(), seconds, size.map(|side| side.max(1)), &mut self.engine);
+        (self.game.controls, self.game.seconds, self.game.size) =
+            (self.input.take(), seconds, size.map(|side| side.max(1)));
+        self.engine.time = self.engine.world.sky.later(self.engine.time, seconds);
         let start = Instant::now();
-        self.engine.record(&mut self.play)?;
+        self.engine.record(&mut self.game)?;
         self.pace.add_cpu(start.elapsed());
-        self.play.ensure_arrived()?;
+        self.game.ensure_started()?;
         if is_hidden {
             self.engine.renderer.deliver(Delivery::Discard)?;
         } else {
-            let overlay = self.hud.update(&self.window, &self.engine, &mut self.play, &self.pace);
+            let overlay = self.hud.update(&self.window, &self.engine, &mut self.game, &self.pace);
             self.engine.renderer.deliver(Delivery::Window { size, mode: self.mode, overlay })?;
         }
         self.engine.help_loading(LOADING_TIME);

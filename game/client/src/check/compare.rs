@@ -130,13 +130,17 @@ impl<'a> Referee<'a> {
     pub(super) fn explain(&self, engine: &Engine, picture: &Picture, judgement: &Judgement) -> String {
         let ((view, choices), width) = (self.view(engine), picture.size[0] as usize);
         let (drawn, expected) = (drawn(engine, picture), self.scene.cast(&view, &choices, &engine.pool));
-        let judged = |verdict: Verdict| (0..judgement.verdicts.len()).filter(move |&pixel| judgement.verdicts[pixel] == verdict);
+        let judged =
+            |verdict: Verdict| (0..judgement.verdicts.len()).filter(move |&pixel| judgement.verdicts[pixel] == verdict);
         let wrong = [Verdict::Wrong, Verdict::Crack].into_iter().flat_map(judged).take(MOST_EXPLAINED);
         wrong.fold(String::new(), |mut text, pixel| {
             let (x, y, (shown, depth), (wanted, wanted_depth)) =
                 (pixel % width, pixel / width, drawn[pixel], expected[pixel]);
             let verdict = judgement.verdicts[pixel];
-            let _ = writeln!(text, "{verdict:?} at ({x}, {y}): shows {shown:X?} at {depth} m, not {wanted:X?} at {wanted_depth} m");
+            let _ = writeln!(
+                text,
+                "{verdict:?} at ({x}, {y}): shows {shown:X?} at {depth} m, not {wanted:X?} at {wanted_depth} m"
+            );
             text
         })
     }

@@ -6,29 +6,10 @@ use winit::window::{CursorGrabMode, Window};
 
 use super::Options;
 use super::keys::{Action, Preset};
+use crate::game::Controls;
 
 /// What a touchpad must scroll to count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
-
-/// What the user asked for since the last frame. Axes run from -1 to 1.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Controls {
-    pub(super) forward: f32,
-    pub(super) sideways: f32,
-    pub(super) turn: f32,
-    pub(super) tilt: f32,
-    pub(super) jump: bool,
-    pub(super) sink: bool,
-    pub(super) walk: bool,
-    /// Set when keys were let go for the user, who did not mean a jump by it.
-    pub(super) was_interrupted: bool,
-    /// Degrees to the right and up, from the mouse.
-    pub(super) look: [f32; 2],
-    /// Notches of the wheel, away from the user.
-    pub(super) zoom: f32,
-    /// In pixels; `None` while the mouse looks.
-    pub(super) cursor: Option<[f32; 2]>,
-}
 
 pub(super) struct Input {
     preset: Preset,
@@ -69,7 +50,8 @@ impl Input {
                 return state.is_pressed().then(|| self.press(window, key)).flatten();
             }
             WindowEvent::MouseInput { state: ElementState::Pressed, button: MouseButton::Left, .. } => {
-                return Some(Action::Select);
+                let middle = <[f32; 2]>::from(window.inner_size()).map(|side| side / 2.0);
+                self.gathered.click = Some(if self.is_looking { middle } else { self.cursor });
             }
             WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => match self.preset {
                 Preset::Wasd if state.is_pressed() => self.set_looking(window, !self.is_looking),
@@ -149,7 +131,7 @@ impl Input {
             jump: is_held(Action::Jump),
             sink: is_held(Action::Sink),
             walk: is_held(Action::Walk),
-            cursor: (!self.is_looking).then_some(self.cursor),
+            orbits: self.preset == Preset::Original && self.is_looking,
             ..std::mem::take(&mut self.gathered)
         }
     }

@@ -4,13 +4,11 @@ use storm_geometry::{Place, Pose, Position};
 use storm_world::World;
 use ultraviolet::Vec3;
 
-use super::input::Controls;
+use super::controls::{Controls, DEGREES_PER_SECOND};
 use crate::render::EYE_HEIGHT;
 
 const METRES_PER_SECOND: f32 = 8.0;
 const FAST_FACTOR: f32 = 12.0;
-/// Of the keys that turn and tilt.
-pub(super) const DEGREES_PER_SECOND: f32 = 90.0;
 const STEEPEST_PITCH: f32 = 89.0;
 /// A longer frame is a stall, after which the camera should not leap.
 const LONGEST_FRAME: f32 = 0.5;

@@ -1,0 +1,203 @@
+//! The player in the world: walking or flying, the camera, and what is selected.
+
+mod controls;
+mod flyer;
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use storm_geometry::{Place, Position};
+use storm_jobs::Pool;
+use storm_physics::{Body, Pick, PlacementError};
+use storm_sim::{ChaseCamera, Intent, Player, Scenery, Surroundings};
+use storm_visibility::Camera;
+use storm_world::{Land, World};
+use ultraviolet::Vec3;
+
+pub(crate) use self::controls::Controls;
+use self::controls::DEGREES_PER_SECOND;
+use self::flyer::Flyer;
+use crate::engine::{Director, Shot};
+
+/// The original's step for one notch of the wheel.
+const ZOOM_STEP: f32 = 1.2;
+/// Above the feet, as in the original.
+const VIEWER_LIGHT_HEIGHT: f32 = 2.0;
+const PICKING_METRES: f32 = 300.0;
+
+pub(crate) fn scenery_of(land: &Arc<Land>) -> Scenery {
+    let land = land.clone();
+    Arc::new(move |landblock| land.scenery(landblock))
+}
+
+enum Motion {
+    /// Also while the body waits for its landblock.
+    Walking,
+    Flying(Flyer),
+    /// About to fly from here, once it has loaded.
+    TakingOff(Place),
+}
+
+pub(crate) struct Game {
+    pub(crate) surroundings: Surroundings,
+    pub(crate) player: Player,
+    pub(crate) chase: ChaseCamera,
+    motion: Motion,
+    /// Where the last teleport was meant to go.
+    destination: Place,
+    /// Why it did not.
+    pub(crate) refusal: Option<String>,
+    pub(crate) selection: Option<Pick>,
+    /// The last that showed anything; `None` until the first arrival.
+    shot: Option<Shot>,
+    /// What the next frame is to do, over how many seconds.
+    pub(crate) controls: Controls,
+    pub(crate) seconds: f32,
+    pub(crate) size: [u32; 2],
+    /// In degrees.
+    pub(crate) fov: f32,
+}
+
+impl Game {
+    pub(crate) fn new(land: &Arc<Land>, start: Place, size: [u32; 2], fov: f32) -> Result<Self> {
+        Ok(Self {
+            surroundings: Surroundings::new(land.dats.clone(), scenery_of(land))?,
+            player: Player::new(Body::human(), start),
+            chase: ChaseCamera::default(),
+            motion: Motion::Walking,
+            destination: start,
+            refusal: None,
+            selection: None,
+            shot: None,
+            controls: Controls::default(),
+            seconds: 0.0,
+            size,
+            fov,
+        })
+    }
+
+    pub(crate) fn teleport(&mut self, place: Place) {
+        (self.destination, self.refusal, self.selection) = (place, None, None);
+        match self.motion {
+            Motion::Walking => self.player.teleport(place),
+            _ => self.motion = Motion::TakingOff(place),
+        }
+    }
+
+    pub(crate) fn is_flying(&self) -> bool {
+        !matches!(self.motion, Motion::Walking)
+    }
+
+    /// Takes off from where the camera is, or lets the body fall from there.
+    pub(crate) fn fly_or_land(&mut self) {
+        match (&self.motion, self.shot) {
+            (Motion::Walking, _) if self.player.is_teleporting() => self.motion = Motion::TakingOff(self.destination),
+            (Motion::Walking, Some(Shot { camera, .. })) => {
+                self.motion = Motion::Flying(Flyer::new(camera.eye, camera.forward))
+            }
+            (Motion::Flying(flyer), _) => {
+                let place = flyer.place();
+                self.motion = Motion::Walking;
+                self.teleport(place);
+            }
+            _ => {}
+        }
+    }
+
+    /// As `/loc` would print it; `None` during a teleport.
+    pub(crate) fn place(&self) -> Option<Place> {
+        match &self.motion {
+            Motion::Walking => self.player.place().filter(|_| !self.player.is_teleporting()),
+            Motion::Flying(flyer) => Some(flyer.place()),
+            Motion::TakingOff(_) => None,
+        }
+    }
+
+    /// Fails if the place to start at does not exist.
+    pub(crate) fn ensure_started(&self) -> Result<()> {
+        match &self.refusal {
+            Some(why) if self.shot.is_none() && !self.is_flying() => bail!("{why}"),
+            _ => Ok(()),
+        }
+    }
+
+    fn camera(&self, eye: Position, direction: Vec3) -> Camera {
+        Camera::new(eye, direction, self.fov.to_radians(), self.size)
+    }
+
+    fn walk(&mut self) -> Option<Shot> {
+        let Controls { forward, sideways, turn, walk, jump, look, .. } = self.controls;
+        self.chase.turn(look[0], look[1] + self.controls.tilt * DEGREES_PER_SECOND * self.seconds);
+        self.chase.zoom(ZOOM_STEP.powf(-self.controls.zoom));
+        if !self.controls.orbits {
+            self.player.set_heading(self.player.heading() + self.chase.take_yaw());
+        }
+        if self.controls.was_interrupted {
+            self.player.cancel_jump();
+        }
+        let intent = Intent { forward, sideways, turn, walk, jump_held: jump };
+        match self.player.advance(self.seconds, intent, self.surroundings.space()) {
+            Ok(_) => {}
+            Err(why @ PlacementError::NoSuchRoom(_)) => self.refusal = Some(why.to_string()),
+            // Any other place can at least be looked at.
+            Err(why) => {
+                (self.refusal, self.motion) =
+                    (Some(format!("flying, because {why}")), Motion::TakingOff(self.destination))
+            }
+        }
+        let feet = self.place()?.position();
+        let view = self.chase.update(self.seconds, &self.player, self.surroundings.space())?;
+        let light = Position { point: feet.point + Vec3::unit_z() * VIEWER_LIGHT_HEIGHT, ..feet };
+        Some(Shot { camera: self.camera(view.eye, view.direction), light })
+    }
+
+    fn fly(&mut self, world: &World) -> Option<Shot> {
+        if let Motion::TakingOff(place) = self.motion
+            && world.has_arrived(place.cell)
+        {
+            self.motion = Motion::Flying(Flyer::above(&place, world));
+            if place.cell.is_indoor() && world.cell(place.cell).is_none() {
+                self.refusal = Some(PlacementError::NoSuchRoom(place.cell).to_string());
+                self.motion = self
+                    .shot
+                    .map_or(Motion::Walking, |shot| Motion::Flying(Flyer::new(shot.camera.eye, shot.camera.forward)));
+            }
+        }
+        let Motion::Flying(flyer) = &mut self.motion else { return None };
+        flyer.fly(&self.controls, self.seconds, world);
+        let (eye, direction) = (flyer.eye, flyer.direction());
+        Some(self.camera(eye, direction).into())
+    }
+
+    fn select(&mut self, camera: &Camera) {
+        if let Some([x, y]) = self.controls.click.take() {
+            self.selection = self.surroundings.space().pick(camera.eye, camera.ray(x, y), PICKING_METRES);
+        }
+    }
+}
+
+impl Director for Game {
+    fn advance(&mut self, world: &mut World, pool: &Pool) -> Shot {
+        let focus = match &self.motion {
+            Motion::Walking => self.player.focus(),
+            Motion::Flying(flyer) => flyer.eye.cell,
+            Motion::TakingOff(place) => place.cell,
+        };
+        self.surroundings.update(focus, pool);
+        let Some(shot) = (if self.is_flying() { self.fly(world) } else { self.walk() }) else {
+            // The world streams round the camera, so that waits at the destination.
+            let eye = Flyer::above(&self.destination, world);
+            return self
+                .camera(
+                    Position {
+                        cell: self.destination.cell,
+                        point: eye.eye.seen_from(self.destination.cell.landblock()),
+                    },
+                    eye.direction(),
+                )
+                .into();
+        };
+        self.select(&shot.camera);
+        *self.shot.insert(shot)
+    }
+}

@@ -1,0 +1,51 @@
+//! `portalstorm walk`: a human walks from point to point. Needs no device.
+
+use std::fmt;
+
+use anyhow::Result;
+use serde::Serialize;
+use ultraviolet::Vec2;
+
+use crate::cli::{self, Common};
+use crate::game::scenery_of;
+use crate::output;
+use crate::session::Session;
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// A point of PLACE's landblock to walk towards; may be repeated
+    #[arg(long, value_name = "X,Y", required = true, allow_hyphen_values = true, value_parser = cli::numbers::<2>)]
+    to: Vec<[f32; 2]>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    cell: String,
+    position: [f32; 3],
+    cells: Vec<String>,
+    arrived: bool,
+    on_ground: bool,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (how, [x, y, z]) = (if self.arrived { "arrived" } else { "blocked; ended" }, self.position);
+        let footing = if self.on_ground { "" } else { ", off the ground" };
+        write!(formatter, "{how} at {} [{x:.3} {y:.3} {z:.3}]{footing}\nby way of {}", self.cell, self.cells.join(" "))
+    }
+}
+
+pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
+    let session = Session::open(common)?;
+    let shift = common.at.map_or(Vec2::zero(), |at| at.shift().xy());
+    let targets: Vec<Vec2> = options.to.iter().map(|&point| Vec2::from(point) + shift).collect();
+    let walked = storm_sim::walk(session.land.dats.clone(), scenery_of(&session.land), session.start, &targets)?;
+    let report = Report {
+        cell: walked.cell.to_string(),
+        position: walked.position.into(),
+        cells: walked.cells.iter().map(ToString::to_string).collect(),
+        arrived: walked.arrived,
+        on_ground: walked.on_ground,
+    };
+    output::report(common.json, &report)
+}
