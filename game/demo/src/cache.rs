@@ -42,8 +42,9 @@ pub(crate) fn cached(root: &Path, name: &str, generate: impl FnOnce(&Path) -> io
     Ok(folder)
 }
 
-fn files(folder: &Path) -> [PathBuf; 2] {
-    [storm_dat::DatKind::Portal, storm_dat::DatKind::Cell].map(|kind| folder.join(kind.file_name()))
+fn files(folder: &Path) -> [PathBuf; 3] {
+    [storm_dat::DatKind::Portal, storm_dat::DatKind::Cell, storm_dat::DatKind::HighRes]
+        .map(|kind| folder.join(kind.file_name()))
 }
 
 /// Programs that clean caches remove files and leave their folders.

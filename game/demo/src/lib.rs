@@ -13,6 +13,7 @@ mod build;
 mod cache;
 mod dungeon;
 mod land;
+mod life;
 mod models;
 mod noise;
 mod places;
@@ -27,6 +28,9 @@ use std::path::{Path, PathBuf};
 
 use storm_jobs::Pool;
 
+pub use life::{
+    Body, Door, Outfit, PartSwap, Population, Portal, Stop, SubPalette, TextureSwap, Townsperson, population,
+};
 pub use places::{places, route};
 pub use stress::StressScene;
 
@@ -39,7 +43,7 @@ pub enum Scale {
     Retail,
 }
 
-/// Writes `client_portal.dat` and `client_cell_1.dat` into `folder`, creating it if need be. The bytes are the same
+/// Writes the portal, cell and high-resolution files into `folder`, creating it if need be. The bytes are the same
 /// at any worker count.
 ///
 /// # Errors

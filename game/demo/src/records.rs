@@ -154,6 +154,7 @@ impl Records {
             sorting_sphere: sphere,
             selection_sphere: sphere,
             lights: model.light.iter().map(|source| (0, light(source))).collect(),
+            default_script: model.script.map_or(0, |script| script.id()),
             ..Setup::default()
         });
     }

@@ -188,5 +188,8 @@ pub(crate) fn town(landblock: Landblock, houses: &[Layout]) -> Site {
             site.put(Fence.id(), level([x + east * step, y + north * step]), if east == 0.0 { 90.0 } else { 0.0 });
         }
     }
+    if landblock == HOME {
+        crate::life::adorn(&mut site);
+    }
     site
 }

@@ -67,12 +67,15 @@ pub(crate) fn library(pool: &Pool) -> Records {
     library.extend(pool.map("demo model", Thing::ALL, |thing| {
         Records::made_by(|records| records.add_model(thing.number(), &thing.model()))
     }));
+    library.extend(crate::life::records(pool));
     library
 }
 
 pub(crate) fn write(folder: &Path, portal: Records, cell: Records) -> io::Result<()> {
     std::fs::create_dir_all(folder).map_err(crate::naming(folder))?;
-    for (kind, records) in [(DatKind::Portal, portal), (DatKind::Cell, cell)] {
+    for (kind, records) in
+        [(DatKind::Portal, portal), (DatKind::Cell, cell), (DatKind::HighRes, crate::life::sharp_images())]
+    {
         let mut writer = DatWriter::new(kind);
         records.move_to(&mut writer);
         writer.write(folder.join(kind.file_name())).map_err(io::Error::other)?;

@@ -14,7 +14,7 @@ const BAY: f32 = 2.5;
 const OUTER_WALL: f32 = 0.375;
 /// The thickness of inner walls and of floors.
 const PARTITION: f32 = 0.25;
-const DOOR: [f32; 2] = [1.875, 2.5];
+pub(crate) const DOOR: [f32; 2] = [1.875, 2.5];
 const WINDOW_WIDTH: f32 = 1.25;
 const WINDOW_HEIGHTS: [f32; 2] = [1.125, 2.375];
 const ARCHED_WINDOW: [[f32; 2]; 7] =
@@ -48,6 +48,15 @@ pub(crate) struct Plan {
     pub(crate) stairs: Option<(i32, f32)>,
     /// The storey, the thing, its x and y, and its heading.
     pub(crate) furniture: &'static [(i32, Thing, [f32; 2], f32)],
+}
+
+impl Plan {
+    /// Where the smoke comes out.
+    pub(crate) fn chimney_top(&self) -> Option<Vec3> {
+        let [length, depth] = self.bays.map(|bays| bays as f32 * BAY);
+        let ridge = self.storeys as f32 * STOREY + depth / 2.0;
+        (self.kind != Kind::Chapel).then(|| at(length - 2.0, depth / 2.0 + 0.9, ridge + 1.9))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -125,8 +134,9 @@ impl Builder<'_> {
             solid_trim.add(&trim::tower(walls[0], roof), Pose::from_heading(at(length + 2.25, depth / 2.0, 0.0), 0.0));
             return;
         }
-        let ridge = eave + depth / 2.0;
-        trim.add(&trim::chimney(length - 2.0, depth / 2.0 + 0.9, ridge - 2.0, ridge + 1.3), Pose::default());
+        if let Some(pot) = self.plan.chimney_top() {
+            trim.add(&trim::chimney(pot.x, pot.y, pot.z - 3.9, pot.z - 0.6), Pose::default());
+        }
         let dormers = if roof == THATCH { 0 } else { self.plan.bays[0] / 2 - 1 };
         for index in 1..=dormers {
             let foot = at(length * index as f32 / (dormers + 1) as f32, 0.7, eave + 0.75);

@@ -33,7 +33,7 @@ pub(crate) fn region(pool: &Pool) -> Records {
     // The detail texture is clear, so it leaves walls as they are.
     let detail = Picture::paint(64, |u, v| mottled(u, v, [0x7C7C7C, 0x848484], 0.05).xyz().xyzw());
     records.add_texture(DETAIL, &detail, Format::Argb);
-    let region = Region {
+    let mut region = Region {
         id: Region::ID,
         region_number: 1,
         version: 3,
@@ -60,6 +60,7 @@ pub(crate) fn region(pool: &Pool) -> Records {
         },
         region_misc: Some(RegionMisc { version: 1, ..RegionMisc::default() }),
     };
+    crate::life::add_ambience(&mut region);
     records.add(&region);
     records
 }

@@ -61,7 +61,8 @@ pub(super) fn sky(records: &mut Records) -> SkyInfo {
         let sky_objects = shared.into_iter().chain([clouds]).collect();
         DayGroup { chance_of_occur: 50.0, day_name: name.into(), sky_objects, sky_time: KEYFRAMES.map(keyframe).into() }
     });
-    SkyInfo { tick_size: 0.8, light_tick_size: 15.0, day_groups: day_groups.into() }
+    let rainy = crate::life::rainy(&day_groups[1], &dome(crate::life::OVERCAST, 3.0, true), records);
+    SkyInfo { tick_size: 0.8, light_tick_size: 15.0, day_groups: day_groups.into_iter().chain([rainy]).collect() }
 }
 
 fn keyframe((begin, phase, [dir_bright, dir_heading, dir_pitch]): (f32, Phase, [f32; 3])) -> SkyTime {

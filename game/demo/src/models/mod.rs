@@ -8,6 +8,7 @@ mod street;
 use ultraviolet::Vec3;
 
 use crate::art::material::*;
+use crate::life::Script;
 use crate::records::{FIRST_THING, setup_id};
 use crate::shape::mesh::Mesh;
 
@@ -42,6 +43,7 @@ pub(crate) struct Model {
     /// The radius and height of a cylinder to collide with instead.
     pub(crate) cylinder: Option<[f32; 2]>,
     pub(crate) light: Option<Light>,
+    pub(crate) script: Option<Script>,
     /// Near to far, each with the distance at which it ends. With none, the model is always drawn in full.
     pub(crate) details: Vec<(Detail, f32)>,
 }
@@ -64,6 +66,10 @@ impl Model {
 
     fn lit(self, at: [f32; 3], colour: u32, falloff: f32) -> Self {
         Self { light: Some(Light { at: at.into(), colour, intensity: 24.0, falloff }), ..self }
+    }
+
+    pub(crate) fn running(self, script: Script) -> Self {
+        Self { script: Some(script), ..self }
     }
 
     /// Small things are not worth drawing from afar.
@@ -94,7 +100,7 @@ things! {
     Chest: furniture::chest(),
     Bookcase: furniture::bookcase(),
     Counter: furniture::counter(),
-    Hearth: furniture::hearth(),
+    Hearth: furniture::hearth().running(Script::Hearth),
     Rug: furniture::rug(),
     Stairs: furniture::stairs(),
     Railing: furniture::railing(),
@@ -103,7 +109,7 @@ things! {
     DungeonLamp: furniture::hanging_lamp(0.35, 0xD89C60),
     HallLamp: furniture::hanging_lamp(1.6, 0xD8A870),
     ColdLamp: furniture::hanging_lamp(0.6, 0x6C9CE0),
-    Brazier: furniture::brazier(),
+    Brazier: furniture::brazier().running(Script::Brazier),
     Pillar: furniture::pillar(),
     Barrel: street::barrel(),
     Crate: street::wooden_crate(),

@@ -1,0 +1,38 @@
+//! The high-resolution file. As in the game, it holds images under ids of their own, which textures list first.
+
+use storm_dat::{RenderSurface, SurfaceTexture};
+
+use crate::art::Picture;
+use crate::art::encode::encode;
+use crate::art::material::{Look, Material, RED_TILES, SANDSTONE, STONE};
+use crate::records::{Records, texture_id};
+
+/// None of them has a palette.
+const SHARPENED: [Material; 3] = [STONE, SANDSTONE, RED_TILES];
+const PLAIN_IMAGES: u32 = 0x0600_0000;
+const SHARP_IMAGES: u32 = 0x0600_8000;
+
+/// For the portal file, in place of the materials' own textures.
+pub(super) fn add(records: &mut Records) {
+    for Material { number, .. } in SHARPENED {
+        let textures = [SHARP_IMAGES, PLAIN_IMAGES].map(|first| first + u32::from(number)).into();
+        records.add(&SurfaceTexture { id: texture_id(number), data_category: 0, r#type: 2, textures });
+    }
+}
+
+/// Each at twice its usual side.
+pub(crate) fn sharp_images() -> Records {
+    let mut records = Records::default();
+    for material in SHARPENED {
+        let Look::Image(side, format, pattern) = material.look() else { continue };
+        records.add(&RenderSurface {
+            id: SHARP_IMAGES + u32::from(material.number),
+            width: 2 * side as i32,
+            height: 2 * side as i32,
+            format: format as u32,
+            source_data: encode(&Picture::paint(2 * side, pattern), format).0,
+            ..RenderSurface::default()
+        });
+    }
+    records
+}
