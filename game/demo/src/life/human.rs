@@ -22,6 +22,7 @@ const FILLER: u32 = 0x0100_01EC;
 // Places among the parts, which are in the game's order: hips, left leg, right leg, chest, left arm, right arm, head.
 pub(super) const PARTS: usize = 34;
 pub(super) const HIPS: u8 = 0;
+pub(super) const THIGHS: [u8; 2] = [1, 5];
 pub(super) const CHEST: u8 = 9;
 const LEFT_FOREARM: u8 = 11;
 const LEFT_HAND: u8 = 12;
@@ -43,6 +44,7 @@ pub(super) enum Piece {
     Head,
     LongHairedHead,
     Tunic,
+    SkirtedThigh,
     BrimmedHat,
     Cap,
     PointedHat,
@@ -97,7 +99,7 @@ fn head() -> Vec<Face> {
 }
 
 impl Piece {
-    const ALL: [Self; 15] = {
+    const ALL: [Self; 16] = {
         use Piece::*;
         [
             Hips,
@@ -112,6 +114,7 @@ impl Piece {
             Head,
             LongHairedHead,
             Tunic,
+            SkirtedThigh,
             BrimmedHat,
             Cap,
             PointedHat,
@@ -129,7 +132,7 @@ impl Piece {
                 [0.16, 0.0, 0.0, 0.0], [0.13, 0.155, 0.112, 0.0], [0.05, 0.172, 0.124, -0.004], [-0.04, 0.186, 0.128, -0.01],
                 [-0.13, 0.0, 0.0, 0.0],
             ], 8, BELTED),
-            Self::Thigh => limb(&[[0.06, 0.0], [0.0, 0.092], [-0.16, 0.092], [-0.44, 0.066], [-0.49, 0.0]], TROUSERS),
+            Self::Thigh => limb(&[[0.04, 0.0], [-0.03, 0.088], [-0.16, 0.092], [-0.44, 0.066], [-0.49, 0.0]], TROUSERS),
             Self::Shin => limb(&[[0.05, 0.0], [0.0, 0.063], [-0.14, 0.072], [-0.4, 0.05], [-0.46, 0.0]], BOOT_LEG),
             Self::Foot => loft(&[
                 [0.06, 0.0, 0.0, 0.0], [0.03, 0.05, 0.058, 0.0], [-0.03, 0.057, 0.108, 0.04], [-0.078, 0.058, 0.115, 0.042],
@@ -142,7 +145,7 @@ impl Piece {
                 [0.5, 0.0, 0.0, -0.005], [0.49, 0.075, 0.068, -0.005], [0.43, 0.2, 0.1, -0.008], [0.3, 0.2, 0.135, 0.01],
                 [0.12, 0.165, 0.118, 0.004], [0.0, 0.15, 0.106, 0.0], [-0.06, 0.0, 0.0, 0.0],
             ], 8, SHIRT),
-            Self::UpperArm => limb(&[[0.06, 0.0], [0.025, 0.058], [-0.08, 0.066], [-0.29, 0.05], [-0.33, 0.0]], SLEEVE),
+            Self::UpperArm => limb(&[[0.04, 0.0], [0.018, 0.052], [-0.06, 0.068], [-0.29, 0.05], [-0.33, 0.0]], SLEEVE),
             Self::Forearm => limb(&[[0.04, 0.0], [0.0, 0.048], [-0.08, 0.053], [-0.25, 0.042], [-0.255, 0.0]], CUFF),
             Self::Hand => loft(&[
                 [0.02, 0.0, 0.0, 0.0], [0.0, 0.026, 0.03, 0.0], [-0.06, 0.028, 0.052, 0.008], [-0.13, 0.022, 0.038, 0.002],
@@ -154,8 +157,12 @@ impl Piece {
                 [-0.06, 0.09, 0.05, -0.085], [-0.18, 0.0, 0.0, -0.125],
             ], 8, HAIR)].concat(),
             Self::Tunic => [Self::Hips.faces(), loft(&[
-                [0.06, 0.17, 0.122, -0.003], [-0.05, 0.208, 0.16, 0.0], [-0.3, 0.25, 0.235, 0.02], [-0.302, 0.0, 0.0, 0.02],
-            ], 10, SKIRT)].concat(),
+                [0.06, 0.17, 0.122, -0.003], [0.0, 0.205, 0.148, -0.003], [-0.12, 0.215, 0.15, -0.005], [-0.17, 0.0, 0.0, 0.0],
+            ], 8, SLEEVE)].concat(),
+            // The tunic's skirt goes with the thighs, which would otherwise swing through it.
+            Self::SkirtedThigh => [limb(&[[-0.25, 0.082], [-0.44, 0.066], [-0.49, 0.0]], TROUSERS), loft(&[
+                [0.05, 0.0, 0.0, 0.0], [0.0, 0.098, 0.12, 0.0], [-0.3, 0.142, 0.165, 0.0], [-0.302, 0.0, 0.0, 0.0],
+            ], 8, SKIRT)].concat(),
             Self::BrimmedHat => loft(&[
                 [0.35, 0.0, 0.0, 0.0], [0.335, 0.078, 0.09, 0.0], [0.245, 0.1, 0.116, 0.0], [0.215, 0.2, 0.215, 0.005],
                 [0.212, 0.0, 0.0, 0.0],

@@ -57,9 +57,9 @@ garments! {
     FACE: 128, face;
     BEARDED_FACE: 128, bearded_face;
     HAIR: 64, hair;
-    SHIRT: 64, shirt;
-    JERKIN: 64, jerkin;
-    TABARD: 64, tabard;
+    SHIRT: 128, shirt;
+    JERKIN: 128, jerkin;
+    TABARD: 128, tabard;
     SLEEVE: 32, |u, v| (Shirt, cloth(u, v));
     CUFF: 32, |u, v| (if v > 0.78 { Trim } else { Shirt }, cloth(u, v));
     BELTED: 64, belted;
@@ -247,6 +247,7 @@ impl Outfit {
         }
         if dice.chance(0.65) {
             wear(human::HIPS, Piece::Tunic);
+            human::THIGHS.into_iter().for_each(|thigh| wear(thigh, Piece::SkirtedThigh));
         }
         if let Some(&front) = [JERKIN, TABARD].get(dice.below(4)) {
             show(human::CHEST, [SHIRT, front]);
