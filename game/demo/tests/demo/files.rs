@@ -12,7 +12,7 @@ use storm_jobs::Pool;
 
 use crate::{DEMO, all, both};
 
-const FILES: [&str; 2] = ["client_portal.dat", "client_cell_1.dat"];
+const FILES: [&str; 3] = ["client_portal.dat", "client_cell_1.dat", "client_highres.dat"];
 
 #[test]
 fn an_independent_reader_finds_the_same_records_and_all_decode() {

@@ -19,7 +19,7 @@ pub(crate) fn terrain(world: &World, landblock: Landblock) -> Terrain {
     Terrain::new(landblock, &record, &region.land_defs.land_height_table)
 }
 
-fn pierces((from, to): (Vec3, Vec3), polygon: &Polygon) -> bool {
+pub(crate) fn pierces((from, to): (Vec3, Vec3), polygon: &Polygon) -> bool {
     let [before, after] = [from, to].map(|end| polygon.distance(end));
     before.min(after) < -0.001
         && before.max(after) > 0.001
@@ -96,7 +96,7 @@ fn each_building_has_a_level_land_cell_to_itself() {
 }
 
 /// All that a body in one landblock collides with.
-struct Obstacles {
+pub(crate) struct Obstacles {
     terrain: Terrain,
     polygons: Vec<(Bounds, Polygon)>,
     /// The base, radius and height of each.
@@ -104,7 +104,7 @@ struct Obstacles {
 }
 
 impl Obstacles {
-    fn of(world: &World, landblock: Landblock) -> Self {
+    pub(crate) fn of(world: &World, landblock: Landblock) -> Self {
         let (mut polygons, mut cylinders) = (Vec::new(), Vec::new());
         let (info, cells) =
             (world.infos.get(&landblock.info_id()), || world.cells.range(landblock.room_ids()).map(|(_, cell)| cell));
@@ -162,7 +162,7 @@ impl Obstacles {
         (!floored && ground.is_none_or(|height| (feet.z - height).abs() > 0.01)).then_some("in the air")
     }
 
-    fn check_leg(&self, name: &str, from: Vec3, to: Vec3, faults: &mut Vec<String>) {
+    pub(crate) fn check_leg(&self, name: &str, from: Vec3, to: Vec3, faults: &mut Vec<String>) {
         let reach = Bounds::around([from, to]).grown(2.0);
         let near: Vec<_> =
             self.polygons.iter().filter(|(bounds, _)| bounds.overlaps(&reach)).map(|(_, polygon)| polygon).collect();

@@ -3,6 +3,7 @@
 mod files;
 mod fit;
 mod land;
+mod life;
 mod surfaces;
 mod trees;
 
