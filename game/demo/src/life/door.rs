@@ -23,22 +23,22 @@ const HAS_HOOKS: u32 = 2;
 const HAS_PHYSICS_TREE: u32 = 8;
 
 const LAST_FRAME: i32 = 20;
-/// From the door's middle to a hinge.
-const HINGE: f32 = DOORWAY[0] / 2.0 - 0.07;
-/// What a leaf keeps from the wall, the floor and the other leaf.
+/// From the door's middle to a hinge. It leaves room for the heel of a leaf to swing past the wall.
+const HINGE: f32 = DOORWAY[0] / 2.0 - 0.058;
+/// What a leaf keeps from the lintel, the floor and the other leaf.
 const GAP: f32 = 0.005;
 
 /// Reaches along +x from its hinge, and looks the same from both sides.
 fn leaf() -> (Mesh, Mesh) {
     let (mut drawn, mut solid) = (Mesh::default(), Mesh::default());
-    let (heel, tip, top) = (HINGE - DOORWAY[0] / 2.0 + GAP, HINGE - GAP, DOORWAY[1] - GAP);
+    let (heel, tip, top) = (-0.04, HINGE - GAP, DOORWAY[1] - GAP);
     solid.block([heel, -0.04, GAP], [tip, 0.04, top], OPENING);
     drawn.block([heel, -0.025, GAP], [tip, 0.025, top], PALE_WOOD);
     for z in [0.3, 1.15, 2.1] {
         drawn.block([heel + 0.02, -0.04, z - 0.09], [tip - 0.03, 0.04, z + 0.09], DARK_WOOD);
     }
     for z in [0.3, 2.1] {
-        drawn.block([heel + 0.01, -0.05, z - 0.03], [0.55, 0.05, z + 0.03], IRON);
+        drawn.block([heel + 0.015, -0.05, z - 0.03], [0.55, 0.05, z + 0.03], IRON);
     }
     drawn.beam([tip - 0.12, -0.09, 1.15], [tip - 0.12, 0.09, 1.15], 0.06, IRON);
     (drawn, solid)

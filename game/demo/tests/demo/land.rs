@@ -32,7 +32,7 @@ fn the_forest_has_about_110_objects_a_landblock_out_to_twelve_landblocks() {
         let list = region.terrain_info.terrain_types[usize::from(word >> 2 & 31)].scene_types[usize::from(word >> 11)];
         let Some(list) = region.scene_info.as_ref().unwrap().scene_types.get(list as usize) else { return 0.0 };
         let objects = list.scenes.iter().flat_map(|id| &scenes[id].objects);
-        objects.map(|object| object.frequency).sum::<f32>() / list.scenes.len() as f32
+        objects.map(|object| object.frequency).sum::<f32>() / list.scenes.len().max(1) as f32
     };
     for landblock in (-12..=12).flat_map(|x| (-12..=12).map(move |y| landblock_of("forest").step(x, y).unwrap())) {
         let block: LandBlock = DEMO.dats.get(landblock.terrain_id()).unwrap();
