@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use storm_assets::{Batch, Mesh};
 use storm_jobs::Pool;
-use storm_world::{Block, BlockGround, World};
+use storm_world::{Block, BlockGround, LARGEST_RADIUS, World};
 use ultraviolet::Vec3;
 
 use crate::flood::{SLACK, block_and_eye};
@@ -120,7 +120,7 @@ fn fill_outdoors(world: &World, camera: &Camera, culling: Culling, view: &mut Vi
     mark_visible(world.slot_spheres(), &for_blocks, camera.eye.seen_from(world.centre()), &mut slots);
     let (focal_pixels, triangles) =
         (camera.focal_pixels(), [false, true].map(|coarse| world.ground().triangles(coarse)));
-    let slots_with_objects = (2 * culling.object_radius as usize + 1).pow(2);
+    let slots_with_objects = (2 * culling.object_radius.min(LARGEST_RADIUS) as usize + 1).pow(2);
 
     for slot in (0..slots.len()).filter(|&slot| slots[slot]) {
         let Some((block, eye)) = block_and_eye(world, camera, slot) else { continue };

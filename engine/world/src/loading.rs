@@ -15,6 +15,8 @@ use crate::reach::Extent;
 use crate::{Block, BlockGround, Building, Group, Interior, Land, Leads, Parts, Set};
 
 const OUTDOORS_IN_FRONT: u16 = 2;
+/// A part that reaches farther is damaged and is left out: its box would ruin the culling of its whole landblock.
+const FARTHEST_METRES: f32 = 100_000.0;
 
 /// All that loading needs, shared by its jobs.
 pub(crate) struct Loader {
@@ -196,14 +198,20 @@ fn rows(objects: &[Object], interior: &Interior, landblock: Landblock) -> Vec<Ro
         for (index, part) in (0..).zip(&object.model.parts).filter(|(_, part)| !part.shape.bounds.is_empty()) {
             let (pose, scale) = part.placed(&object.pose, object.scale);
             let instance = Instance::new(Transform::new(&pose, scale), landblock, interior.lighting(object.home));
-            rows.push(Row {
+            let row = Row {
                 owner: (object.id, index),
                 shape: part.shape.clone(),
                 instance,
                 scale,
                 is_outdoors: true,
                 rooms: Vec::new(),
-            });
+            };
+            let corners = part.shape.bounds.corners().map(|corner| instance.transform.apply(corner));
+            if corners.iter().all(|corner| corner.mag() < FARTHEST_METRES) {
+                rows.push(row);
+            } else {
+                tracing::warn!("part {index} of {:?} is left out: it lies nowhere on the map", object.id);
+            }
         }
         if matches!(object.id, ObjectId::Fixture(..) | ObjectId::Furniture(..)) {
             let drawn = rows[first..].iter().fold(Bounds::EMPTY, |all, row| all.union(&drawn_bounds(row)));

@@ -94,7 +94,7 @@ impl World {
             Some(cell) => Some(Position { cell, point: end + landblock.offset_from(cell.landblock()) }),
             None => Position::outdoors(landblock, end),
         };
-        arrived.map_or(from, |position| self.locate(position))
+        arrived.filter(|_| end.mag_sq().is_finite()).map_or(from, |position| self.locate(position))
     }
 
     /// `position` in the cell that it names if that holds it, else in a room that does, else outdoors.

@@ -198,7 +198,7 @@ impl World {
 
     /// How much is there of the landblocks within `rings` of the viewer's.
     pub fn progress(&self, rings: u32) -> Progress {
-        let slots = (0..self.slots.len().min((2 * rings as usize + 1).pow(2)))
+        let slots = (0..self.slots.len().min((2 * rings.min(LARGEST_RADIUS) as usize + 1).pow(2)))
             .filter(|&slot| self.landblock_of(slot).is_some());
         Progress { wanted: slots.clone().count(), loaded: slots.filter(|&slot| self.is_filled(slot)).count() }
     }
