@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::map::Site;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use std::num::NonZeroUsize;
@@ -10,9 +11,8 @@ use storm_dat::{DatKind, Kind};
 #[derive(Parser)]
 #[command(version)]
 pub(crate) struct Args {
-    /// The game's folder, or one of its dat files [default: $PORTALSTORM_DAT_DIR, else the usual folders]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub(crate) dat_dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) files: storm_setup::FileOptions,
     /// Look in this file only
     #[arg(long, global = true, ignore_case = true, value_parser = one_of(FILES, DatKind::name))]
     pub(crate) db: Option<DatKind>,
@@ -44,6 +44,18 @@ pub(crate) enum Command {
         /// In hexadecimal, such as 0xA9B40171
         #[arg(value_parser = parse_id)]
         id: u32,
+    },
+    /// Draw the whole land, or the floor plan of one landblock's rooms
+    Map {
+        /// The PNG file to write
+        #[arg(short, long, value_name = "F.png")]
+        output: PathBuf,
+        /// A landblock such as 0x01D9, a cell, a /loc line, map coordinates or a name from the demo world
+        #[arg(value_name = "PLACE")]
+        site: Option<Site>,
+        /// The same as PLACE
+        #[arg(long, value_name = "PLACE", conflicts_with = "site", allow_hyphen_values = true)]
+        at: Option<Site>,
     },
     /// Decode every record, and exit with 1 if any fails
     Verify {

@@ -2,6 +2,7 @@
 
 mod args;
 mod inspect;
+mod map;
 mod output;
 mod verify;
 
@@ -9,10 +10,10 @@ use anyhow::{Context, Result};
 use args::{Args, Command};
 use clap::Parser;
 use output::Output;
-use std::path::PathBuf;
 use std::process::ExitCode;
-use std::{env, io};
+use std::{io, thread};
 use storm_dat::{Dat, DatKind, Dats};
+use storm_jobs::Pool;
 
 fn main() -> ExitCode {
     match run(Args::parse()) {
@@ -29,24 +30,17 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<()> {
-    let dats = Dats::open(dat_folder(args.dat_dir)?)?;
-    let files = files(&dats, args.db)?;
+    let opened = args.files.open(&Pool::new(thread::available_parallelism().map_or(1, usize::from)))?;
+    let files = files(&opened.dats, args.db)?;
     let mut out = Output::new(args.json);
     match args.command {
         Command::Info => inspect::info(&files, &mut out),
         Command::List { kind } => inspect::list(&files, &kind, &mut out),
         Command::Show { id } => inspect::show(&files, id, &mut out),
         Command::Cat { id } => inspect::cat(&files, id, &mut out),
+        Command::Map { output, site, at } => map::map(&opened, site.or(at), &output, &mut out),
         Command::Verify { workers } => verify::verify(&files, workers, &mut out),
     }
-}
-
-/// The folder that was asked for, else the environment's, else the first usual one.
-fn dat_folder(asked: Option<PathBuf>) -> Result<PathBuf> {
-    asked
-        .or_else(|| env::var_os("PORTALSTORM_DAT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from))
-        .or_else(|| Dats::usual_folders().into_iter().next())
-        .context("the game's files are in none of the usual folders; name theirs with --dat-dir")
 }
 
 /// The file that was asked for, or all that there are.

@@ -1,0 +1,50 @@
+//! The whole land, one pixel to a land cell.
+
+use super::{or_warn, pixel};
+use anyhow::Result;
+use image::{Rgb, RgbImage};
+use storm_dat::{Dats, LandBlockInfo, Region};
+use storm_geometry::{CELL_SIDE, Landblock, Terrain, Water};
+use ultraviolet::Vec3;
+
+const SIDE: u32 = 255 * 8;
+const WATER: Vec3 = Vec3::new(44.0, 96.0, 160.0);
+const ROAD: Vec3 = Vec3::new(236.0, 216.0, 168.0);
+const BUILDING: Rgb<u8> = Rgb([220, 30, 30]);
+/// From the north-west, as on most maps. Level ground keeps its own colour.
+const LIGHT: Vec3 = Vec3::new(-0.7, 0.7, 1.0);
+
+pub(super) fn draw(dats: &Dats) -> Result<(RgbImage, f32)> {
+    let (region, mut picture) = (dats.get::<Region>(Region::ID)?, RgbImage::new(SIDE, SIDE));
+    for landblock in (0..255).flat_map(|x| (0..255).map(move |y| Landblock { x, y })) {
+        let Some(record) = or_warn(dats.find(landblock.terrain_id())).flatten() else { continue };
+        let terrain = Terrain::new(landblock, &record, &region.land_defs.land_height_table);
+        let mut paint = |(x, y): (usize, usize), colour: Rgb<u8>| {
+            let (east, north) = terrain.global(x, y);
+            picture.put_pixel(east, SIDE - 1 - north, colour);
+        };
+        for (x, y) in (0..64).map(|cell| (cell / 8, cell % 8)) {
+            paint((x, y), pixel(colour(&region, &terrain, x, y)));
+        }
+        let info = or_warn(dats.find::<LandBlockInfo>(landblock.info_id())).flatten();
+        for building in info.iter().flat_map(|info| &info.buildings) {
+            paint(Terrain::cell_at(building.frame.origin.x, building.frame.origin.y), BUILDING);
+        }
+    }
+    Ok((picture, CELL_SIDE))
+}
+
+fn colour(region: &Region, terrain: &Terrain, x: usize, y: usize) -> Vec3 {
+    let corners = Terrain::cell_corners(x, y);
+    if terrain.road(corners[0]) != 0 {
+        return ROAD;
+    }
+    if terrain.cell_water(x, y) == Water::Wholly {
+        return WATER;
+    }
+    let kind = region.terrain_info.terrain_types.get(usize::from(terrain.kind(corners[0])));
+    let [_, red, green, blue] = kind.map_or(0x0080_8080, |kind| kind.terrain_color).to_be_bytes();
+    let [south_west, south_east, north_east, north_west] = corners.map(|corner| terrain.vertex(corner));
+    let normal = (north_east - south_west).cross(north_west - south_east).normalized();
+    Vec3::new(red.into(), green.into(), blue.into()) * (0.3 + 0.7 * normal.dot(LIGHT).max(0.0))
+}
