@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use storm_assets::{Shape, Span, Transform};
-use storm_geometry::{Bounds, Landblock, Terrain};
+use storm_geometry::{Bounds, CellId, Landblock, ObjectId, Placement, Terrain};
 
 use crate::{Interior, Leads, Parts};
 
@@ -40,6 +40,18 @@ pub struct Building {
     pub portals: Vec<(Leads, bool)>,
 }
 
+/// A static whose Setup has a default script or animation.
+pub struct Lively {
+    /// Which it is.
+    pub id: ObjectId,
+    /// Its room or land cell.
+    pub cell: CellId,
+    /// Its Setup, and where it stands.
+    pub placement: Placement,
+    /// Whether its parts are missing from the landblock's; see [`World::leave_out_animated_statics`](crate::World::leave_out_animated_statics).
+    pub is_left_out: bool,
+}
+
 /// All that is static in a landblock.
 pub struct Block {
     /// Which it is.
@@ -58,6 +70,8 @@ pub struct Block {
     pub parts: Parts,
     /// The ways in from outdoors.
     pub buildings: Vec<Building>,
+    /// The statics that move or have effects.
+    pub lively: Vec<Lively>,
     /// Its rooms.
     pub interior: Interior,
     /// Rooms that no building leads to are loaded only for a viewer who is among them.

@@ -14,7 +14,7 @@ mod travel;
 mod world;
 mod zones;
 
-pub use block::{Block, BlockGround, Building, Group};
+pub use block::{Block, BlockGround, Building, Group, Lively};
 pub use columns::{Parts, Set, Spheres};
 pub use interior::{Cell, Interior, Leads, Link};
 pub use land::Land;

@@ -1,6 +1,7 @@
 //! Builds a [`Block`] from the dats, as a background job. A bad record costs one object and a warning.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 use storm_assets::{
@@ -12,7 +13,7 @@ use storm_geometry::{Bounds, BoxTree, CellId, Landblock, ObjectId, Placement, Po
 use ultraviolet::Vec3;
 
 use crate::reach::Extent;
-use crate::{Block, BlockGround, Building, Group, Interior, Land, Leads, Parts, Set};
+use crate::{Block, BlockGround, Building, Group, Interior, Land, Leads, Lively, Parts, Set};
 
 const OUTDOORS_IN_FRONT: u16 = 2;
 /// A part that reaches farther is damaged and is left out: its box would ruin the culling of its whole landblock.
@@ -23,6 +24,7 @@ pub(crate) struct Loader {
     pub(crate) land: Arc<Land>,
     pub(crate) assets: Arc<Assets>,
     pub(crate) ground: GroundTextures,
+    pub(crate) leaves_out_animated: AtomicBool,
 }
 
 /// A static object with its model.
@@ -70,10 +72,11 @@ impl Loader {
         let mut interior = Interior::new(rooms);
 
         let scenery = terrain.as_ref().map_or_else(Vec::new, |terrain| self.land.scenery_on(terrain, &info));
-        let objects = self.objects(list_objects(landblock, &info, scenery, &stored), &is_wanted);
+        let mut objects = self.objects(list_objects(landblock, &info, scenery, &stored), &is_wanted);
         self.mesh_rooms(&mut interior, &stored, &objects, &is_wanted);
         is_wanted().then_some(())?;
 
+        let lively = self.take_lively(&mut objects, &interior, landblock);
         let mut rows = rows(&objects, &interior, landblock);
         let room_instance = Instance::new(Transform::IDENTITY, landblock, Lighting::BAKED);
         let instances: Vec<Instance> = rows.iter().map(|row| row.instance).chain([room_instance]).collect();
@@ -91,12 +94,29 @@ impl Loader {
             first_instance: instances.as_ref().map_or(0, |span| span.start()),
             parts: Parts::default(),
             buildings: Vec::new(),
+            lively,
             interior,
             has_rooms_loaded,
             _instances: instances,
         };
         rows.into_iter().for_each(|row| add_part(&mut block, row, &info));
         Some(block)
+    }
+
+    /// Lists the objects that have a script or an animation, and takes out those that are not to be drawn at rest.
+    fn take_lively(&self, objects: &mut Vec<Object>, interior: &Interior, landblock: Landblock) -> Vec<Lively> {
+        let (mut lively, leaves_out) = (Vec::new(), self.leaves_out_animated.load(Ordering::Relaxed));
+        objects.retain(|&Object { id, ref model, pose, scale, home }| {
+            let Some(setup) = model.setup.as_deref() else { return true };
+            // A shell's parts carry its doorways.
+            let is_left_out = leaves_out && setup.default_animation != 0 && Set::of(id) != Some(Set::Shell);
+            if is_left_out || setup.default_script != 0 {
+                let cell = home.map_or(landblock.land_cell(pose.origin), |room| interior.cells[room as usize].room.id);
+                lively.push(Lively { id, cell, placement: Placement { model: setup.id, pose, scale }, is_left_out });
+            }
+            !is_left_out
+        });
+        lively
     }
 
     fn add_ground(&self, terrain: Terrain) -> Option<BlockGround> {

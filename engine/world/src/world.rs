@@ -1,6 +1,7 @@
 //! The landblocks round the viewer, nearest first.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
 use storm_assets::{AssetError, Assets, Budget, GroundTextures, Upload};
@@ -54,6 +55,7 @@ pub struct World {
     next_request: usize,
     /// Also holds one ring beyond the radius, so that walking along a border loads nothing twice.
     blocks: FxHashMap<Landblock, Arc<Block>>,
+    revision: u64,
 }
 
 impl World {
@@ -67,7 +69,12 @@ impl World {
         Ok(Self {
             sky: Sky::load(&land.region, &assets, pool),
             live: Live::default(),
-            streamer: Streamer::new(Loader { land: land.clone(), assets: assets.clone(), ground }),
+            streamer: Streamer::new(Loader {
+                land: land.clone(),
+                assets: assets.clone(),
+                ground,
+                leaves_out_animated: false.into(),
+            }),
             land,
             assets,
             wish: None,
@@ -78,12 +85,24 @@ impl World {
             roomy_slots: Vec::new(),
             next_request: 0,
             blocks: FxHashMap::default(),
+            revision: 0,
         })
     }
 
     /// Sets how much the caches may keep of what is no longer in use.
     pub fn set_budget(&mut self, budget: Budget) {
         self.streamer.budget = budget;
+    }
+
+    /// Landblocks loaded from now on do not draw the statics that have a default animation, because something else
+    /// is to make live entities of them.
+    pub fn leave_out_animated_statics(&mut self) {
+        self.streamer.loader.leaves_out_animated.store(true, Ordering::Relaxed);
+    }
+
+    /// Changes whenever the [`Block::lively`] statics in the slots may have.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// One frame's streaming round `viewer`. Adds up to `upload_bytes` to `uploads`, which the device must be given
@@ -126,6 +145,7 @@ impl World {
         let far = self.blocks.extract_if(|landblock, _| landblock.rings_from(centre) > wish.radius + 1);
         self.streamer.discard(far.map(|(_, block)| block));
         let count = (2 * wish.radius as usize + 1).pow(2);
+        self.revision += 1;
         self.slots.clear();
         self.slots.resize(count, None);
         self.spheres.reset(count);
@@ -148,6 +168,7 @@ impl World {
         if let (Err(place), false) = (self.roomy_slots.binary_search(&slot), block.interior.cells.is_empty()) {
             self.roomy_slots.insert(place, slot);
         }
+        self.revision += u64::from(!block.lively.is_empty());
         self.slots[slot] = Some(block);
     }
 
