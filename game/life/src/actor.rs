@@ -1,0 +1,291 @@
+//! One object's state, and the part of its frame that needs nothing else: this runs as parallel jobs.
+
+use std::sync::Arc;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+use storm_animation::command::FALL;
+use storm_animation::{Animator, Command, Motion, ScriptQueue};
+use storm_dat::{Frame, Setup};
+use storm_geometry::{Place, Pose, by_key};
+use storm_physics::{Body, Role, Space, Stance};
+use storm_world::Entity;
+use ultraviolet::{Rotor3, Vec3};
+
+use crate::course::{Course, finite, is_sound};
+use crate::cues::{Cue, Cues};
+use crate::errand::{Errand, Steering};
+use crate::loading::{Kit, Pending};
+use crate::presence::Presence;
+use crate::tints::{Ramp, Tints};
+use crate::{Creation, Event, kind, state};
+
+/// A scale outside this range counts as the nearer end.
+const SCALES: (f32, f32) = (0.001, 1000.0);
+
+/// Where an object comes from, which decides what moves it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    Event,
+    /// It is put wherever the player is.
+    Player,
+    /// It stays where it is. Its landblock draws it, unless it was left out there.
+    Static {
+        is_drawn: bool,
+    },
+}
+
+pub(crate) struct Actor {
+    pub(crate) guid: u32,
+    pub(crate) origin: Origin,
+    /// Kept up to date by events, except that `place` only says whether it has one.
+    pub(crate) facts: Box<Creation>,
+    pub(crate) kit: Option<Arc<Kit>>,
+    pub(crate) coming_kit: Option<Pending<Arc<Kit>>>,
+    pub(crate) needs_kit: bool,
+    pub(crate) animator: Option<Animator>,
+    /// What the animator was last told, and whether it was in the air.
+    playing: (Motion, bool),
+    pub(crate) course: Course,
+    pub(crate) errand: Option<Errand>,
+    pub(crate) scripts: ScriptQueue,
+    pub(crate) cues: Cues,
+    pub(crate) tints: Tints,
+    pub(crate) scale: Ramp,
+    pub(crate) random: Pcg32,
+    /// The id that hooks know each of its emitters by, and its slot.
+    pub(crate) emitters: Vec<(u32, usize)>,
+    pub(crate) presence: Presence,
+    /// Whether it has a place or is held by one who has.
+    pub(crate) is_in_scene: bool,
+}
+
+pub(crate) fn sensible_scale(scale: f32) -> f32 {
+    if scale.is_nan() { 1.0 } else { scale.clamp(SCALES.0, SCALES.1) }
+}
+
+impl Actor {
+    pub(crate) fn new(guid: u32, origin: Origin, mut facts: Box<Creation>, seed: u64) -> Self {
+        let mut random = Pcg32::seed_from_u64(seed);
+        (facts.scale, facts.place) = (sensible_scale(facts.scale), facts.place.filter(is_sound));
+        facts.translucency = if facts.translucency > 0.0 { facts.translucency.min(1.0) } else { 0.0 };
+        let mut course = Course::new(Body::from_setup(&Setup::default(), 1.0, Role::Thing), random.random());
+        facts.place.inspect(|&place| course.teleport(place));
+        Self {
+            guid,
+            origin,
+            kit: None,
+            coming_kit: None,
+            needs_kit: true,
+            animator: None,
+            playing: Default::default(),
+            course,
+            errand: None,
+            scripts: ScriptQueue::default(),
+            cues: Cues::default(),
+            tints: Tints::default(),
+            scale: Ramp::level(facts.scale),
+            random,
+            emitters: Vec::new(),
+            presence: Presence::default(),
+            is_in_scene: facts.place.is_some() && facts.holder.is_none(),
+            facts,
+        }
+    }
+
+    /// Any event but those that make and remove it.
+    pub(crate) fn apply(&mut self, event: Event) {
+        match event {
+            Event::Move { place, velocity, placement } if is_sound(&place) => {
+                if self.facts.place.is_none() || self.facts.holder.is_some() {
+                    self.course.teleport(place);
+                }
+                self.course.correct(place, velocity);
+                (self.facts.place, self.facts.holder, self.facts.placement) = (Some(place), None, placement);
+            }
+            Event::Teleport(place) if is_sound(&place) => {
+                self.course.teleport(place);
+                (self.facts.place, self.facts.holder, self.errand) = (Some(place), None, None);
+            }
+            Event::Velocity { linear, angular } => self.course.throw(linear, angular),
+            Event::Motion(motion) => self.set_motion(motion),
+            Event::Action(action) => self.cues.push(Cue::Action(action)),
+            Event::GoTo(journey) => self.set_errand(Errand::go(journey)),
+            Event::Face { object, heading, speed } => self.set_errand(Errand::face(object, heading, speed)),
+            Event::State(state) => {
+                self.facts.state = state;
+                self.fit_body();
+            }
+            Event::Appearance(appearance) => {
+                self.needs_kit |= appearance != self.facts.appearance;
+                self.facts.appearance = appearance;
+            }
+            Event::Attach(holder) => self.facts.holder = Some(holder),
+            Event::Detach => (self.facts.place, self.facts.holder) = (None, None),
+            Event::Sound { key, volume } => self.cues.push(Cue::Sound { key, volume }),
+            Event::Script { effect, intensity } => self.cues.push(Cue::Effect { effect, intensity }),
+            Event::Create(_) | Event::Remove | Event::Move { .. } | Event::Teleport(_) => {}
+        }
+    }
+
+    fn set_errand(&mut self, errand: Errand) {
+        self.errand = (self.origin == Origin::Event).then_some(errand);
+        self.facts.motion = Motion { style: self.facts.motion.style, ..Motion::default() };
+    }
+
+    /// An action in the forward place is played once, however often the motion is taken up again.
+    fn set_motion(&mut self, motion: Motion) {
+        let style = if motion.style == 0 { self.facts.motion.style } else { motion.style };
+        (self.facts.motion, self.errand) = (Motion { style, ..motion }, None);
+        let Some(animator) = &mut self.animator else { return };
+        if !self.playing.1 {
+            animator.set_motion(&self.facts.motion);
+        }
+        self.facts.motion.forward.take_if(|forward| !animator.can(forward.id));
+        self.playing.0 = self.facts.motion;
+    }
+
+    /// Plays `motion`, or falls.
+    pub(crate) fn play(&mut self, motion: Motion, is_airborne: bool) {
+        if let Some(animator) = &mut self.animator {
+            play(animator, &mut self.playing, motion, is_airborne);
+        }
+    }
+
+    /// Returns the kit that it had.
+    pub(crate) fn take_kit(&mut self, kit: Arc<Kit>) -> Option<Arc<Kit>> {
+        if self.kit.as_ref().is_none_or(|old| old.model.is_none()) {
+            let looping = || kit.default_animation.clone().map(Animator::looping);
+            self.animator = kit.motions.clone().map(Animator::new).or_else(looping);
+            let errand = self.errand.take();
+            self.set_motion(self.facts.motion);
+            self.animator.iter_mut().for_each(Animator::skip_links);
+            self.errand = errand;
+            if let Some(script) = kit.setup().map(|setup| setup.default_script).filter(|&script| script != 0) {
+                self.cues.push_first(Cue::Script(script));
+            }
+        }
+        let old = self.kit.replace(kit);
+        self.fit_body();
+        old
+    }
+
+    pub(crate) fn setup(&self) -> Option<&Setup> {
+        self.kit.as_ref()?.setup()
+    }
+
+    pub(crate) fn has(&self, bits: u32) -> bool {
+        self.facts.state & bits != 0
+    }
+
+    pub(crate) fn role(&self) -> Role {
+        let is = |bit: u32| self.facts.kind & bit != 0;
+        match () {
+            () if self.has(state::MISSILE) => Role::Missile,
+            () if is(kind::PLAYER) && is(kind::IMPENETRABLE) => Role::Player(Stance::Impenetrable),
+            () if is(kind::PLAYER) && is(kind::KILLER) => Role::Player(Stance::Killer),
+            () if is(kind::PLAYER) && is(kind::LITE_KILLER) => Role::Player(Stance::Lite),
+            () if is(kind::PLAYER) => Role::Player(Stance::Peaceful),
+            () if self.facts.is_creature => Role::Creature,
+            () => Role::Thing,
+        }
+    }
+
+    pub(crate) fn fit_body(&mut self) {
+        let mut body = Body::from_setup(self.setup().unwrap_or(&Setup::default()), self.facts.scale, self.role());
+        (body.guid, body.passes_creatures) = (Some(self.guid), true);
+        body.has_gravity = self.has(state::GRAVITY) && self.setup().is_some_and(|setup| !setup.spheres.is_empty());
+        body.keeps_from_edges = self.has(state::KEEPS_FROM_EDGES);
+        self.course.set_body(body);
+        self.course.aligns_with_path = self.has(state::ALIGNS_WITH_PATH);
+    }
+
+    /// Whether it moves by its own physics.
+    pub(crate) fn is_free(&self) -> bool {
+        self.origin != Origin::Player && self.facts.holder.is_none() && self.facts.place.is_some()
+    }
+
+    /// Clocks, root motion and movement. Hooks are only collected.
+    pub(crate) fn step(&mut self, dt: f32, space: &Space) {
+        if self.kit.is_none() {
+            return self.course.advance(dt, &Pose::default(), space);
+        }
+        let is_free = self.is_free();
+        let steering = self.errand.as_mut().filter(|_| is_free).and_then(|errand| errand.steer(&mut self.course, dt));
+        self.errand.take_if(|_| steering.is_none());
+        if self.origin != Origin::Player {
+            let steered =
+                |it: &Steering| Motion { style: self.facts.motion.style, ..it.motion.unwrap_or(self.playing.0) };
+            let motion = steering.as_ref().map_or(self.facts.motion, steered);
+            self.play(motion, is_free && self.facts.is_creature && self.course.is_airborne());
+        }
+        let cues = &mut self.cues;
+        let mut root =
+            self.animator.as_mut().map_or_else(Pose::default, |it| it.advance(dt, |hook| cues.push_hook(hook)));
+        self.scripts.advance(dt, |hook| cues.push_hook(hook));
+        root.origin *= self.facts.scale;
+        if let Some(steering) = steering {
+            (root.origin.y, root.rotation) = (root.origin.y.min(steering.distance), Rotor3::identity());
+        }
+        if is_free {
+            self.course.advance(dt, &if self.origin == Origin::Event { root } else { Pose::default() }, space);
+        }
+    }
+
+    /// The poses of the placement that it was asked to lie in.
+    pub(crate) fn placement_frames(&self) -> &[Frame] {
+        let key = self.placement();
+        let placements = self.setup().filter(|_| key.is_some()).map_or(&[][..], |setup| &setup.placement_frames);
+        key.and_then(|key| by_key(placements, key)).or_else(|| by_key(placements, 0)).map_or(&[], |pose| &pose.frames)
+    }
+
+    pub(crate) fn placement(&self) -> Option<u32> {
+        self.facts.holder.map(|holder| holder.placement).or(self.facts.placement)
+    }
+
+    /// A part's pose in the unscaled object, whether or not the entity has been posed.
+    pub(crate) fn part(&self, index: usize) -> Option<Pose> {
+        let rest = self.kit.as_ref()?.model.as_ref()?.parts.get(index)?.pose;
+        let placed = || self.placement_frames().get(index).map(|frame| Pose::new(frame.origin, frame.orientation));
+        Some(self.animator.as_ref().and_then(|animator| animator.part(index)).or_else(placed).unwrap_or(rest))
+    }
+
+    /// Where a part is when the object is at `place`. An index that names no part means the object itself.
+    pub(crate) fn anchor(&self, place: &Place, index: u32) -> Pose {
+        let scaled = |part: Pose| Pose { origin: part.origin * self.facts.scale, ..part };
+        self.part(index as usize).map_or(place.pose, |part| place.pose.compose(&scaled(part)))
+    }
+
+    pub(crate) fn radius(&self) -> f32 {
+        self.setup().map_or(0.0, |setup| setup.radius * self.facts.scale)
+    }
+
+    pub(crate) fn pose(&self, entity: &mut Entity, now: f64) {
+        if let Some(animator) = &self.animator {
+            animator.pose(entity.parts.iter_mut().map(|live| &mut live.part.pose));
+        }
+        self.tints.paint(&mut entity.parts, self.facts.translucency, now);
+    }
+
+    pub(crate) fn set_spin(&mut self, spin: Vec3) {
+        // The original turns a static by the whole of it in every step.
+        let factor = if matches!(self.origin, Origin::Static { .. }) { storm_animation::TICK.recip() } else { 1.0 };
+        self.course.spin = finite(spin * factor);
+    }
+}
+
+/// Tells `animator` of a change from what it is `playing`. Leaving or reaching the ground cuts links short.
+pub(crate) fn play(animator: &mut Animator, playing: &mut (Motion, bool), motion: Motion, is_airborne: bool) {
+    let falls = is_airborne && animator.can(FALL);
+    let (was, fell) = std::mem::replace(playing, (motion, falls));
+    if fell != falls {
+        animator.skip_links();
+    }
+    if (was, fell) != (motion, falls) {
+        animator.set_motion(&if falls {
+            Motion { forward: Some(Command::new(FALL)), side: None, ..motion }
+        } else {
+            motion
+        });
+    }
+}

@@ -1,0 +1,54 @@
+//! A crowd to measure with.
+
+use std::f32::consts::PI;
+
+use storm_animation::command::{PEACE, TURN_RIGHT, WALK};
+use storm_demo::{Outfit, Population};
+use storm_geometry::{Place, Pose, Position};
+use ultraviolet::Vec3;
+
+use crate::offline::person;
+use crate::{Command, Creation, Event, Motion, kind, state};
+
+const FIRST_GUID: u32 = 0x9000_0000;
+/// The ground that each figure has, in square metres.
+const AREA_EACH: f32 = 4.0;
+/// What the population's sparkler keeps alive.
+const PARTICLES_EACH: usize = 100;
+/// Turning by this for each puts them evenly over a disc.
+const GOLDEN_ANGLE: f32 = 2.399_963;
+
+/// The events that make `figures` differently dressed people, who walk in circles, and about so many `particles`.
+/// They fill a disc round the outdoor `centre`; `ground` gives the height at any position in it.
+pub fn crowd(
+    population: &Population,
+    figures: usize,
+    particles: usize,
+    centre: Position,
+    ground: impl Fn(Position) -> f32,
+) -> Vec<(u32, Event)> {
+    let radius = (figures.max(1) as f32 * AREA_EACH / PI).sqrt();
+    let place = |index: usize, count: usize| {
+        let (north, east) = (index as f32 * GOLDEN_ANGLE).sin_cos();
+        let offset = Vec3::new(east, north, 0.0) * radius * ((index as f32 + 0.5) / count as f32).sqrt();
+        let position = Position::outdoors(centre.cell.landblock(), centre.point + offset).unwrap_or(centre);
+        let pose = Pose::from_heading(Vec3 { z: ground(position), ..position.point }, index as f32 * 50.0);
+        Place { cell: position.cell, pose, on_ground: false }
+    };
+    let figure = |index: usize| {
+        // No two keep step.
+        let forward = Some(Command { id: WALK, speed: 0.6 + 0.4 * (index as f32 * GOLDEN_ANGLE).fract() });
+        let turn = Some(Command { id: TURN_RIGHT, speed: if index.is_multiple_of(2) { 1.0 } else { -1.0 } });
+        let (name, outfit) = (format!("Figure {}", index + 1), Outfit::numbered(index as u32));
+        let motion = Motion { style: PEACE, forward, side: None, turn };
+        Creation { motion, ..person(&name, population.human, &outfit, place(index, figures)) }
+    };
+    let sparklers = particles.div_ceil(PARTICLES_EACH);
+    let sparkler = |index: usize| Creation {
+        kind: kind::UNLISTED,
+        state: state::ETHEREAL,
+        ..Creation::new(population.sparkler, Some(place(index, sparklers)))
+    };
+    let creations = (0..figures).map(figure).chain((0..sparklers).map(sparkler));
+    (FIRST_GUID..).zip(creations.map(|creation| Event::Create(Box::new(creation)))).collect()
+}

@@ -1,0 +1,299 @@
+//! Events in; entities, obstacles and sounds out.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+use std::task::Poll;
+
+use rustc_hash::FxHasher;
+use storm_animation::Animator;
+use storm_assets::Upload;
+use storm_geometry::{Pose, Position, by_key};
+use storm_jobs::Pool;
+use storm_physics::{Body, Shapes, Space};
+use storm_world::{Entity, Live, World};
+
+use crate::actor::{Actor, Origin};
+use crate::cast::Cast;
+use crate::course::is_sound;
+use crate::effects::Effects;
+use crate::loading::Loader;
+use crate::player::Driven;
+use crate::statics::Statics;
+use crate::{Event, Label, OWN_GUIDS, SoundRequest, kind};
+
+/// Of a longer frame, only so many seconds pass.
+const LONGEST_FRAME: f32 = 0.5;
+/// Stepping or posing this many takes some tens of microseconds.
+const PER_JOB: usize = 64;
+/// Beyond this many sounds that have not been taken, only the nearest are kept.
+const MOST_SOUNDS: usize = 64;
+
+/// The sounds that are waiting to be taken.
+pub(crate) struct Sounds {
+    requests: Vec<SoundRequest>,
+    listener: Position,
+}
+
+impl Sounds {
+    pub(crate) fn offer(&mut self, request: SoundRequest) {
+        if self.requests.len() < MOST_SOUNDS {
+            return self.requests.push(request);
+        }
+        let Position { cell, point } = self.listener;
+        let distance = |request: &SoundRequest| (request.position.seen_from(cell.landblock()) - point).mag_sq();
+        let farthest = self.requests.iter_mut().max_by(|a, b| distance(a).total_cmp(&distance(b)));
+        if let Some(farthest) = farthest.filter(|farthest| distance(farthest) > distance(&request)) {
+            *farthest = request;
+        }
+    }
+}
+
+/// All that actors share, lent to one at a time.
+pub(crate) struct Stage<'a> {
+    pub(crate) now: f64,
+    pub(crate) live: &'a mut Live,
+    pub(crate) space: &'a mut Space,
+    pub(crate) loader: &'a mut Loader,
+    pub(crate) effects: &'a mut Effects,
+    pub(crate) sounds: &'a mut Sounds,
+    /// A holder and a part of it: whatever that part holds is to play its default script.
+    pub(crate) prompts: &'a mut Vec<(u32, u32)>,
+    /// Scratch.
+    pub(crate) poses: &'a mut Vec<Pose>,
+    pub(crate) player: Option<Body>,
+}
+
+/// Every object that events have made, and the statics that move or smoke.
+pub struct Life {
+    pub(crate) cast: Cast,
+    pub(crate) statics: Statics,
+    pub(crate) driven: Option<Driven>,
+    now: f64,
+    loader: Loader,
+    effects: Effects,
+    sounds: Sounds,
+    /// Their entities and obstacles go in the next advance.
+    departed: Vec<Actor>,
+    prompts: Vec<(u32, u32)>,
+    poses: Vec<Pose>,
+    /// Whether the last advance asked for anything to be loaded.
+    has_started_jobs: bool,
+}
+
+impl Life {
+    /// With nobody in it. `shapes` are those of the [`Space`] that it will be given.
+    pub fn new(world: &World, shapes: Arc<Shapes>) -> Self {
+        Self {
+            cast: Cast::default(),
+            statics: Statics::default(),
+            driven: None,
+            now: 0.0,
+            loader: Loader::new(world.assets.clone(), shapes),
+            effects: Effects::default(),
+            sounds: Sounds { requests: Vec::with_capacity(MOST_SOUNDS), listener: Position::default() },
+            departed: Vec::new(),
+            prompts: Vec::new(),
+            poses: Vec::new(),
+            has_started_jobs: false,
+        }
+    }
+
+    /// Notes what has happened to the object `guid`; the next [`Self::advance`] shows it. An object takes events
+    /// while its records load. Those for a guid that has not been created are ignored.
+    pub fn apply(&mut self, guid: u32, event: Event) {
+        let driven = self.driven.as_mut().filter(|driven| driven.guid == guid);
+        match (event, driven) {
+            _ if OWN_GUIDS.contains(&guid) => {}
+            (Event::Create(facts), driven) => {
+                driven.into_iter().for_each(|driven| driven.legs = None);
+                self.dismiss(guid);
+                self.cast.insert(Actor::new(guid, Origin::Event, facts, guid.into()));
+            }
+            (Event::Remove, _) => self.dismiss(guid),
+            (Event::Teleport(place), Some(driven)) if is_sound(&place) => driven.teleport = Some(place),
+            (Event::Move { .. } | Event::Velocity { .. }, Some(_)) => {}
+            (event, _) => {
+                if let Some(actor) = self.cast.wake(guid) {
+                    actor.apply(event);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn dismiss(&mut self, guid: u32) {
+        self.departed.extend(self.cast.remove(guid));
+    }
+
+    /// One frame's clocks, movement and hooks: after [`World::stream`], and before [`World::list_live`] and the flood.
+    /// Touches no mapped page.
+    pub fn advance(&mut self, dt: f32, world: &mut World, space: &mut Space, viewer: Position, pool: &Pool) {
+        let dt = if dt > 0.0 { dt.min(LONGEST_FRAME) } else { 0.0 };
+        (self.now, self.sounds.listener) = (self.now + f64::from(dt), viewer);
+        self.rouse_statics(world, viewer.cell.landblock());
+        let Self { cast, loader, effects, sounds, prompts, poses, .. } = self;
+        let (now, live, player) = (self.now, &mut world.live, self.driven.as_ref().map(|driven| driven.body));
+        let stage = &mut Stage { now, live, space, loader, effects, sounds, prompts, poses, player };
+        for actor in self.departed.drain(..) {
+            let is_replaced = cast.get(actor.guid).is_some();
+            actor.depart(is_replaced, stage);
+        }
+        pool.for_each("step actors", cast.awake(), PER_JOB, |_, actor| actor.step(dt, stage.space));
+        // Backwards, because the last takes the place of one that falls asleep.
+        for index in (0..cast.awake().len()).rev() {
+            let is_veiled = look_round(cast, index);
+            if !cast.awake()[index].publish(is_veiled, stage) {
+                cast.put_to_sleep(index);
+            }
+        }
+        while let Some((holder, part)) = stage.prompts.pop() {
+            prompt_held(cast, holder, part, now);
+        }
+        self.has_started_jobs = self.loader.start_jobs(now, pool);
+    }
+
+    /// After the flood: poses the parts and particles of the entities that are `seen`, by their index in
+    /// [`Live::entities`].
+    pub fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
+        let Some(last) = seen.iter().take(live.entities().len()).rposition(|&is_seen| is_seen) else { return };
+        let entities = &mut live.entities_mut()[..=last];
+        let in_view = entities.iter().zip(seen).filter(|(_, is_seen)| **is_seen);
+        let count = in_view.inspect(|(entity, _)| self.effects.catch_up(entity.guid(), self.now)).count();
+        let (cast, effects, now) = (&self.cast, &self.effects, self.now);
+        pool.for_each("pose entities", entities, PER_JOB * (last + 1) / count, |index, entity| {
+            if seen[index] && !effects.pose(entity, now) {
+                cast.get(entity.guid()).inspect(|actor| actor.pose(entity, now));
+            }
+        });
+    }
+
+    /// Waits for all that is being loaded and for whatever that asks for in turn, with no time passing, and adds what
+    /// the device needs to `uploads`. Called before each [`Self::advance`] in a loaded world, it makes every frame
+    /// the same on any machine and at any worker count.
+    pub fn finish_loading(
+        &mut self,
+        world: &mut World,
+        space: &mut Space,
+        viewer: Position,
+        uploads: &mut Vec<Upload>,
+        pool: &Pool,
+    ) {
+        self.rouse_statics(world, viewer.cell.landblock());
+        self.has_started_jobs |= self.cast.awake().iter().any(|actor| actor.needs_kit || actor.coming_kit.is_some());
+        while self.has_started_jobs {
+            self.loader.wait(pool);
+            world.assets.store.take(usize::MAX, uploads);
+            self.advance(0.0, world, space, viewer, pool);
+        }
+    }
+
+    /// The sounds that have been made since the last call.
+    pub fn take_sounds(&mut self) -> impl Iterator<Item = SoundRequest> {
+        self.sounds.requests.drain(..)
+    }
+
+    /// For name tags and a radar: each object that stands in the scene, unless it is hidden or unlisted.
+    pub fn labels(&self) -> impl Iterator<Item = Label<'_>> {
+        let is_listed = |actor: &&Actor| actor.facts.kind & kind::UNLISTED == 0 && !actor.is_veiled();
+        self.cast.all().iter().filter(is_listed).filter_map(Actor::label)
+    }
+
+    /// One object that stands in the scene, listed or not.
+    pub fn label(&self, guid: u32) -> Option<Label<'_>> {
+        self.cast.get(guid)?.label()
+    }
+
+    /// Of where every entity is and how it was last posed.
+    pub fn state_hash(live: &Live) -> u64 {
+        let mut hasher = FxHasher::default();
+        live.entities().iter().filter(|entity| !entity.is_hidden).for_each(|entity| hash_entity(entity, &mut hasher));
+        hasher.finish()
+    }
+}
+
+fn hash_entity(entity: &Entity, hasher: &mut FxHasher) {
+    let bits = |pose: &Pose| (<[f32; 3]>::from(pose.origin).map(f32::to_bits), pose.quaternion().map(f32::to_bits));
+    (entity.guid(), entity.position.cell.0, bits(&entity.pose()), entity.scale.to_bits()).hash(hasher);
+    for live in entity.parts.iter().filter(|live| live.look.opacity > 0) {
+        let look = live.look;
+        (bits(&live.part.pose), live.part.scale.z.to_bits(), look.opacity, look.luminosity, look.diffuse, look.scroll)
+            .hash(hasher);
+    }
+}
+
+/// Tells an actor what it needs of others: where its holder has it, and where its goal is. Says whether its holder
+/// is out of the picture.
+fn look_round(cast: &mut Cast, index: usize) -> bool {
+    let actor = &cast.all()[index];
+    let goal = actor.errand.as_ref().and_then(|errand| cast.get(errand.journey.object?));
+    let sighted = goal.and_then(|goal| Some((cast.locate(goal)?.0.position(), goal.radius() + actor.radius())));
+    let held = actor.facts.holder.and_then(|_| cast.locate(actor)).map(|(place, bearer)| (place, bearer.is_veiled()));
+    let actor = &mut cast.awake()[index];
+    actor.errand.iter_mut().for_each(|errand| errand.sight(sighted));
+    actor.is_in_scene = if actor.facts.holder.is_some() { held.is_some() } else { actor.facts.place.is_some() };
+    held.inspect(|&(place, _)| actor.course.carry(place)).is_some_and(|(_, is_veiled)| is_veiled)
+}
+
+/// What is held is always awake.
+fn prompt_held(cast: &mut Cast, holder: u32, part: u32, now: f64) {
+    for index in 0..cast.awake().len() {
+        let held = cast.all()[index].facts.holder.filter(|held| held.guid == holder);
+        let grip = held.and_then(|held| by_key(&cast.get(holder)?.setup()?.holding_locations, held.location));
+        if grip.is_some_and(|grip| grip.part_id as u32 == part) {
+            cast.awake()[index].play_default_script(now);
+        }
+    }
+}
+
+impl Actor {
+    /// The part of its frame that touches what is shared. Says whether it has anything left to do.
+    fn publish(&mut self, is_veiled: bool, stage: &mut Stage<'_>) -> bool {
+        if let Some(Poll::Ready(kit)) = self.coming_kit.as_ref().map(|pending| stage.loader.kit(pending)) {
+            self.coming_kit = None;
+            self.presence.forget_entity();
+            stage.loader.discard(self.take_kit(kit));
+        }
+        self.take_cues(stage);
+        if self.coming_kit.is_none() && std::mem::take(&mut self.needs_kit) {
+            self.coming_kit = Some(stage.loader.request_kit(&self.facts, matches!(self.origin, Origin::Static { .. })));
+        }
+        let scale = self.scale.at(stage.now);
+        if std::mem::replace(&mut self.facts.scale, scale) != scale && !self.scale.is_running(stage.now) {
+            self.fit_body();
+        }
+        let changes = self.course.take_changes();
+        self.update_entity(changes.shown, is_veiled, stage.live);
+        self.update_obstacle(changes.body, stage) | self.carry_emitters(stage) || self.is_busy(stage.now)
+    }
+
+    fn is_busy(&self, now: f64) -> bool {
+        !self.animator.as_ref().is_none_or(Animator::is_still)
+            || (self.is_free() && !self.course.is_at_rest())
+            || self.facts.holder.is_some()
+            || self.errand.is_some()
+            || self.coming_kit.is_some()
+            || self.scale.is_running(now)
+            || !(self.cues.is_empty() && self.scripts.is_empty())
+    }
+
+    /// The entity of one that is replaced stays until its successor has loaded, so that nothing blinks.
+    fn depart(self, is_replaced: bool, stage: &mut Stage<'_>) {
+        if !is_replaced {
+            stage.live.remove(self.guid);
+        }
+        stage.space.remove_obstacle(self.guid);
+        self.emitters.iter().for_each(|&(_, slot)| stage.effects.end(slot, stage.live));
+        stage.loader.discard(self.kit);
+    }
+
+    fn label(&self) -> Option<Label<'_>> {
+        let stands = self.facts.place.is_some() && self.facts.holder.is_none() && !OWN_GUIDS.contains(&self.guid);
+        stands.then(|| Label {
+            guid: self.guid,
+            name: &self.facts.name,
+            kind: self.facts.kind,
+            is_creature: self.facts.is_creature,
+            position: self.course.shown().position(),
+            height: self.setup().map_or(0.0, |setup| setup.height * self.facts.scale),
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! The player's body: it shows what the player does, and its root motion is what moves the player.
+
+use storm_animation::command::{RUN, STEP_RIGHT, TURN_RIGHT, WALK};
+use storm_animation::{Animator, Command, Motion};
+use storm_geometry::Place;
+use storm_physics::{Body, PlacementError, Space, TICK};
+use storm_sim::{Gait, Intent, Jump, Player};
+use ultraviolet::Vec3;
+
+use crate::Life;
+use crate::actor::{Actor, Origin, play};
+
+/// What [`Life`] keeps of the player.
+pub(crate) struct Driven {
+    pub(crate) guid: u32,
+    pub(crate) body: Body,
+    pub(crate) teleport: Option<Place>,
+    /// Plays the same motions as the body, but in the player's ticks, so that speed does not depend on the frame rate.
+    pub(crate) legs: Option<(Animator, (Motion, bool))>,
+}
+
+impl Driven {
+    /// One tick's root motion; `None` where the body has no animation for it.
+    fn stride(&mut self, actor: &mut Actor, gait: Gait) -> Option<Vec3> {
+        let command = |id: u16, speed: f32| (speed != 0.0).then_some(Command { id, speed });
+        let forward = command(if gait.running { RUN } else { WALK }, gait.forward);
+        let (side, turn) = (command(STEP_RIGHT, gait.sideways), command(TURN_RIGHT, gait.turn));
+        // What a server had it do, such as sit, lasts until it moves. Where it goes is the player's affair.
+        let told = &mut actor.facts.motion;
+        told.forward.take_if(|told| forward.or(side).or(turn).is_some() || [WALK, RUN].contains(&told.id));
+        let motion = Motion { style: told.style, forward: forward.or(told.forward), side, turn };
+        actor.play(motion, !gait.on_ground);
+
+        if self.legs.is_none() {
+            self.legs = Some((Animator::new(actor.kit.as_ref()?.motions.clone()?), Default::default()));
+        }
+        let (legs, playing) = self.legs.as_mut()?;
+        play(legs, playing, motion, !gait.on_ground);
+        let root = legs.advance(TICK, |_| {});
+        [forward, side].iter().flatten().all(|command| legs.can(command.id)).then_some(root.origin * actor.facts.scale)
+    }
+}
+
+impl Life {
+    /// [`Player::advance`] for a player whose body is the object `guid`. Until that has been created and has its
+    /// motion table, or if the dats have none, the player moves at the nominal speeds.
+    ///
+    /// # Errors
+    /// As [`Player::advance`].
+    pub fn drive(
+        &mut self,
+        guid: u32,
+        player: &mut Player,
+        dt: f32,
+        intent: Intent,
+        space: &Space,
+    ) -> Result<Option<Jump>, PlacementError> {
+        if let Some(actor) = self.driven.take_if(|driven| driven.guid != guid).and_then(|old| self.cast.wake(old.guid))
+        {
+            actor.origin = Origin::Event;
+        }
+        let driven = self.driven.get_or_insert(Driven { guid, body: *player.body(), teleport: None, legs: None });
+        driven.teleport.take().inspect(|&place| player.teleport(place));
+        let mut actor = self.cast.wake(guid);
+        let result = player.advance_with(dt, intent, space, |gait| driven.stride(actor.as_mut()?, gait));
+        driven.body = *player.body();
+        if let Some((actor, place)) = actor.zip(player.place()) {
+            (actor.origin, actor.facts.place, actor.errand) = (Origin::Player, Some(place), None);
+            actor.course.teleport(place);
+        }
+        result
+    }
+
+    /// Leaves an object and what it holds out of the picture, as for a player seen from within, or puts them back.
+    pub fn conceal(&mut self, guid: u32, is_concealed: bool) {
+        if let Some(actor) = self.cast.wake(guid) {
+            actor.presence.is_concealed = is_concealed;
+        }
+    }
+}

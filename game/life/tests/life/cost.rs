@@ -1,0 +1,121 @@
+//! Allocation, memory and determinism.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use storm_assets::Budget;
+use storm_life::{Creation, Event, Life, Offline, crowd};
+
+use crate::records::{Effect, PROBE};
+use crate::scene::{FRAME, PLAYER, Scene, town};
+
+thread_local! {
+    // Counted by thread, because other tests run beside these.
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<isize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every call is passed on unchanged to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size() as isize);
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get() - layout.size() as isize);
+        // SAFETY: the pointer came from `System` with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn figures(figures: usize, particles: usize) -> Vec<(u32, Event)> {
+    crowd(&storm_demo::population(), figures, particles, town().position(), |_| town().pose.origin.z)
+}
+
+fn busy_town(workers: usize) -> Scene {
+    let mut scene = Scene::new(workers);
+    figures(150, 2000).into_iter().for_each(|(guid, event)| scene.life.apply(guid, event));
+    scene.offline = Some(Offline::new(storm_demo::population(), PLAYER));
+    scene.create(PLAYER, Creation::player(town()));
+    scene.create(1, Creation::new(PROBE, Some(town())));
+    scene.life.apply(1, Event::Script { effect: Effect::Puffs as u32, intensity: 1.0 });
+    (scene.intent.forward, scene.intent.turn) = (0.3, 1.0);
+    scene
+}
+
+#[test]
+fn a_crowd_has_its_size_and_steady_frames_allocate_nothing() {
+    let mut scene = busy_town(1);
+    scene.run(6.0);
+    let people =
+        scene.world.live.entities().iter().filter(|entity| entity.guid() >> 28 == 9 && entity.parts.len() == 34);
+    let particles = scene.particles(town().pose.origin, 16.0).len();
+    assert!(people.count() == 150 && (1900..2400).contains(&particles), "{particles}");
+    scene.assert_all_is_within_reach();
+    let before = ALLOCATIONS.get();
+    for _ in 0..2000 {
+        scene.frame(FRAME);
+        scene.life.take_sounds().count();
+    }
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}
+
+#[test]
+fn every_frame_is_the_same_at_any_worker_count() {
+    let [serial, parallel] = [1, 4].map(|workers| {
+        let mut scene = busy_town(workers);
+        [(); 8].map(|()| {
+            scene.run(0.25);
+            Life::state_hash(&scene.world.live)
+        })
+    });
+    assert!(serial == parallel && serial.windows(2).all(|pair| pair[0] != pair[1]));
+}
+
+#[test]
+fn what_is_not_seen_is_not_posed_and_is_right_when_it_is() {
+    let [watched, unwatched] = [true, false].map(|sees| {
+        let mut scene = Scene::new(1);
+        figures(3, 0).into_iter().for_each(|(guid, event)| scene.life.apply(guid, event));
+        let poses = |scene: &Scene| {
+            let people = scene.world.live.entities().iter().filter(|entity| entity.guid() >> 28 == 9);
+            Vec::from_iter(people.flat_map(|entity| &entity.parts).map(|live| live.part.pose))
+        };
+        scene.run(0.0);
+        let start = poses(&scene);
+        scene.sees = sees;
+        scene.run(1.0);
+        assert_eq!(poses(&scene) != start, sees);
+        scene.sees = true;
+        scene.run(0.0);
+        poses(&scene)
+    });
+    assert_eq!(watched, unwatched);
+}
+
+#[test]
+fn memory_levels_off_as_ten_thousand_differently_coloured_creatures_come_and_go() {
+    let (mut scene, all) = (Scene::new(1), figures(10_000, 0));
+    let (empty, mut peaks) = (scene.world.assets.store.bytes_in_use(), [(0, 0); 4]);
+    scene.world.set_budget(Budget { device: empty + (8 << 20), ..Budget::default() });
+    for (round, group) in all.chunks(50).enumerate() {
+        group.iter().for_each(|(guid, event)| scene.life.apply(*guid, event.clone()));
+        scene.run(0.0);
+        assert!(group.iter().all(|(guid, _)| scene.entity(*guid).parts.len() == 34));
+        let (device, host) = &mut peaks[round / 50];
+        (*device, *host) = (scene.world.assets.store.bytes_in_use().max(*device), BYTES.get().max(*host));
+        group.iter().for_each(|(guid, _)| scene.life.apply(*guid, Event::Remove));
+        scene.run(0.0);
+    }
+    println!("device and host bytes in each quarter, from {empty}: {peaks:?}");
+    assert!(peaks[0].0 > empty + (8 << 20), "the budget was reached");
+    assert!(peaks[3].0 <= peaks[1].0 + (1 << 20) && peaks[3].1 <= peaks[1].1 + (1 << 20), "{peaks:?}");
+}

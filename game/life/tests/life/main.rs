@@ -1,0 +1,9 @@
+//! All on the demo world, with a few records added.
+
+mod cost;
+mod hooks;
+mod movement;
+mod offline;
+mod records;
+mod scene;
+mod timing;
