@@ -9,7 +9,7 @@ use storm_geometry::{BLOCK_SIDE, Bounds, CELL_SIDE, CellId, EPSILON, Ground, Lan
 use ultraviolet::Vec3;
 
 use crate::Space;
-use crate::live::Obstacle;
+use crate::live::{Listed, Obstacle};
 use crate::object::Object;
 use crate::round::Round;
 use crate::solids::Chamber;
@@ -189,8 +189,10 @@ impl<'a> Scope<'a> {
         self,
         cell: Cell<'a>,
         bounds: Bounds,
+        with_creatures: bool,
         mut visit: impl FnMut(Owner<'a>, Solid<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        let wanted = |list: &'a [Listed]| &list[..list.partition_point(|listed| with_creatures || !listed.is_creature)];
         if let Cell::Room(block, index) = cell {
             let (chamber, offset) = (block.solids.chamber(index), self.offset(block));
             let pose = Pose { origin: chamber.pose.origin + offset, ..chamber.pose };
@@ -202,7 +204,7 @@ impl<'a> Scope<'a> {
             for &object in &chamber.objects {
                 each_shape(&block.solids.objects[object as usize], Owner::Static, offset, bounds, &mut visit)?;
             }
-            return self.each_live_solid(&block.live[LAND_CELLS + usize::from(index)], bounds, &mut visit);
+            return self.each_live_solid(wanted(&block.live[LAND_CELLS + usize::from(index)]), bounds, &mut visit);
         }
         visit(Owner::Cell(cell), Solid::Terrain)?;
         for block in self.blocks(bounds) {
@@ -221,22 +223,22 @@ impl<'a> Scope<'a> {
             }
         }
         self.land_cells(bounds)
-            .try_for_each(|(block, cell)| self.each_live_solid(&block.live[cell], bounds, &mut visit))
+            .try_for_each(|(block, cell)| self.each_live_solid(wanted(&block.live[cell]), bounds, &mut visit))
     }
 
     /// The obstacles that a list names, each with the offset of its landblock.
-    pub(crate) fn obstacles(self, guids: &'a [u32]) -> impl Iterator<Item = (&'a Obstacle, Vec3)> {
-        let found = guids.iter().filter_map(move |guid| self.space.obstacles.get(guid));
+    pub(crate) fn obstacles(self, list: &'a [Listed]) -> impl Iterator<Item = (&'a Obstacle, Vec3)> {
+        let found = list.iter().filter_map(move |listed| self.space.obstacles.get(&listed.guid));
         found.map(move |obstacle| (obstacle, obstacle.cell.landblock().offset_from(self.home)))
     }
 
     fn each_live_solid<B>(
         self,
-        guids: &'a [u32],
+        list: &'a [Listed],
         bounds: Bounds,
         visit: &mut impl FnMut(Owner<'a>, Solid<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let mut tangible = self.obstacles(guids).filter(|(obstacle, _)| !obstacle.is_intangible());
+        let mut tangible = self.obstacles(list).filter(|(obstacle, _)| !obstacle.is_intangible());
         tangible.try_for_each(|(obstacle, offset)| {
             each_shape(&obstacle.object, Owner::Live(obstacle), offset, bounds, visit)
         })

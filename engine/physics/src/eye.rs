@@ -66,7 +66,7 @@ fn is_in_terrain(scope: Scope, centre: Vec3) -> bool {
 }
 
 fn touches<'a>(scope: Scope<'a>, cell: Cell<'a>, sphere: Sphere, with_terrain: impl Fn() -> bool) -> bool {
-    let flow = scope.each_solid(cell, bounds_of(&[sphere]), |owner, solid| {
+    let flow = scope.each_solid(cell, bounds_of(&[sphere]), false, |owner, solid| {
         let is_touched = match (owner, solid) {
             (Owner::Live(obstacle), _) if obstacle.is_ethereal() || obstacle.role != Role::Thing => false,
             (_, Solid::Terrain) => is_in_terrain(scope, sphere.origin) && with_terrain(),

@@ -15,6 +15,13 @@ const IGNORES_COLLISIONS: u32 = 0x10;
 const NOT_DRAWN: u32 = 0x20;
 const HIDDEN: u32 = 0x4000;
 
+/// An obstacle in a cell's list. Creatures sort last, so that what passes through them need not look at a crowd.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Listed {
+    pub(crate) is_creature: bool,
+    pub(crate) guid: u32,
+}
+
 #[derive(Debug)]
 pub(crate) struct Obstacle {
     pub(crate) guid: u32,
@@ -27,6 +34,10 @@ pub(crate) struct Obstacle {
 }
 
 impl Obstacle {
+    fn listed(&self) -> Listed {
+        Listed { is_creature: self.role.is_creature(), guid: self.guid }
+    }
+
     pub(crate) fn is_ethereal(&self) -> bool {
         self.state & ETHEREAL != 0
     }
@@ -60,8 +71,8 @@ impl Space {
     /// Puts an obstacle elsewhere, with no test of the way there.
     pub fn move_obstacle(&mut self, guid: u32, cell: CellId, pose: Pose) {
         let Some(obstacle) = self.obstacles.get_mut(&guid) else { return };
-        (obstacle.cell, obstacle.object.pose) = (cell, pose);
-        obstacle.object.measure();
+        obstacle.cell = cell;
+        obstacle.object.move_to(pose);
         self.relist(guid);
     }
 
@@ -95,29 +106,34 @@ impl Space {
     pub(crate) fn relist_around(&mut self, landblock: Landblock) {
         let near = self.obstacles.values().filter(|obstacle| obstacle.cell.landblock().rings_from(landblock) <= 1);
         for guid in near.map(|obstacle| obstacle.guid).collect::<Vec<_>>() {
+            self.unlist(guid);
             self.relist(guid);
         }
     }
 
-    fn list_mut(&mut self, (landblock, list): (Landblock, u32)) -> Option<&mut SmallVec<[u32; 4]>> {
+    fn list_mut(&mut self, (landblock, list): (Landblock, u32)) -> Option<&mut SmallVec<[Listed; 4]>> {
         self.blocks.get_mut(&landblock)?.live.get_mut(list as usize)
     }
 
     fn unlist(&mut self, guid: u32) {
         while let Some(entry) = self.obstacles.get_mut(&guid).and_then(|obstacle| obstacle.lists.pop()) {
             if let Some(list) = self.list_mut(entry) {
-                list.retain(|listed| *listed != guid);
+                list.retain(|listed| listed.guid != guid);
             }
         }
     }
 
     fn relist(&mut self, guid: u32) {
+        let Some(obstacle) = self.obstacles.get(&guid) else { return };
+        let (lists, listed) = (self.lists_reached(obstacle).unwrap_or_default(), obstacle.listed());
+        if lists == obstacle.lists {
+            return;
+        }
         self.unlist(guid);
-        let Some(lists) = self.obstacles.get(&guid).and_then(|obstacle| self.lists_reached(obstacle)) else { return };
         for &entry in &lists {
             // Kept in order, so that what a body meets first does not depend on what moved last.
             if let Some(list) = self.list_mut(entry) {
-                list.insert(list.partition_point(|&listed| listed < guid), guid);
+                list.insert(list.partition_point(|&other| other < listed), listed);
             }
         }
         self.obstacles.entry(guid).and_modify(|obstacle| obstacle.lists = lists);

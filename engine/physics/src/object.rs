@@ -22,28 +22,49 @@ pub(crate) struct Object {
     pub(crate) solid_bounds: Bounds,
     /// Round what is drawn.
     pub(crate) drawn_bounds: Bounds,
+    /// Those two in the object's own frame, once it has moved.
+    own_bounds: Option<[Bounds; 2]>,
+}
+
+fn placed(bounds: Bounds, pose: Pose, scale: Vec3) -> Bounds {
+    if bounds.is_empty() { bounds } else { Bounds::around(bounds.corners().map(|corner| pose.apply(corner * scale))) }
 }
 
 impl Object {
     pub(crate) fn new(id: ObjectId, model: Arc<Model>, pose: Pose, scale: f32) -> Self {
         let (solid_bounds, drawn_bounds) = (Bounds::EMPTY, Bounds::EMPTY);
-        let mut object = Self { id, model, pose, scale, posed: Vec::new(), solid_bounds, drawn_bounds };
+        let mut object =
+            Self { id, model, pose, scale, posed: Vec::new(), solid_bounds, drawn_bounds, own_bounds: None };
         object.measure();
         object
     }
 
     /// Works out the bounds anew. An object with a nonsensical pose or scale gets none, and so is never met.
     pub(crate) fn measure(&mut self) {
-        let placed = |bounds: Bounds, pose: Pose, scale: Vec3| {
-            let corners = bounds.corners().into_iter().filter(|_| !bounds.is_empty());
-            Bounds::around(corners.map(|corner| pose.apply(corner * scale)))
-        };
-        let mut solid = self.rounds(Vec3::zero()).fold(Bounds::EMPTY, |all, round| all.union(&round.bounds()));
-        let mut drawn = Bounds::EMPTY;
+        self.own_bounds = None;
+        self.set_bounds(self.bounds_of_parts());
+    }
+
+    /// Its bounds become a little loose, but cost the same however many parts it has.
+    pub(crate) fn move_to(&mut self, pose: Pose) {
+        self.pose = Pose::default();
+        let own = self.own_bounds.unwrap_or_else(|| self.bounds_of_parts());
+        (self.pose, self.own_bounds) = (pose, Some(own));
+        self.set_bounds(own.map(|bounds| placed(bounds, pose, Vec3::one())));
+    }
+
+    /// Round their trees, and round what they draw.
+    fn bounds_of_parts(&self) -> [Bounds; 2] {
+        let (mut solid, mut drawn) = (Bounds::EMPTY, Bounds::EMPTY);
         for (part, pose) in self.parts(Vec3::zero()) {
             solid = solid.union(&placed(part.mesh.tree_bounds, pose, Vec3::broadcast(part.scale.z * self.scale)));
             drawn = drawn.union(&placed(part.mesh.drawn_bounds, pose, part.scale * self.scale));
         }
+        [solid, drawn]
+    }
+
+    fn set_bounds(&mut self, [trees, drawn]: [Bounds; 2]) {
+        let solid = self.rounds(Vec3::zero()).fold(trees, |all, round| all.union(&round.bounds()));
         let sensible = |bounds: Bounds| self.scale > 0.0 && bounds.half_size().mag_sq().is_finite();
         [self.solid_bounds, self.drawn_bounds] =
             [solid, drawn].map(|bounds| if sensible(bounds) { bounds } else { Bounds::EMPTY });

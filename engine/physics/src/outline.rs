@@ -29,7 +29,7 @@ impl Space {
         let sphere = Sphere { origin: near.point, radius };
         let (bounds, mut corners) = (bounds_of(&[sphere]), Vec::new());
         for cell in scope.reached(cell, &[sphere]) {
-            let _ = scope.each_solid(cell, bounds, |owner, solid| {
+            let _ = scope.each_solid(cell, bounds, true, |owner, solid| {
                 match solid {
                     _ if matches!(owner, Owner::Live(obstacle) if obstacle.is_ethereal()) => {}
                     Solid::Round(Round::Cylinder(cylinder)) => show(Outline::Cylinder(cylinder)),

@@ -5,6 +5,7 @@ use storm_geometry::{BLOCK_SIDE, Bounds, EPSILON, ObjectId, Polygon, Position};
 use ultraviolet::Vec3;
 
 use crate::cells::{Cell, Scope, shifted};
+use crate::live::Listed;
 use crate::object::Object;
 use crate::space::{Block, LAND_CELLS};
 use crate::{Space, direction_of};
@@ -170,8 +171,8 @@ impl<'a> Ray<'a> {
         }
     }
 
-    fn try_obstacles(&mut self, guids: &'a [u32]) {
-        for (obstacle, offset) in self.scope.obstacles(guids).filter(|(obstacle, _)| obstacle.is_drawn()) {
+    fn try_obstacles(&mut self, list: &'a [Listed]) {
+        for (obstacle, offset) in self.scope.obstacles(list).filter(|(obstacle, _)| obstacle.is_drawn()) {
             self.try_object(&obstacle.object, offset);
         }
     }

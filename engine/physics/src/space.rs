@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use storm_geometry::Landblock;
 
 use crate::Solids;
-use crate::live::Obstacle;
+use crate::live::{Listed, Obstacle};
 
 /// The land cells of a landblock, whose lists come before those of its rooms.
 pub(crate) const LAND_CELLS: usize = 64;
@@ -13,8 +13,8 @@ pub(crate) const LAND_CELLS: usize = 64;
 #[derive(Debug)]
 pub(crate) struct Block {
     pub(crate) solids: Solids,
-    /// For each land cell and then each room, the guids of the obstacles that reach it.
-    pub(crate) live: Vec<SmallVec<[u32; 4]>>,
+    /// For each land cell and then each room, the obstacles that reach it.
+    pub(crate) live: Vec<SmallVec<[Listed; 4]>>,
 }
 
 /// The loaded landblocks and the live obstacles. Steps, sweeps and picks only read it.

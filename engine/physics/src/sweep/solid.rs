@@ -18,9 +18,11 @@ const OVERDRAFT: f32 = 0.1;
 impl<'a> Sweep<'a> {
     pub(super) fn test_cell(&mut self, cell: Cell<'a>, mode: Mode) -> Answer {
         let bounds = bounds_of(&self.placed_spheres()[..self.sphere_count()]);
-        let flow = self.scope.each_solid(cell, bounds, |owner, solid| match self.test_owned(owner, solid, mode) {
-            Answer::Clear => ControlFlow::Continue(()),
-            answer => ControlFlow::Break(answer),
+        let flow = self.scope.each_solid(cell, bounds, !self.body.passes_creatures, |owner, solid| {
+            match self.test_owned(owner, solid, mode) {
+                Answer::Clear => ControlFlow::Continue(()),
+                answer => ControlFlow::Break(answer),
+            }
         });
         flow.break_value().unwrap_or(Answer::Clear)
     }
@@ -31,9 +33,7 @@ impl<'a> Sweep<'a> {
             Owner::Live(obstacle) => obstacle,
             _ => return self.test(owner, solid, mode),
         };
-        let is_passed = Some(obstacle.guid) == self.body.guid
-            || self.body.role.passes_through(obstacle.role)
-            || (self.body.passes_creatures && obstacle.role.is_creature());
+        let is_passed = Some(obstacle.guid) == self.body.guid || self.body.role.passes_through(obstacle.role);
         if is_passed || (obstacle.is_ethereal() && mode != Mode::Move) {
             return Answer::Clear;
         }
