@@ -9,6 +9,8 @@ use storm_life::{Creation, Event, Life, Offline, crowd};
 use crate::records::{Effect, PROBE};
 use crate::scene::{FRAME, PLAYER, Scene, town};
 
+const FILLER_PART: u32 = 0x0100_01EC;
+
 thread_local! {
     // Counted by thread, because other tests run beside these.
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
@@ -103,9 +105,14 @@ fn what_is_not_seen_is_not_posed_and_is_right_when_it_is() {
 
 #[test]
 fn memory_levels_off_as_ten_thousand_differently_coloured_creatures_come_and_go() {
-    let (mut scene, all) = (Scene::new(1), figures(10_000, 0));
+    let (mut scene, mut all) = (Scene::new(1), figures(10_000, 0));
+    // With one part each to paint, this takes seconds instead of a minute.
+    for (_, event) in &mut all {
+        let Event::Create(creation) = event else { unreachable!() };
+        creation.appearance.parts = (1..34).map(|part| (part, FILLER_PART)).collect();
+    }
     let (empty, mut peaks) = (scene.world.assets.store.bytes_in_use(), [(0, 0); 4]);
-    scene.world.set_budget(Budget { device: empty + (8 << 20), ..Budget::default() });
+    scene.world.set_budget(Budget { device: empty + (4 << 20), ..Budget::default() });
     for (round, group) in all.chunks(50).enumerate() {
         group.iter().for_each(|(guid, event)| scene.life.apply(*guid, event.clone()));
         scene.run(0.0);
@@ -116,6 +123,6 @@ fn memory_levels_off_as_ten_thousand_differently_coloured_creatures_come_and_go(
         scene.run(0.0);
     }
     println!("device and host bytes in each quarter, from {empty}: {peaks:?}");
-    assert!(peaks[0].0 > empty + (8 << 20), "the budget was reached");
-    assert!(peaks[3].0 <= peaks[1].0 + (1 << 20) && peaks[3].1 <= peaks[1].1 + (1 << 20), "{peaks:?}");
+    assert!(peaks[0].0 > empty + (4 << 20), "the budget was reached");
+    assert!(peaks[3].0 <= peaks[1].0 + (1 << 18) && peaks[3].1 <= peaks[1].1 + (1 << 18), "{peaks:?}");
 }

@@ -6,4 +6,3 @@ mod movement;
 mod offline;
 mod records;
 mod scene;
-mod timing;
