@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use storm_geometry::{Place, Pose, Position};
+use storm_geometry::{Landblock, Place, Pose, Position};
 use storm_jobs::Pool;
 use storm_life::{Creation, Event, Life, OWN_GUIDS, Offline};
 use storm_physics::Body;
@@ -15,8 +15,8 @@ pub(crate) const FRAME: f32 = 1.0 / 64.0;
 
 /// Level open ground in the town, with 8 m free to the east.
 pub(crate) fn town() -> Place {
-    let mut watch = storm_demo::population().townsfolk.into_iter().flat_map(|person| person.route);
-    let Position { cell, point } = watch.find(|stop| stop.position.point.x == 111.0).unwrap().position;
+    let point = Vec3::new(111.0, 73.0, 44.005);
+    let cell = Landblock { x: 0x80, y: 0x80 }.land_cell(point);
     Place { cell, pose: Pose::from_heading(point, 90.0), on_ground: false }
 }
 
