@@ -262,6 +262,11 @@ impl World {
         Some(&interior.cells[interior.index_of(id.number())? as usize])
     }
 
+    /// Whether a viewer in `cell` is where no daylight reaches.
+    pub fn is_underground(&self, cell: CellId) -> bool {
+        cell.is_indoor() && self.cell(cell).is_none_or(|cell| !cell.room.seen_outside)
+    }
+
     /// The region's ground textures.
     pub fn ground(&self) -> &GroundTextures {
         &self.streamer.loader.ground

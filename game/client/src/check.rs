@@ -17,6 +17,7 @@ use self::compare::Referee;
 use self::views::Views;
 use crate::cli::{self, Common};
 use crate::engine::Shot;
+use crate::living::Living;
 use crate::session::Session;
 use crate::{output, render};
 
@@ -102,6 +103,8 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     (rendering.probe, rendering.anisotropy, rendering.skip_depth_punch) = (true, 1, options.no_depth_punch);
     let mut engine = session.offscreen(&rendering)?;
     let centre = engine.arrive(&session.start)?;
+    let mut living = Living::new(&engine.world, session.is_demo)?;
+    living.settle(centre, &mut engine)?;
     let referee = Referee::new(&session.land, &engine)?;
     let (mut views, mut report) = (Views::new(&engine.world, centre, options.seed), Report::default());
 
@@ -109,7 +112,7 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     for index in 0..options.views {
         let view = views.next(&engine.world);
         let camera = render::aim(&mut engine, &view.place, Some(view.look), view.fov, options.size)?;
-        let (picture, _) = engine.photograph(&mut Shot::from(camera))?;
+        let (picture, _) = engine.photograph(&mut living.before(&mut Shot::from(camera), 0.0))?;
         let judgement = referee.judge(&engine, &picture);
         report.add(&judgement);
         let [admitted, needed, omitted] = referee.count_cells(&engine);

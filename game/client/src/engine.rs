@@ -68,7 +68,8 @@ pub(crate) struct Engine {
     pub(crate) radius: u32,
     pub(crate) culling: Culling,
     pub(crate) time: SkyTime,
-    uploads: Vec<Upload>,
+    /// What the next frame must copy to the device.
+    pub(crate) uploads: Vec<Upload>,
 }
 
 impl Engine {
@@ -119,7 +120,7 @@ impl Engine {
 
     /// Returns once all is loaded that a viewer in `cell` needs, and says whether anything was missing.
     pub(crate) fn load_around(&mut self, cell: CellId) -> Result<bool> {
-        let mut was_missing = false;
+        let mut was_missing = !self.uploads.is_empty();
         loop {
             self.world.stream(cell, self.radius, LOADING_UPLOAD_BYTES, &mut self.uploads, &self.pool);
             if !self.uploads.is_empty() {

@@ -3,32 +3,29 @@
 mod controls;
 mod flyer;
 
-use std::sync::Arc;
-
 use anyhow::{Result, bail};
-use storm_geometry::{Place, Position};
+use storm_geometry::{ObjectId, Place, Position};
 use storm_jobs::Pool;
+use storm_life::{Creation, Event};
 use storm_physics::{Body, Pick, PlacementError};
-use storm_sim::{ChaseCamera, Intent, Player, Scenery, Surroundings};
+use storm_sim::{ChaseCamera, Intent, Player};
 use storm_visibility::Camera;
-use storm_world::{Land, World};
+use storm_world::{Live, World};
 use ultraviolet::Vec3;
 
 pub(crate) use self::controls::Controls;
 use self::controls::DEGREES_PER_SECOND;
 use self::flyer::Flyer;
 use crate::engine::{Director, Shot};
+use crate::living::{Living, OFFLINE_PLAYER};
 
 /// The original's step for one notch of the wheel.
 const ZOOM_STEP: f32 = 1.2;
 /// Above the feet, as in the original.
 const VIEWER_LIGHT_HEIGHT: f32 = 2.0;
+/// Nearer than this, the camera would be looking through the player's own head.
+const CONCEALING_METRES: f32 = 0.7;
 const PICKING_METRES: f32 = 300.0;
-
-pub(crate) fn scenery_of(land: &Arc<Land>) -> Scenery {
-    let land = land.clone();
-    Arc::new(move |landblock| land.scenery(landblock))
-}
 
 enum Motion {
     /// Also while the body waits for its landblock.
@@ -39,7 +36,9 @@ enum Motion {
 }
 
 pub(crate) struct Game {
-    pub(crate) surroundings: Surroundings,
+    pub(crate) living: Living,
+    /// The player's.
+    pub(crate) guid: u32,
     pub(crate) player: Player,
     pub(crate) chase: ChaseCamera,
     motion: Motion,
@@ -59,9 +58,16 @@ pub(crate) struct Game {
 }
 
 impl Game {
-    pub(crate) fn new(land: &Arc<Land>, start: Place, size: [u32; 2], fov: f32) -> Result<Self> {
+    /// Before `world` has loaded anything.
+    pub(crate) fn new(world: &mut World, is_demo: bool, start: Place, size: [u32; 2], fov: f32) -> Result<Self> {
+        world.leave_out_animated_statics();
+        let (mut living, body) = (Living::new(world, is_demo)?, Creation::player(start));
+        if world.land.dats.portal().entry(body.setup)?.is_some() {
+            living.life.apply(OFFLINE_PLAYER, Event::Create(Box::new(body)));
+        }
         Ok(Self {
-            surroundings: Surroundings::new(land.dats.clone(), scenery_of(land))?,
+            living,
+            guid: OFFLINE_PLAYER,
             player: Player::new(Body::human(), start),
             chase: ChaseCamera::default(),
             motion: Motion::Walking,
@@ -113,6 +119,15 @@ impl Game {
         }
     }
 
+    /// Uses what is selected, as a door or a portal.
+    pub(crate) fn use_selection(&mut self) {
+        if let (Some(Pick { object: ObjectId::Live(guid), .. }), Some(place)) = (self.selection, self.place())
+            && let Some(offline) = &mut self.living.offline
+        {
+            offline.use_object(guid, place.position());
+        }
+    }
+
     /// Fails if the place to start at does not exist.
     pub(crate) fn ensure_started(&self) -> Result<()> {
         match &self.refusal {
@@ -136,7 +151,13 @@ impl Game {
             self.player.cancel_jump();
         }
         let intent = Intent { forward, sideways, turn, walk, jump_held: jump };
-        match self.player.advance(self.seconds, intent, self.surroundings.space()) {
+        match self.living.life.drive(
+            self.guid,
+            &mut self.player,
+            self.seconds,
+            intent,
+            self.living.surroundings.space(),
+        ) {
             Ok(_) => {}
             Err(why @ PlacementError::NoSuchRoom(_)) => self.refusal = Some(why.to_string()),
             // Any other place can at least be looked at.
@@ -146,7 +167,8 @@ impl Game {
             }
         }
         let feet = self.place()?.position();
-        let view = self.chase.update(self.seconds, &self.player, self.surroundings.space())?;
+        let view = self.chase.update(self.seconds, &self.player, self.living.surroundings.space())?;
+        self.living.life.conceal(self.guid, view.distance < CONCEALING_METRES);
         let light = Position { point: feet.point + Vec3::unit_z() * VIEWER_LIGHT_HEIGHT, ..feet };
         Some(Shot { camera: self.camera(view.eye, view.direction), light })
     }
@@ -164,14 +186,18 @@ impl Game {
             }
         }
         let Motion::Flying(flyer) = &mut self.motion else { return None };
+        self.living.life.conceal(self.guid, true);
         flyer.fly(&self.controls, self.seconds, world);
         let (eye, direction) = (flyer.eye, flyer.direction());
         Some(self.camera(eye, direction).into())
     }
 
+    /// A second click on the same object uses it.
     fn select(&mut self, camera: &Camera) {
-        if let Some([x, y]) = self.controls.click.take() {
-            self.selection = self.surroundings.space().pick(camera.eye, camera.ray(x, y), PICKING_METRES);
+        let Some([x, y]) = self.controls.click.take() else { return };
+        let pick = self.living.surroundings.space().pick(camera.eye, camera.ray(x, y), PICKING_METRES);
+        if std::mem::replace(&mut self.selection, pick).map(|old| old.object) == pick.map(|new| new.object) {
+            self.use_selection();
         }
     }
 }
@@ -183,21 +209,21 @@ impl Director for Game {
             Motion::Flying(flyer) => flyer.eye.cell,
             Motion::TakingOff(place) => place.cell,
         };
-        self.surroundings.update(focus, pool);
+        self.living.surroundings.update(focus, pool);
         let Some(shot) = (if self.is_flying() { self.fly(world) } else { self.walk() }) else {
             // The world streams round the camera, so that waits at the destination.
-            let eye = Flyer::above(&self.destination, world);
+            let cell = if self.is_flying() { self.destination.cell } else { self.player.focus() };
+            let waiting = Flyer::above(&self.destination, world);
             return self
-                .camera(
-                    Position {
-                        cell: self.destination.cell,
-                        point: eye.eye.seen_from(self.destination.cell.landblock()),
-                    },
-                    eye.direction(),
-                )
+                .camera(Position { cell, point: waiting.eye.seen_from(cell.landblock()) }, waiting.direction())
                 .into();
         };
         self.select(&shot.camera);
+        self.living.advance(self.seconds, self.place().map_or(shot.camera.eye, |place| place.position()), world, pool);
         *self.shot.insert(shot)
+    }
+
+    fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
+        self.living.life.pose(live, seen, pool);
     }
 }

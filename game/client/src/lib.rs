@@ -6,6 +6,7 @@ mod check;
 mod cli;
 mod engine;
 mod game;
+mod living;
 mod output;
 mod pictures;
 mod places;

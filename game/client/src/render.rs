@@ -6,11 +6,14 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use storm_geometry::{Place, Position};
+use storm_render::Picture;
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
 use crate::cli::{self, Common};
-use crate::engine::{Engine, Shot};
+use crate::engine::{Director, Engine, Shot};
+use crate::game::Game;
+use crate::living::{FIXED_STEP, Living};
 use crate::session::Session;
 use crate::{output, pictures};
 
@@ -78,21 +81,47 @@ pub(crate) fn aim(engine: &mut Engine, place: &Place, look: Option<Vec3>, fov: f
     Ok(Camera::new(eye, direction, fov.to_radians(), size))
 }
 
+/// What the window shows at the session's start once all has loaded, with its number of draw commands.
+pub(crate) fn behind_player(
+    session: &Session,
+    engine: &mut Engine,
+    fov: f32,
+    size: [u32; 2],
+) -> Result<(Picture, u32)> {
+    let mut game = Game::new(&mut engine.world, session.is_demo, session.start, size, fov)?;
+    let feet = engine.arrive(&session.start)?;
+    game.living.settle(feet, engine)?;
+    game.seconds = FIXED_STEP;
+    // One step to be placed, one to take off if nobody can stand there, and one to be posed.
+    for _ in 0..3 {
+        let eye = game.advance(&mut engine.world, &engine.pool).camera.eye;
+        game.living.finish_loading(eye, engine)?;
+    }
+    engine.photograph(&mut game)
+}
+
 pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     let session = Session::open(common)?;
     let mut rendering = session.render_options();
     rendering.probe = options.depth.is_some();
     let mut engine = session.offscreen(&rendering)?;
     let shift = common.at.map_or(Vec3::zero(), |at| at.shift());
-    let camera = aim(&mut engine, &session.start, options.look.map(|look| look + shift), options.fov, options.size)?;
-    let (picture, draw_commands) = engine.photograph(&mut Shot::from(camera))?;
+    let (picture, draw_commands) = match options.look {
+        Some(look) => {
+            let camera = aim(&mut engine, &session.start, Some(look + shift), options.fov, options.size)?;
+            let mut living = Living::new(&engine.world, session.is_demo)?;
+            living.settle(camera.eye, &mut engine)?;
+            engine.photograph(&mut living.before(&mut Shot::from(camera), 0.0))?
+        }
+        None => behind_player(&session, &mut engine, options.fov, options.size)?,
+    };
     pictures::save_png(&options.output, picture.size, &picture.rgba)?;
     options.depth.iter().try_for_each(|path| pictures::save_depth(path, &picture))?;
 
     let (flood, lists) = (&engine.sight.flood, &engine.sight.lists);
     let (instances, triangles) = lists.totals();
     let report = Report {
-        viewer_cell: camera.eye.cell.to_string(),
+        viewer_cell: lists.camera.eye.cell.to_string(),
         visible_cells: flood.cells(&engine.world).iter().map(ToString::to_string).collect(),
         layers: lists.layer_count(),
         flood_steps: flood.steps(),

@@ -9,7 +9,6 @@ use serde::Serialize;
 use storm_render::Delivery;
 
 use crate::bench::{Spread, scenes};
-use crate::engine::Shot;
 use crate::session::Session;
 use crate::{output, pictures, render};
 
@@ -40,10 +39,10 @@ pub(crate) fn run(session: &Session, why: impl fmt::Display) -> Result<()> {
     tracing::debug!("no event loop: {why}");
     output::note("There is no display, so here is a short tour offscreen.");
     let mut engine = session.offscreen(&session.render_options())?;
-    let camera = render::aim(&mut engine, &session.start, None, render::DEFAULT_FOV, PICTURE_SIZE)?;
-    let (picture, _) = engine.photograph(&mut Shot::from(camera))?;
+    let (picture, _) = render::behind_player(session, &mut engine, render::DEFAULT_FOV, PICTURE_SIZE)?;
     pictures::save_png(Path::new(PICTURE), picture.size, &picture.rgba)?;
 
+    let camera = render::aim(&mut engine, &session.start, None, render::DEFAULT_FOV, FLIGHT_SIZE)?;
     let name = session.common.at.map_or(session.is_demo.then_some("town"), |at| at.name);
     let mut flight = scenes::along_route(camera.eye, name, FLIGHT_SIZE);
     let (mut cpu, mut whole) = (Vec::new(), Vec::new());

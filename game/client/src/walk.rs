@@ -7,7 +7,7 @@ use serde::Serialize;
 use ultraviolet::Vec2;
 
 use crate::cli::{self, Common};
-use crate::game::scenery_of;
+use crate::living::scenery_of;
 use crate::output;
 use crate::session::Session;
 

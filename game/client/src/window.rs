@@ -5,6 +5,7 @@ mod input;
 mod keys;
 mod marks;
 mod pace;
+mod sound;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -22,6 +23,7 @@ use self::hud::Hud;
 use self::input::Input;
 use self::keys::{Action, Preset};
 use self::pace::Pace;
+use self::sound::Speakers;
 use crate::cli::{self, Common};
 use crate::engine::Engine;
 use crate::game::Game;
@@ -70,6 +72,12 @@ pub(crate) struct Options {
     /// Look down when the mouse moves forward
     #[arg(long)]
     invert_mouse: bool,
+    /// How loud the sound is
+    #[arg(long, value_name = "PERCENT", default_value_t = 70, value_parser = clap::value_parser!(u8).range(..=100))]
+    volume: u8,
+    /// Start with the sound off (M switches)
+    #[arg(long)]
+    mute: bool,
 }
 
 fn sensitivity(text: &str) -> Result<f32, String> {
@@ -87,6 +95,7 @@ struct Running {
     hud: Hud,
     input: Input,
     pace: Pace,
+    speakers: Speakers,
     mode: PresentMode,
     is_occluded: bool,
     window: Arc<Window>,
@@ -99,13 +108,15 @@ impl Running {
             .with_inner_size(LogicalSize::new(options.size[0], options.size[1]))
             .with_fullscreen(options.fullscreen.then_some(Fullscreen::Borderless(None)));
         let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
-        let engine = session.engine(Renderer::for_window(window.clone(), &session.render_options(), &session.pool)?)?;
-        let mut game = Game::new(&session.land, session.start, options.size, options.fov)?;
+        let mut engine =
+            session.engine(Renderer::for_window(window.clone(), &session.render_options(), &session.pool)?)?;
+        let mut game = Game::new(&mut engine.world, session.is_demo, session.start, options.size, options.fov)?;
         if options.fly {
             game.fly_or_land();
         }
         Ok(Self {
             game,
+            speakers: Speakers::new(&engine.world, f32::from(options.volume) / 100.0, options.mute),
             engine,
             hud: Hud::new(&window, options.keys, session.is_demo),
             input: Input::new(options),
@@ -142,6 +153,10 @@ impl Running {
         let (engine, game) = (&mut self.engine, &mut self.game);
         match action {
             Action::Fly => game.fly_or_land(),
+            Action::Use => game.use_selection(),
+            Action::Mute => self.speakers.mute_or_unmute(),
+            Action::Quieter => self.speakers.turn(-1.0),
+            Action::Louder => self.speakers.turn(1.0),
             Action::FirstPerson => game.chase.first_person = !game.chase.first_person,
             Action::Release => (game.selection, game.refusal) = (None, None),
             Action::Earlier => engine.time.day_share = (engine.time.day_share - 1.0 / 24.0).rem_euclid(1.0),
@@ -174,6 +189,7 @@ impl Running {
             let overlay = self.hud.update(&self.window, &self.engine, &mut self.game, &self.pace);
             self.engine.renderer.deliver(Delivery::Window { size, mode: self.mode, overlay })?;
         }
+        self.speakers.play(&mut self.game.living.life, &self.engine.world, &self.engine.sight.shot, seconds);
         self.engine.help_loading(LOADING_TIME);
         // The wait for the device comes before the next events are read, so that it adds nothing to their lag.
         self.engine.begin()?.inspect(|&gpu| self.pace.add_gpu(gpu));

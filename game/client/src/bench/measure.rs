@@ -13,6 +13,7 @@ use super::hash::StateHash;
 use super::report::{SceneReport, Spread, Streaming};
 use super::scenes::{self, PACED_FPS, Scene, TELEPORTS};
 use crate::engine::Engine;
+use crate::living::{FIXED_STEP, Living};
 use crate::render::EYE_HEIGHT;
 use crate::route::Flight;
 use crate::session::Session;
@@ -27,6 +28,21 @@ const HASHED_STREAMING_FRAMES: u32 = 8;
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
+}
+
+/// Waits for all that a frame from `eye` needs, and says whether anything was missing.
+fn load(engine: &mut Engine, eye: Position, living: &mut Option<Living>) -> Result<bool> {
+    match living {
+        Some(living) => living.finish_loading(eye, engine),
+        None => engine.load_around(eye.cell),
+    }
+}
+
+fn record(engine: &mut Engine, flight: &mut Flight, living: &mut Option<Living>) -> Result<u32> {
+    match living {
+        Some(living) => engine.record(&mut living.before(flight, FIXED_STEP)),
+        None => engine.record(flight),
+    }
 }
 
 #[derive(Default)]
@@ -46,6 +62,7 @@ struct Samples {
 
 struct Run<'a> {
     engine: &'a mut Engine,
+    living: Option<Living>,
     allocator: &'a CountingAllocator,
     submits: bool,
     samples: Samples,
@@ -58,7 +75,7 @@ impl Run<'_> {
         let (timed, allocations) = self.allocator.count_during(|| -> Result<_> {
             let gpu = engine.begin()?;
             let start = Instant::now();
-            let draw_commands = engine.record(flight)?;
+            let draw_commands = record(engine, flight, &mut self.living)?;
             let cpu = start.elapsed();
             engine.renderer.deliver(if self.submits { Delivery::Offscreen } else { Delivery::Discard })?;
             Ok((gpu, cpu, draw_commands))
@@ -93,7 +110,7 @@ impl Run<'_> {
         for frame in 0..frames {
             (flight.progress, scout.progress) = (frame as f32 / frames as f32, frame as f32 / frames as f32);
             scout.travel(&self.engine.world);
-            let has_loaded = self.engine.load_around(scout.eye.cell)?;
+            let has_loaded = load(self.engine, scout.eye, &mut self.living)?;
             self.frame(&mut flight, !has_loaded)?;
             bar.inc(1);
         }
@@ -140,14 +157,20 @@ impl Samples {
 }
 
 /// Flies the scene untimed and fully loaded. That gives its hash, and lets every list reach its full capacity.
-fn rehearse(engine: &mut Engine, mut flight: Flight, frames: u32, hashed: u32) -> Result<String> {
+fn rehearse(
+    engine: &mut Engine,
+    mut flight: Flight,
+    living: &mut Option<Living>,
+    frames: u32,
+    hashed: u32,
+) -> Result<String> {
     let mut hash = StateHash::default();
     for frame in 0..hashed {
         flight.progress = frame as f32 / frames as f32;
         flight.travel(&engine.world);
-        engine.load_around(flight.eye.cell)?;
+        load(engine, flight.eye, living)?;
         engine.begin()?;
-        engine.record(&mut flight)?;
+        record(engine, &mut flight, living)?;
         engine.renderer.deliver(Delivery::Discard)?;
         hash.add(engine);
     }
@@ -187,12 +210,18 @@ pub(super) fn scene(
         engine.world.slots().iter().flatten().map(|block| block.parts.shapes.len()).sum(),
     );
     let streams = scene.is_paced() || scene == Scene::Trip;
-    let state_hash =
-        rehearse(engine, flight.clone(), frames, if streams { frames.min(HASHED_STREAMING_FRAMES) } else { frames })?;
+    let mut living = scene.living(engine, flight.eye)?;
+    let state_hash = rehearse(
+        engine,
+        flight.clone(),
+        &mut living,
+        frames,
+        if streams { frames.min(HASHED_STREAMING_FRAMES) } else { frames },
+    )?;
     engine.load_around(flight.eye.cell)?;
     engine.graph.set_timing(true);
 
-    let mut run = Run { engine, allocator, submits: !options.no_submit, samples: Samples::default() };
+    let mut run = Run { engine, living, allocator, submits: !options.no_submit, samples: Samples::default() };
     let mut streaming = Streaming::default();
     match scene {
         Scene::Flight => {

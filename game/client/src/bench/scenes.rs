@@ -6,6 +6,7 @@ use storm_geometry::{BLOCK_SIDE, Place, Position};
 use ultraviolet::Vec3;
 
 use crate::engine::Engine;
+use crate::living::Living;
 use crate::places::PlaceOption;
 use crate::render::EYE_HEIGHT;
 use crate::route::Flight;
@@ -33,6 +34,11 @@ pub(crate) enum Scene {
     Forest,
     /// A turn on a summit, at radius 25
     Horizon,
+    /// 150 figures of 34 parts and 2,000 particles
+    Crowd,
+    /// Ten times that
+    #[value(name = "crowd-10x")]
+    Crowd10x,
     /// 150 m/s for 30 s in real time at 240 fps, streaming
     Flight,
     /// A jump each second in real time, never waiting for the load
@@ -76,6 +82,36 @@ impl Scene {
         }
     }
 
+    /// How many times 150 figures and 2,000 particles it has.
+    fn crowds(self) -> usize {
+        match self {
+            Self::Crowd => 1,
+            Self::Crowd10x => 10,
+            _ => 0,
+        }
+    }
+
+    /// Its live entities, already under way; other scenes have none.
+    pub(super) fn living(self, engine: &mut Engine, eye: Position) -> Result<Option<Living>> {
+        if self.crowds() == 0 {
+            return Ok(None);
+        }
+        let (mut living, land) = (Living::new(&engine.world, false)?, engine.world.land.clone());
+        let ground = |at: Position| {
+            land.terrain(at.cell.landblock()).map_or(0.0, |terrain| terrain.ground(at.point.x, at.point.y).height)
+        };
+        let events = storm_life::crowd(
+            &storm_demo::population(),
+            150 * self.crowds(),
+            2000 * self.crowds(),
+            named("town")?.position(),
+            ground,
+        );
+        events.into_iter().for_each(|(guid, event)| living.life.apply(guid, event));
+        living.settle(eye, engine)?;
+        Ok(Some(living))
+    }
+
     /// Whether it runs against the clock, with no wait for what is still loading.
     pub(super) fn is_paced(self) -> bool {
         matches!(self, Self::Flight | Self::Teleport)
@@ -86,6 +122,7 @@ impl Scene {
         let place = match self {
             Self::Place => session.start,
             Self::Flight | Self::Trip => named("forest")?,
+            Self::Crowd | Self::Crowd10x => named("town")?,
             Self::Teleport => named(TELEPORTS[0])?,
             _ => named(&self.name())?,
         };
@@ -95,10 +132,18 @@ impl Scene {
         Ok(match self {
             Self::Flight => overland(engine, eye, frames as f32 / PACED_FPS as f32 * FLIGHT_METRES_PER_SECOND, size),
             Self::Trip => overland(engine, eye, frames as f32 * BLOCK_SIDE, size),
+            Self::Crowd | Self::Crowd10x => over_crowd(eye, self.crowds(), size),
             Self::Teleport | Self::Place => along_route(eye, None, size),
             _ => along_route(eye, Some(&self.name()), size),
         })
     }
+}
+
+/// Drifts towards a crowd round `centre`, from where all of it is in view.
+fn over_crowd(centre: Position, crowds: usize, size: [u32; 2]) -> Flight {
+    let away = Vec3::new(0.0, -22.0, 24.0) * (crowds as f32).sqrt();
+    let eye = Position::outdoors(centre.cell.landblock(), centre.point + away).unwrap_or(centre);
+    Flight::new(eye, [eye.point - away * 0.02], size)
 }
 
 /// Round a square of the map's middle, clear of the ground.

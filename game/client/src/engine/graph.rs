@@ -72,9 +72,7 @@ fn flood(frame: &Frame<'_>, pool: &Pool) {
     live.find(&world, flood, lists);
 
     let daylight = world.sky.atmosphere(frame.time).closed_at((frame.radius as f32).max(0.5) * BLOCK_SIDE);
-    let is_underground =
-        camera.eye.cell.is_indoor() && world.cell(camera.eye.cell).is_none_or(|cell| !cell.room.seen_outside);
-    lists.atmosphere = if is_underground { daylight.underground() } else { daylight };
+    lists.atmosphere = if world.is_underground(camera.eye.cell) { daylight.underground() } else { daylight };
 }
 
 fn partition(frame: &Frame<'_>, pool: &Pool) {

@@ -145,7 +145,7 @@ impl Hud {
                 drop(ui.add(egui::ProgressBar::new(power).desired_width(160.0).text("jump")))
             });
         }
-        game.selection.inspect(|pick| marks::selection(context, &engine.sight.lists.camera, pick));
+        game.selection.inspect(|pick| marks::selection(context, &engine.sight.lists.camera, pick, &game.living.life));
         if self.shows_help {
             panel(context, Align2::RIGHT_TOP, |ui| help(ui, self.preset));
         }
@@ -181,7 +181,7 @@ impl Hud {
 fn help(ui: &mut Ui, preset: Preset) {
     let looking = if preset == Preset::Wasd { "look with the mouse, or stop" } else { "look, while held" };
     let keys = preset.bindings().map(|(key, action)| (format!("{key:?}").replace("Key", ""), action.description()));
-    let mouse = [("left button", "select"), ("right button", looking), ("wheel", "zoom")];
+    let mouse = [("left button", "select; again to use"), ("right button", looking), ("wheel", "zoom")];
     egui::Grid::new("keys").spacing([12.0, 0.0]).min_row_height(0.0).show(ui, |ui| {
         for (key, what) in keys.chain(mouse.map(|(button, what)| (button.to_owned(), what))) {
             ui.label(key);

@@ -1,9 +1,11 @@
 //! What is drawn at places in the world: the selection's mark.
 
 use egui::{Color32, Context, LayerId, Pos2, Stroke, pos2, vec2};
-use storm_geometry::Position;
+use storm_geometry::{ObjectId, Position};
+use storm_life::{Label, Life};
 use storm_physics::Pick;
 use storm_visibility::Camera;
+use ultraviolet::Vec3;
 
 const GOLD: Color32 = Color32::from_rgb(255, 200, 40);
 /// In points: a mark is never smaller, which is also its size on a wall or the ground.
@@ -16,10 +18,20 @@ fn on_screen(context: &Context, camera: &Camera, position: Position) -> Option<P
 }
 
 /// Four corner brackets round what was picked.
-pub(super) fn selection(context: &Context, camera: &Camera, pick: &Pick) {
-    let (centre, metres) = pick
+pub(super) fn selection(context: &Context, camera: &Camera, pick: &Pick, life: &Life) {
+    let picked = pick
         .sphere
         .map_or((pick.position, 0.0), |sphere| (Position { point: sphere.origin, ..pick.position }, sphere.radius));
+    let (centre, metres) = match pick.object {
+        // The mark follows it, and goes when it does.
+        ObjectId::Live(guid) => match life.label(guid) {
+            Some(Label { position, height, .. }) => {
+                (Position { point: position.point + Vec3::unit_z() * height / 2.0, ..position }, picked.1)
+            }
+            None => return,
+        },
+        _ => picked,
+    };
     let rim = Position { point: centre.point + camera.up * metres, ..centre };
     let Some((centre, rim)) = on_screen(context, camera, centre).zip(on_screen(context, camera, rim)) else { return };
     let radius = (0.8 * centre.distance(rim)).clamp(LEAST_RADIUS, LARGEST_RADIUS);
