@@ -1,0 +1,99 @@
+//! What the game is told, and what it can ask for.
+
+use crate::limits::CHAT_LENGTH;
+use crate::login::{character_name, plain};
+use crate::{Abilities, Action, Change, CharacterList, Chat, Ending, InputError, Location, Object};
+
+/// How far a session has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// Shaking hands, and waiting for the characters.
+    Connecting,
+    /// Waiting for a [`Request`] to enter or create. Any world from before is gone.
+    Choosing,
+    /// Waiting for a new character.
+    Creating,
+    /// Waiting to be let in.
+    Entering,
+    /// In the world.
+    Playing,
+    /// Waiting for the character to leave the world, which takes ACE six seconds or more.
+    LoggingOff,
+    /// Over; [`Event::Ended`] says why.
+    Ended,
+}
+
+/// Something for the game to act on. A [`Ledger`](crate::Ledger) alone gives those from `Player` on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// The session has moved on.
+    Phase(Phase),
+    /// The world's name.
+    WorldName(String),
+    /// The account's characters, again whenever they change.
+    Characters(CharacterList),
+    /// Why a character could not be created or could not enter. The session is back at [`Phase::Choosing`].
+    Refused(String),
+    /// The server's clock in seconds, which sets the time of day; about every 20 s.
+    Time(f64),
+    /// The last event of a session.
+    Ended(Ending),
+    /// The guid of the player's own object.
+    Player(u32),
+    /// A new object, or a known one described again. The player's own is moved only by `Placed`.
+    Create(Box<Object>),
+    /// Something happens to the object with this guid, which has been created.
+    Change(u32, Change),
+    /// The player is about to be teleported; `Placed` follows.
+    Teleporting,
+    /// The server puts the player here. Move the player before sending anything more.
+    Placed {
+        /// The place.
+        location: Location,
+        /// Set on entering and after a teleport: answer with [`Action::Arrived`] once the place has loaded. Otherwise
+        /// this is a correction.
+        teleported: bool,
+    },
+    /// The player's abilities, first and then whenever they change.
+    Abilities(Abilities),
+    /// Text for the chat window.
+    Chat(Chat),
+    /// A use is over, along with any walking that the server ordered for it. An error came just before, as `Chat`.
+    UseDone,
+}
+
+/// Something that the game asks of a session. One made in the wrong phase is ignored.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
+    /// Enters the world as the character with this guid.
+    Enter(u32),
+    /// Creates a character with this name and default choices.
+    Create(String),
+    /// Acts in the world. A position from before the server last placed the player is not sent.
+    Act(Action),
+    /// Leaves the world for the list of characters.
+    LogOff,
+    /// Logs off and disconnects, within about a second.
+    Leave,
+}
+
+impl From<Action> for Request {
+    fn from(action: Action) -> Self {
+        Self::Act(action)
+    }
+}
+
+impl Request {
+    /// With its text trimmed and checked.
+    pub(crate) fn checked(self) -> Result<Self, InputError> {
+        let line = |text: &str| plain("the message", text, CHAT_LENGTH);
+        Ok(match self {
+            Self::Create(name) => Self::Create(character_name(&name)?),
+            Self::Act(Action::Talk(text)) => Action::Talk(line(&text)?).into(),
+            Self::Act(Action::Tell { to, text }) => {
+                Action::Tell { to: plain("the listener's name", &to, CHAT_LENGTH)?, text: line(&text)? }.into()
+            }
+            other => other,
+        })
+    }
+}

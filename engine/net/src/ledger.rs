@@ -1,0 +1,201 @@
+//! Sorting fresh messages from stale and early ones.
+
+use std::collections::{HashMap, VecDeque};
+use std::time::Duration;
+
+use crate::abilities::Sheet;
+use crate::limits::{HELD_MESSAGES, HOLD_TIME, OBJECTS};
+use crate::message::ObjectCounters;
+use crate::{Abilities, Change, Counters, Event, Location, Object, PositionUpdate, Rules, WorldMessage};
+
+/// Turns messages about the world into [`Event`]s that can be applied without further checks.
+///
+/// A change comes out only after its object's creation, and only if it is newer than the last of its kind. A
+/// [`Session`](crate::Session) has a ledger of its own; make one to play a [`Recording`](crate::Recording).
+pub struct Ledger {
+    rules: Rules,
+    /// Whether the game moves the player itself, which makes the server's word on that an echo.
+    playing: bool,
+    player: Option<u32>,
+    objects: HashMap<u32, Known>,
+    /// Counts messages, to tell which objects were heard of longest ago.
+    clock: u64,
+    held: VecDeque<Held>,
+    sheet: Sheet,
+    abilities: Option<Abilities>,
+    events: VecDeque<Event>,
+}
+
+struct Known {
+    counters: ObjectCounters,
+    created_at: Option<Location>,
+    heard: u64,
+}
+
+struct Held {
+    since: Duration,
+    awaits: u32,
+    message: WorldMessage,
+}
+
+/// Whether `new` comes after `old`, on a counter that wraps.
+fn is_after(new: u16, old: u16) -> bool {
+    new.wrapping_sub(old) as i16 > 0
+}
+
+/// Moves a counter on to `new` if that is later, and says whether it was.
+fn advance(counter: &mut u16, new: u16) -> bool {
+    let later = is_after(new, *counter);
+    if later {
+        *counter = new;
+    }
+    later
+}
+
+impl Ledger {
+    /// A ledger for watching: the player's own positions and motions come out like anyone else's.
+    pub fn new(rules: Rules) -> Self {
+        let (objects, held, sheet, events) = Default::default();
+        Self { rules, playing: false, player: None, objects, clock: 0, held, sheet, abilities: None, events }
+    }
+
+    pub(crate) fn for_playing(rules: Rules) -> Self {
+        Self { playing: true, ..Self::new(rules) }
+    }
+
+    /// Takes in a message that came at `now`, counted from any fixed moment.
+    pub fn accept(&mut self, now: Duration, message: WorldMessage) {
+        self.clock += 1;
+        while self.held.pop_front_if(|held| now > held.since.saturating_add(HOLD_TIME)).is_some() {}
+        match message {
+            WorldMessage::Player(guid) => {
+                self.player = Some(guid);
+                self.events.push_back(Event::Player(guid));
+                // A retail server's creation can overtake this message.
+                let location = self.objects.get(&guid).and_then(|known| known.created_at);
+                self.events.extend(location.map(|location| Event::Placed { location, teleported: true }));
+            }
+            WorldMessage::Create(object) => self.create(now, object),
+            WorldMessage::Change { .. } => self.route(now, message),
+            WorldMessage::Teleport(counter) => {
+                if self.counters().is_some_and(|own| is_after(counter, own.teleport)) {
+                    self.events.push_back(Event::Teleporting);
+                }
+            }
+            WorldMessage::Chat(chat) => self.events.push_back(Event::Chat(chat)),
+            WorldMessage::UseDone(error) => {
+                self.events.extend(error.map(Event::Chat).into_iter().chain([Event::UseDone]))
+            }
+            WorldMessage::Stats(stats) => {
+                self.sheet.apply(&stats);
+                let before = std::mem::replace(&mut self.abilities, self.sheet.abilities(&self.rules));
+                self.events.extend(self.abilities.filter(|_| self.abilities != before).map(Event::Abilities));
+            }
+        }
+    }
+
+    /// The next event, if there is one.
+    pub fn poll(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    /// The player's newest counters, once the player has been created.
+    pub fn counters(&self) -> Option<Counters> {
+        let ObjectCounters { instance, server_control, teleport, force_position, .. } =
+            self.objects.get(&self.player?)?.counters;
+        Some(Counters { instance, server_control, teleport, force_position })
+    }
+
+    fn create(&mut self, now: Duration, mut object: Box<Object>) {
+        let (guid, counters, location) = (object.guid, object.physics.counters, object.physics.location);
+        let old = self.objects.get(&guid).map(|known| known.counters);
+        if old.is_some_and(|old| is_after(old.instance, counters.instance)) {
+            return;
+        }
+        let same_life = old.filter(|old| old.instance == counters.instance);
+        object.rebuild |= old.is_some() && same_life.is_none();
+        self.make_room();
+        // The counters are taken even if they are lower: ACE restarts them when it loads a landblock again.
+        self.objects.insert(guid, Known { counters, created_at: location, heard: self.clock });
+        self.events.push_back(Event::Create(object));
+
+        let teleported = same_life.is_none_or(|old| is_after(counters.teleport, old.teleport));
+        let corrected = same_life.is_some_and(|old| is_after(counters.force_position, old.force_position));
+        if self.player == Some(guid) && (teleported || corrected) {
+            self.events.extend(location.map(|location| Event::Placed { location, teleported }));
+        }
+        if self.held.iter().any(|held| held.awaits == guid) {
+            let (ready, rest): (VecDeque<_>, _) = self.held.drain(..).partition(|held| held.awaits == guid);
+            self.held = rest;
+            ready.into_iter().for_each(|held| self.route(now, held.message));
+        }
+    }
+
+    fn make_room(&mut self) {
+        if self.objects.len() >= OBJECTS {
+            let mut times: Vec<_> = self.objects.values().map(|known| known.heard).collect();
+            let median = *times.select_nth_unstable(OBJECTS / 2).1;
+            self.objects.retain(|&guid, known| known.heard > median || self.player == Some(guid));
+        }
+    }
+
+    /// Applies a change, holds it, or drops it as being about an earlier life.
+    fn route(&mut self, now: Duration, message: WorldMessage) {
+        let WorldMessage::Change { guid, instance, ref change, .. } = message else { return };
+        let parent = match *change {
+            Change::Attach { parent, parent_instance, .. } => Some((parent.guid, Some(parent_instance))),
+            _ => None,
+        };
+        for (needed, instance) in parent.into_iter().chain([(guid, instance)]) {
+            let known = self.objects.get(&needed).map(|known| known.counters.instance);
+            match (known, instance) {
+                (Some(known), Some(meant)) if is_after(known, meant) => return,
+                // Never held: ACE deletes what we were not told of, and creates it later under the same instance.
+                _ if *change == Change::Delete => {}
+                (Some(known), meant) if meant.is_none_or(|meant| meant == known) => {}
+                _ => {
+                    if self.held.len() == HELD_MESSAGES {
+                        self.held.pop_front();
+                    }
+                    return self.held.push_back(Held { since: now, awaits: needed, message });
+                }
+            }
+        }
+        if let WorldMessage::Change { counter, change, .. } = message {
+            self.apply(guid, counter, change);
+        }
+    }
+
+    fn apply(&mut self, guid: u32, counter: Option<u16>, change: Change) {
+        let Some(known) = self.objects.get_mut(&guid) else { return };
+        known.heard = self.clock;
+        let (counters, is_player) = (&mut known.counters, self.player == Some(guid));
+        let steered = is_player && self.playing;
+        let is_fresh = |last: &mut u16| counter.is_none_or(|counter| advance(last, counter));
+        let wanted = match change {
+            Change::Position(PositionUpdate { location, teleport, force_position, .. }) => {
+                let fresh = !is_after(counters.teleport, teleport) && is_fresh(&mut counters.position);
+                let teleported = advance(&mut counters.teleport, teleport);
+                if (advance(&mut counters.force_position, force_position) || teleported) && is_player {
+                    return self.events.push_back(Event::Placed { location, teleported });
+                }
+                fresh && !steered
+            }
+            Change::Motion { ref motion, server_control } => {
+                let fresh = !is_after(counters.server_control, server_control) && is_fresh(&mut counters.movement);
+                advance(&mut counters.server_control, server_control);
+                fresh && !(steered && motion.autonomous)
+            }
+            Change::Attach { .. } | Change::PickUp => is_fresh(&mut counters.position),
+            // A vector about the player only repeats a jump that the game has made already.
+            Change::Vector { .. } => is_fresh(&mut counters.vector) && !steered,
+            Change::State(_) => is_fresh(&mut counters.state),
+            Change::Appearance(_) => is_fresh(&mut counters.visual),
+            Change::Delete => !steered && self.objects.remove(&guid).is_some(),
+            Change::Sound { .. } | Change::Effect { .. } | Change::Script(_) => true,
+        };
+        if wanted {
+            self.events.push_back(Event::Change(guid, change));
+        }
+    }
+}

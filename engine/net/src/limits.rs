@@ -1,0 +1,54 @@
+//! Every bound on time and memory, and what happens when it is hit.
+
+use std::time::Duration;
+
+/// A login with no answer for this long ends as `Ending::Silent`.
+pub(crate) const LOGIN_TIMEOUT: Duration = Duration::from_secs(20);
+/// A connection that is quiet, or stuck on one missing packet or message, for this long ends as `Ending::Lost`.
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
+/// Leaving waits this long for the server to acknowledge the log-off, then disconnects anyway.
+pub(crate) const FAREWELL: Duration = Duration::from_secs(1);
+
+/// Keys that may be passed over and still accepted later, as in ACE. A packet beyond is dropped and asked for again.
+pub(crate) const KEY_WINDOW: usize = 256;
+/// Packets sent and not acknowledged; further messages wait. ACE ends a connection that gets 257 ahead.
+pub(crate) const PACKETS_IN_FLIGHT: usize = 200;
+/// Fragments waiting to be sent; more end the connection.
+pub(crate) const UNSENT_FRAGMENTS: usize = 8192;
+/// A packet numbered further than this past the first missing one is dropped.
+pub(crate) const PACKETS_AHEAD: u32 = 1 << 16;
+/// A message of more fragments (1.8 MB; the longest known is 29 kB) is dropped.
+pub(crate) const FRAGMENTS_PER_MESSAGE: u16 = 4096;
+/// Fragments of unfinished messages, 3.7 MB in all; the oldest messages are dropped to make room.
+pub(crate) const LOOSE_FRAGMENTS: usize = 8192;
+/// Memory for whole messages that wait for an earlier one; more ends the connection.
+pub(crate) const WAITING_BYTES: usize = 16 << 20;
+/// Events that the game has not polled; more end the connection.
+pub(crate) const UNREAD_EVENTS: usize = 1 << 19;
+
+/// Objects whose counters are kept; the half that was heard of longest ago is forgotten to make room.
+pub(crate) const OBJECTS: usize = 1 << 16;
+/// Messages held for objects not yet created; the oldest is dropped to make room.
+pub(crate) const HELD_MESSAGES: usize = 1024;
+/// A message held for longer is dropped: ACE reuses guids, and restarts their counters.
+pub(crate) const HOLD_TIME: Duration = Duration::from_secs(10);
+/// Spells kept as being on the player; further ones are ignored.
+pub(crate) const ENCHANTMENTS: usize = 1024;
+
+/// Longer account names are refused, as by ACE.
+pub(crate) const ACCOUNT_LENGTH: usize = 50;
+/// Longer passwords are refused: their length has to fit seven bits.
+pub(crate) const PASSWORD_LENGTH: usize = 127;
+/// Longer names for new characters are refused, as by the original client.
+pub(crate) const NAME_LENGTH: usize = 32;
+/// Longer chat lines are refused.
+pub(crate) const CHAT_LENGTH: usize = 1000;
+
+/// A capture with a larger frame is reported as damaged.
+pub(crate) const CAPTURE_BLOCK: usize = 1 << 20;
+/// Address pairs followed at once in a capture; the one heard from longest ago is forgotten to make room.
+pub(crate) const FLOWS: usize = 64;
+/// Packet numbers remembered for each address pair in a capture; a repeat of an older one counts again.
+pub(crate) const REMEMBERED_PACKETS: usize = 1 << 14;
+/// Keys are followed across a gap of this many packets in a capture; after a longer one, packets go unverified.
+pub(crate) const CAPTURE_GAP: u32 = 1 << 16;

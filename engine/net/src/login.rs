@@ -1,0 +1,106 @@
+//! What a session starts from, and checks on what the player types.
+
+use std::fmt;
+
+use storm_dat::Dats;
+
+use crate::limits::{ACCOUNT_LENGTH, NAME_LENGTH, PASSWORD_LENGTH};
+use crate::{DataVersion, Rules};
+
+/// A password. It cannot be displayed, serialised or read back, and its debug form hides it.
+#[derive(Clone)]
+pub struct Password(String);
+
+impl Password {
+    pub(crate) fn reveal(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for Password {
+    /// Drops a line ending, as left by a prompt or a file.
+    fn from(mut text: String) -> Self {
+        text.truncate(text.trim_end_matches(['\r', '\n']).len());
+        Self(text)
+    }
+}
+
+impl fmt::Debug for Password {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Password(hidden)")
+    }
+}
+
+/// Why something that the player typed cannot be sent.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InputError(pub(crate) String);
+
+/// Trims text and checks that ACE will read it as it was meant: it decodes as UTF-8 what clients send as Windows-1252.
+pub(crate) fn plain(what: &str, text: &str, longest: usize) -> Result<String, InputError> {
+    let text = text.trim();
+    if let Some(odd) = text.chars().find(|letter| !matches!(letter, ' '..='~')) {
+        return Err(InputError(format!("{what} contains {odd:?}, but servers take only plain ASCII text")));
+    }
+    check_length(what, text, longest).map(|()| text.to_owned())
+}
+
+pub(crate) fn character_name(name: &str) -> Result<String, InputError> {
+    plain("the character's name", name, NAME_LENGTH)
+}
+
+fn check_length(what: &str, text: &str, longest: usize) -> Result<(), InputError> {
+    match text.len() {
+        0 => Err(InputError(format!("{what} is empty"))),
+        length if length > longest => Err(InputError(format!("{what} is longer than {longest} characters"))),
+        _ => Ok(()),
+    }
+}
+
+/// Which character enters the world when the list first arrives.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Choice {
+    /// None: the session waits for a [`Request`](crate::Request).
+    #[default]
+    Ask,
+    /// The first. If there is none, that is an [`Event::Refused`](crate::Event::Refused).
+    First,
+    /// The one with this name, in any letter case; it is created if the account has none.
+    Named(String),
+}
+
+/// All that a session needs to start.
+#[derive(Clone, Debug)]
+pub struct Login {
+    pub(crate) account: String,
+    pub(crate) password: Password,
+    /// Which character enters.
+    pub choice: Choice,
+    /// The server compares these with its own. With none, it compares nothing.
+    pub versions: Vec<DataVersion>,
+    /// For skills and new characters.
+    pub rules: Rules,
+    /// Whether to keep a [`Summary`](crate::Summary), which grows for as long as the session lasts.
+    pub summarise: bool,
+}
+
+impl Login {
+    /// A login with no dats and the retail rules.
+    ///
+    /// # Errors
+    /// If the account name or password is empty, too long or not ASCII.
+    pub fn new(account: &str, password: Password) -> Result<Self, InputError> {
+        let account = plain("the account name", account, ACCOUNT_LENGTH)?;
+        if !password.0.is_ascii() {
+            return Err(InputError("the password is not plain ASCII text, which is all that servers take".into()));
+        }
+        check_length("the password", &password.0, PASSWORD_LENGTH)?;
+        let (choice, versions, rules) = Default::default();
+        Ok(Self { account, password, choice, versions, rules, summarise: false })
+    }
+
+    /// Takes the versions and the rules from these dats.
+    pub fn with_dats(self, dats: &Dats) -> Self {
+        Self { versions: DataVersion::of(dats), rules: Rules::from_dats(dats), ..self }
+    }
+}

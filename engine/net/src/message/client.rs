@@ -1,0 +1,195 @@
+//! What a client says.
+
+use storm_dat::Dats;
+
+use super::{Action, Counters};
+use crate::wire::{Malformed, Parsed, Reader, Writer};
+
+const DATA_VERSIONS: u32 = 0xF7E6;
+const DATA_DONE: u32 = 0xF7EA;
+const CREATE: u32 = 0xF656;
+const ASK_TO_ENTER: u32 = 0xF7C8;
+const ENTER: u32 = 0xF657;
+const LOG_OFF: u32 = 0xF653;
+const ACTION: u32 = 0xF7B1;
+const ENGLISH: u32 = 1;
+
+/// Something that a client says. A [`Session`](crate::Session) sends these itself; a recording holds them.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClientMessage {
+    /// The versions of its dats.
+    DataVersions(Vec<DataVersion>),
+    /// The data check is over.
+    DataDone,
+    /// Asks for a new character.
+    Create(Box<NewCharacter>),
+    /// Asks whether a character may enter.
+    AskToEnter,
+    /// Enters the world.
+    Enter {
+        /// The character.
+        guid: u32,
+        /// As the server spells it.
+        account: String,
+    },
+    /// Takes the character with this guid out of the world.
+    LogOff(u32),
+    /// Acts in the world.
+    Action {
+        /// From 1.
+        sequence: u32,
+        /// What is done.
+        action: Action,
+        /// Sent only with a position.
+        counters: Counters,
+    },
+}
+
+/// The patches that one dat has had.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DataVersion {
+    /// The file's type and id.
+    file: [u32; 2],
+    total: u32,
+    /// A negative number is the length of a run that starts at the next.
+    patches: Vec<i32>,
+}
+
+/// The choices that make a character; see [`Rules::new_character`](crate::Rules::new_character).
+#[derive(Clone, Debug, PartialEq)]
+pub struct NewCharacter {
+    pub(crate) account: String,
+    pub(crate) heritage: u32,
+    pub(crate) gender: u32,
+    /// Eyes, nose, mouth, hair colour, eye colour, hair style.
+    pub(crate) face: [u32; 6],
+    /// The style and colour of hat, shirt, trousers and shoes.
+    pub(crate) clothes: [[u32; 2]; 4],
+    /// Of skin, hair and the four garments.
+    pub(crate) shades: [f64; 6],
+    pub(crate) template: u32,
+    /// Strength, endurance, coordination, quickness, focus, self.
+    pub(crate) attributes: [u32; 6],
+    pub(crate) slot: u32,
+    pub(crate) class: u32,
+    pub(crate) training: Vec<u32>,
+    pub(crate) name: String,
+    pub(crate) start_area: u32,
+}
+
+impl DataVersion {
+    /// The versions of the portal, language and cell files. One that cannot be read is left out, and so not compared.
+    pub fn of(dats: &Dats) -> Vec<Self> {
+        let files = [([0, 1], Some(dats.portal())), ([1, 3], dats.language()), ([1, 2], Some(dats.cell()))];
+        let version = |(file, dat): ([u32; 2], Option<&storm_dat::Dat>)| {
+            let iteration = dat?.iteration().ok()?;
+            let words = |&(length, first)| [length, first].into_iter().skip((length == -1).into());
+            Some(Self { file, total: iteration.total as u32, patches: iteration.runs.iter().flat_map(words).collect() })
+        };
+        files.into_iter().filter_map(version).collect()
+    }
+
+    fn read(r: &mut Reader) -> Parsed<Self> {
+        let mut version = Self { file: r.array(Reader::u32)?, total: r.u32()?, patches: Vec::new() };
+        let mut left = i64::from(version.total);
+        while left > 0 {
+            let word = r.i32()?;
+            left -= if word < 0 { -i64::from(word) } else { 1 };
+            version.patches.push(word);
+            version.patches.extend(r.when((word < 0).into(), Reader::i32)?);
+        }
+        Ok(version)
+    }
+}
+
+impl NewCharacter {
+    fn read(r: &mut Reader) -> Parsed<Self> {
+        let (account, [_version, heritage, gender]) = (r.text()?, r.array(Reader::u32)?);
+        Ok(Self {
+            account,
+            heritage,
+            gender,
+            face: r.array(Reader::u32)?,
+            clothes: r.array(|r| r.array(Reader::u32))?,
+            shades: r.array(Reader::f64)?,
+            template: r.u32()?,
+            attributes: r.array(Reader::u32)?,
+            slot: r.u32()?,
+            class: r.u32()?,
+            training: r.counted(Reader::u32)?,
+            name: r.text()?,
+            start_area: r.u32()?,
+        })
+    }
+
+    fn write(&self, w: &mut Writer) {
+        w.text(&self.account).words(&[1, self.heritage, self.gender]);
+        w.words(&self.face).words(self.clothes.as_flattened()).bytes(self.shades.map(f64::to_le_bytes).as_flattened());
+        w.words(&[self.template]).words(&self.attributes);
+        w.words(&[self.slot, self.class, self.training.len() as u32]).words(&self.training).text(&self.name);
+        // The original ends with a sum of the main choices, which ACE does not read.
+        let styles = self.clothes.map(|[style, _]| style);
+        let summed = [&[self.heritage, self.gender, self.template][..], &self.face, &styles, &self.attributes];
+        w.words(&[self.start_area, 0, 0, summed.concat().into_iter().fold(0, u32::wrapping_add)]);
+    }
+}
+
+impl ClientMessage {
+    /// Reads a whole message, from its opcode; `None` if it is of a kind that this crate does not send.
+    ///
+    /// # Errors
+    /// If it is of a known kind and ends too soon.
+    pub fn decode(bytes: &[u8]) -> Result<Option<Self>, Malformed> {
+        let r = &mut Reader::new(bytes);
+        Ok(Some(match r.u32()? {
+            DATA_VERSIONS => r.skip(4).and_then(|()| r.counted(DataVersion::read)).map(Self::DataVersions)?,
+            DATA_DONE => Self::DataDone,
+            CREATE => Self::Create(Box::new(NewCharacter::read(r)?)),
+            ASK_TO_ENTER => Self::AskToEnter,
+            ENTER => Self::Enter { guid: r.u32()?, account: r.text()? },
+            LOG_OFF => Self::LogOff(r.u32().unwrap_or(0)),
+            ACTION => {
+                let (sequence, mut counters) = (r.u32()?, Counters::default());
+                let Some(action) = Action::read(r, &mut counters)? else { return Ok(None) };
+                Self::Action { sequence, action, counters }
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The whole message, from its opcode.
+    pub fn encode(&self) -> Vec<u8> {
+        let w = &mut Writer::default();
+        match self {
+            Self::DataVersions(versions) => {
+                w.words(&[DATA_VERSIONS, ENGLISH, versions.len() as u32]);
+                for version in versions {
+                    let patches: Vec<_> = version.patches.iter().map(|&word| word as u32).collect();
+                    w.words(&version.file).words(&[version.total]).words(&patches);
+                }
+                w.words(&[0, 0]);
+            }
+            Self::DataDone => _ = w.words(&[DATA_DONE]),
+            Self::Create(character) => character.write(w.words(&[CREATE])),
+            Self::AskToEnter => _ = w.words(&[ASK_TO_ENTER]),
+            Self::Enter { guid, account } => _ = w.words(&[ENTER, *guid]).text(account),
+            Self::LogOff(guid) => _ = w.words(&[LOG_OFF, *guid]),
+            Self::Action { sequence, action, counters } => action.write(w.words(&[ACTION, *sequence]), *counters),
+        }
+        w.finish()
+    }
+
+    /// The queue that the original client sends it in.
+    pub(crate) fn queue(&self) -> u16 {
+        match self {
+            Self::Action { .. } => 3,
+            Self::DataVersions(_) | Self::DataDone => 5,
+            _ => 4,
+        }
+    }
+
+    /// Whether servers never send this opcode.
+    pub(crate) fn is_exclusive(opcode: u32) -> bool {
+        [DATA_VERSIONS, CREATE, ASK_TO_ENTER, ENTER, ACTION].contains(&opcode)
+    }
+}

@@ -1,0 +1,58 @@
+//! Whole messages, typed. Every `f32` in them is finite.
+
+mod action;
+mod chat;
+mod client;
+mod lobby;
+mod location;
+mod motion;
+mod object;
+mod stats;
+mod world;
+
+pub use action::{Action, Counters, Drive, RawMotion};
+pub use chat::{Chat, ChatKind};
+pub use client::{ClientMessage, DataVersion, NewCharacter};
+pub(crate) use lobby::is_refusal;
+pub use lobby::{Character, CharacterList, LobbyMessage};
+pub use location::Location;
+pub use motion::{Command, Gesture, GoTo, Motion, Movement};
+pub(crate) use object::ObjectCounters;
+pub use object::{Appearance, Hold, Object, PartSwap, Physics, SubPalette, TextureSwap, Weenie};
+pub use stats::Stats;
+pub(crate) use stats::{Enchantment, Stat};
+pub use world::{Change, PositionUpdate, WorldMessage};
+
+use crate::wire::{Malformed, Parsed, Reader};
+
+const GAME_EVENT: u32 = 0xF7B0;
+
+/// Something that a server said.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ServerMessage {
+    /// About the account and its characters.
+    Lobby(LobbyMessage),
+    /// About the world.
+    World(WorldMessage),
+    /// Of a kind that this crate does not read, such as combat or inventory.
+    Other,
+}
+
+impl ServerMessage {
+    /// Reads a whole message, from its opcode. Bytes after the known fields are ignored.
+    ///
+    /// # Errors
+    /// If it is of a known kind and ends too soon.
+    pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
+        Self::read(&mut Reader::new(bytes))
+    }
+
+    pub(crate) fn read(r: &mut Reader) -> Parsed<Self> {
+        let opcode = r.u32()?;
+        if let Some(message) = LobbyMessage::read(opcode, r)? {
+            return Ok(Self::Lobby(message));
+        }
+        let message = if opcode == GAME_EVENT { WorldMessage::read_event(r) } else { WorldMessage::read(opcode, r) };
+        Ok(message?.map_or(Self::Other, Self::World))
+    }
+}

@@ -1,0 +1,153 @@
+//! From datagrams to whole messages, for someone who only listens.
+
+use std::collections::{HashSet, VecDeque};
+use std::net::SocketAddr;
+
+use super::Checks;
+use super::frames::Datagram;
+use crate::ClientMessage;
+use crate::limits::{CAPTURE_GAP, FLOWS, KEY_WINDOW, REMEMBERED_PACKETS};
+use crate::transport::join::Joiner;
+use crate::transport::keys::KeyWindow;
+use crate::transport::packet::{Offer, Packet, flag};
+
+/// The queues for the interface and for world objects.
+const SERVER_QUEUES: [u16; 2] = [9, 10];
+/// So many wrong keys running mean a new connection whose handshake was not recorded.
+const FAILURES_IN_A_ROW: u32 = 4;
+
+/// The packets from one address to another.
+struct Flow {
+    from: SocketAddr,
+    to: SocketAddr,
+    from_server: Option<bool>,
+    /// Known if the handshake was recorded.
+    seed: Option<u32>,
+    keys: Option<KeyWindow>,
+    highest_verified: u32,
+    failures: u32,
+    /// Sequence and key of each recent packet. The key tells a repeat from a later connection's packet.
+    seen: HashSet<(u32, Option<u32>)>,
+    seen_order: VecDeque<(u32, Option<u32>)>,
+    joiner: Joiner,
+}
+
+/// Most recently heard last.
+#[derive(Default)]
+pub(super) struct Flows(Vec<Flow>);
+
+impl Flows {
+    /// Gives `deliver` each message that the datagram completes, and whether a server sent it.
+    pub(super) fn add(&mut self, datagram: &Datagram, checks: &mut Checks, mut deliver: impl FnMut(bool, Vec<u8>)) {
+        let Ok(packet) = Packet::parse(datagram.payload) else { return };
+        checks.packets += 1;
+        let (from, to) = (datagram.from, datagram.to);
+        if let Some(offer) = packet.offer {
+            self.connect(from, to, offer);
+        }
+        let from_server = side_shown_by(&packet).or_else(|| self.side_of(from, to));
+        let flow = self.flow(from, to);
+        flow.from_server = flow.from_server.or(from_server);
+        if !flow.admit(&packet, checks) {
+            return;
+        }
+        // With nothing else to go on, the lower port is the server's.
+        let from_server = flow.from_server.unwrap_or(from.port() < to.port());
+        packet.fragments.iter().filter_map(|part| flow.joiner.add(part)).for_each(|bytes| deliver(from_server, bytes));
+    }
+
+    /// Starts a connection afresh. The server speaks from either of its ports, and listens on the first.
+    fn connect(&mut self, server: SocketAddr, client: SocketAddr, offer: Offer) {
+        let second = SocketAddr::new(server.ip(), server.port().wrapping_add(1));
+        for (from, to) in [(server, client), (second, client), (client, server)] {
+            let seed = if from == client { offer.client_seed } else { offer.server_seed };
+            let flow = self.flow(from, to);
+            if flow.seed != Some(seed) {
+                let keys = Some(KeyWindow::new(seed, 4 * KEY_WINDOW));
+                *flow = Flow { from_server: Some(from != client), seed: Some(seed), keys, ..Flow::new(from, to) };
+            }
+        }
+    }
+
+    /// Whether a server sends from `from` to `to`, if either is known as a client.
+    fn side_of(&self, from: SocketAddr, to: SocketAddr) -> Option<bool> {
+        self.0.iter().rev().find_map(|flow| {
+            let client = if flow.from_server? { flow.to } else { flow.from };
+            (client == from || client == to).then_some(client == to)
+        })
+    }
+
+    fn flow(&mut self, from: SocketAddr, to: SocketAddr) -> &mut Flow {
+        let index = self.0.iter().rposition(|flow| (flow.from, flow.to) == (from, to)).unwrap_or_else(|| {
+            if self.0.len() == FLOWS {
+                self.0.remove(0);
+            }
+            self.0.push(Flow::new(from, to));
+            self.0.len() - 1
+        });
+        self.0[index..].rotate_left(1);
+        self.0.last_mut().expect("the flow was just put last")
+    }
+}
+
+/// Whether a server sent this packet, if its content tells.
+fn side_shown_by(packet: &Packet) -> Option<bool> {
+    let parts = || packet.fragments.iter();
+    if packet.has(flag::LOGIN | flag::WORLD_LOGIN | flag::CONNECT_RESPONSE)
+        || parts().any(|part| part.opcode().is_some_and(ClientMessage::is_exclusive))
+    {
+        Some(false)
+    } else if packet.has(flag::CONNECT_REQUEST | flag::ECHO_RESPONSE)
+        || parts().any(|part| SERVER_QUEUES.contains(&part.queue))
+    {
+        Some(true)
+    } else {
+        packet.has(flag::ECHO_REQUEST).then_some(false)
+    }
+}
+
+impl Flow {
+    fn new(from: SocketAddr, to: SocketAddr) -> Self {
+        let (seen, seen_order, joiner) = Default::default();
+        Self {
+            from,
+            to,
+            from_server: None,
+            seed: None,
+            keys: None,
+            highest_verified: 0,
+            failures: 0,
+            seen,
+            seen_order,
+            joiner,
+        }
+    }
+
+    /// Verifies a packet where it can, and says whether to read it.
+    fn admit(&mut self, packet: &Packet, checks: &mut Checks) -> bool {
+        let name = (packet.sequence, packet.key);
+        let repeated = packet.is_numbered() && self.seen.contains(&name);
+        if let Some(key) = packet.key {
+            checks.keyed += 1;
+            let gap = packet.sequence.saturating_sub(self.highest_verified);
+            if let Some(keys) = self.keys.as_mut().filter(|_| gap <= CAPTURE_GAP) {
+                if !repeated && !keys.accept_within(key, gap as usize + KEY_WINDOW) {
+                    checks.failed += 1;
+                    self.failures += 1;
+                    self.keys.take_if(|_| self.failures == FAILURES_IN_A_ROW);
+                    return false;
+                }
+                checks.verified += 1;
+                self.highest_verified = self.highest_verified.max(packet.sequence);
+                self.failures = 0;
+            }
+        }
+        if packet.is_numbered() && self.seen.insert(name) {
+            self.seen_order.push_back(name);
+            if self.seen_order.len() > REMEMBERED_PACKETS {
+                self.seen_order.pop_front().map(|oldest| self.seen.remove(&oldest));
+            }
+        }
+        !repeated
+    }
+}

@@ -1,0 +1,136 @@
+//! Recorded traffic.
+
+mod flows;
+mod frames;
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::time::Duration;
+
+use self::flows::Flows;
+use self::frames::Frames;
+use crate::{ClientMessage, Malformed, ServerMessage};
+
+/// The messages in a pcap or pcapng file, read as they are asked for, in the order in which they became whole.
+///
+/// The game's packets are found by their content, on any addresses and ports. Other traffic, gaps, a start in
+/// mid-connection and a cut-off last frame are passed over. An error is the last item.
+pub struct Recording {
+    frames: Frames,
+    flows: Flows,
+    checks: Checks,
+    /// When the first message came, and how long after it the latest did.
+    clock: Option<(Duration, Duration)>,
+    ready: VecDeque<Recorded>,
+    finished: bool,
+}
+
+/// One whole message of a recording.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recorded {
+    /// Since the first message; never less than the one before.
+    pub time: Duration,
+    /// The frame that completed it, from 1.
+    pub frame: u64,
+    /// From its opcode on.
+    pub bytes: Vec<u8>,
+    /// What it says.
+    pub traffic: Traffic,
+}
+
+/// A message, by who sent it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Traffic {
+    /// From a server.
+    Server(Result<ServerMessage, Malformed>),
+    /// From a client; `None` if it is not one that this crate sends, or cannot be read.
+    Client(Option<ClientMessage>),
+}
+
+/// How a recording's packets have fared so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Checks {
+    /// The game's packets, repeats included.
+    pub packets: u64,
+    /// Those with a keyed checksum, which can be verified only if the handshake was recorded.
+    pub keyed: u64,
+    /// Keyed packets that were verified.
+    pub verified: u64,
+    /// Keyed packets that were dropped for a wrong checksum.
+    pub failed: u64,
+    /// Whether the file ends in the middle of a frame.
+    pub truncated: bool,
+}
+
+/// Why a recording cannot be read, or read further.
+#[derive(Debug, thiserror::Error)]
+pub enum RecordingError {
+    /// The file cannot be opened or read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It does not start as a capture does.
+    #[error("it is not a pcap or pcapng file (a compressed one must be unpacked first)")]
+    NotACapture,
+    /// It stops making sense.
+    #[error("it is damaged after frame {frame}")]
+    Damaged {
+        /// The last good frame.
+        frame: u64,
+    },
+}
+
+impl Recording {
+    /// Opens a file.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is not a capture.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
+        Self::new(File::open(path)?)
+    }
+
+    /// Reads from anywhere.
+    ///
+    /// # Errors
+    /// As [`open`](Self::open).
+    pub fn new(source: impl Read + Send + 'static) -> Result<Self, RecordingError> {
+        let (flows, checks, ready) = Default::default();
+        Ok(Self { frames: Frames::new(source)?, flows, checks, clock: None, ready, finished: false })
+    }
+
+    /// How the packets read so far have fared.
+    pub fn checks(&self) -> Checks {
+        Checks { truncated: self.frames.truncated, ..self.checks }
+    }
+
+    fn step(&mut self) -> Result<bool, RecordingError> {
+        self.frames.step(|frame, time, datagram| {
+            self.flows.add(&datagram, &mut self.checks, |from_server, bytes| {
+                let (start, latest) = self.clock.get_or_insert((time, Duration::ZERO));
+                *latest = time.saturating_sub(*start).max(*latest);
+                let traffic = if from_server {
+                    Traffic::Server(ServerMessage::decode(&bytes))
+                } else {
+                    Traffic::Client(ClientMessage::decode(&bytes).ok().flatten())
+                };
+                self.ready.push_back(Recorded { time: *latest, frame, bytes, traffic });
+            });
+        })
+    }
+}
+
+impl Iterator for Recording {
+    type Item = Result<Recorded, RecordingError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() && !self.finished {
+            let more = self.step();
+            self.finished = !matches!(more, Ok(true));
+            if let Err(error) = more {
+                return Some(Err(error));
+            }
+        }
+        self.ready.pop_front().map(Ok)
+    }
+}

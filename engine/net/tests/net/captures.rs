@@ -1,0 +1,206 @@
+//! Recordings of the original client, against what two other decoders found in them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::Cursor;
+
+use serde_json::Value;
+use storm_net::*;
+use storm_testkit::{floats, hex, outside_data, outside_json};
+
+pub(crate) const FILES: [&str; 2] = ["ace-login.pcap", "retail-academy.pcap"];
+
+pub(crate) fn capture(name: &str) -> Option<Vec<u8>> {
+    Some(std::fs::read(outside_data(&format!("captures/{name}"))?).unwrap())
+}
+
+pub(crate) fn read(file: Vec<u8>) -> (Vec<Recorded>, Checks) {
+    let mut recording = Recording::new(Cursor::new(file)).unwrap();
+    (recording.by_ref().map(Result::unwrap).collect(), recording.checks())
+}
+
+pub(crate) fn world(recorded: &Recorded) -> Option<&WorldMessage> {
+    if let Traffic::Server(Ok(ServerMessage::World(message))) = &recorded.traffic { Some(message) } else { None }
+}
+
+#[test]
+fn summaries_and_checksums_match() {
+    let Some(expected) = outside_json("captures/expected.json") else { return };
+    for name in FILES {
+        let ((messages, checks), expected) = (read(capture(name).unwrap()), &expected[name]);
+        let total =
+            |key: &str| expected["connections"].as_array().unwrap().iter().map(|it| it[key].as_u64().unwrap()).sum();
+        let (packets, keyed, verified) = (total("packets"), total("keyed_packets"), total("keyed_packets_verified"));
+        assert_eq!(checks, Checks { packets, keyed, verified, failed: 0, truncated: false });
+
+        let mut summary = Summary::default();
+        messages.iter().for_each(|message| summary.add(message));
+        let json: Value = serde_json::from_str(&serde_json::to_string(&summary).unwrap()).unwrap();
+        assert_eq!(json.as_object().unwrap().len(), 4);
+        assert_eq!((&json["server_messages"], &json["undecodable"]), (&expected["server_messages"], &0.into()));
+        for (list, keys) in
+            [("created_objects", &["guid", "name", "cell"][..]), ("position_updates", &["guid", "cell"])]
+        {
+            let (ours, theirs) = (json[list].as_array().unwrap(), expected[list].as_array().unwrap());
+            assert_eq!(ours.len(), theirs.len());
+            for (ours, theirs) in ours.iter().zip(theirs) {
+                assert_eq!(ours.as_object().unwrap().len(), keys.len() + 1);
+                keys.iter().for_each(|&key| assert_eq!(ours[key], theirs[key]));
+                let point = |item: &Value| item["position"].is_array().then(|| floats::<3>(&item["position"]));
+                assert_eq!(point(ours), point(theirs));
+            }
+        }
+    }
+}
+
+#[test]
+fn frames_models_rotations_and_counters_match() {
+    let Some(expected) = outside_json("captures/expected.json") else { return };
+    for name in FILES {
+        let list = |key: &str| expected[name][key].as_array().unwrap().iter();
+        let (mut creations, mut positions) = (list("created_objects"), list("position_updates"));
+        for recorded in read(capture(name).unwrap()).0 {
+            let (theirs, location) = match world(&recorded) {
+                Some(WorldMessage::Create(object)) => {
+                    let theirs = creations.next().unwrap();
+                    assert_eq!(object.physics.setup, Some(hex(&theirs["setup"])));
+                    (theirs, object.physics.location)
+                }
+                Some(WorldMessage::Change { counter, change: Change::Position(update), .. }) => {
+                    let theirs = positions.next().unwrap();
+                    assert_eq!(theirs["position_sequence"], counter.unwrap());
+                    (theirs, Some(update.location))
+                }
+                _ => continue,
+            };
+            assert_eq!(theirs["frame"], recorded.frame);
+            let rotation = &theirs["rotation_wxyz"];
+            assert_eq!(location.map(|it| it.rotation), rotation.is_array().then(|| floats(rotation)));
+        }
+        assert_eq!((creations.next(), positions.next()), (None, None));
+    }
+}
+
+#[test]
+fn client_messages_encode_to_the_same_bytes() {
+    let Some(expected) = outside_json("captures/expected.json") else { return };
+    for name in FILES {
+        let mut counts = BTreeMap::<String, u64>::new();
+        for recorded in read(capture(name).unwrap()).0 {
+            if let Traffic::Client(Some(message)) = &recorded.traffic {
+                assert_eq!(message.encode(), recorded.bytes, "{message:?}");
+                let at = if matches!(message, ClientMessage::Action { .. }) { 8 } else { 0 };
+                *counts.entry(format!("0x{:02X}{:02X}", recorded.bytes[at + 1], recorded.bytes[at])).or_default() += 1;
+            }
+        }
+        for kind in ["0xF7E6", "0xF7EA", "0xF656", "0xF7C8", "0xF657", "0x00A1", "0xF61C", "0xF753", "0xF61B", "0x0036"]
+        {
+            let theirs =
+                ["client_messages", "game_actions"].iter().find_map(|list| expected[name][list][kind].as_u64());
+            assert_eq!(counts.get(kind).copied(), theirs, "{kind}");
+        }
+    }
+}
+
+/// A layout that is too short would still decode, so the last word of each message must be needed.
+#[test]
+fn layouts_reach_the_end_of_each_message() {
+    let mut checked = 0;
+    for recorded in FILES.into_iter().filter_map(capture).flat_map(|file| read(file).0) {
+        let is_event = recorded.bytes[..2] == [0xB0, 0xF7];
+        // The description's options and a tell's spare word are not read.
+        if world(&recorded).is_some()
+            && !(is_event && [[0x13, 0], [0xBD, 2]].contains(&[recorded.bytes[12], recorded.bytes[13]]))
+        {
+            let cut = &recorded.bytes[..recorded.bytes.len() - 4];
+            assert!(ServerMessage::decode(cut).is_err(), "{recorded:?}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 2000 || capture(FILES[0]).is_none());
+}
+
+/// The original client's own reports show what it made of the same messages.
+#[test]
+fn the_ledger_agrees_with_the_original_client() {
+    for (name, teleports) in FILES.into_iter().zip([0, 1]) {
+        let Some(file) = capture(name) else { return };
+        let (mut ledger, mut events, mut history) = (Ledger::new(Rules::default()), Vec::new(), Vec::new());
+        let (mut reports, mut current) = (0, 0);
+        for recorded in read(file).0 {
+            if let Some(message) = world(&recorded) {
+                ledger.accept(recorded.time, message.clone());
+                events.extend(std::iter::from_fn(|| ledger.poll()));
+                history.extend(ledger.counters());
+            } else if let Traffic::Client(Some(ClientMessage::Action {
+                action: Action::Move { .. } | Action::Position { .. },
+                counters,
+                ..
+            })) = recorded.traffic
+            {
+                assert!(history.contains(&counters), "{counters:?} in frame {}", recorded.frame);
+                reports += 1;
+                current += usize::from(ledger.counters() == Some(counters));
+            }
+        }
+        println!("{name}: {current} of {reports} reports carry the newest counters");
+        assert!(reports > 0 && current * 100 >= reports * 99);
+
+        let mut alive = HashSet::new();
+        for event in &events {
+            match event {
+                Event::Create(object) => _ = alive.insert(object.guid),
+                Event::Change(guid, Change::Delete) => assert!(alive.remove(guid)),
+                Event::Change(guid, _) => assert!(alive.contains(guid)),
+                Event::Abilities(a) => println!("{a:?}"),
+                _ => {}
+            }
+        }
+        assert_eq!(events.iter().filter(|event| **event == Event::Teleporting).count(), teleports);
+        let arrivals = events.iter().filter(|event| matches!(event, Event::Placed { teleported: true, .. }));
+        assert_eq!(arrivals.count(), teleports + 1);
+    }
+}
+
+/// The server's run rate and the client's take-off speed both follow from the skills, by known formulas.
+#[test]
+fn abilities_explain_the_recorded_run_rates_and_jumps() {
+    let Some(file) = capture(FILES[1]) else { return };
+    let (mut ledger, mut player, mut abilities) = (Ledger::new(Rules::default()), 0, None);
+    let (mut runs, mut jumps) = (0, 0);
+    for recorded in read(file).0 {
+        world(&recorded).into_iter().for_each(|message| ledger.accept(recorded.time, message.clone()));
+        while let Some(event) = ledger.poll() {
+            match event {
+                Event::Player(guid) => player = guid,
+                Event::Abilities(new) => abilities = Some(new),
+                Event::Change(guid, Change::Motion { motion, .. }) if guid == player => {
+                    let rate = match motion.movement {
+                        Movement::State { forward: Some(Command { command: 7, speed }), .. } => speed,
+                        Movement::GoTo(order) => order.run_rate,
+                        _ => continue,
+                    };
+                    let Abilities { run, burden, .. } = abilities.unwrap();
+                    let ours = 1.0 + 2.75 * (2.0 - burden).clamp(0.0, 1.0) * run as f32 / (run as f32 + 200.0);
+                    assert!(
+                        (rate - ours).abs() < 1e-4,
+                        "{rate} against {ours} from {abilities:?}, frame {}",
+                        recorded.frame
+                    );
+                    runs += 1;
+                }
+                _ => {}
+            }
+        }
+        if let Traffic::Client(Some(ClientMessage::Action { action: Action::Jump { power, velocity, .. }, .. })) =
+            recorded.traffic
+        {
+            let Abilities { jump, burden, .. } = abilities.unwrap();
+            let height = (2.0 - burden).clamp(0.0, 1.0) * power * (22.2 * jump as f32 / (jump as f32 + 1300.0) + 0.05);
+            assert!((velocity.z - (19.6 * height.max(0.35)).sqrt()).abs() < 1e-3, "{velocity:?} at {power}");
+            println!("jump {height}");
+            jumps += 1;
+        }
+    }
+    println!("{runs} run rates");
+    assert!(runs > 100 && jumps == 2);
+}

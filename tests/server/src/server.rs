@@ -1,0 +1,199 @@
+//! Connections: the handshake, time-outs and leaving.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+use crate::Config;
+use crate::bytes::{In, Out, words};
+use crate::describe::Thing;
+use crate::peer::{CONNECT_RESPONSE, DISCONNECT, LOGIN, Packet, Peer};
+use crate::world::Player;
+
+const PASSWORD_CHECK: Duration = Duration::from_millis(100);
+const FIRST_TIMEOUT: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(60);
+const LINGER: Duration = Duration::from_secs(2);
+
+/// A datagram between a client and the server, in either direction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Datagram {
+    /// The client's address.
+    pub client: SocketAddr,
+    /// Whether the server's end is the port after its main one.
+    pub second_port: bool,
+    /// The payload.
+    pub bytes: Vec<u8>,
+}
+
+/// The server, with no socket and no clock.
+pub struct Server {
+    pub(crate) config: Config,
+    pub(crate) clients: BTreeMap<SocketAddr, Client>,
+    /// Passwords, by lower-case name.
+    accounts: BTreeMap<String, String>,
+    /// Account and name; the index gives the guid.
+    pub(crate) characters: Vec<(String, String)>,
+    pub(crate) door: Option<Thing>,
+    pub(crate) logins: u16,
+    pub(crate) faults: Vec<String>,
+    pub(crate) log_offs: usize,
+    pub(crate) now: Duration,
+    random: Pcg32,
+}
+
+pub(crate) struct Client {
+    pub(crate) peer: Peer,
+    pub(crate) account: String,
+    password: String,
+    stage: Stage,
+    /// Whether the handshake was finished, which moves replies to the second port.
+    connected: bool,
+    deadline: Duration,
+    pub(crate) player: Option<Player>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    CheckingUntil(Duration),
+    AwaitingResponse,
+    Open,
+    Closing,
+}
+
+impl Client {
+    /// Sends a last message, and lets go soon after.
+    pub(crate) fn dismiss(&mut self, now: Duration, message: &Out) {
+        self.peer.send(message);
+        (self.stage, self.deadline) = (Stage::Closing, now + LINGER);
+    }
+}
+
+impl Server {
+    /// A server with no accounts.
+    pub fn new(config: Config) -> Self {
+        let (clients, accounts, characters, faults, now) = Default::default();
+        let (door, random) = (config.door.map(Thing::door), Pcg32::seed_from_u64(config.seed));
+        Self { config, clients, accounts, characters, door, logins: 0, faults, log_offs: 0, now, random }
+    }
+
+    /// What clients have done wrong, including mistakes that ACE would let pass.
+    pub fn faults(&self) -> &[String] {
+        &self.faults
+    }
+
+    /// How many connections are open.
+    pub fn connections(&self) -> usize {
+        self.clients.values().filter(|client| client.stage == Stage::Open).count()
+    }
+
+    /// How often a character has logged off, rather than just vanished.
+    pub fn log_offs(&self) -> usize {
+        self.log_offs
+    }
+
+    /// Takes in a client's datagram.
+    pub fn receive(&mut self, now: Duration, datagram: &Datagram) {
+        self.now = now;
+        let Some(packet) = Packet::parse(&datagram.bytes) else { return };
+        let address = datagram.client;
+        if packet.flags & LOGIN != 0 && !datagram.second_port {
+            self.log_in(address, &packet.body);
+            return;
+        }
+        let Some(client) = self.clients.get_mut(&address) else { return };
+        if datagram.second_port {
+            let is_response = packet.flags & CONNECT_RESPONSE != 0 && packet.body == client.peer.cookie.to_le_bytes();
+            if is_response && client.stage == Stage::AwaitingResponse {
+                (client.stage, client.connected) = (Stage::Open, true);
+                self.greet(address);
+            }
+            return;
+        }
+        let leaves = packet.flags & DISCONNECT != 0;
+        if !client.connected || packet.id != client.peer.id || !client.peer.receive(now, packet) {
+            return;
+        }
+        let messages = std::mem::take(&mut client.peer.messages);
+        if client.stage == Stage::Open {
+            (client.stage, client.deadline) =
+                if leaves { (Stage::Closing, now + LINGER) } else { (Stage::Open, now + TIMEOUT) };
+            for message in messages {
+                if self.hear(address, &mut In(&message)).is_none() {
+                    self.faults.push(format!("a short, unknown or untimely message: {message:02X?}"));
+                }
+            }
+        }
+    }
+
+    /// Does what is due, and returns the datagrams to send.
+    pub fn transmit(&mut self, now: Duration) -> Vec<Datagram> {
+        self.now = now;
+        for address in self.clients.keys().copied().collect::<Vec<_>>() {
+            let client = &self.clients[&address];
+            if client.peer.broken {
+                self.faults.push("a client's packets got too far ahead".into());
+            }
+            if now > client.deadline || client.peer.broken {
+                self.leave_world(address);
+                self.clients.remove(&address);
+            } else if matches!(client.stage, Stage::CheckingUntil(done) if now >= done) {
+                self.check_password(address);
+            } else if client.player.as_ref().is_some_and(|player| player.leaves_at.is_some_and(|time| now >= time)) {
+                self.finish_log_off(address);
+            }
+        }
+        let mut datagrams = Vec::new();
+        for (&address, client) in &mut self.clients {
+            client.peer.flush(now, client.connected);
+            let wrap = |bytes| Datagram { client: address, second_port: client.connected, bytes };
+            datagrams.extend(client.peer.datagrams.drain(..).map(wrap));
+        }
+        datagrams
+    }
+
+    pub(crate) fn client(&mut self, address: SocketAddr) -> &mut Client {
+        self.clients.get_mut(&address).expect("the client is connected")
+    }
+
+    fn log_in(&mut self, address: SocketAddr, body: &[u8]) -> Option<()> {
+        if let Some(client) = self.clients.get(&address) {
+            if matches!(client.stage, Stage::CheckingUntil(_) | Stage::AwaitingResponse) {
+                self.clients.remove(&address);
+            }
+            return None;
+        }
+        let mut body = In(body);
+        let (version, size) = (body.text()?, body.u32()? as usize);
+        let well_formed = version == "1802" && size == body.0.len() && body.u32s(3)?[0] == 2;
+        let (account, _, outer) = (body.text()?.to_lowercase(), body.text()?, body.u32()?);
+        let length = body.take(1)?[0];
+        let password = String::from_utf8_lossy(body.take(length.into())?).into_owned();
+        if !well_formed || outer != u32::from(length) + 1 || account.len() > 50 {
+            self.faults.push("a malformed login request".into());
+            return None;
+        }
+        let peer = Peer::new(self.random.random(), self.random.random(), self.random.random(), self.now);
+        let (stage, deadline) = (Stage::CheckingUntil(self.now + PASSWORD_CHECK), self.now + FIRST_TIMEOUT);
+        self.clients
+            .insert(address, Client { peer, account, password, stage, connected: false, deadline, player: None });
+        Some(())
+    }
+
+    fn check_password(&mut self, address: SocketAddr) {
+        let (now, client) = (self.now, self.client(address));
+        client.stage = Stage::AwaitingResponse;
+        let (account, password) = (client.account.clone(), client.password.clone());
+        if *self.accounts.entry(account.clone()).or_insert(password.clone()) != password {
+            let reason = " because the password entered for this account was not correct";
+            return self.client(address).dismiss(now, &words(&[0xF7DC]).text(reason));
+        }
+        let sharing: Vec<_> = self.clients.values_mut().filter(|client| client.account == account).collect();
+        if sharing.iter().any(|client| client.connected) {
+            sharing.into_iter().for_each(|client| client.dismiss(now, &words(&[0xF659, 1])));
+        }
+    }
+}
