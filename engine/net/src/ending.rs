@@ -75,7 +75,7 @@ pub(crate) fn is_about_entering(code: u32) -> bool {
 
 pub(crate) fn account_error(code: u32) -> String {
     match code {
-        0x04 | 0x08 => "the server is shutting down",
+        0x04 | 0x08 => "the server is shutting down, or could not finish the login; try again",
         0x03 | 0x09 => "the server does not accept this account name",
         0x0A => "there is no such account, and this server does not create new ones",
         0x0D | 0x10 => "that character is still in the world; try again in a minute",

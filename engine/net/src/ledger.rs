@@ -78,7 +78,8 @@ impl Ledger {
             WorldMessage::Create(object) => self.create(now, object),
             WorldMessage::Change { .. } => self.route(now, message),
             WorldMessage::Teleport(counter) => {
-                if self.counters().is_some_and(|own| is_after(counter, own.teleport)) {
+                // Retail servers send the counter from before the teleport, and ACE the one from after it.
+                if self.counters().is_some_and(|own| !is_after(own.teleport, counter)) {
                     self.events.push_back(Event::Teleporting);
                 }
             }

@@ -24,7 +24,7 @@ pub enum WorldMessage {
         /// What happens.
         change: Change,
     },
-    /// The player is about to be moved; this is the new teleport counter. The destination follows.
+    /// The player is about to be moved; this is the teleport counter. The destination follows.
     Teleport(u16),
     /// Text for the chat window.
     Chat(Chat),

@@ -131,15 +131,16 @@ impl Flow {
             checks.keyed += 1;
             let gap = packet.sequence.saturating_sub(self.highest_verified);
             if let Some(keys) = self.keys.as_mut().filter(|_| gap <= CAPTURE_GAP) {
-                if !repeated && !keys.accept_within(key, gap as usize + KEY_WINDOW) {
+                if repeated || keys.accept_within(key, gap as usize + KEY_WINDOW) {
+                    checks.verified += 1;
+                    (self.highest_verified, self.failures) = (self.highest_verified.max(packet.sequence), 0);
+                } else if packet.sequence.abs_diff(self.highest_verified) as usize <= KEY_WINDOW {
+                    // One numbered far from the rest is not damaged, but another connection's on the same ports.
                     checks.failed += 1;
                     self.failures += 1;
                     self.keys.take_if(|_| self.failures == FAILURES_IN_A_ROW);
                     return false;
                 }
-                checks.verified += 1;
-                self.highest_verified = self.highest_verified.max(packet.sequence);
-                self.failures = 0;
             }
         }
         if packet.is_numbered() && self.seen.insert(name) {

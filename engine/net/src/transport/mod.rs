@@ -20,7 +20,8 @@ use crate::wire::Writer;
 use crate::{Ending, Password};
 
 const CLIENT_VERSION: &str = "1802";
-const LOGIN_RETRY: Duration = Duration::from_millis(1500);
+/// A request repeated while ACE is still looking the account up ends the login, so this must not be short.
+const LOGIN_RETRY: Duration = Duration::from_secs(2);
 /// A repeated login request makes ACE discard the half-open connection, so its password check gets time first.
 const LOGIN_RESTART: Duration = Duration::from_secs(4);
 const RESPONSE_RETRY: Duration = Duration::from_millis(200);

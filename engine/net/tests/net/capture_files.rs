@@ -126,6 +126,17 @@ fn a_wrong_keyed_checksum_is_caught() {
 }
 
 #[test]
+fn a_later_connection_on_the_same_ports_is_read_without_its_handshake() {
+    let (Some(first), Some(second)) = (capture(FILES[0]), capture(FILES[1])) else { return };
+    let mut later = frames(&second).split_off(3700);
+    later.retain(|frame| frame.packet[20..22] == 9007_u16.to_be_bytes());
+    later.iter_mut().for_each(|frame| frame.packet[20..22].copy_from_slice(&9001_u16.to_be_bytes()));
+    let apart = [read(first.clone()).0, read(pcap(101, &[], &later)).0];
+    let together = read(pcap(101, &[], &[frames(&first), later].concat())).0;
+    assert!(apart[1].len() > 100 && content(together) == content(apart.concat()));
+}
+
+#[test]
 fn cut_off_and_foreign_files() {
     let Some(file) = capture(FILES[0]) else { return };
     for file in [pcapng(&file), file] {

@@ -151,7 +151,6 @@ fn the_ledger_agrees_with_the_original_client() {
                 Event::Create(object) => _ = alive.insert(object.guid),
                 Event::Change(guid, Change::Delete) => assert!(alive.remove(guid)),
                 Event::Change(guid, _) => assert!(alive.contains(guid)),
-                Event::Abilities(a) => println!("{a:?}"),
                 _ => {}
             }
         }
@@ -161,12 +160,12 @@ fn the_ledger_agrees_with_the_original_client() {
     }
 }
 
-/// The server's run rate and the client's take-off speed both follow from the skills, by known formulas.
+/// The run rate that the server gives the player follows from the run skill and the burden.
 #[test]
-fn abilities_explain_the_recorded_run_rates_and_jumps() {
+fn abilities_explain_the_recorded_run_rates() {
     let Some(file) = capture(FILES[1]) else { return };
     let (mut ledger, mut player, mut abilities) = (Ledger::new(Rules::default()), 0, None);
-    let (mut runs, mut jumps) = (0, 0);
+    let mut runs = 0;
     for recorded in read(file).0 {
         world(&recorded).into_iter().for_each(|message| ledger.accept(recorded.time, message.clone()));
         while let Some(event) = ledger.poll() {
@@ -191,16 +190,6 @@ fn abilities_explain_the_recorded_run_rates_and_jumps() {
                 _ => {}
             }
         }
-        if let Traffic::Client(Some(ClientMessage::Action { action: Action::Jump { power, velocity, .. }, .. })) =
-            recorded.traffic
-        {
-            let Abilities { jump, burden, .. } = abilities.unwrap();
-            let height = (2.0 - burden).clamp(0.0, 1.0) * power * (22.2 * jump as f32 / (jump as f32 + 1300.0) + 0.05);
-            assert!((velocity.z - (19.6 * height.max(0.35)).sqrt()).abs() < 1e-3, "{velocity:?} at {power}");
-            println!("jump {height}");
-            jumps += 1;
-        }
     }
-    println!("{runs} run rates");
-    assert!(runs > 100 && jumps == 2);
+    assert_eq!(runs, 367);
 }

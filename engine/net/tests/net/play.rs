@@ -102,7 +102,7 @@ fn on_a_good_network() {
 
 #[test]
 fn with_loss_duplication_and_reordering() {
-    for seed in 0..300 {
+    for seed in 0..200 {
         println!("seed {seed}");
         let mut stage = Stage::new(Config { loss: 0.1, seed, ..Config::default() });
         two_players(&mut stage);

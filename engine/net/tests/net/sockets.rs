@@ -13,8 +13,13 @@ use crate::stage::{Table, login};
 
 /// Retries for a minute or more.
 fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
-    let found = (0..30_000).find_map(|_| attempt().or_else(|| Some(sleep(Duration::from_millis(2))).and(None)));
-    found.expect("it never happened")
+    for _ in 0..30_000 {
+        match attempt() {
+            Some(found) => return found,
+            None => sleep(Duration::from_millis(2)),
+        }
+    }
+    panic!("it never happened")
 }
 
 struct Lan {
