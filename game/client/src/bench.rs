@@ -1,5 +1,6 @@
 //! `portalstorm bench`: scripted flights, timed.
 
+mod cast;
 mod hash;
 mod measure;
 mod report;
@@ -28,21 +29,23 @@ pub(crate) struct Options {
     /// Record every frame and submit none, to measure the CPU alone; uploads still happen
     #[arg(long)]
     no_submit: bool,
+    /// Measure a recording from its busiest moment on, turning on the spot where its player is
+    #[arg(long, value_name = "F.pcap", conflicts_with = "scenes")]
+    replay: Option<std::path::PathBuf>,
 }
 
 pub(crate) fn run(common: &Common, options: &Options, allocator: &CountingAllocator) -> Result<()> {
     let own_place = common.at.is_some() || common.files.names_a_folder();
     let scenes = match &options.scenes[..] {
+        [] if options.replay.is_some() => &[Scene::Replay],
         [] if own_place => &[Scene::Place],
         [] => &[Scene::Town, Scene::Inn, Scene::Dungeon][..],
         asked => asked,
     };
-    let files = if scenes == [Scene::Place] { common.files.clone() } else { common.files.or_demo() };
+    let suits_any_files = matches!(scenes, [Scene::Place | Scene::Replay]);
+    let files = if suits_any_files { common.files.clone() } else { common.files.or_demo() };
     let session = Session::open(&Common { files, ..common.clone() })?;
-    ensure!(
-        session.is_demo || scenes == [Scene::Place],
-        "that scene is in the demo world; with --dat-dir, use --at PLACE"
-    );
+    ensure!(session.is_demo || suits_any_files, "that scene is in the demo world; with --dat-dir, use --at PLACE");
 
     let mut report = Report {
         format_version: FORMAT_VERSION,

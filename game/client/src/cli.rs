@@ -9,7 +9,7 @@ use storm_world::LARGEST_RADIUS;
 use ultraviolet::Vec3;
 
 use crate::places::PlaceOption;
-use crate::{bench, check, render, walk, window};
+use crate::{bench, check, net, render, walk, window};
 
 /// The longest side of a picture that may be asked for.
 const LARGEST_SIDE: u32 = 16_384;
@@ -28,6 +28,10 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    /// Play on a server. A launcher's -a ACCOUNT -v PASSWORD -h HOST:PORT does the same
+    Connect(net::connect::Options),
+    /// Play recorded traffic
+    Replay(net::replay::Options),
     /// Draw one fully loaded frame to a file
     Render(render::Options),
     /// Compare random views round a place with the ray reference, pixel by pixel

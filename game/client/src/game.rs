@@ -1,7 +1,9 @@
 //! The player in the world: walking or flying, the camera, and what is selected.
 
 mod controls;
+mod errand;
 mod flyer;
+mod link;
 
 use anyhow::{Result, bail};
 use storm_geometry::{ObjectId, Place, Position};
@@ -15,9 +17,12 @@ use ultraviolet::Vec3;
 
 pub(crate) use self::controls::Controls;
 use self::controls::DEGREES_PER_SECOND;
+pub(crate) use self::errand::Errand;
 use self::flyer::Flyer;
+pub(crate) use self::link::Link;
 use crate::engine::{Director, Shot};
 use crate::living::{Living, OFFLINE_PLAYER};
+use crate::net::chat::Log;
 
 /// The original's step for one notch of the wheel.
 const ZOOM_STEP: f32 = 1.2;
@@ -33,10 +38,14 @@ enum Motion {
     Flying(Flyer),
     /// About to fly from here, once it has loaded.
     TakingOff(Place),
+    /// Following a recorded player, and looking this way from it.
+    Watching(Flyer),
 }
 
 pub(crate) struct Game {
     pub(crate) living: Living,
+    pub(crate) link: Link,
+    pub(crate) chat: Log,
     /// The player's.
     pub(crate) guid: u32,
     pub(crate) player: Player,
@@ -67,6 +76,8 @@ impl Game {
         }
         Ok(Self {
             living,
+            link: Link::None,
+            chat: Log::default(),
             guid: OFFLINE_PLAYER,
             player: Player::new(Body::human(), start),
             chase: ChaseCamera::default(),
@@ -83,6 +94,9 @@ impl Game {
     }
 
     pub(crate) fn teleport(&mut self, place: Place) {
+        if self.is_refused_online("local teleport") {
+            return;
+        }
         (self.destination, self.refusal, self.selection) = (place, None, None);
         match self.motion {
             Motion::Walking => self.player.teleport(place),
@@ -91,14 +105,18 @@ impl Game {
     }
 
     pub(crate) fn is_flying(&self) -> bool {
-        !matches!(self.motion, Motion::Walking)
+        matches!(self.motion, Motion::Flying(_) | Motion::TakingOff(_))
     }
 
     /// Takes off from where the camera is, or lets the body fall from there.
     pub(crate) fn fly_or_land(&mut self) {
+        if self.is_refused_online("flying") {
+            return;
+        }
         match (&self.motion, self.shot) {
+            (Motion::Flying(_), _) if matches!(self.link, Link::Recording(_)) => self.motion = Motion::watching(),
             (Motion::Walking, _) if self.player.is_teleporting() => self.motion = Motion::TakingOff(self.destination),
-            (Motion::Walking, Some(Shot { camera, .. })) => {
+            (Motion::Walking | Motion::Watching(_), Some(Shot { camera, .. })) => {
                 self.motion = Motion::Flying(Flyer::new(camera.eye, camera.forward))
             }
             (Motion::Flying(flyer), _) => {
@@ -116,22 +134,21 @@ impl Game {
             Motion::Walking => self.player.place().filter(|_| !self.player.is_teleporting()),
             Motion::Flying(flyer) => Some(flyer.place()),
             Motion::TakingOff(_) => None,
+            Motion::Watching(_) => Some(self.destination),
         }
     }
 
     /// Uses what is selected, as a door or a portal.
     pub(crate) fn use_selection(&mut self) {
-        if let (Some(Pick { object: ObjectId::Live(guid), .. }), Some(place)) = (self.selection, self.place())
-            && let Some(offline) = &mut self.living.offline
-        {
-            offline.use_object(guid, place.position());
+        if let (Some(Pick { object: ObjectId::Live(guid), .. }), Some(place)) = (self.selection, self.place()) {
+            self.use_object(guid, place);
         }
     }
 
     /// Fails if the place to start at does not exist.
     pub(crate) fn ensure_started(&self) -> Result<()> {
         match &self.refusal {
-            Some(why) if self.shot.is_none() && !self.is_flying() => bail!("{why}"),
+            Some(why) if self.shot.is_none() && !self.is_flying() && matches!(self.link, Link::None) => bail!("{why}"),
             _ => Ok(()),
         }
     }
@@ -140,7 +157,7 @@ impl Game {
         Camera::new(eye, direction, self.fov.to_radians(), self.size)
     }
 
-    fn walk(&mut self) -> Option<Shot> {
+    fn walk(&mut self, world: &World) -> Option<Shot> {
         let Controls { forward, sideways, turn, walk, jump, look, .. } = self.controls;
         self.chase.turn(look[0], look[1] + self.controls.tilt * DEGREES_PER_SECOND * self.seconds);
         self.chase.zoom(ZOOM_STEP.powf(-self.controls.zoom));
@@ -150,18 +167,23 @@ impl Game {
         if self.controls.was_interrupted {
             self.player.cancel_jump();
         }
-        let intent = Intent { forward, sideways, turn, walk, jump_held: jump };
-        match self.living.life.drive(
-            self.guid,
-            &mut self.player,
-            self.seconds,
-            intent,
-            self.living.surroundings.space(),
+        let intent = self.permitted(Intent { forward, sideways, turn, walk, jump_held: jump });
+        let life = &mut self.living.life;
+        match (
+            life.drive(self.guid, &mut self.player, self.seconds, intent, self.living.surroundings.space()),
+            &mut self.link,
         ) {
-            Ok(_) => {}
-            Err(why @ PlacementError::NoSuchRoom(_)) => self.refusal = Some(why.to_string()),
+            (Ok(jump), Link::Server(online)) => {
+                online.report(&self.player, intent, jump, world.has_arrived(self.player.focus()), life)
+            }
+            (Ok(_), _) => {}
+            (Err(why), Link::Server(online)) => {
+                online.lose_place();
+                self.refusal = Some(format!("the server's place for you cannot be used: {why}"));
+            }
+            (Err(why @ PlacementError::NoSuchRoom(_)), _) => self.refusal = Some(why.to_string()),
             // Any other place can at least be looked at.
-            Err(why) => {
+            (Err(why), _) => {
                 (self.refusal, self.motion) =
                     (Some(format!("flying, because {why}")), Motion::TakingOff(self.destination))
             }
@@ -204,13 +226,20 @@ impl Game {
 
 impl Director for Game {
     fn advance(&mut self, world: &mut World, pool: &Pool) -> Shot {
+        self.listen(world);
         let focus = match &self.motion {
             Motion::Walking => self.player.focus(),
             Motion::Flying(flyer) => flyer.eye.cell,
             Motion::TakingOff(place) => place.cell,
+            Motion::Watching(_) => self.destination.cell,
         };
         self.living.surroundings.update(focus, pool);
-        let Some(shot) = (if self.is_flying() { self.fly(world) } else { self.walk() }) else {
+        let shot = match self.motion {
+            Motion::Walking => self.walk(world),
+            Motion::Flying(_) | Motion::TakingOff(_) => self.fly(world),
+            Motion::Watching(_) => self.watch(),
+        };
+        let Some(shot) = shot else {
             // The world streams round the camera, so that waits at the destination.
             let cell = if self.is_flying() { self.destination.cell } else { self.player.focus() };
             let waiting = Flyer::above(&self.destination, world);

@@ -7,6 +7,7 @@ mod cli;
 mod engine;
 mod game;
 mod living;
+mod net;
 mod output;
 mod pictures;
 mod places;
@@ -28,7 +29,8 @@ use crate::cli::{Cli, Command};
 
 /// Does what the command line says. `allocator` is the program's global one.
 pub fn run(allocator: &CountingAllocator) -> ExitCode {
-    match dispatch(Cli::parse(), allocator) {
+    let (arguments, password) = net::launcher::rewrite(std::env::args_os().collect());
+    match dispatch(Cli::parse_from(arguments), password, allocator) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output::note(format_args!("error: {error:#}"));
@@ -37,10 +39,12 @@ pub fn run(allocator: &CountingAllocator) -> ExitCode {
     }
 }
 
-fn dispatch(Cli { common, command, play }: Cli, allocator: &CountingAllocator) -> Result<()> {
+fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, allocator: &CountingAllocator) -> Result<()> {
     let _trace = trace::start(common.trace.as_deref())?;
     match command {
-        None => window::run(&common, &play),
+        None => window::run(&common, &play, window::Opening::Offline),
+        Some(Command::Connect(options)) => net::connect::run(&common, &options, password),
+        Some(Command::Replay(options)) => net::replay::run(&common, &options),
         Some(Command::Render(options)) => render::run(&common, &options),
         Some(Command::Check(options)) => check::run(&common, &options),
         Some(Command::Walk(options)) => walk::run(&common, &options),

@@ -41,6 +41,14 @@ impl Living {
         })
     }
 
+    /// Removes everything that events have made, and the demo's stand-in for a server.
+    pub(crate) fn restart(&mut self, world: &World) {
+        let shown = world.live.entities().iter().map(|entity| entity.guid());
+        let guids: Vec<u32> = shown.chain(self.life.labels().map(|label| label.guid)).chain([OFFLINE_PLAYER]).collect();
+        guids.into_iter().for_each(|guid| self.life.apply(guid, storm_life::Event::Remove));
+        self.offline = None;
+    }
+
     /// `viewer` is the player's feet, or the eye where there is no player.
     pub(crate) fn advance(&mut self, seconds: f32, viewer: Position, world: &mut World, pool: &Pool) {
         self.offline.iter_mut().for_each(|offline| offline.update(seconds, viewer, &mut self.life));

@@ -3,14 +3,16 @@
 mod hud;
 mod input;
 mod keys;
+mod lobby;
 mod marks;
 mod pace;
+mod prompt;
 mod sound;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use storm_render::{Delivery, PresentMode, Renderer};
 use storm_world::LARGEST_RADIUS;
 use winit::application::ApplicationHandler;
@@ -22,14 +24,18 @@ use winit::window::{Fullscreen, Window, WindowId};
 use self::hud::Hud;
 use self::input::Input;
 use self::keys::{Action, Preset};
+use self::lobby::Lobby;
 use self::pace::Pace;
 use self::sound::Speakers;
 use crate::cli::{self, Common};
 use crate::engine::Engine;
-use crate::game::Game;
+use crate::game::{Game, Link};
+use crate::net::Report;
+use crate::net::connect::Credentials;
+use crate::net::playback::Playback;
 use crate::render::DEFAULT_FOV;
 use crate::session::Session;
-use crate::tour;
+use crate::{output, tour};
 
 /// With one worker, loading gets this long after each frame.
 const LOADING_TIME: Duration = Duration::from_millis(3);
@@ -88,6 +94,16 @@ fn sensitivity(text: &str) -> Result<f32, String> {
         .ok_or("expected degrees from 0.001 to 10".into())
 }
 
+/// What the window starts with.
+#[derive(Default)]
+pub(crate) enum Opening {
+    #[default]
+    Offline,
+    /// Without a password, the connect screen asks for one.
+    Connect(Credentials),
+    Replay(Box<Playback>),
+}
+
 /// All that lives as long as the window.
 struct Running {
     engine: Engine,
@@ -102,7 +118,7 @@ struct Running {
 }
 
 impl Running {
-    fn open(event_loop: &ActiveEventLoop, session: &Session, options: &Options) -> Result<Self> {
+    fn open(event_loop: &ActiveEventLoop, session: &Session, options: &Options, opening: Opening) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("Portalstorm")
             .with_inner_size(LogicalSize::new(options.size[0], options.size[1]))
@@ -111,6 +127,12 @@ impl Running {
         let mut engine =
             session.engine(Renderer::for_window(window.clone(), &session.render_options(), &session.pool)?)?;
         let mut game = Game::new(&mut engine.world, session.is_demo, session.start, options.size, options.fov)?;
+        let mut lobby = Lobby::new(session.is_demo);
+        match opening {
+            Opening::Offline => {}
+            Opening::Connect(credentials) => lobby.start_with(credentials, &mut game, &engine.world)?,
+            Opening::Replay(playback) => game.join(Link::Recording(playback), &engine.world),
+        }
         if options.fly {
             game.fly_or_land();
         }
@@ -118,7 +140,7 @@ impl Running {
             game,
             speakers: Speakers::new(&engine.world, f32::from(options.volume) / 100.0, options.mute),
             engine,
-            hud: Hud::new(&window, options.keys, session.is_demo),
+            hud: Hud::new(&window, options.keys, lobby),
             input: Input::new(options),
             pace: Pace::new(),
             mode: match options.present {
@@ -133,7 +155,7 @@ impl Running {
 
     /// Says whether to go on.
     fn event(&mut self, event: &WindowEvent) -> bool {
-        if self.hud.takes(&self.window, event) {
+        if self.hud.takes(&self.window, event, &mut self.game) {
             self.input.release_all(&self.window);
             return true;
         }
@@ -179,6 +201,9 @@ impl Running {
         (self.game.controls, self.game.seconds, self.game.size) =
             (self.input.take(), seconds, size.map(|side| side.max(1)));
         self.engine.time = self.engine.world.sky.later(self.engine.time, seconds);
+        if let Some(seconds) = self.game.online().and_then(|online| online.time.take()) {
+            self.engine.time = self.engine.world.sky.time_at(seconds);
+        }
         let start = Instant::now();
         self.engine.record(&mut self.game)?;
         self.pace.add_cpu(start.elapsed());
@@ -195,11 +220,25 @@ impl Running {
         self.engine.begin()?.inspect(|&gpu| self.pace.add_gpu(gpu));
         Ok(is_hidden.then(|| start + HIDDEN_PERIOD))
     }
+
+    /// Logs off, and with `--json` says what the server sent.
+    fn close(self, as_json: bool) -> Result<()> {
+        self.window.set_visible(false);
+        let summary = match self.game.link {
+            Link::Server(online) if online.has_failed => bail!("{}", online.trouble.unwrap_or_default()),
+            Link::Server(online) => Some(online.connection.close()),
+            Link::Recording(playback) => Some(playback.summary),
+            Link::None => None,
+        };
+        summary.filter(|_| as_json).map_or(Ok(()), |summary| output::report(true, &Report(summary)))?;
+        self.engine.ensure_valid()
+    }
 }
 
 struct App<'a> {
     session: &'a Session,
     options: &'a Options,
+    opening: Opening,
     running: Option<Running>,
     outcome: Result<()>,
 }
@@ -214,7 +253,7 @@ impl App<'_> {
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.running.is_none() {
-            match Running::open(event_loop, self.session, self.options) {
+            match Running::open(event_loop, self.session, self.options, std::mem::take(&mut self.opening)) {
                 Ok(running) => self.running = Some(running),
                 Err(error) => self.fail(event_loop, error),
             }
@@ -244,18 +283,19 @@ impl ApplicationHandler for App<'_> {
     /// The surface must go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(running) = self.running.take().filter(|_| self.outcome.is_ok()) {
-            self.outcome = running.engine.ensure_valid();
+            self.outcome = running.close(self.session.common.json);
         }
     }
 }
 
-pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
+pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Result<()> {
     let session = Session::open(common)?;
     let event_loop = match EventLoop::new() {
         Ok(event_loop) => event_loop,
-        Err(why) => return tour::run(&session, why),
+        Err(why) if matches!(opening, Opening::Offline) => return tour::run(&session, why),
+        Err(_) => bail!("there is no display for the window; --headless needs none"),
     };
-    let mut app = App { session: &session, options, running: None, outcome: Ok(()) };
+    let mut app = App { session: &session, options, opening, running: None, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.outcome
 }

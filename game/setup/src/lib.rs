@@ -54,12 +54,22 @@ impl FileOptions {
         Self { demo: self.dat_dir.is_none(), ..self.clone() }
     }
 
-    /// Opens the files. A folder that was asked for and is wrong is an error, never a reason to use the demo.
-    pub fn open(&self, pool: &Pool) -> Result<Files> {
+    /// The folder with the game's own files, unless the demo is wanted or there is none.
+    fn real_folder(&self) -> Result<Option<PathBuf>> {
         let wants_demo = self.demo || self.demo_retail_scale;
         anyhow::ensure!(!(wants_demo && self.dat_dir.is_some()), "--dat-dir and --demo each name the files; give one");
         let asked = || self.dat_dir.clone().or_else(|| variable("PORTALSTORM_DAT_DIR"));
-        let folder = (!wants_demo).then(|| asked().or_else(|| Dats::usual_folders().into_iter().next())).flatten();
+        Ok((!wants_demo).then(|| asked().or_else(|| Dats::usual_folders().into_iter().next())).flatten())
+    }
+
+    /// As [`Self::open`], for a command that has no use for the demo world.
+    pub fn open_unless_demo(&self) -> Result<Option<Dats>> {
+        Ok(self.real_folder()?.map(Dats::open).transpose()?)
+    }
+
+    /// Opens the files. A folder that was asked for and is wrong is an error, never a reason to use the demo.
+    pub fn open(&self, pool: &Pool) -> Result<Files> {
+        let folder = self.real_folder()?;
         let (is_demo, scale) = (folder.is_none(), if self.demo_retail_scale { Scale::Retail } else { Scale::Normal });
         let folder = match folder {
             Some(folder) => folder,

@@ -9,11 +9,11 @@ use storm_render::Delivery;
 use ultraviolet::Vec3;
 
 use super::Options;
+use super::cast::Cast;
 use super::hash::StateHash;
 use super::report::{SceneReport, Spread, Streaming};
 use super::scenes::{self, PACED_FPS, Scene, TELEPORTS};
 use crate::engine::Engine;
-use crate::living::{FIXED_STEP, Living};
 use crate::render::EYE_HEIGHT;
 use crate::route::Flight;
 use crate::session::Session;
@@ -28,21 +28,6 @@ const HASHED_STREAMING_FRAMES: u32 = 8;
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
-}
-
-/// Waits for all that a frame from `eye` needs, and says whether anything was missing.
-fn load(engine: &mut Engine, eye: Position, living: &mut Option<Living>) -> Result<bool> {
-    match living {
-        Some(living) => living.finish_loading(eye, engine),
-        None => engine.load_around(eye.cell),
-    }
-}
-
-fn record(engine: &mut Engine, flight: &mut Flight, living: &mut Option<Living>) -> Result<u32> {
-    match living {
-        Some(living) => engine.record(&mut living.before(flight, FIXED_STEP)),
-        None => engine.record(flight),
-    }
 }
 
 #[derive(Default)]
@@ -62,7 +47,7 @@ struct Samples {
 
 struct Run<'a> {
     engine: &'a mut Engine,
-    living: Option<Living>,
+    cast: Cast,
     allocator: &'a CountingAllocator,
     submits: bool,
     samples: Samples,
@@ -75,7 +60,7 @@ impl Run<'_> {
         let (timed, allocations) = self.allocator.count_during(|| -> Result<_> {
             let gpu = engine.begin()?;
             let start = Instant::now();
-            let draw_commands = record(engine, flight, &mut self.living)?;
+            let draw_commands = self.cast.record(engine, flight)?;
             let cpu = start.elapsed();
             engine.renderer.deliver(if self.submits { Delivery::Offscreen } else { Delivery::Discard })?;
             Ok((gpu, cpu, draw_commands))
@@ -110,7 +95,7 @@ impl Run<'_> {
         for frame in 0..frames {
             (flight.progress, scout.progress) = (frame as f32 / frames as f32, frame as f32 / frames as f32);
             scout.travel(&self.engine.world);
-            let has_loaded = load(self.engine, scout.eye, &mut self.living)?;
+            let has_loaded = self.cast.load(self.engine, scout.eye)?;
             self.frame(&mut flight, !has_loaded)?;
             bar.inc(1);
         }
@@ -157,20 +142,14 @@ impl Samples {
 }
 
 /// Flies the scene untimed and fully loaded. That gives its hash, and lets every list reach its full capacity.
-fn rehearse(
-    engine: &mut Engine,
-    mut flight: Flight,
-    living: &mut Option<Living>,
-    frames: u32,
-    hashed: u32,
-) -> Result<String> {
+fn rehearse(engine: &mut Engine, mut flight: Flight, cast: &mut Cast, frames: u32, hashed: u32) -> Result<String> {
     let mut hash = StateHash::default();
     for frame in 0..hashed {
         flight.progress = frame as f32 / frames as f32;
         flight.travel(&engine.world);
-        load(engine, flight.eye, living)?;
+        cast.load(engine, flight.eye)?;
         engine.begin()?;
-        record(engine, &mut flight, living)?;
+        cast.record(engine, &mut flight)?;
         engine.renderer.deliver(Delivery::Discard)?;
         hash.add(engine);
     }
@@ -204,24 +183,23 @@ pub(super) fn scene(
 ) -> Result<SceneReport> {
     let (frames, start) = (options.frames.unwrap_or(scene.frames()), Instant::now());
     engine.radius = session.common.radius.unwrap_or(scene.radius());
-    let flight = scene.flight(session, engine, frames, options.size)?;
+    let (flight, mut cast) = scene.flight(session, engine, frames, options)?;
     let (load_ms, objects) = (
         milliseconds(start.elapsed()),
         engine.world.slots().iter().flatten().map(|block| block.parts.shapes.len()).sum(),
     );
     let streams = scene.is_paced() || scene == Scene::Trip;
-    let mut living = scene.living(engine, flight.eye)?;
     let state_hash = rehearse(
         engine,
         flight.clone(),
-        &mut living,
+        &mut cast,
         frames,
         if streams { frames.min(HASHED_STREAMING_FRAMES) } else { frames },
     )?;
     engine.load_around(flight.eye.cell)?;
     engine.graph.set_timing(true);
 
-    let mut run = Run { engine, living, allocator, submits: !options.no_submit, samples: Samples::default() };
+    let mut run = Run { engine, cast, allocator, submits: !options.no_submit, samples: Samples::default() };
     let mut streaming = Streaming::default();
     match scene {
         Scene::Flight => {

@@ -1,12 +1,13 @@
 //! What each scene flies.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
 use storm_geometry::{BLOCK_SIDE, Place, Position};
 use ultraviolet::Vec3;
 
+use super::Options;
+use super::cast::Cast;
 use crate::engine::Engine;
-use crate::living::Living;
 use crate::places::PlaceOption;
 use crate::render::EYE_HEIGHT;
 use crate::route::Flight;
@@ -47,6 +48,9 @@ pub(crate) enum Scene {
     Trip,
     /// A turn at --at, in any files
     Place,
+    /// What --replay chooses
+    #[value(hide = true)]
+    Replay,
 }
 
 /// A route of the demo world from `eye`; for any other name, a turn on the spot.
@@ -91,35 +95,27 @@ impl Scene {
         }
     }
 
-    /// Its live entities, already under way; other scenes have none.
-    pub(super) fn living(self, engine: &mut Engine, eye: Position) -> Result<Option<Living>> {
-        if self.crowds() == 0 {
-            return Ok(None);
-        }
-        let (mut living, land) = (Living::new(&engine.world, false)?, engine.world.land.clone());
-        let ground = |at: Position| {
-            land.terrain(at.cell.landblock()).map_or(0.0, |terrain| terrain.ground(at.point.x, at.point.y).height)
-        };
-        let events = storm_life::crowd(
-            &storm_demo::population(),
-            150 * self.crowds(),
-            2000 * self.crowds(),
-            named("town")?.position(),
-            ground,
-        );
-        events.into_iter().for_each(|(guid, event)| living.life.apply(guid, event));
-        living.settle(eye, engine)?;
-        Ok(Some(living))
-    }
-
     /// Whether it runs against the clock, with no wait for what is still loading.
     pub(super) fn is_paced(self) -> bool {
         matches!(self, Self::Flight | Self::Teleport)
     }
 
     /// Loads its start, and lays out its `frames` frames.
-    pub(super) fn flight(self, session: &Session, engine: &mut Engine, frames: u32, size: [u32; 2]) -> Result<Flight> {
+    pub(super) fn flight(
+        self,
+        session: &Session,
+        engine: &mut Engine,
+        frames: u32,
+        options: &Options,
+    ) -> Result<(Flight, Cast)> {
+        let (mut cast, size) = (Cast::default(), options.size);
         let place = match self {
+            Self::Replay => {
+                let place;
+                (cast, place) =
+                    Cast::recorded(engine, options.replay.as_deref().context("that scene needs --replay F.pcap")?)?;
+                place
+            }
             Self::Place => session.start,
             Self::Flight | Self::Trip => named("forest")?,
             Self::Crowd | Self::Crowd10x => named("town")?,
@@ -129,13 +125,18 @@ impl Scene {
         let mut eye = engine.arrive(&place)?;
         eye.point.z += EYE_HEIGHT;
         let eye = engine.world.locate(eye);
-        Ok(match self {
+        if self.crowds() > 0 {
+            cast = Cast::crowd(engine, self.crowds(), place.position())?;
+        }
+        let flight = match self {
             Self::Flight => overland(engine, eye, frames as f32 / PACED_FPS as f32 * FLIGHT_METRES_PER_SECOND, size),
             Self::Trip => overland(engine, eye, frames as f32 * BLOCK_SIDE, size),
             Self::Crowd | Self::Crowd10x => over_crowd(eye, self.crowds(), size),
-            Self::Teleport | Self::Place => along_route(eye, None, size),
+            Self::Teleport | Self::Place | Self::Replay => along_route(eye, None, size),
             _ => along_route(eye, Some(&self.name()), size),
-        })
+        };
+        cast.settle(engine, flight.eye)?;
+        Ok((flight, cast))
     }
 }
 

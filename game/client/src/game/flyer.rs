@@ -50,12 +50,16 @@ impl Flyer {
         Vec3::new(east * level, north * level, up)
     }
 
-    pub(super) fn fly(&mut self, controls: &Controls, seconds: f32, world: &World) {
-        let seconds = seconds.min(LONGEST_FRAME);
+    pub(super) fn turn(&mut self, controls: &Controls, seconds: f32) {
         self.heading =
             (self.heading + controls.look[0] + controls.turn * DEGREES_PER_SECOND * seconds).rem_euclid(360.0);
         self.pitch = (self.pitch + controls.look[1] + controls.tilt * DEGREES_PER_SECOND * seconds)
             .clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+    }
+
+    pub(super) fn fly(&mut self, controls: &Controls, seconds: f32, world: &World) {
+        let seconds = seconds.min(LONGEST_FRAME);
+        self.turn(controls, seconds);
         let right = Pose::from_heading(Vec3::zero(), self.heading).rotation * Vec3::unit_x();
         let rise = f32::from(controls.jump) - f32::from(controls.sink);
         let wish = self.direction() * controls.forward + right * controls.sideways + Vec3::unit_z() * rise;

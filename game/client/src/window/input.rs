@@ -78,7 +78,7 @@ impl Input {
             Action::Autorun => self.is_autorunning = !self.is_autorunning,
             Action::Forward | Action::Back | Action::Stop => self.is_autorunning = false,
             Action::Release => self.set_looking(window, false),
-            Action::Teleport => self.release_all(window),
+            Action::Teleport | Action::Chat | Action::Connect => self.release_all(window),
             _ => {}
         }
         // Mouse look is this preset's default, but the cursor is not taken before the user has begun to play.

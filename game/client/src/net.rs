@@ -1,0 +1,34 @@
+//! Where live entities come from when they are not the demo's: a server, or a recording of one.
+
+pub(crate) mod chat;
+pub(crate) mod connect;
+pub(crate) mod launcher;
+mod mirror;
+pub(crate) mod online;
+pub(crate) mod playback;
+pub(crate) mod replay;
+mod translate;
+
+use std::fmt;
+
+use serde::Serialize;
+use storm_geometry::Place;
+use storm_net::{Location, Summary};
+
+fn place_of(location: &Location) -> Place {
+    Place { cell: location.position.cell, pose: location.pose(), on_ground: false }
+}
+
+/// What `connect` and `replay` print.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(crate) struct Report(pub(crate) Summary);
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Summary { server_messages, created_objects, position_updates, undecodable, .. } = &self.0;
+        let (messages, objects) = (server_messages.values().sum::<u64>(), created_objects.len());
+        write!(formatter, "{messages} messages from the server: {objects} objects created, ")?;
+        write!(formatter, "{} positions, {undecodable} undecodable", position_updates.len())
+    }
+}
