@@ -1,0 +1,28 @@
+//! Filling a frame's views with all that is static.
+
+mod scene;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use scene::{PLACES, Scene};
+use std::time::Instant;
+use storm_jobs::Pool;
+use storm_visibility::Culling;
+
+fn partition(criterion: &mut Criterion) {
+    let (mut group, pool) = (criterion.benchmark_group("partition"), Pool::new(2));
+    for (name, radius) in PLACES {
+        let mut scene = Scene::new(name, radius, 2048, &pool, |_| {});
+        let mut once = || {
+            // The flood empties the lists, and is not timed.
+            scene.run_flood();
+            let start = Instant::now();
+            storm_visibility::partition(&scene.world, &scene.flood, Culling::default(), &mut scene.lists, &pool);
+            start.elapsed()
+        };
+        group.bench_function(name, |b| b.iter_custom(|count| (0..count).map(|_| once()).sum()));
+    }
+    group.finish();
+}
+
+criterion_group!(benches, partition);
+criterion_main!(benches);
