@@ -24,7 +24,7 @@ fn a_steady_frame_allocates_nothing_and_is_the_same_at_any_worker_count() {
 
 #[test]
 fn every_scene_runs() {
-    let names = "big-dungeon,forest,horizon,flight,teleport,trip";
+    let names = "big-dungeon,crowd,forest,horizon,flight,teleport,trip";
     for (scene, name) in scenes(&["--scene", names, "--frames", "6", "--radius", "3"]).iter().zip(names.split(',')) {
         assert!(scene["name"] == name && scene["radius"] == 3 && scene["gpu_ms"]["max"].is_f64(), "{scene}");
     }
@@ -36,6 +36,19 @@ fn draw_commands_do_not_grow_with_the_objects_in_range() {
         .map(|radius| scenes(&["--scene", "forest", "--no-submit", "--frames", "8", "--radius", radius]).remove(0));
     assert!(far["instances"].as_u64().unwrap() > 4 * near["instances"].as_u64().unwrap(), "{near} {far}");
     assert!(far["draw_commands"].as_u64().unwrap() <= near["draw_commands"].as_u64().unwrap() + 2, "{near} {far}");
+}
+
+#[test]
+fn a_crowd_allocates_nothing_and_adds_no_draw_commands() {
+    let run = |scenes_named: &str, workers: &str| {
+        scenes(&["--scene", scenes_named, "--no-submit", "--frames", "40", "--radius", "1", "--workers", workers])
+    };
+    let (both, serial) = (run("crowd,crowd-10x", "2"), run("crowd", "1"));
+    let [instances, commands] =
+        ["instances", "draw_commands"].map(|key| [0, 1].map(|scene| both[scene][key].as_u64().unwrap()));
+    assert!(instances[0] > 4000 && instances[1] > 8 * instances[0] && commands[1] <= commands[0] + 10, "{both:?}");
+    assert!(both.iter().all(|scene| scene["allocations_per_frame"] == 0.0 && scene["steady_frames"] == 40), "{both:?}");
+    assert_eq!(both[0]["state_hash"], serial[0]["state_hash"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod command_line;
 mod holtburg;
+mod network;
 mod program;
 mod walk;
 #[cfg(target_os = "linux")]

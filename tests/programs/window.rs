@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use storm_geometry::Place;
 use tempfile::TempDir;
 
-use crate::program::{holtburg, portalstorm, text};
+use crate::network::{PASSWORD, headless, server};
+use crate::program::{holtburg, json, portalstorm, text};
 
 /// Only so that a hang ends the test.
 const PATIENCE: Duration = Duration::from_secs(180);
@@ -51,8 +52,9 @@ impl Desktop {
         );
         let display =
             format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
-        let mut command = portalstorm(&["--validate", "--size", "320x240", "--radius", "1"]);
-        command.args(arguments).env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        let mut command = portalstorm(arguments);
+        command.args(["--validate", "--size", "320x240", "--radius", "1"]).env("PORTALSTORM_PASSWORD", PASSWORD);
+        command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
         let program = Killed(command.stderr(File::create(folder.path().join("stderr")).unwrap()).spawn().unwrap());
         let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
         desktop.window = desktop.until("the window", |desktop| {
@@ -178,5 +180,40 @@ fn keys_and_mouse_teleport_turn_select_and_fly() {
     });
     desktop.xdotool(&["keyup", "space", "key", "f"]);
     desktop.until_at("the fall", |place| place.pose.origin.z < inn.pose.origin.z + 14.0);
+    desktop.quit();
+}
+
+#[test]
+fn a_player_on_a_lossy_server_walks_is_seen_and_is_teleported_but_may_not_fly() {
+    let server = server(0.1);
+    let desktop =
+        Desktop::start(&["connect", &server.address().to_string(), "--account", "ann", "--character", "Ann", "--demo"]);
+    let start = desktop.until_at("the server's place", |place| place.pose.origin.y < 71.0);
+    desktop.xdotool(&["key", "f", "keydown", "Up"]);
+    desktop.until_at("a few steps", |place| place.pose.origin.y > start.pose.origin.y + 1.0);
+    desktop.xdotool(&["keyup", "Up"]);
+
+    // Another client is told where the walk ended, which is on the ground.
+    desktop.until("the other client's view", |_| {
+        let report = json(&mut headless(&server, "bob"));
+        let ann = report["created_objects"].as_array().unwrap().iter().find(|object| object["name"] == "Ann").unwrap();
+        let [_, y, z] = storm_testkit::floats(&ann["position"]);
+        assert!((z - start.pose.origin.z).abs() < 0.1, "{ann}");
+        (y > start.pose.origin.y + 1.0).then_some(())
+    });
+
+    desktop.xdotool(&["key", "Return"]);
+    desktop.xdotool(&["type", "@teleloc 0x80800100 [82.75 102.7 44.005] 1 0 0 0"]);
+    desktop.xdotool(&["key", "Return"]);
+    desktop.until_at("the inn", |place| place.cell.0 == 0x8080_0100);
+    desktop.quit();
+    assert_eq!(server.server().faults(), [""; 0]);
+}
+
+#[test]
+fn a_recording_plays_in_the_window_although_its_models_are_missing() {
+    let Some(capture) = storm_testkit::outside_data("captures/ace-login.pcap") else { return };
+    let desktop = Desktop::start(&["replay", text(&capture), "--demo"]);
+    desktop.until_at("the recorded player", |place| place.cell.0 >> 16 != 0x8080);
     desktop.quit();
 }

@@ -47,6 +47,7 @@ impl Transform {
     pub const IDENTITY: Self = Self([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]]);
 
     /// Scales along the local axes, then applies `pose`.
+    #[inline]
     pub fn new(pose: &Pose, scale: Vec3) -> Self {
         let [x, y, z] = pose.rotation.into_matrix().cols;
         let (x, y, z, origin) = (x * scale.x, y * scale.y, z * scale.z, pose.origin);
@@ -54,6 +55,7 @@ impl Transform {
     }
 
     /// Where a local point goes.
+    #[inline]
     pub fn apply(&self, point: Vec3) -> Vec3 {
         self.0.map(|row| row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3]).into()
     }
@@ -114,6 +116,7 @@ pub struct Instance {
 
 impl Instance {
     /// With a plain look.
+    #[inline]
     pub fn new(transform: Transform, landblock: Landblock, lighting: Lighting) -> Self {
         Self { transform, landblock: [landblock.x.into(), landblock.y.into()], lighting, look: Look::PLAIN }
     }

@@ -57,11 +57,13 @@ impl Shape {
     }
 
     /// The level for `distance`: from the eye to the sort centre, over the part's scale along z.
+    #[inline]
     pub fn level_at(&self, distance: f32) -> usize {
         self.levels.iter().position(|level| distance < level.until).unwrap_or(self.levels.len() - 1)
     }
 
     /// The mesh for `distance`; see [`Self::level_at`].
+    #[inline]
     pub fn mesh_at(&self, distance: f32) -> Option<&Mesh> {
         self.levels[self.level_at(distance)].mesh.as_deref()
     }
@@ -103,6 +105,7 @@ pub struct Part {
 
 impl Part {
     /// Its pose and scale in the landblock, when its object stands at `object` with `scale`.
+    #[inline]
     pub fn placed(&self, object: &Pose, scale: f32) -> (Pose, Vec3) {
         (object.compose(&Pose { origin: self.pose.origin * scale, rotation: self.pose.rotation }), self.scale * scale)
     }

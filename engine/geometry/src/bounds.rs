@@ -21,46 +21,55 @@ impl Bounds {
     }
 
     /// Whether it holds no point.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.min.x > self.max.x
     }
 
     /// The least box round both.
+    #[inline]
     pub fn union(&self, other: &Self) -> Self {
         Self { min: self.min.min_by_component(other.min), max: self.max.max_by_component(other.max) }
     }
 
     /// Larger by `margin` on every side.
+    #[inline]
     pub fn grown(&self, margin: f32) -> Self {
         Self { min: self.min - Vec3::broadcast(margin), max: self.max + Vec3::broadcast(margin) }
     }
 
     /// The middle.
+    #[inline]
     pub fn centre(&self) -> Vec3 {
         self.min * 0.5 + self.max * 0.5
     }
 
     /// From the middle to the greatest corner.
+    #[inline]
     pub fn half_size(&self) -> Vec3 {
         self.max * 0.5 - self.min * 0.5
     }
 
     /// Whether the two share a point.
+    #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }
 
     /// How far `point` is from the box; 0 inside.
+    #[inline]
     pub fn distance_to(&self, point: Vec3) -> f32 {
         (self.min - point).max_by_component(point - self.max).max_by_component(Vec3::zero()).mag()
     }
 
     /// How far `point` is from the farthest corner.
+    #[inline]
     pub fn farthest_from(&self, point: Vec3) -> f32 {
         (point - self.min).max_by_component(self.max - point).mag()
     }
 
     /// All eight corners.
+    #[inline]
     pub fn corners(&self) -> [Vec3; 8] {
         let side = |corner: usize, axis: usize| if corner >> axis & 1 == 0 { self.min[axis] } else { self.max[axis] };
         std::array::from_fn(|corner| Vec3::new(side(corner, 0), side(corner, 1), side(corner, 2)))

@@ -17,16 +17,19 @@ pub struct Landblock {
 
 impl Landblock {
     /// The landblock at these coordinates, if they are on the 255 x 255 map.
+    #[inline]
     pub fn at(x: i32, y: i32) -> Option<Self> {
         ((0..255).contains(&x) && (0..255).contains(&y)).then_some(Self { x: x as u8, y: y as u8 })
     }
 
     /// The landblock so many steps east and north, if that is on the map.
+    #[inline]
     pub fn step(self, east: i32, north: i32) -> Option<Self> {
         Self::at(i32::from(self.x).checked_add(east)?, i32::from(self.y).checked_add(north)?)
     }
 
     /// This landblock's corner, seen from the corner of `other`.
+    #[inline]
     pub fn offset_from(self, other: Self) -> Vec3 {
         Vec3::new(f32::from(self.x) - f32::from(other.x), f32::from(self.y) - f32::from(other.y), 0.0) * BLOCK_SIDE
     }

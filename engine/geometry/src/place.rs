@@ -36,6 +36,7 @@ impl Position {
     }
 
     /// The point as seen from the corner of `landblock`.
+    #[inline]
     pub fn seen_from(&self, landblock: Landblock) -> Vec3 {
         self.point + self.cell.landblock().offset_from(landblock)
     }

@@ -21,6 +21,7 @@ impl Plane {
     }
 
     /// Positive in front.
+    #[inline]
     pub fn distance(&self, point: Vec3) -> f32 {
         self.normal.dot(point) + self.d
     }
@@ -62,6 +63,7 @@ impl Polygon {
     }
 
     /// The distance from the polygon's plane, positive in front.
+    #[inline]
     pub fn distance(&self, point: Vec3) -> f32 {
         // Measured from a corner: a plane's `d` loses tenths of a millimetre at the far end of a dungeon.
         self.normal.dot(point - self.corners[0])

@@ -52,16 +52,19 @@ impl Pose {
     }
 
     /// Takes a local point out.
+    #[inline]
     pub fn apply(&self, point: Vec3) -> Vec3 {
         self.origin + self.rotation * point
     }
 
     /// Takes an outer point in.
+    #[inline]
     pub fn undo(&self, point: Vec3) -> Vec3 {
         self.rotation.reversed() * (point - self.origin)
     }
 
     /// Where `inner`, given relative to this pose, ends up.
+    #[inline]
     pub fn compose(&self, inner: &Self) -> Self {
         Self { origin: self.apply(inner.origin), rotation: self.rotation * inner.rotation }
     }

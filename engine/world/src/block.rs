@@ -81,6 +81,7 @@ pub struct Block {
 
 impl Block {
     /// How many parts stand outdoors.
+    #[inline]
     pub fn outdoor_parts(&self) -> usize {
         self.groups.last().map_or(0, |group| group.parts.end as usize)
     }

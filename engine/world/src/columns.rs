@@ -55,6 +55,7 @@ impl Spheres {
     }
 
     /// One centre and radius.
+    #[inline]
     pub fn get(&self, index: usize) -> (Vec3, f32) {
         (Vec3::new(self.x[index], self.y[index], self.z[index]), self.radius[index])
     }
@@ -89,6 +90,7 @@ pub struct Parts {
 
 impl Parts {
     /// The distance that chooses a part's detail level.
+    #[inline]
     pub fn range_from(&self, part: usize, eye: Vec3) -> f32 {
         let (centre, inverse_scale) = self.ranging.get(part);
         let away = centre - eye;

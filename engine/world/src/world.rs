@@ -49,7 +49,7 @@ pub struct World {
     slot_of: FxHashMap<(i8, i8), usize>,
     slots: Vec<Option<Arc<Block>>>,
     spheres: Spheres,
-    /// The slots that have rooms, in order.
+    /// The slots that have rooms or doorways, in order.
     roomy_slots: Vec<usize>,
     /// The slots before this one are loaded, requested or off the map.
     next_request: usize,
@@ -165,7 +165,9 @@ impl World {
     fn fill(&mut self, slot: usize, block: Arc<Block>) {
         let radius = if block.bounds.is_empty() { f32::NEG_INFINITY } else { block.bounds.half_size().mag() };
         self.spheres.set(slot, block.bounds.centre() + block.landblock.offset_from(self.centre()), radius);
-        if let (Err(place), false) = (self.roomy_slots.binary_search(&slot), block.interior.cells.is_empty()) {
+        if let (Err(place), false) =
+            (self.roomy_slots.binary_search(&slot), block.interior.cells.is_empty() && block.buildings.is_empty())
+        {
             self.roomy_slots.insert(place, slot);
         }
         self.revision += u64::from(!block.lively.is_empty());
@@ -239,7 +241,7 @@ impl World {
         &self.spheres
     }
 
-    /// The slots that have rooms, nearest first.
+    /// The slots that have rooms or doorways, nearest first.
     pub fn roomy_slots(&self) -> &[usize] {
         &self.roomy_slots
     }

@@ -1,0 +1,88 @@
+//! `connect` against the loopback server, and `replay` on real captures.
+
+use std::process::Command;
+
+use storm_test_server::{Config, Loopback, Model, Spot};
+use storm_testkit::{floats, outside_data, outside_json};
+
+use crate::program::{json, portalstorm, stderr, text};
+
+pub(crate) const PASSWORD: &str = "open-sesame";
+
+/// Its characters start in the demo town's square, facing a door.
+pub(crate) fn server(loss: f64) -> Loopback {
+    let start = Spot { cell: 0x8080_0023, point: [115.0, 70.0, 44.005], rotation: [1.0, 0.0, 0.0, 0.0] };
+    let body = storm_demo::population().doors[0].body;
+    let door = (
+        Model { setup: body.setup, motion_table: body.motion_table },
+        Spot { cell: 0x8080_0024, point: [115.0, 76.0, 44.0], ..start },
+    );
+    Loopback::start(Config { start, door: Some(door), loss, ..Default::default() }).unwrap()
+}
+
+/// Plays a character that is named after its account.
+pub(crate) fn headless(server: &Loopback, account: &str) -> Command {
+    let mut command =
+        portalstorm(&["connect", &server.address().to_string(), "--account", account, "--character", account]);
+    command.args(["--headless", "--seconds", "1"]).env("PORTALSTORM_PASSWORD", PASSWORD);
+    command
+}
+
+#[test]
+fn a_new_account_enters_and_logs_off_and_a_wrong_password_is_named_but_never_shown() {
+    let (server, folder) = (server(0.0), tempfile::tempdir().unwrap());
+    let trace = folder.path().join("trace.json");
+    let report = json(headless(&server, "carol").args(["--trace", text(&trace)]));
+    assert!(report["server_messages"]["0xF745"] == 2 && report["undecodable"] == 0, "{report}");
+    assert!(!std::fs::read_to_string(trace).unwrap().contains(PASSWORD));
+    assert_eq!((server.server().log_offs(), server.server().faults().len()), (1, 0));
+
+    while server.server().connections() > 0 {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    let launcher = ["-a", "carol", "-v", "not-that-one", "-h", &server.address().to_string(), "--headless"];
+    let output = portalstorm(&launcher).output().unwrap();
+    assert!(output.status.code() == Some(1) && stderr(&output).contains("password is wrong"), "{}", stderr(&output));
+    assert!(!stderr(&output).contains("not-that-one"));
+    assert!(String::from_utf8_lossy(&portalstorm(&["-h"]).output().unwrap().stdout).contains("Usage"));
+}
+
+#[test]
+fn both_captures_replay_as_another_decoder_read_them() {
+    let Some(expected) = outside_json("captures/expected.json") else { return };
+    for name in ["ace-login.pcap", "retail-academy.pcap"] {
+        let capture = outside_data(&format!("captures/{name}")).unwrap();
+        let (report, expected) = (json(&mut portalstorm(&["replay", text(&capture), "--headless"])), &expected[name]);
+        assert_eq!((&report["server_messages"], &report["undecodable"]), (&expected["server_messages"], &0.into()));
+        for list in ["created_objects", "position_updates"] {
+            let rows = |all: &serde_json::Value| {
+                let row = |row: &serde_json::Value| {
+                    (
+                        row["guid"].clone(),
+                        row["cell"].clone(),
+                        row["position"].is_array().then(|| floats::<3>(&row["position"])),
+                    )
+                };
+                all[list].as_array().unwrap().iter().map(row).collect::<Vec<_>>()
+            };
+            assert_eq!(rows(&report), rows(expected), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_recording_can_be_benched() {
+    let Some(capture) = outside_data("captures/ace-login.pcap") else { return };
+    let report = json(&mut portalstorm(&[
+        "bench",
+        "--replay",
+        text(&capture),
+        "--demo",
+        "--frames",
+        "5",
+        "--radius",
+        "1",
+        "--no-submit",
+    ]));
+    assert!(report["scenes"][0]["name"] == "replay" && report["scenes"][0]["frames"] == 5, "{report}");
+}
