@@ -35,7 +35,8 @@ fn a_new_account_enters_and_logs_off_and_a_wrong_password_is_named_but_never_sho
     let report = json(headless(&server, "carol").args(["--trace", text(&trace)]));
     assert!(report["server_messages"]["0xF745"] == 2 && report["undecodable"] == 0, "{report}");
     assert!(!std::fs::read_to_string(trace).unwrap().contains(PASSWORD));
-    assert_eq!((server.server().log_offs(), server.server().faults().len()), (1, 0));
+    assert_eq!(server.server().log_offs(), 1);
+    assert_eq!(server.server().faults(), [""; 0]);
 
     while server.server().connections() > 0 {
         std::thread::sleep(std::time::Duration::from_millis(50));

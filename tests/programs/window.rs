@@ -12,7 +12,7 @@ use crate::network::{PASSWORD, headless, server};
 use crate::program::{holtburg, json, portalstorm, text};
 
 /// Only so that a hang ends the test.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(30);
 const SCREEN: [usize; 2] = [640, 480];
 
 struct Killed(Child);
@@ -88,7 +88,13 @@ impl Desktop {
             if let Some(found) = found(self) {
                 return found;
             }
-            assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}; at {:?}\n{}", self.place(), self.stderr());
+            let has_failed = ["error:", "panicked"].iter().any(|sign| self.stderr().contains(sign));
+            assert!(
+                !has_failed && start.elapsed() < PATIENCE,
+                "gave up waiting for {what}; at {:?}\n{}",
+                self.place(),
+                self.stderr()
+            );
             std::thread::sleep(Duration::from_millis(30));
         }
     }

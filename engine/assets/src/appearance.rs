@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use storm_dat::{Dats, Palette};
+use storm_dat::{Dats, Palette, RenderSurface};
 
 use crate::AssetError;
 
@@ -32,11 +32,41 @@ pub struct Appearance {
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Recolour {
-    pub(crate) base: u32,
+    base: u32,
     sub_palettes: Vec<SubPalette>,
 }
 
+/// Which colours of which palette an image shows.
+pub(crate) struct PaletteUse {
+    palette: Option<u32>,
+    /// For each eight colours.
+    is_shown: [bool; 256],
+}
+
+impl PaletteUse {
+    pub(crate) fn of(image: &RenderSurface) -> Self {
+        let (mut is_shown, bytes) = ([false; 256], if image.format == RenderSurface::INDEX16 { 2 } else { 1 });
+        for texel in image.source_data.chunks_exact(bytes).filter(|_| image.default_palette_id.is_some()) {
+            let index = texel.iter().rev().fold(0, |index, &byte| index << 8 | usize::from(byte));
+            is_shown[(index / 8).min(255)] = true;
+        }
+        Self { palette: image.default_palette_id, is_shown }
+    }
+}
+
 impl Recolour {
+    /// What of it changes an image, if any does. So a crowd has one image for each colour of hair, and not one for
+    /// each combination of that with skin and clothes.
+    pub(crate) fn as_shown_by(&self, image: &PaletteUse) -> Option<Arc<Self>> {
+        let is_shown = |sub: &&SubPalette| {
+            let length = if sub.length == 0 { usize::MAX } else { sub.length.into() };
+            image.is_shown.iter().skip(sub.offset.into()).take(length).any(|&is_shown| is_shown)
+        };
+        let sub_palettes: Vec<SubPalette> = self.sub_palettes.iter().filter(is_shown).copied().collect();
+        (image.palette == Some(self.base) && !sub_palettes.is_empty())
+            .then(|| Arc::new(Self { base: self.base, sub_palettes }))
+    }
+
     pub(crate) fn apply(&self, palette: &mut Palette, dats: &Dats) -> Result<(), AssetError> {
         for sub in &self.sub_palettes {
             let source: Palette = dats.get(sub.palette)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use storm_dat::{CellStruct, Dats, EnvCell, Environment, GfxObj, GfxObjDegradeInfo, Palette, Pixels, Setup, Surface};
 use storm_geometry::{Bounds, Polygon, Pose, by_key, corners_of};
 
-use crate::appearance::{Appearance, Finish, Recolour};
+use crate::appearance::{Appearance, Finish, PaletteUse, Recolour};
 use crate::cache::Cache;
 use crate::material::Material;
 use crate::mesh::{Facing, Mesh, Opening, Source};
@@ -51,8 +51,8 @@ pub struct Assets {
     surfaces: Cache<u32, Surface>,
     setups: Cache<u32, Setup>,
     environments: Cache<u32, Environment>,
-    /// The palette of each SurfaceTexture's image.
-    palettes_used: Cache<u32, Option<u32>>,
+    /// By SurfaceTexture.
+    palettes_used: Cache<u32, PaletteUse>,
 }
 
 impl Assets {
@@ -132,7 +132,7 @@ impl Assets {
         let items = self.environments.weigh(|environment| environment.cells.iter().map(|cell| polygons(&cell.1)).sum())
             + self.setups.weigh(|setup| 1 + setup.parts.len())
             + self.surfaces.weigh(|_| 1)
-            + self.palettes_used.weigh(|_| 1);
+            + self.palettes_used.weigh(|_| 2);
         items * PER_ITEM
     }
 
@@ -222,10 +222,8 @@ impl Assets {
         let surface = self.surfaces.get(id, || Ok(self.dats.get(id)?)).unwrap_or_else(stand_in);
         let key = surface.orig_texture_id.map(|stored| {
             let id = finish.texture_for(stored);
-            let palette =
-                || self.palettes_used.get(id, || Ok(self.dats.image_of(&self.dats.get(id)?)?.default_palette_id));
-            let recolour =
-                finish.recolour.clone().filter(|recolour| palette().as_deref() == Some(&Some(recolour.base)));
+            let shown = || self.palettes_used.get(id, || Ok(PaletteUse::of(&self.dats.image_of(&self.dats.get(id)?)?)));
+            let recolour = finish.recolour.as_ref().and_then(|recolour| recolour.as_shown_by(&*shown()?));
             TextureKey { id, is_clip_map: surface.r#type & Surface::CLIP_MAP != 0, recolour }
         });
         self.materials.get((id, clamped, key.clone()), || {

@@ -60,13 +60,17 @@ pub(crate) enum Alpha {
 }
 
 impl Texture {
-    /// In the class that fits or, if that is full, the next smaller one with room.
+    /// In the class that fits or, if that is full, the next smaller one with room, or else the next larger.
     pub(crate) fn new(store: &Store, pixels: Pixels, alpha: Alpha, paletted: bool) -> Result<Self, AssetError> {
         let fitting = TextureClass::fitting(&pixels);
         let reserve = |&class: &TextureClass| Some((class, store.reserve(Heap::Textures(class), 1).ok()?));
         let (smaller, larger) = TextureClass::ALL.split_at(fitting.index() + 1);
-        let (class, layer) =
-            smaller.iter().rev().chain(larger).find_map(reserve).ok_or(AssetError::Full(Heap::Textures(fitting)))?;
+        let (class, layer) = smaller
+            .iter()
+            .rev()
+            .chain(larger.first())
+            .find_map(reserve)
+            .ok_or(AssetError::Full(Heap::Textures(fitting)))?;
         let size = [pixels.width, pixels.height].map(|side| side.next_power_of_two().min(class.side()));
         fill_layer(store, &layer, class, &resized(pixels, size), alpha);
         Ok(Self { class, layer, shrink: size.map(|side| (class.side() / side).ilog2() as u8), paletted })

@@ -53,6 +53,7 @@ enum Presenting {
 }
 
 #[derive(Clone, clap::Args)]
+#[group(skip)]
 pub(crate) struct Options {
     /// The window's size
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = cli::size)]

@@ -27,16 +27,11 @@ pub(super) struct Cast {
 fn busiest_moment(path: &Path) -> Result<usize> {
     let (mut about, mut best) = (rustc_hash::FxHashSet::default(), (0, 0));
     for (index, recorded) in playback::read(path)?.enumerate() {
-        match recorded?.traffic {
-            Traffic::Server(Ok(ServerMessage::World(WorldMessage::Create(object))))
-                if object.physics.location.is_some() =>
-            {
-                drop(about.insert(object.guid))
-            }
-            Traffic::Server(Ok(ServerMessage::World(WorldMessage::Change {
-                guid, change: Change::Delete, ..
-            }))) => drop(about.remove(&guid)),
-            Traffic::Server(Ok(ServerMessage::World(WorldMessage::Teleport(_)))) => about.clear(),
+        let Traffic::Server(Ok(ServerMessage::World(message))) = recorded?.traffic else { continue };
+        match message {
+            WorldMessage::Create(object) => about.extend(object.physics.location.map(|_| object.guid)),
+            WorldMessage::Change { guid, change: Change::Delete, .. } => _ = about.remove(&guid),
+            WorldMessage::Teleport(_) => about.clear(),
             _ => {}
         }
         best = if about.len() > best.0 { (about.len(), index + 1) } else { best };

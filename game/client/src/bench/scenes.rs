@@ -122,7 +122,14 @@ impl Scene {
             Self::Teleport => named(TELEPORTS[0])?,
             _ => named(&self.name())?,
         };
-        let mut eye = engine.arrive(&place)?;
+        let mut eye = match engine.arrive(&place) {
+            // A recording can be timed with other files than its own, though nothing of its rooms is then drawn.
+            Err(why) if self == Self::Replay && engine.world.is_loaded() => {
+                tracing::warn!("{why}");
+                place.position()
+            }
+            arrived => arrived?,
+        };
         eye.point.z += EYE_HEIGHT;
         let eye = engine.world.locate(eye);
         if self.crowds() > 0 {

@@ -77,7 +77,7 @@ impl Game {
     pub(super) fn use_object(&mut self, guid: u32, place: Place) {
         match (&mut self.link, &mut self.living.offline) {
             (Link::Server(online), _) => drop(online.request(Action::Use(guid))),
-            (_, Some(offline)) => drop(offline.use_object(guid, place.position())),
+            (_, Some(offline)) => _ = offline.use_object(guid, place.position()),
             _ => {}
         }
     }
