@@ -48,7 +48,10 @@ fn without_dead_branches(source: &str, tests_entry: bool) -> String {
     source.lines().filter(is_live).collect::<Vec<_>>().join("\n")
 }
 
-fn compile(source: &str) -> Result<Vec<(String, Vec<u32>)>, Box<dyn Error>> {
+/// An entry point's name and its SPIR-V.
+type Compiled = (String, Vec<u32>);
+
+fn compile(source: &str) -> Result<Vec<Compiled>, Box<dyn Error>> {
     let module =
         naga::front::wgsl::parse_str(source).inspect_err(|error| eprintln!("{}", error.emit_to_string(source)))?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::IMMEDIATES)

@@ -55,16 +55,18 @@ impl PaletteUse {
 }
 
 impl Recolour {
-    /// What of it changes an image, if any does. So a crowd has one image for each colour of hair, and not one for
-    /// each combination of that with skin and clothes.
-    pub(crate) fn as_shown_by(&self, image: &PaletteUse) -> Option<Arc<Self>> {
+    /// What of it changes any of `images`, if any does. So a crowd has one image and one mesh for each colour of hair,
+    /// and not one for each combination of that with skin and clothes.
+    pub(crate) fn as_shown_by(&self, images: &[Arc<PaletteUse>]) -> Option<Arc<Self>> {
         let is_shown = |sub: &&SubPalette| {
             let length = if sub.length == 0 { usize::MAX } else { sub.length.into() };
-            image.is_shown.iter().skip(sub.offset.into()).take(length).any(|&is_shown| is_shown)
+            let shows = |image: &Arc<PaletteUse>| {
+                image.is_shown.iter().skip(sub.offset.into()).take(length).any(|&is_shown| is_shown)
+            };
+            images.iter().filter(|image| image.palette == Some(self.base)).any(shows)
         };
         let sub_palettes: Vec<SubPalette> = self.sub_palettes.iter().filter(is_shown).copied().collect();
-        (image.palette == Some(self.base) && !sub_palettes.is_empty())
-            .then(|| Arc::new(Self { base: self.base, sub_palettes }))
+        (!sub_palettes.is_empty()).then(|| Arc::new(Self { base: self.base, sub_palettes }))
     }
 
     pub(crate) fn apply(&self, palette: &mut Palette, dats: &Dats) -> Result<(), AssetError> {

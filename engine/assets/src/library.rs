@@ -53,6 +53,8 @@ pub struct Assets {
     environments: Cache<u32, Environment>,
     /// By SurfaceTexture.
     palettes_used: Cache<u32, PaletteUse>,
+    /// The SurfaceTextures of each GfxObj that has been recoloured.
+    textures_used: Cache<u32, Vec<u32>>,
 }
 
 impl Assets {
@@ -69,6 +71,7 @@ impl Assets {
             setups: Cache::default(),
             environments: Cache::default(),
             palettes_used: Cache::default(),
+            textures_used: Cache::default(),
         }
     }
 
@@ -119,7 +122,8 @@ impl Assets {
             && (self.environments.evict_some()
                 | self.setups.evict_some()
                 | self.surfaces.evict_some()
-                | self.palettes_used.evict_some())
+                | self.palettes_used.evict_some()
+                | self.textures_used.evict_some())
         {}
     }
 
@@ -132,7 +136,8 @@ impl Assets {
         let items = self.environments.weigh(|environment| environment.cells.iter().map(|cell| polygons(&cell.1)).sum())
             + self.setups.weigh(|setup| 1 + setup.parts.len())
             + self.surfaces.weigh(|_| 1)
-            + self.palettes_used.weigh(|_| 2);
+            + self.palettes_used.weigh(|_| 2)
+            + self.textures_used.weigh(|_| 1);
         items * PER_ITEM
     }
 
@@ -140,7 +145,9 @@ impl Assets {
         let setup = if id >> 24 == 2 { Some(self.setups.get(id, || Ok(self.dats.get(id)?))?) } else { None };
         self.models.get((id, is_shell, appearance.clone()), || {
             let shape = |(index, &stored): (usize, &u32)| {
-                let (part, finish) = appearance.dress(index, stored);
+                let (part, mut finish) = appearance.dress(index, stored);
+                finish.recolour =
+                    finish.recolour.take().and_then(|recolour| recolour.as_shown_by(&self.palette_uses(part, &finish)));
                 let shape =
                     self.shapes.get((part, is_shell, finish.clone()), || self.load_shape(part, is_shell, &finish));
                 shape.ok_or_else(|| AssetError::Unusable(id, format!("is left out, for want of 0x{part:08X}")))
@@ -148,6 +155,30 @@ impl Assets {
             let parts = setup.as_ref().map_or(std::slice::from_ref(&id), |setup| &setup.parts);
             Ok(Model::new(parts.iter().enumerate().map(shape).collect::<Result<_, _>>()?, setup))
         })
+    }
+
+    fn palette_use(&self, texture: u32) -> Option<Arc<PaletteUse>> {
+        self.palettes_used.get(texture, || Ok(PaletteUse::of(&self.dats.image_of(&self.dats.get(texture)?)?)))
+    }
+
+    /// Of every image of every detail level of a GfxObj. What cannot be read is reported when it is meshed.
+    fn palette_uses(&self, id: u32, finish: &Finish) -> Vec<Arc<PaletteUse>> {
+        let textures = self.textures_used.get(id, || {
+            let degrade = self
+                .dats
+                .get::<GfxObj>(id)
+                .ok()
+                .and_then(|named| self.dats.get::<GfxObjDegradeInfo>(named.did_degrade?).ok());
+            let levels = degrade.iter().flat_map(|record| &record.degrades).map(|level| level.id).chain([id]);
+            let surfaces =
+                levels.filter_map(|level| self.dats.get::<GfxObj>(level).ok()).flat_map(|object| object.surfaces);
+            Ok(surfaces.filter_map(|surface| self.dats.get::<Surface>(surface).ok()?.orig_texture_id).collect())
+        });
+        textures
+            .iter()
+            .flat_map(|ids| ids.iter())
+            .filter_map(|&stored| self.palette_use(finish.texture_for(stored)))
+            .collect()
     }
 
     fn load_shape(&self, id: u32, is_shell: bool, finish: &Finish) -> Result<Shape, AssetError> {
@@ -222,8 +253,8 @@ impl Assets {
         let surface = self.surfaces.get(id, || Ok(self.dats.get(id)?)).unwrap_or_else(stand_in);
         let key = surface.orig_texture_id.map(|stored| {
             let id = finish.texture_for(stored);
-            let shown = || self.palettes_used.get(id, || Ok(PaletteUse::of(&self.dats.image_of(&self.dats.get(id)?)?)));
-            let recolour = finish.recolour.as_ref().and_then(|recolour| recolour.as_shown_by(&*shown()?));
+            let recolour =
+                finish.recolour.as_ref().and_then(|recolour| recolour.as_shown_by(self.palette_use(id).as_slice()));
             TextureKey { id, is_clip_map: surface.r#type & Surface::CLIP_MAP != 0, recolour }
         });
         self.materials.get((id, clamped, key.clone()), || {

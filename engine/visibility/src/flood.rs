@@ -133,6 +133,10 @@ impl Flood {
         self.reached.clear();
         self.queue.clear();
         self.next_windows.clear();
+        // The two lists change places, so each needs the room of the larger.
+        self.next_windows.reserve(self.windows.capacity());
+        self.windows.clear();
+        self.windows.reserve(self.next_windows.capacity());
         self.entrances.forget();
         self.projector.aim(camera);
         (self.screen, self.narrows, self.steps) = (camera.screen(), culling.portals, 0);

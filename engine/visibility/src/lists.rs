@@ -90,6 +90,19 @@ pub(crate) struct Scratch {
 }
 
 impl View {
+    /// With room for a busy view, so that its lists seldom grow in play.
+    fn roomy() -> Self {
+        const ROOM: usize = 512;
+        let mut view = Self::default();
+        view.batches.iter_mut().flatten().chain([&mut view.scratch.unsorted]).for_each(|draws| draws.reserve(ROOM));
+        [&mut view.doorways, &mut view.dead_ends].into_iter().for_each(|corners| corners.reserve(ROOM));
+        view.scratch.keys.reserve(ROOM);
+        view.scratch.parts.reserve(ROOM);
+        view.scratch.visible.reserve(ROOM);
+        view.scratch.ranges.reserve(ROOM);
+        view
+    }
+
     /// Whether it shows the outdoors, and so the sky.
     pub fn is_outdoors(&self) -> bool {
         self.zone == Zone::OUTDOORS
@@ -114,6 +127,7 @@ impl View {
     pub(crate) fn sort_blended(&mut self) {
         self.scratch.keys.sort_unstable();
         self.blended.clear();
+        self.blended.reserve(self.scratch.unsorted.capacity());
         self.blended.extend(self.scratch.keys.iter().map(|&key| self.scratch.unsorted[key as u32 as usize]));
     }
 }
@@ -187,7 +201,7 @@ impl DrawLists {
             return view;
         }
         if self.view_count == self.views.len() {
-            self.views.push(View::default());
+            self.views.push(View::roomy());
         }
         self.view_count += 1;
         let view = &mut self.views[self.view_count - 1];

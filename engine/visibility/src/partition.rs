@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use storm_assets::{Batch, Mesh};
 use storm_jobs::Pool;
-use storm_world::{Block, BlockGround, LARGEST_RADIUS, World};
+use storm_world::{Block, BlockGround, Group, LARGEST_RADIUS, World};
 use ultraviolet::Vec3;
 
 use crate::flood::{SLACK, block_and_eye};
@@ -79,6 +79,21 @@ impl Emitter<'_> {
         run.into_iter().for_each(|(mesh, range)| self.emit(mesh, range, view));
     }
 
+    /// Far away, a part's level depends more on its size than on its place, so most are settled in a few runs.
+    fn distant_group(&self, group: &Group, (nearest, farthest): (f32, f32), view: &mut View) {
+        let (parts, Range { mut start, end }) = (&self.block.parts, group.parts.clone());
+        while start < end {
+            let inverse_scales = &parts.ranging.radius[start as usize..end as usize];
+            let level = &group.shape.levels[group.shape.level_at(nearest * inverse_scales[0])];
+            let (mesh, count) = match inverse_scales.partition_point(|&inverse| farthest * inverse < level.until) {
+                0 => (group.shape.mesh_at(parts.range_from(start as usize, self.eye)), 1),
+                certain => (level.mesh.as_deref(), certain as u32),
+            };
+            mesh.into_iter().for_each(|mesh| self.emit(mesh, start..start + count, view));
+            start += count;
+        }
+    }
+
     /// Takes a group whole where it can: when all of it is in view, at one detail level.
     fn outdoor_groups(&self, frustum: &Frustum, is_in_view: bool, view: &mut View) {
         let Self { block, eye, .. } = *self;
@@ -91,6 +106,10 @@ impl Emitter<'_> {
             let level = &group.shape.levels[group.shape.level_at(nearest * group.inverse_scales.0)];
             if farthest * group.inverse_scales.1 < level.until && (is_whole || level.mesh.is_none()) {
                 level.mesh.iter().for_each(|mesh| self.emit(mesh, group.parts.clone(), view));
+                continue;
+            }
+            if nearest > WHOLE_BLOCK_METRES {
+                self.distant_group(group, (nearest, farthest), view);
                 continue;
             }
             let (visible, ranges) = &*columns.get_or_insert_with(|| {

@@ -24,7 +24,7 @@ pub struct BlockGround {
 pub struct Group {
     /// What they look like.
     pub shape: Arc<Shape>,
-    /// Which parts.
+    /// Which parts: the largest first, which is the order in which they lose detail.
     pub parts: Range<u32>,
     /// The least and greatest of one over their scales.
     pub inverse_scales: (f32, f32),

@@ -11,8 +11,8 @@ use ultraviolet::{Rotor3, Vec3};
 use crate::reach::Extent;
 use crate::{Block, Spheres};
 
-/// Listing one entity takes about 0.2 µs outdoors, so this many are worth waking a worker for.
-const ENTITIES_PER_JOB: usize = 512;
+/// Listing one entity takes about a microsecond in a town, so this many are worth waking a worker for.
+const ENTITIES_PER_JOB: usize = 64;
 /// The caches are trimmed after this many entities have gone.
 const DEPARTURES_PER_TIDYING: u32 = 32;
 

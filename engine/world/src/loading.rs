@@ -1,5 +1,6 @@
 //! Builds a [`Block`] from the dats, as a background job. A bad record costs one object and a warning.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -210,7 +211,7 @@ fn list_objects(
     listed
 }
 
-/// Every part that draws something: the outdoor ones first, and those of one shape together.
+/// Every part that draws something: the outdoor ones first, and those of one shape together, largest first.
 fn rows(objects: &[Object], interior: &Interior, landblock: Landblock) -> Vec<Row> {
     let mut rows = Vec::new();
     for object in objects {
@@ -247,7 +248,9 @@ fn rows(objects: &[Object], interior: &Interior, landblock: Landblock) -> Vec<Ro
         let next = ranks.len();
         ranks.entry(Arc::as_ptr(&row.shape)).or_insert(next);
     }
-    rows.sort_by_cached_key(|row| (!row.is_outdoors, ranks[&Arc::as_ptr(&row.shape)]));
+    rows.sort_by_cached_key(|row| {
+        (!row.is_outdoors, ranks[&Arc::as_ptr(&row.shape)], Reverse(row.scale.z.abs().to_bits()))
+    });
     rows
 }
 
