@@ -1,7 +1,7 @@
 //! What is written anew each frame: live entities, the sky and moving lights.
 
 use bytemuck::Zeroable;
-use storm_assets::{Instance, Lighting, Part, PointLight, Transform};
+use storm_assets::{Instance, Lighting, Part, PointLight, Run, Transform};
 use storm_geometry::{Pose, Position};
 use storm_jobs::Pool;
 use storm_world::{Entity, LivePart, SkyTime, World};
@@ -23,6 +23,16 @@ pub(crate) struct Posed {
     pub(crate) part: u16,
     pub(crate) level: u16,
     distance: f32,
+    /// Most parts are one run. Noting it while the mesh is at hand spares the serial step four cache misses.
+    only_run: Option<(Run, bool)>,
+}
+
+/// Each run of a part's detail level, and whether it is blended.
+fn runs(LivePart { part, look }: &LivePart, level: u16) -> impl Iterator<Item = (Run, bool)> {
+    let (mesh, is_faded) = (part.shape.levels[usize::from(level)].mesh.as_deref(), look.opacity < u8::MAX);
+    mesh.into_iter().flat_map(move |mesh| {
+        mesh.solid.iter().map(move |&run| (run, is_faded)).chain(mesh.blended.iter().map(|blended| (blended.run, true)))
+    })
 }
 
 /// Finds the live entities in view and, once they have been posed, draws them.
@@ -80,14 +90,14 @@ impl LiveDraws {
             let (view, (first, end)) = (&mut lists.views_mut()[view as usize], self.ranges[entity as usize]);
             let parts = &entities[entity as usize].parts;
             for (instance, posed) in (FIRST_LIVE_INSTANCE + first..).zip(&self.posed[first as usize..end as usize]) {
-                let LivePart { part, look } = &parts[usize::from(posed.part)];
-                let Some(mesh) = part.shape.levels[usize::from(posed.level)].mesh.as_deref() else { continue };
-                if look.opacity == u8::MAX {
-                    view.add_solid(mesh, instance..instance + 1, false);
-                } else {
-                    mesh.solid.iter().for_each(|run| view.add_blended(run, instance, posed.distance));
+                let mut add = |(run, is_blended): (Run, bool)| match is_blended {
+                    true => view.add_blended(&run, instance, posed.distance),
+                    false => view.batches[0][usize::from(run.batch)].push(Draw::new(&run, instance..instance + 1)),
+                };
+                match posed.only_run {
+                    Some(only) => add(only),
+                    None => runs(&parts[usize::from(posed.part)], posed.level).for_each(add),
                 }
-                mesh.blended.iter().for_each(|blended| view.add_blended(&blended.run, instance, posed.distance));
             }
         }
         add_sky(world, time, lists);
@@ -131,6 +141,8 @@ impl LiveDraws {
                 };
                 posed.distance = (instance.transform.apply(part.shape.sort_centre) - eye.seen_from(landblock)).mag();
                 posed.level = part.shape.level_at(posed.distance / scale.z.abs()) as u16;
+                let mut all = runs(&entity.parts[usize::from(posed.part)], posed.level);
+                posed.only_run = all.next().filter(|_| all.next().is_none());
             }
         });
     }
