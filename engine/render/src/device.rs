@@ -47,7 +47,7 @@ fn text<E>(name: std::result::Result<&CStr, E>) -> String {
 
 impl Candidate {
     /// Every device, the likeliest to be fast first.
-    pub(crate) fn all(instance: &Instance) -> Result<Vec<Self>> {
+    fn all(instance: &Instance) -> Result<Vec<Self>> {
         use vk::PhysicalDeviceType as Kind;
         // SAFETY: a plain query.
         let devices = unsafe { instance.raw.enumerate_physical_devices() }.unwrap_or_default();

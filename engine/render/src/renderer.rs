@@ -9,7 +9,7 @@ use storm_jobs::Pool;
 use storm_visibility::DrawLists;
 
 use crate::descriptors::Layouts;
-use crate::device::{Candidate, DeviceReport, Gpu};
+use crate::device::{DeviceReport, Gpu};
 use crate::error::{RenderError, Result};
 use crate::frame::{Frame, GpuTimes, InFlight, MOST_JOBS, record_all};
 use crate::heaps::{self, Heaps};
@@ -89,11 +89,6 @@ impl Renderer {
         Self::new(Some(window), options, pool)
     }
 
-    /// Every device of this machine, the preferred one first.
-    pub fn devices() -> Result<Vec<DeviceReport>> {
-        Ok(Candidate::all(&Instance::new(None, false)?)?.into_iter().map(|candidate| candidate.report).collect())
-    }
-
     fn new(window: Option<Arc<dyn Window>>, options: &Options, pool: &Pool) -> Result<Self> {
         let gpu = Gpu::new(Instance::new(window, options.validate)?, options.device.as_deref())?;
         let (layouts, pipelines, samples) = Self::quality(&gpu, options, pool)?;
@@ -126,15 +121,6 @@ impl Renderer {
         let recipe = Recipe { gpu, layout: *layouts.pipeline, mode, samples, punches: !options.skip_depth_punch };
         let pipelines = Pipelines::new(&recipe, pool)?;
         Ok((layouts, pipelines, samples))
-    }
-
-    /// Applies new samples and anisotropy, between frames.
-    pub fn change_quality(&mut self, options: &Options, pool: &Pool) -> Result<()> {
-        self.gpu.wait_until_idle()?;
-        (self.layouts, self.pipelines, self.samples) = Self::quality(&self.gpu, options, pool)?;
-        self.frames = (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(&self.gpu, &self.layouts)).collect::<Result<_>>()?;
-        self.targets = Targets::new(&self.gpu, [1, 1], self.samples, options.probe)?;
-        Ok(())
     }
 
     /// The device in use.
