@@ -119,6 +119,12 @@ impl View {
         mesh.solid.iter().for_each(|run| batches[usize::from(run.batch)].push(Draw::new(run, instances.clone())));
     }
 
+    /// Makes room for `count` more blended draws.
+    pub(crate) fn expect_blended(&mut self, count: usize) {
+        self.scratch.keys.reserve(count);
+        self.scratch.unsorted.reserve(count);
+    }
+
     pub(crate) fn add_blended(&mut self, run: &Run, instance: u32, distance: f32) {
         self.scratch.keys.push(u64::from(!distance.abs().to_bits()) << 32 | self.scratch.unsorted.len() as u64);
         self.scratch.unsorted.push(Draw::new(run, instance..instance + 1));

@@ -86,6 +86,9 @@ impl LiveDraws {
     pub fn emit(&mut self, world: &World, time: SkyTime, viewer: Position, lists: &mut DrawLists, pool: &Pool) {
         self.place_parts(world, lists, pool);
         let entities = world.live.entities();
+        // Any part may blend in any view, so the lists grow when entities arrive and not as particles drift about.
+        let all_parts = entities.iter().map(|entity| entity.parts.len()).sum();
+        lists.views_mut().iter_mut().for_each(|view| view.expect_blended(all_parts));
         for &(view, entity) in &self.pairs {
             let (view, (first, end)) = (&mut lists.views_mut()[view as usize], self.ranges[entity as usize]);
             let parts = &entities[entity as usize].parts;
