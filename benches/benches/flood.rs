@@ -1,15 +1,13 @@
 //! The portal flood alone.
 
-mod scene;
-
 use criterion::{Criterion, criterion_group, criterion_main};
-use scene::{PLACES, Scene};
+use portalstorm_benches::scene::{PLACES, Scene, TEXTURE_LAYERS};
 use storm_jobs::Pool;
 
 fn flood(criterion: &mut Criterion) {
     let (mut group, pool) = (criterion.benchmark_group("flood"), Pool::new(2));
     for (name, radius) in PLACES {
-        let mut scene = Scene::new(name, radius, 2048, &pool, |_| {});
+        let mut scene = Scene::named(name, radius, TEXTURE_LAYERS, &pool, |_| {}).unwrap();
         group.bench_function(name, |b| b.iter(|| scene.run_flood()));
     }
     group.finish();

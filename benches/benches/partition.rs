@@ -1,9 +1,7 @@
 //! Filling a frame's views with all that is static.
 
-mod scene;
-
 use criterion::{Criterion, criterion_group, criterion_main};
-use scene::{PLACES, Scene};
+use portalstorm_benches::scene::{PLACES, Scene, TEXTURE_LAYERS};
 use std::time::Instant;
 use storm_jobs::Pool;
 use storm_visibility::Culling;
@@ -11,7 +9,7 @@ use storm_visibility::Culling;
 fn partition(criterion: &mut Criterion) {
     let (mut group, pool) = (criterion.benchmark_group("partition"), Pool::new(2));
     for (name, radius) in PLACES {
-        let mut scene = Scene::new(name, radius, 2048, &pool, |_| {});
+        let mut scene = Scene::named(name, radius, TEXTURE_LAYERS, &pool, |_| {}).unwrap();
         let mut once = || {
             // The flood empties the lists, and is not timed.
             scene.run_flood();

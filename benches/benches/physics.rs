@@ -3,12 +3,10 @@
 #![allow(missing_docs, reason = "criterion generates a public function")]
 
 use std::f32::consts::TAU;
-use std::sync::Arc;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use storm_dat::Dats;
+use portalstorm_benches::{demo, jobs};
 use storm_geometry::{Landblock, Place};
-use storm_jobs::Pool;
 use storm_physics::{Body, Shapes, Solids, Space, TICK};
 use storm_world::Land;
 use ultraviolet::Vec3;
@@ -18,7 +16,7 @@ const RUN_SPEED: f32 = 9.5;
 const SPREADING_TICKS: usize = 30;
 
 fn place(name: &str) -> Place {
-    storm_demo::places().iter().find(|place| place.0 == name).unwrap().1.parse().unwrap()
+    demo::place(name).unwrap()
 }
 
 fn load(shapes: &Shapes, land: &Land, centre: Landblock, rings: i32) -> Space {
@@ -48,10 +46,8 @@ fn crowd(space: &Space, count: usize) -> Vec<Body> {
 }
 
 fn ticks(criterion: &mut Criterion) {
-    let pool = Pool::new(std::thread::available_parallelism().map_or(1, usize::from));
-    let folder = storm_demo::cached(env!("CARGO_TARGET_TMPDIR").as_ref(), storm_demo::Scale::Normal, &pool).unwrap();
-    let dats = Arc::new(Dats::open(folder).unwrap());
-    let (shapes, land) = (Shapes::new(dats.clone()).unwrap(), Land::open(dats).unwrap());
+    let land = demo::land(&jobs::pool()).unwrap();
+    let shapes = Shapes::new(land.dats.clone()).unwrap();
     let worlds = [1, 12].map(|rings| load(&shapes, &land, place("town").cell.landblock(), rings));
     let mut group = criterion.benchmark_group("tick");
     for count in [1, 500] {

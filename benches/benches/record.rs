@@ -1,9 +1,7 @@
 //! Recording a frame's commands, which are never submitted. Needs a Vulkan driver.
 
-mod scene;
-
 use criterion::{Criterion, criterion_group, criterion_main};
-use scene::{PLACES, Scene};
+use portalstorm_benches::scene::{PLACES, Scene};
 use storm_jobs::Pool;
 use storm_render::{Delivery, Options, Renderer};
 use storm_visibility::{Culling, LiveDraws, partition};
@@ -14,11 +12,12 @@ fn record(criterion: &mut Criterion) {
     for (name, radius) in PLACES {
         let mut renderer = Renderer::offscreen(&Options::default(), &pool).unwrap();
         let Scene { world, flood, mut lists, .. } =
-            Scene::new(name, radius, renderer.texture_layers(), &pool, |uploads| {
+            Scene::named(name, radius, renderer.texture_layers(), &pool, |uploads| {
                 renderer.begin().unwrap();
                 renderer.upload(uploads).unwrap();
                 renderer.deliver(Delivery::Discard).unwrap();
-            });
+            })
+            .unwrap();
         partition(&world, &flood, Culling::default(), &mut lists, &pool);
         LiveDraws::default().emit(&world, SkyTime::NOON, lists.camera.eye, &mut lists, &pool);
         group.bench_function(name, |b| {

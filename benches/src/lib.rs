@@ -1,1 +1,5 @@
-//! Portalstorm's benchmarks.
+//! The work that the criterion benches and the `ratios` program share. It is no interface for other crates.
+
+pub mod demo;
+pub mod jobs;
+pub mod scene;
