@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod cli;
 mod engine;
+mod flight;
 mod game;
 mod living;
 mod net;
