@@ -1,20 +1,23 @@
 //! Objects, and the messages that describe them.
 
 use crate::bytes::{Out, words};
-use crate::{DOOR, Model, Spot};
+use crate::using::use_radius;
+use crate::{Kind, Model, Prop, Site, Spot};
 
 pub(crate) const HIDDEN: u32 = 0x4000;
 pub(crate) const ETHEREAL: u32 = 0x4;
 pub(crate) const OPEN: u16 = 0x0B;
 pub(crate) const CLOSED: u16 = 0x0C;
 const PEACE: u16 = 0x3D;
+/// The holding location, and the placement of what is held there.
+const RIGHT_HAND: u32 = 1;
 
 pub(crate) struct Thing {
     pub(crate) guid: u32,
     pub(crate) name: String,
-    model: Model,
-    behaviour: u32,
-    pub(crate) spot: Spot,
+    pub(crate) kind: Kind,
+    pub(crate) model: Model,
+    pub(crate) site: Site,
     pub(crate) state: u32,
     /// The forward, sidestep and turn commands, with their speeds.
     pub(crate) commands: [Option<(u16, f32)>; 3],
@@ -39,34 +42,58 @@ fn bump(count: &mut u16) -> u16 {
 }
 
 impl Thing {
-    pub(crate) fn door((model, spot): (Model, Spot)) -> Self {
-        let (name, commands, counts) = ("Door".into(), [Some((CLOSED, 1.0)), None, None], Counts::default());
-        Self { guid: DOOR, name, model, behaviour: 0x1004, spot, state: 0x1_0008, commands, counts }
+    pub(crate) fn new(guid: u32, Prop { name, kind, model, site }: Prop) -> Self {
+        let state = match kind {
+            Kind::Player => 0x408 | HIDDEN,
+            Kind::Door => 0x1_0008,
+            Kind::Portal(_) => 0xC0C,
+            Kind::Person => 0x408,
+            Kind::Item => 0x414,
+        };
+        // Close to wrapping, so that every test crosses it.
+        let counts = Counts { position: 0xFFFD, movement: 0xFFFE, ..Counts::default() };
+        Self { guid, name, kind, model, site, state, commands: [None; 3], counts }
     }
 
-    pub(crate) fn player(guid: u32, name: String, model: Model, spot: Spot, instance: u16) -> Self {
-        // Close to wrapping, so that every test crosses it.
-        let counts = Counts { instance, position: 0xFFFD, movement: 0xFFFE, ..Counts::default() };
-        Self { guid, name, model, behaviour: 0x1C, spot, state: 0x408 | HIDDEN, commands: [None; 3], counts }
+    pub(crate) fn spot(&self) -> Option<Spot> {
+        if let Site::At(spot) = self.site { Some(spot) } else { None }
     }
 
     pub(crate) fn create(&self) -> Out {
-        let (body, c) = (self.movement(), self.counts);
-        let item_type = if self.guid == DOOR { 0x80 } else { 0x10 };
-        words(&[0xF745, self.guid, 0x11, 0x1_8003, self.state, body.0.len() as u32])
+        let (body, c, none) = (self.movement(), self.counts, Out::default);
+        let (item_type, behaviour, radar) = match self.kind {
+            Kind::Player => (0x10, 0x1C, 4),
+            Kind::Door => (0x80, 0x1004, 1),
+            Kind::Portal(_) => (0x1_0000, 0x4_0014, 4),
+            Kind::Person => (0x10, 0x4, 4),
+            Kind::Item => (0x1, 0x12, 1),
+        };
+        // Each is a flag and its field.
+        let (place, parent, owner) = match self.site {
+            Site::At(spot) => ((0x8000, none().spot(spot)), (0, none()), (0, none())),
+            Site::HeldBy(holder) => ((0, none()), (0x20, words(&[holder, RIGHT_HAND])), (0x8000, words(&[holder]))),
+            Site::In(container) => ((0, none()), (0, none()), (0x4000, words(&[container]))),
+        };
+        words(&[0xF745, self.guid, 0x11, 0x1_0003 | place.0 | parent.0, self.state, body.0.len() as u32])
             .raw(&body.0)
             .u32s(&[0])
-            .spot(self.spot)
+            .raw(&place.1.0)
             .u32s(&[self.model.motion_table, self.model.setup])
+            .raw(&parent.1.0)
             .u16s(&[c.position, c.movement, c.state, c.vector, c.teleport, c.control, c.force, 0, c.instance])
             .align()
-            .u32s(&[0x80_0030])
+            .u32s(&[0x80_0030 | owner.0])
             .text(&self.name)
             .u16s(&[1, 0x1036])
-            .u32s(&[item_type, self.behaviour, 0x20])
-            .f32s(&[2.0])
-            .raw(&[if self.guid == DOOR { 1 } else { 4 }])
+            .u32s(&[item_type, behaviour, 0x20])
+            .f32s(&[use_radius(self.kind)])
+            .raw(&owner.1.0)
+            .raw(&[radar])
             .align()
+    }
+
+    pub(crate) fn delete(&self) -> Out {
+        words(&[0xF747, self.guid]).u16s(&[self.counts.instance]).align()
     }
 
     fn movement(&self) -> Out {
@@ -95,14 +122,47 @@ impl Thing {
         self.motion_with(false, &Out::default().u16s(&[8, PEACE]).u32s(&[target, 0, 0]).f32s(&[1.0, 0.0]))
     }
 
-    pub(crate) fn position(&mut self, on_ground: bool) -> Out {
-        let c = &mut self.counts;
-        let absent = |index: usize| self.spot.rotation[index] == 0.0;
+    pub(crate) fn face_heading(&mut self, heading: f32) -> Out {
+        self.motion_with(false, &Out::default().u16s(&[9, PEACE]).u32s(&[0]).f32s(&[1.0, heading]))
+    }
+
+    /// With ACE's flags and distances.
+    pub(crate) fn go_to(&mut self, target: Option<u32>, spot: Spot, stop_within: f32, charges: bool) -> Out {
+        let start = Out::default().u16s(&[if target.is_some() { 6 } else { 7 }, PEACE]).u32s(target.as_slice());
+        let way = start.u32s(&[spot.cell]).f32s(&spot.point).u32s(&[0x1_EE0F | u32::from(charges) << 4]);
+        self.motion_with(false, &way.f32s(&[stop_within, 0.0, f32::MAX, 1.0, 15.0, 0.0, 1.0]))
+    }
+
+    pub(crate) fn position(&mut self, spot: Spot, on_ground: bool) -> Out {
+        self.site = Site::At(spot);
+        bump(&mut self.counts.position);
+        self.position_as_of(spot, on_ground, self.counts)
+    }
+
+    fn position_as_of(&self, spot: Spot, on_ground: bool, c: Counts) -> Out {
+        let absent = |index: usize| spot.rotation[index] == 0.0;
         let flags =
             (0..4).filter(|&index| absent(index)).map(|index| 8 << index).sum::<u32>() + 4 * u32::from(on_ground);
-        let rotation: Vec<_> = self.spot.rotation.into_iter().filter(|&part| part != 0.0).collect();
-        let out = words(&[0xF748, self.guid, flags, self.spot.cell]).f32s(&self.spot.point).f32s(&rotation);
-        out.u16s(&[c.instance, bump(&mut c.position), c.teleport, c.force])
+        let rotation: Vec<_> = spot.rotation.into_iter().filter(|&part| part != 0.0).collect();
+        let out = words(&[0xF748, self.guid, flags, spot.cell]).f32s(&spot.point).f32s(&rotation);
+        out.u16s(&[c.instance, c.position, c.teleport, c.force])
+    }
+
+    pub(crate) fn go(&mut self, site: Site, holder_instance: u16) -> Out {
+        self.site = site;
+        let (start, instance) = match site {
+            Site::At(spot) => return self.position(spot, true),
+            Site::HeldBy(holder) => (words(&[0xF749, holder, self.guid, RIGHT_HAND, RIGHT_HAND]), holder_instance),
+            Site::In(_) => (words(&[0xF74A, self.guid]), self.counts.instance),
+        };
+        start.u16s(&[instance, bump(&mut self.counts.position)])
+    }
+
+    /// A position from before the last, and a deletion from an earlier life.
+    pub(crate) fn echoes(&self, spot: Spot) -> [Out; 2] {
+        let before = Counts { position: self.counts.position.wrapping_sub(1), ..self.counts };
+        let deletion = words(&[0xF747, self.guid]).u16s(&[self.counts.instance.wrapping_sub(1)]).align();
+        [self.position_as_of(spot, true, before), deletion]
     }
 
     pub(crate) fn set_state(&mut self, state: u32) -> Out {

@@ -2,7 +2,8 @@
 //!
 //! A [`Server`] owns no socket and no clock, so tests can run it in simulated time, through a lossy [`Link`].
 //! [`Loopback`] runs one on a thread, on ports that the system picks. Accounts are created at first login. Players can
-//! walk, jump, talk, tell and use a door, and have the commands `@teleloc` and `@boot`.
+//! walk, jump, talk, tell and use things, and have the commands `@teleloc` and `@boot`. [`Server::add`] and
+//! [`Server::stage`] do the rest of what a world does.
 
 mod bytes;
 mod cipher;
@@ -12,11 +13,14 @@ mod lobby;
 mod loopback;
 mod peer;
 mod server;
+mod staging;
+mod using;
 mod world;
 
 pub use link::Link;
 pub use loopback::Loopback;
 pub use server::{Datagram, Server};
+pub use staging::{Happening, Kind, Prop, Report, Site};
 
 /// A position and a rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]

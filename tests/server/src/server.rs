@@ -7,11 +7,11 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-use crate::Config;
 use crate::bytes::{In, Out, words};
 use crate::describe::Thing;
 use crate::peer::{CONNECT_RESPONSE, DISCONNECT, LOGIN, Packet, Peer};
 use crate::world::Player;
+use crate::{Config, DOOR, Kind, Prop, Report, Site};
 
 const PASSWORD_CHECK: Duration = Duration::from_millis(100);
 const FIRST_TIMEOUT: Duration = Duration::from_secs(15);
@@ -37,7 +37,9 @@ pub struct Server {
     accounts: BTreeMap<String, String>,
     /// Account and name; the index gives the guid.
     pub(crate) characters: Vec<(String, String)>,
-    pub(crate) door: Option<Thing>,
+    pub(crate) props: BTreeMap<u32, Thing>,
+    pub(crate) last_guid: u32,
+    pub(crate) reports: Vec<Report>,
     pub(crate) logins: u16,
     pub(crate) faults: Vec<String>,
     pub(crate) log_offs: usize,
@@ -75,9 +77,27 @@ impl Client {
 impl Server {
     /// A server with no accounts.
     pub fn new(config: Config) -> Self {
-        let (clients, accounts, characters, faults, now) = Default::default();
-        let (door, random) = (config.door.map(Thing::door), Pcg32::seed_from_u64(config.seed));
-        Self { config, clients, accounts, characters, door, logins: 0, faults, log_offs: 0, now, random }
+        let (clients, accounts, characters, props, reports, faults, now) = Default::default();
+        let (door, last_guid, random) = (config.door, DOOR - 1, Pcg32::seed_from_u64(config.seed));
+        let (logins, log_offs) = (0, 0);
+        let mut server = Self {
+            config,
+            clients,
+            accounts,
+            characters,
+            props,
+            last_guid,
+            reports,
+            logins,
+            faults,
+            log_offs,
+            now,
+            random,
+        };
+        if let Some((model, spot)) = door {
+            server.add(Prop { name: "Door".into(), kind: Kind::Door, model, site: Site::At(spot) });
+        }
+        server
     }
 
     /// What clients have done wrong, including mistakes that ACE would let pass.

@@ -4,8 +4,8 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use crate::bytes::{In, Out, words};
-use crate::describe::{CLOSED, ETHEREAL, HIDDEN, OPEN, Thing, statistics};
-use crate::{DOOR, Server, Spot};
+use crate::describe::{HIDDEN, Thing, statistics};
+use crate::{Kind, Prop, Report, Server, Site, Spot};
 
 /// The run rate at a run skill of 200.
 const RUN_RATE: f32 = 2.375;
@@ -13,30 +13,43 @@ const LONGEST_STEP: f32 = 50.0;
 const HIGHEST_RISE: f32 = 10.0;
 
 pub(crate) struct Player {
-    thing: Thing,
+    pub(crate) thing: Thing,
     actions: u32,
     events: u32,
     grounded_at: Spot,
     jumped: Option<Duration>,
+    /// The guid of what it is on its way to use.
+    pub(crate) uses: Option<u32>,
     pub(crate) leaves_at: Option<Duration>,
 }
 
+impl Player {
+    pub(crate) fn spot(&self) -> Spot {
+        self.thing.spot().expect("a player is in the scene")
+    }
+}
+
 impl Server {
-    fn player(&mut self, address: SocketAddr) -> &mut Player {
+    pub(crate) fn thing(&mut self, guid: u32) -> Option<&mut Thing> {
+        let players = self.clients.values_mut().filter_map(|client| Some(&mut client.player.as_mut()?.thing));
+        players.chain(self.props.values_mut()).find(|thing| thing.guid == guid)
+    }
+
+    pub(crate) fn player(&mut self, address: SocketAddr) -> &mut Player {
         self.client(address).player.as_mut().expect("the client is in the world")
     }
 
-    fn broadcast(&mut self, message: &Out) {
+    pub(crate) fn broadcast(&mut self, message: &Out) {
         self.clients.values_mut().filter(|client| client.player.is_some()).for_each(|client| client.peer.send(message));
     }
 
     /// Changes a player, and tells everyone.
-    fn announce(&mut self, address: SocketAddr, change: impl FnOnce(&mut Thing) -> Out) {
+    pub(crate) fn announce(&mut self, address: SocketAddr, change: impl FnOnce(&mut Thing) -> Out) {
         let message = change(&mut self.player(address).thing);
         self.broadcast(&message);
     }
 
-    fn event(&mut self, address: SocketAddr, kind: u32, body: Out) {
+    pub(crate) fn event(&mut self, address: SocketAddr, kind: u32, body: Out) {
         let player = self.player(address);
         player.events += 1;
         let message = words(&[0xF7B0, player.thing.guid, player.events, kind]).raw(&body.0);
@@ -49,12 +62,21 @@ impl Server {
 
     pub(crate) fn enter_world(&mut self, address: SocketAddr, guid: u32, name: String) {
         let others = self.clients.values().filter_map(|client| Some(&client.player.as_ref()?.thing));
-        let surroundings: Vec<_> = others.chain(&self.door).map(Thing::create).collect();
+        let surroundings: Vec<_> = others.chain(self.props.values()).map(Thing::create).collect();
         self.logins += 1;
         let start = self.config.start;
-        let thing = Thing::player(guid, name, self.config.player, start, self.logins);
-        self.client(address).player =
-            Some(Player { thing, actions: 0, events: 0, grounded_at: start, jumped: None, leaves_at: None });
+        let mut thing =
+            Thing::new(guid, Prop { name, kind: Kind::Player, model: self.config.player, site: Site::At(start) });
+        thing.counts.instance = self.logins;
+        self.client(address).player = Some(Player {
+            thing,
+            actions: 0,
+            events: 0,
+            grounded_at: start,
+            jumped: None,
+            uses: None,
+            leaves_at: None,
+        });
         self.event(address, 0x0013, statistics());
         self.client(address).peer.send(&words(&[0xF746, guid]));
         self.announce(address, |thing| thing.create());
@@ -64,7 +86,7 @@ impl Server {
 
     pub(crate) fn leave_world(&mut self, address: SocketAddr) {
         if let Some(Player { thing, .. }) = self.client(address).player.take() {
-            self.broadcast(&words(&[0xF747, thing.guid]).u16s(&[thing.counts.instance]).align());
+            self.broadcast(&thing.delete());
         }
     }
 
@@ -77,18 +99,25 @@ impl Server {
             0x00A1 => self.announce(address, |thing| thing.set_state(thing.state & !HIDDEN)),
             0xF61C => {
                 let commands = read_commands(message)?;
-                self.report(address, message, true)?;
+                self.give_up_use(address);
+                let spot = self.report(address, message, true)?;
+                self.reports.push(Report::Keys(spot));
                 self.player(address).thing.commands = commands;
                 self.announce(address, |thing| thing.motion(true));
             }
-            0xF753 => self.report(address, message, true)?,
-            0xF61B => {
-                let [_power, velocity @ ..] = message.f32s::<4>()?;
-                player.jumped = Some(now);
-                self.report(address, message, false)?;
-                self.announce(address, |thing| thing.vector(velocity));
+            0xF753 => {
+                let spot = self.report(address, message, true)?;
+                self.reports.push(Report::Position(spot));
+                self.finish_use(address);
             }
-            0x0036 => self.use_thing(address, message.u32()?),
+            0xF61B => {
+                let [power, velocity @ ..] = message.f32s::<4>()?;
+                player.jumped = Some(now);
+                let spot = self.report(address, message, false)?;
+                self.reports.push(Report::Jump(power, velocity));
+                self.announce(address, |thing| thing.vector(turned(velocity, spot)));
+            }
+            0x0036 => self.start_use(address, message.u32()?),
             0x0015 => self.talk(address, &message.text()?),
             0x005D => self.tell(address, &message.text()?, &message.text()?),
             _ => return None,
@@ -97,7 +126,7 @@ impl Server {
     }
 
     /// Reads a position and its counters, and accepts, ignores or corrects it.
-    fn report(&mut self, address: SocketAddr, message: &mut In, has_contact: bool) -> Option<()> {
+    fn report(&mut self, address: SocketAddr, message: &mut In, has_contact: bool) -> Option<Spot> {
         let spot = message.spot()?;
         let [instance, control, teleport, force] = [message.u16()?, message.u16()?, message.u16()?, message.u16()?];
         let on_ground = !has_contact || message.u32()? & 1 != 0;
@@ -109,7 +138,7 @@ impl Server {
             // It left before the client could know.
         } else if player.thing.state & HIDDEN != 0 {
             self.faults.push("a position before login complete".into());
-        } else if distance(spot, player.thing.spot) > LONGEST_STEP {
+        } else if distance(spot, player.spot()) > LONGEST_STEP {
             self.faults.push(format!("a position far from the last: {spot:?}"));
         } else {
             let jumping = player.jumped.is_some_and(|time| now < time + Duration::from_secs(1));
@@ -117,34 +146,27 @@ impl Server {
             if on_ground {
                 player.grounded_at = spot;
             }
-            player.thing.spot = if flying { player.grounded_at } else { spot };
+            let accepted = if flying { player.grounded_at } else { spot };
             player.thing.counts.force += u16::from(flying);
-            self.announce(address, |thing| thing.position(on_ground || flying));
+            self.announce(address, |thing| thing.position(accepted, on_ground || flying));
         }
-        Some(())
+        Some(spot)
     }
 
-    fn use_thing(&mut self, address: SocketAddr, guid: u32) {
-        let Some(door) = self.door.as_mut().filter(|_| guid == DOOR) else {
-            return self.event(address, 0x01C7, words(&[0x37]));
-        };
-        door.commands[0] = Some((if door.state & ETHEREAL == 0 { OPEN } else { CLOSED }, 1.0));
-        let swing = [door.motion(false), door.set_state(door.state ^ ETHEREAL)];
-        self.announce(address, |thing| thing.face(DOOR));
-        swing.iter().for_each(|message| self.broadcast(message));
-        self.event(address, 0x01C7, words(&[0]));
+    pub(crate) fn teleport(&mut self, address: SocketAddr, spot: Spot) {
+        let player = self.player(address);
+        player.grounded_at = spot;
+        player.thing.counts.teleport += 1;
+        let begin = words(&[0xF751]).u16s(&[player.thing.counts.teleport]).align();
+        self.client(address).peer.send(&begin);
+        self.announce(address, |thing| thing.position(spot, true));
+        self.announce(address, |thing| thing.set_state(thing.state | HIDDEN));
     }
 
     fn talk(&mut self, address: SocketAddr, text: &str) {
         let now = self.now;
         if let Some(spot) = text.strip_prefix("@teleloc ").and_then(parse_spot) {
-            let player = self.player(address);
-            (player.thing.spot, player.grounded_at) = (spot, spot);
-            player.thing.counts.teleport += 1;
-            let begin = words(&[0xF751]).u16s(&[player.thing.counts.teleport]).align();
-            self.client(address).peer.send(&begin);
-            self.announce(address, |thing| thing.position(true));
-            self.announce(address, |thing| thing.set_state(thing.state | HIDDEN));
+            self.teleport(address, spot);
         } else if text == "@boot" {
             self.client(address).dismiss(now, &words(&[0xF7DC]).text(" - asked for it"));
         } else if let Some(command) = text.strip_prefix('@') {
@@ -189,9 +211,15 @@ fn read_commands(message: &mut In) -> Option<[Option<(u16, f32)>; 3]> {
     Some([relay(2)?, relay(5)?, relay(8)?])
 }
 
-fn distance(a: Spot, b: Spot) -> f32 {
+pub(crate) fn distance(a: Spot, b: Spot) -> f32 {
     let along = |spot: Spot, axis: usize| f32::from(spot.cell.to_be_bytes()[axis]) * 192.0 + spot.point[axis];
     (along(a, 0) - along(b, 0)).hypot(along(a, 1) - along(b, 1))
+}
+
+/// From the frame of someone upright at `spot` to the world's.
+fn turned([x, y, z]: [f32; 3], spot: Spot) -> [f32; 3] {
+    let (sin, cos) = (2.0 * spot.rotation[3].atan2(spot.rotation[0])).sin_cos();
+    [x * cos - y * sin, x * sin + y * cos, z]
 }
 
 /// `0xA9B40019 [84 7 94] 1 0 0 0`, with the brackets and the rotation optional.

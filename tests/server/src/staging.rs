@@ -1,0 +1,153 @@
+//! What a test can put in the world, and make happen there.
+
+use crate::bytes::words;
+use crate::describe::{CLOSED, Thing};
+use crate::{Model, Server, Spot};
+
+/// An object that is not a player.
+#[derive(Clone, Debug)]
+pub struct Prop {
+    /// As shown.
+    pub name: String,
+    /// What using it does.
+    pub kind: Kind,
+    /// Its looks.
+    pub model: Model,
+    /// Where it is.
+    pub site: Site,
+}
+
+/// What using something does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// Nothing, for a player.
+    Player,
+    /// Opens or closes it.
+    Door,
+    /// Teleports the user there.
+    Portal(Spot),
+    /// Has the user greeted.
+    Person,
+    /// Nothing, for a thing that falls.
+    Item,
+}
+
+/// Where an object is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Site {
+    /// In the scene.
+    At(Spot),
+    /// In the right hand of the object with this guid.
+    HeldBy(u32),
+    /// Inside the object with this guid.
+    In(u32),
+}
+
+/// Something that the server does to an object, and tells everyone of.
+#[derive(Clone, Copy, Debug)]
+pub enum Happening {
+    /// It is moved, dropped, taken in hand or stowed.
+    Goes(Site),
+    /// A player is put there, overruling the client.
+    Corrected(Spot),
+    /// It is told to walk there.
+    SentTo(Spot),
+    /// It is told to face so many degrees clockwise from north.
+    Faces(f32),
+    /// It is told to stand.
+    Stops,
+    /// It plays the PhysicsScript with this id.
+    Plays(u32),
+    /// It is described again, as to a player who returns.
+    Described,
+    /// The same, having become another model.
+    Becomes(Model),
+    /// It is deleted.
+    Deleted,
+    /// A position there and a deletion arrive that were overtaken long ago.
+    Echoes(Spot),
+    /// A player's run and jump skills get so many ranks.
+    Trains(u16),
+    /// A player carries so much.
+    Carries(u32),
+    /// A player has so much stamina left.
+    Tires(u32),
+}
+
+/// What a player has said of its movement.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Report {
+    /// The held keys changed there.
+    Keys(Spot),
+    /// It stands there.
+    Position(Spot),
+    /// It jumped with this power, and this velocity in its own frame.
+    Jump(f32, [f32; 3]),
+}
+
+impl Server {
+    /// Creates an object for everyone, and gives its guid.
+    pub fn add(&mut self, prop: Prop) -> u32 {
+        self.last_guid += 1;
+        let mut thing = Thing::new(self.last_guid, prop);
+        thing.commands[0] = (thing.kind == Kind::Door).then_some((CLOSED, 1.0));
+        self.broadcast(&thing.create());
+        self.props.insert(thing.guid, thing);
+        self.last_guid
+    }
+
+    /// Where the server takes a player or a prop to be.
+    ///
+    /// # Panics
+    /// If it is not in the scene.
+    pub fn spot(&mut self, guid: u32) -> Spot {
+        self.thing(guid).and_then(|thing| thing.spot()).expect("it is in the scene")
+    }
+
+    /// Every player's reports since the last call, whether or not they were accepted.
+    pub fn take_reports(&mut self) -> Vec<Report> {
+        std::mem::take(&mut self.reports)
+    }
+
+    /// Makes something happen to a player or a prop.
+    ///
+    /// # Panics
+    /// If there is no such object.
+    pub fn stage(&mut self, guid: u32, happening: Happening) {
+        let holder_instance = match happening {
+            Happening::Goes(Site::HeldBy(holder)) => self.thing(holder).expect("the holder exists").counts.instance,
+            _ => 0,
+        };
+        let thing = self.thing(guid).expect("the object exists");
+        let statistic = |opcode: u32, id: u32| words(&[opcode]).raw(&[0]).u32s(&[id]);
+        let messages = match happening {
+            Happening::Goes(site) => vec![thing.go(site, holder_instance)],
+            Happening::Corrected(spot) => {
+                thing.counts.force += 1;
+                vec![thing.go(Site::At(spot), 0)]
+            }
+            Happening::SentTo(spot) => vec![thing.go_to(None, spot, 0.0, false)],
+            Happening::Faces(heading) => vec![thing.face_heading(heading)],
+            Happening::Stops => vec![thing.motion(false)],
+            Happening::Plays(script) => vec![words(&[0xF754, guid, script])],
+            Happening::Described => vec![thing.create()],
+            Happening::Becomes(model) => {
+                thing.model = model;
+                vec![thing.create()]
+            }
+            Happening::Deleted => self.props.remove(&guid).iter().map(Thing::delete).collect(),
+            Happening::Echoes(spot) => thing.echoes(spot).into(),
+            Happening::Trains(ranks) => {
+                [22, 24].map(|id| statistic(0x02DD, id).u16s(&[ranks, 1]).u32s(&[2, 0, 0, 0, 0, 0])).into()
+            }
+            Happening::Carries(load) => vec![statistic(0x02CD, 5).u32s(&[load])],
+            Happening::Tires(stamina) => vec![statistic(0x02E9, 4).u32s(&[stamina])],
+        };
+        let is_private = matches!(happening, Happening::Trains(_) | Happening::Carries(_) | Happening::Tires(_));
+        for client in self.clients.values_mut() {
+            if client.player.as_ref().is_some_and(|player| !is_private || player.thing.guid == guid) {
+                messages.iter().for_each(|message| client.peer.send(message));
+            }
+        }
+    }
+}
