@@ -15,7 +15,7 @@ use crate::program::{holtburg, json, portalstorm, text};
 const PATIENCE: Duration = Duration::from_secs(30);
 const SCREEN: [usize; 2] = [640, 480];
 
-struct Killed(Child);
+pub(crate) struct Killed(pub(crate) Child);
 
 impl Drop for Killed {
     fn drop(&mut self) {
@@ -23,16 +23,16 @@ impl Drop for Killed {
     }
 }
 
-struct Desktop {
+pub(crate) struct Desktop {
     program: Killed,
     _server: Killed,
     display: String,
-    window: String,
+    pub(crate) window: String,
     folder: TempDir,
 }
 
 impl Desktop {
-    fn start(arguments: &[&str]) -> Self {
+    pub(crate) fn start(arguments: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let mut server = Command::new("Xvfb");
         server.args([
@@ -65,7 +65,7 @@ impl Desktop {
         desktop
     }
 
-    fn xdotool(&self, arguments: &[&str]) -> String {
+    pub(crate) fn xdotool(&self, arguments: &[&str]) -> String {
         let output = Command::new("xdotool")
             .args(arguments)
             .env("DISPLAY", &self.display)
@@ -82,7 +82,7 @@ impl Desktop {
         std::fs::read_to_string(self.folder.path().join("stderr")).unwrap()
     }
 
-    fn until<T>(&self, what: &str, mut found: impl FnMut(&Self) -> Option<T>) -> T {
+    pub(crate) fn until<T>(&self, what: &str, mut found: impl FnMut(&Self) -> Option<T>) -> T {
         let start = Instant::now();
         loop {
             if let Some(found) = found(self) {
@@ -104,12 +104,12 @@ impl Desktop {
         self.xdotool(&["getwindowname", &self.window]).rsplit(" - ").next()?.parse().ok()
     }
 
-    fn until_at(&self, what: &str, is_there: impl Fn(&Place) -> bool) -> Place {
+    pub(crate) fn until_at(&self, what: &str, is_there: impl Fn(&Place) -> bool) -> Place {
         self.until(what, |desktop| desktop.place().filter(&is_there))
     }
 
     /// Red, green and blue of the screen's pixels in a rectangle.
-    fn pixels(&self, [left, top, width, height]: [usize; 4]) -> Vec<[u8; 3]> {
+    pub(crate) fn pixels(&self, [left, top, width, height]: [usize; 4]) -> Vec<[u8; 3]> {
         let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
         let screen = file[file.len() - 4 * SCREEN[0] * SCREEN[1]..].as_chunks::<4>().0;
         let rows = screen.chunks(SCREEN[0]).skip(top).take(height);
@@ -126,7 +126,7 @@ impl Desktop {
         self.until("textured walls", |desktop| has_marks(desktop.pixels(area)).then_some(()));
     }
 
-    fn quit(mut self) {
+    pub(crate) fn quit(mut self) {
         self.xdotool(&["key", "F10"]);
         let start = Instant::now();
         while self.program.0.try_wait().unwrap().is_none() {

@@ -4,6 +4,8 @@ mod controls;
 mod errand;
 mod flyer;
 mod link;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Result, bail};
 use storm_geometry::{ObjectId, Place, Position};
@@ -17,7 +19,7 @@ use ultraviolet::Vec3;
 
 pub(crate) use self::controls::Controls;
 use self::controls::DEGREES_PER_SECOND;
-pub(crate) use self::errand::Errand;
+pub(crate) use self::errand::{Errand, turn_between};
 use self::flyer::Flyer;
 pub(crate) use self::link::Link;
 use crate::engine::{Director, Shot};
@@ -167,14 +169,17 @@ impl Game {
         if self.controls.was_interrupted {
             self.player.cancel_jump();
         }
-        let intent = self.permitted(Intent { forward, sideways, turn, walk, jump_held: jump });
-        let life = &mut self.living.life;
+        let (wish, life) = (Intent { forward, sideways, turn, walk, jump_held: jump }, &mut self.living.life);
+        let intent = match &mut self.link {
+            Link::Server(online) => online.steer(wish, &mut self.player, life, self.seconds),
+            _ => wish,
+        };
         match (
             life.drive(self.guid, &mut self.player, self.seconds, intent, self.living.surroundings.space()),
             &mut self.link,
         ) {
             (Ok(jump), Link::Server(online)) => {
-                online.report(&self.player, intent, jump, world.has_arrived(self.player.focus()), life)
+                online.report(&self.player, wish, jump, world.has_arrived(self.player.focus()), life)
             }
             (Ok(_), _) => {}
             (Err(why), Link::Server(online)) => {
@@ -208,7 +213,7 @@ impl Game {
             }
         }
         let Motion::Flying(flyer) = &mut self.motion else { return None };
-        self.living.life.conceal(self.guid, true);
+        self.living.life.conceal(self.guid, matches!(self.link, Link::None));
         flyer.fly(&self.controls, self.seconds, world);
         let (eye, direction) = (flyer.eye, flyer.direction());
         Some(self.camera(eye, direction).into())

@@ -7,6 +7,7 @@ mod mirror;
 pub(crate) mod online;
 pub(crate) mod playback;
 pub(crate) mod replay;
+mod reporter;
 mod translate;
 
 use std::fmt;

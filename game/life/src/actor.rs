@@ -124,6 +124,7 @@ impl Actor {
             Event::Detach => (self.facts.place, self.facts.holder) = (None, None),
             Event::Sound { key, volume } => self.cues.push(Cue::Sound { key, volume }),
             Event::Script { effect, intensity } => self.cues.push(Cue::Effect { effect, intensity }),
+            Event::ScriptById(id) => self.cues.push(Cue::Script(id)),
             Event::Create(_) | Event::Remove | Event::Move { .. } | Event::Teleport(_) => {}
         }
     }

@@ -105,6 +105,8 @@ pub enum Event {
         /// Chooses among the effect's scripts.
         intensity: f32,
     },
+    /// It plays the PhysicsScript with this id.
+    ScriptById(u32),
 }
 
 /// A new object. A table id of 0 means the Setup's own.

@@ -4,17 +4,18 @@ use std::time::Duration;
 
 use storm_geometry::{Place, Position};
 use storm_net::Action;
-use storm_sim::Intent;
 use storm_world::World;
 use ultraviolet::Vec3;
 
 use super::flyer::Flyer;
 use super::{Game, Motion};
 use crate::engine::Shot;
-use crate::living::OFFLINE_PLAYER;
 use crate::net::chat::Typed;
 use crate::net::online::Online;
 use crate::net::playback::Playback;
+
+/// The player's guid until a server gives one. Any other could be somebody else's.
+const NOBODY: u32 = 0;
 
 /// The original's chase camera, which a recording is watched through.
 const PIVOT_HEIGHT: f32 = 1.5;
@@ -43,7 +44,7 @@ impl Game {
             Link::Recording(_) => Motion::watching(),
             _ => Motion::Walking,
         };
-        (self.link, self.selection, self.refusal, self.guid) = (link, None, None, OFFLINE_PLAYER);
+        (self.link, self.selection, self.refusal, self.guid) = (link, None, None, NOBODY);
     }
 
     pub(crate) fn online(&mut self) -> Option<&mut Online> {
@@ -84,35 +85,26 @@ impl Game {
 
     /// Takes in what has happened since the last frame.
     pub(super) fn listen(&mut self, world: &World) {
+        let time = Duration::try_from_secs_f32(self.seconds).unwrap_or_default();
         match &mut self.link {
             Link::None => {}
             Link::Server(online) => {
-                if let Some(place) = online.receive(&mut self.living.life, &mut self.player.skills, &mut self.chat) {
-                    (self.destination, self.refusal) = (place, None);
+                if let Some(place) =
+                    online.receive(time, &mut self.living.life, &mut self.player.skills, &mut self.chat)
+                {
+                    (self.destination, self.refusal, self.selection) = (place, None, None);
                     self.player.teleport(place);
                 }
-                self.guid = online.player().unwrap_or(self.guid);
+                self.guid = online.player().unwrap_or(NOBODY);
             }
             Link::Recording(playback) => {
-                playback.play(Duration::from_secs_f32(self.seconds), &mut self.living.life, &mut self.chat);
+                playback.play(time, &mut self.living.life, &mut self.chat);
+                self.guid = playback.player().unwrap_or(NOBODY);
                 if let (Some(place), Motion::Watching(_)) = (playback.place(&world.live), &self.motion) {
                     self.destination = place;
                 }
             }
         }
-    }
-
-    /// The user's own wish, unless the server holds the player still or has sent it somewhere.
-    pub(super) fn permitted(&mut self, wish: Intent) -> Intent {
-        let Link::Server(online) = &mut self.link else { return wish };
-        if online.player().is_none() {
-            return Intent::default();
-        }
-        let is_idle = [wish.forward, wish.sideways, wish.turn] == [0.0; 3];
-        let steered =
-            online.errand.filter(|_| is_idle).and_then(|errand| errand.steer(&mut self.player, &self.living.life));
-        online.errand.take_if(|_| steered.is_none());
-        steered.unwrap_or(wish)
     }
 
     /// From behind the recorded player; the mouse swings the camera round it.

@@ -1,27 +1,41 @@
 //! Playing on a server: its events into the game, and the player's movement back.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use storm_geometry::Place;
-use storm_life::{Event as LifeEvent, Life};
-use storm_net::{Action, CharacterList, Connection, Drive, Ending, Event, Location, Phase, RawMotion, Request};
+use storm_life::Life;
+use storm_net::{Action, CharacterList, Connection, Ending, Event, InputError, Phase, Request, Summary};
 use storm_sim::{Intent, Jump, Player, Skills};
 
 use super::chat::Log;
 use super::mirror::Mirror;
 use super::place_of;
+use super::reporter::Reporter;
 use crate::game::Errand;
 
-/// As often as the original reports a moving player.
-const REPORT_PERIOD: Duration = Duration::from_secs(1);
+/// A [`Connection`], or for tests a session in simulated time.
+pub(crate) trait Line: Send {
+    fn poll(&mut self) -> Option<Event>;
+    fn request(&self, request: Request) -> Result<(), InputError>;
+    fn close(self: Box<Self>) -> Summary;
+}
 
-// Whole motion commands. Each is followed by its opposite: back, left and left.
-const WALK_FORWARD: u32 = 0x4500_0005;
-const STEP_RIGHT: u32 = 0x6500_000F;
-const TURN_RIGHT: u32 = 0x6500_000D;
+impl Line for Connection {
+    fn poll(&mut self) -> Option<Event> {
+        Connection::poll(self)
+    }
+
+    fn request(&self, request: Request) -> Result<(), InputError> {
+        Connection::request(self, request)
+    }
+
+    fn close(self: Box<Self>) -> Summary {
+        Connection::close(*self)
+    }
+}
 
 pub(crate) struct Online {
-    pub(crate) connection: Connection,
+    pub(crate) connection: Box<dyn Line>,
     pub(crate) phase: Phase,
     pub(crate) characters: Option<CharacterList>,
     /// Why a character was refused, or the session is over.
@@ -30,34 +44,20 @@ pub(crate) struct Online {
     pub(crate) has_failed: bool,
     /// The server's clock, when it has just been told.
     pub(crate) time: Option<f64>,
-    pub(crate) errand: Option<Errand>,
+    errand: Option<Errand>,
     mirror: Mirror,
+    reporter: Reporter,
     /// Whether the server has said where the player is, since entering or the start of a teleport.
     is_placed: bool,
     owes_arrival: bool,
-    /// What the server was last told.
-    motion: RawMotion,
-    reported: Option<(Instant, Location)>,
-}
-
-fn raw_motion(intent: Intent) -> RawMotion {
-    let drive = |axis: f32, command: u32| Drive {
-        command: (axis != 0.0).then_some(command + u32::from(axis < 0.0)),
-        ..Default::default()
-    };
-    RawMotion {
-        hold_key: (!intent.walk).then_some(RawMotion::RUN),
-        forward: drive(intent.forward, WALK_FORWARD),
-        sidestep: drive(intent.sideways, STEP_RIGHT),
-        turn: drive(intent.turn, TURN_RIGHT),
-        ..Default::default()
-    }
+    /// The frames' time since connecting.
+    now: Duration,
 }
 
 impl Online {
-    pub(crate) fn new(connection: Connection) -> Self {
+    pub(crate) fn new(connection: impl Line + 'static) -> Self {
         Self {
-            connection,
+            connection: Box::new(connection),
             phase: Phase::Connecting,
             characters: None,
             trouble: None,
@@ -67,18 +67,26 @@ impl Online {
             mirror: Mirror::default(),
             is_placed: false,
             owes_arrival: false,
-            motion: RawMotion::default(),
-            reported: None,
+            reporter: Reporter::default(),
+            now: Duration::ZERO,
         }
     }
 
-    /// The player's guid while it is in the world and may move.
+    /// The player's guid while it is in the world.
     pub(crate) fn player(&self) -> Option<u32> {
-        self.mirror.player.filter(|_| self.is_placed)
+        self.mirror.player
     }
 
-    /// Takes in all that has come. Gives the last place that the server has put the player at, if it has.
-    pub(crate) fn receive(&mut self, life: &mut Life, skills: &mut Skills, chat: &mut Log) -> Option<Place> {
+    /// Takes in all that has come in a frame of `time`. Gives the last place that the server has put the player at,
+    /// if it has.
+    pub(crate) fn receive(
+        &mut self,
+        time: Duration,
+        life: &mut Life,
+        skills: &mut Skills,
+        chat: &mut Log,
+    ) -> Option<Place> {
+        self.now += time;
         let mut placed = None;
         while let Some(event) = self.connection.poll() {
             match event {
@@ -94,22 +102,20 @@ impl Online {
                 }
                 Event::Player(guid) => self.mirror.player = Some(guid),
                 Event::Create(object) => self.mirror.create(&object, life),
-                Event::Change(guid, change) => self.mirror.change(guid, &change, life, |event| match *event {
-                    LifeEvent::GoTo(journey) => self.errand = Some(Errand::GoTo(journey)),
-                    LifeEvent::Face { object, heading, .. } => self.errand = Some(Errand::Face { object, heading }),
-                    _ => {}
-                }),
+                Event::Change(guid, change) => {
+                    self.mirror.change(guid, &change, life, |event| Errand::update(&mut self.errand, event))
+                }
                 Event::Teleporting => (self.is_placed, self.errand) = (false, None),
                 Event::Placed { location, teleported } => {
                     (self.is_placed, self.owes_arrival, placed) =
                         (true, self.owes_arrival || teleported, Some(place_of(&location)));
-                    self.mirror.follow(location.position.cell.landblock(), life);
+                    self.mirror.follow(location.position.cell.landblock(), self.now, life);
                 }
                 Event::Abilities(new) => {
                     *skills = Skills { run: new.run, jump: new.jump, burden: new.burden, stamina: new.stamina }
                 }
                 Event::Chat(line) => chat.add(line),
-                Event::UseDone => self.errand = None,
+                Event::UseDone => _ = self.errand.take_if(|errand| errand.is_travelling()),
             }
         }
         placed
@@ -119,7 +125,7 @@ impl Online {
         self.phase = phase;
         if matches!(phase, Phase::Choosing | Phase::Ended) {
             self.mirror.clear(life);
-            (self.is_placed, self.errand) = (false, None);
+            (self.is_placed, self.errand, self.reporter) = (false, None, Reporter::default());
         }
     }
 
@@ -133,11 +139,27 @@ impl Online {
         self.connection.request(request.into()).err().map(|why| why.to_string())
     }
 
-    /// Tells the server what the player has done in this frame. `has_loaded` is whether its place can be seen.
+    /// The user's own `wish`, unless the server holds the player still or has sent it somewhere.
+    pub(crate) fn steer(&mut self, wish: Intent, player: &mut Player, life: &Life, seconds: f32) -> Intent {
+        if !self.is_placed || self.owes_arrival {
+            player.cancel_jump();
+            return Intent::default();
+        }
+        let Some(errand) = &mut self.errand else { return wish };
+        let is_idle = [wish.forward, wish.sideways, wish.turn] == [0.0; 3] && !wish.jump_held;
+        is_idle.then(|| errand.steer(player, life, seconds)).flatten().unwrap_or_else(|| {
+            // The server is waiting to see the player arrive.
+            (self.errand, self.reporter.is_urgent) = (None, true);
+            wish
+        })
+    }
+
+    /// Tells the server what the player has done in this frame, and which `keys` the user holds. `has_loaded` is
+    /// whether its place can be seen.
     pub(crate) fn report(
         &mut self,
         player: &Player,
-        intent: Intent,
+        keys: Intent,
         jump: Option<Jump>,
         has_loaded: bool,
         life: &mut Life,
@@ -148,25 +170,7 @@ impl Online {
         if std::mem::take(&mut self.owes_arrival) {
             self.request(Action::Arrived);
         }
-        let body = player.body();
-        let (location, on_ground) = (Location::new(body.cell, &body.pose), body.on_ground());
-        self.mirror.follow(body.cell.landblock(), life);
-        let motion = raw_motion(intent);
-        let is_due = self.reported.is_none_or(|(then, there)| there != location && then.elapsed() >= REPORT_PERIOD);
-        let actions = [
-            jump.map(|Jump { power, velocity, .. }| Action::Jump { power, velocity, location }),
-            (motion != self.motion).then(|| Action::Move {
-                motion: motion.clone(),
-                location,
-                on_ground,
-                long_jump: false,
-            }),
-            (is_due && on_ground).then_some(Action::Position { location, on_ground }),
-        ];
-        self.motion = motion;
-        for action in actions.into_iter().flatten() {
-            self.request(action);
-            self.reported = Some((Instant::now(), location));
-        }
+        self.mirror.follow(player.body().cell.landblock(), self.now, life);
+        self.reporter.actions(self.now, player.body(), keys, jump).for_each(|action| _ = self.request(action));
     }
 }

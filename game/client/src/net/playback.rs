@@ -107,7 +107,12 @@ impl Playback {
                 _ => {}
             }
         }
-        self.last_place.inspect(|place| self.mirror.follow(place.cell.landblock(), life));
+        self.last_place.inspect(|place| self.mirror.follow(place.cell.landblock(), self.now, life));
+    }
+
+    /// The recorded player's guid, once it is known.
+    pub(crate) fn player(&self) -> Option<u32> {
+        self.mirror.player
     }
 
     /// Where the recorded player is shown.

@@ -13,6 +13,7 @@ const DEFAULT_PLACEMENT: u32 = 0;
 // A go-to's flags.
 const MAY_WALK: u32 = 0x1;
 const MAY_RUN: u32 = 0x2;
+const CHARGES: u32 = 0x10;
 const ENDS_FACING: u32 = 0x40;
 
 fn appearance(sent: &storm_net::Appearance) -> Appearance {
@@ -44,6 +45,7 @@ fn state(sent: &storm_net::Motion) -> Motion {
 
 fn journey(sent: &GoTo) -> Journey {
     let run_beyond = match (sent.flags & MAY_WALK != 0, sent.flags & MAY_RUN != 0) {
+        _ if sent.flags & CHARGES != 0 => 0.0,
         (_, false) => f32::INFINITY,
         (false, true) => 0.0,
         (true, true) => sent.run_distance,
@@ -72,8 +74,13 @@ fn errands(sent: &storm_net::Motion) -> Vec<Event> {
     }
 }
 
+/// The pose in which an object would be held.
+pub(super) fn placement(object: &Object) -> u32 {
+    object.physics.placement.unwrap_or(DEFAULT_PLACEMENT)
+}
+
 fn holder(object: &Object) -> Option<Holder> {
-    let placement = object.physics.placement.unwrap_or(DEFAULT_PLACEMENT);
+    let placement = placement(object);
     object.physics.parent.as_ref().map(|hold| Holder { guid: hold.guid, location: hold.location, placement })
 }
 
@@ -122,6 +129,7 @@ pub(super) fn merge(object: &Object) -> Vec<Event> {
     [Event::Appearance(appearance(&object.appearance)), Event::State(physics.state), whereabouts]
         .into_iter()
         .chain(motion)
+        .chain(physics.motion.iter().flat_map(errands))
         .collect()
 }
 
@@ -147,7 +155,6 @@ pub(super) fn change(change: &Change) -> Vec<Event> {
         Change::PickUp => Event::Detach,
         &Change::Sound { key, volume } => Event::Sound { key, volume },
         &Change::Effect { key, intensity } => Event::Script { effect: key, intensity },
-        // Scripts named by id are not played; ACE names its effects by key.
-        _ => return Vec::new(),
+        &Change::Script(id) => Event::ScriptById(id),
     }]
 }
