@@ -6,10 +6,8 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use crate::{AssetError, warn_if_failed};
-
 struct Entry<V> {
-    /// `None` inside once loading has failed, so that a bad record warns once.
+    /// `None` inside once loading has failed, so that a bad record is read once.
     value: Arc<OnceLock<Option<Arc<V>>>>,
     last_used: u64,
 }
@@ -33,7 +31,7 @@ impl<K, V> Default for Cache<K, V> {
 
 impl<K: Eq + Hash, V> Cache<K, V> {
     /// The value for `key`. A thread that finds another loading it waits for that one.
-    pub(crate) fn get(&self, key: K, load: impl FnOnce() -> Result<V, AssetError>) -> Option<Arc<V>> {
+    pub(crate) fn get(&self, key: K, load: impl FnOnce() -> Option<V>) -> Option<Arc<V>> {
         let slot = {
             let (entries, clock) = &mut *self.entries.lock();
             *clock += 1;
@@ -41,7 +39,7 @@ impl<K: Eq + Hash, V> Cache<K, V> {
             entry.last_used = *clock;
             entry.value.clone()
         };
-        slot.get_or_init(|| warn_if_failed(load()).map(Arc::new)).clone()
+        slot.get_or_init(|| load().map(Arc::new)).clone()
     }
 
     /// The sum of `weight` over all that is loaded.
@@ -74,9 +72,9 @@ mod tests {
     #[test]
     fn evicts_the_oldest_and_never_what_is_held() {
         let cache = Cache::<usize, usize>::default();
-        let held = cache.get(1, || Ok(1));
+        let held = cache.get(1, || Some(1));
         for key in [10, 100, 10] {
-            cache.get(key, || Ok(key));
+            cache.get(key, || Some(key));
         }
         assert!(cache.evict_some());
         assert_eq!(cache.weigh(|&value| value), 11);

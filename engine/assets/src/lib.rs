@@ -12,16 +12,18 @@ mod mesh;
 mod model;
 mod store;
 mod texture;
+mod warnings;
 
 pub use appearance::{Appearance, SubPalette};
 pub use ground::GroundTextures;
 pub use layout::{Instance, Lighting, Look, Transform, Vertex, to_byte, to_rgb};
-pub use library::{Assets, Budget, warn_if_failed};
+pub use library::{Assets, Budget};
 pub use light::{LampSet, MOST_LAMPS, PointLight};
 pub use mesh::{Batch, BlendedRun, Facing, Mesh, Opening, Run};
 pub use model::{Level, Model, Part, Shape};
 pub use store::{Heap, Span, Store, Upload};
 pub use texture::TextureClass;
+pub use warnings::{Warnings, warn_if_failed};
 
 /// Why something cannot be drawn. It costs that one thing, with a warning.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +35,6 @@ pub enum AssetError {
     #[error("0x{0:08X} {1}")]
     Unusable(u32, String),
     /// The device's store has no more room.
-    #[error("there is no room for more {0:?}; lower the view distance")]
+    #[error("there is no room for more {}; lower the view distance", .0.contents())]
     Full(Heap),
 }

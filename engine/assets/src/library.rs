@@ -11,7 +11,7 @@ use crate::material::Material;
 use crate::mesh::{Facing, Mesh, Opening, Source};
 use crate::model::{Level, Model, Shape};
 use crate::texture::{Alpha, Texture};
-use crate::{AssetError, PointLight, Store};
+use crate::{AssetError, PointLight, Store, Warnings};
 
 /// The part that pads a human out to 34.
 const FILLER_PART: u32 = 0x0100_01EC;
@@ -44,6 +44,8 @@ pub struct Assets {
     pub dats: Arc<Dats>,
     /// Where it all goes.
     pub store: Store,
+    /// What could not be made.
+    pub warnings: Warnings,
     models: Cache<(u32, bool, Appearance), Model>,
     shapes: Cache<(u32, bool, Finish), Shape>,
     materials: Cache<(u32, bool, Option<TextureKey>), Material>,
@@ -63,6 +65,7 @@ impl Assets {
         Self {
             dats,
             store: Store::new(texture_layers),
+            warnings: Warnings::default(),
             models: Cache::default(),
             shapes: Cache::default(),
             materials: Cache::default(),
@@ -92,7 +95,7 @@ impl Assets {
 
     /// The shapes of rooms.
     pub fn environment(&self, id: u32) -> Option<Arc<Environment>> {
-        self.environments.get(id, || Ok(self.dats.get(id)?))
+        self.environments.get(id, || self.warnings.once(self.dats.get(id)))
     }
 
     /// A room's polygons, in landblock coordinates and with `lamps` baked in.
@@ -142,23 +145,27 @@ impl Assets {
     }
 
     fn model_with(&self, id: u32, is_shell: bool, appearance: &Appearance) -> Option<Arc<Model>> {
-        let setup = if id >> 24 == 2 { Some(self.setups.get(id, || Ok(self.dats.get(id)?))?) } else { None };
+        let setup =
+            if id >> 24 == 2 { Some(self.setups.get(id, || self.warnings.once(self.dats.get(id)))?) } else { None };
         self.models.get((id, is_shell, appearance.clone()), || {
             let shape = |(index, &stored): (usize, &u32)| {
                 let (part, mut finish) = appearance.dress(index, stored);
                 finish.recolour =
                     finish.recolour.take().and_then(|recolour| recolour.as_shown_by(&self.palette_uses(part, &finish)));
-                let shape =
-                    self.shapes.get((part, is_shell, finish.clone()), || self.load_shape(part, is_shell, &finish));
-                shape.ok_or_else(|| AssetError::Unusable(id, format!("is left out, for want of 0x{part:08X}")))
+                self.shapes.get((part, is_shell, finish.clone()), || {
+                    self.warnings.once(self.load_shape(part, is_shell, &finish))
+                })
             };
             let parts = setup.as_ref().map_or(std::slice::from_ref(&id), |setup| &setup.parts);
-            Ok(Model::new(parts.iter().enumerate().map(shape).collect::<Result<_, _>>()?, setup))
+            Some(Model::new(parts.iter().enumerate().map(shape).collect::<Option<_>>()?, setup))
         })
     }
 
     fn palette_use(&self, texture: u32) -> Option<Arc<PaletteUse>> {
-        self.palettes_used.get(texture, || Ok(PaletteUse::of(&self.dats.image_of(&self.dats.get(texture)?)?)))
+        self.palettes_used.get(texture, || {
+            let image = self.dats.get(texture).and_then(|texture| self.dats.image_of(&texture));
+            Some(PaletteUse::of(&self.warnings.once(image)?))
+        })
     }
 
     /// Of every image of every detail level of a GfxObj. What cannot be read is reported when it is meshed.
@@ -172,7 +179,7 @@ impl Assets {
             let levels = degrade.iter().flat_map(|record| &record.degrades).map(|level| level.id).chain([id]);
             let surfaces =
                 levels.filter_map(|level| self.dats.get::<GfxObj>(level).ok()).flat_map(|object| object.surfaces);
-            Ok(surfaces.filter_map(|surface| self.dats.get::<Surface>(surface).ok()?.orig_texture_id).collect())
+            Some(surfaces.filter_map(|surface| self.dats.get::<Surface>(surface).ok()?.orig_texture_id).collect())
         });
         textures
             .iter()
@@ -189,14 +196,14 @@ impl Assets {
         let degrade = named
             .did_degrade
             .filter(|&id| id != 0)
-            .and_then(|id| warn_if_failed(self.dats.get::<GfxObjDegradeInfo>(id)));
+            .and_then(|id| self.warnings.once(self.dats.get::<GfxObjDegradeInfo>(id)));
         let degrades = degrade.map(|record| record.degrades).unwrap_or_default();
         let is_editor_marker =
             degrades.first().is_some_and(|first| first.max_dist == 0.0) && degrades.iter().any(|level| level.id == 0);
         let level = |degrade: &storm_dat::Degrade| {
             let facing = if is_shell { Facing::Fixed } else { Facing::from_mode(degrade.degrade_mode) };
             let object =
-                (degrade.id != 0 && !is_editor_marker).then(|| warn_if_failed(self.dats.get::<GfxObj>(degrade.id)));
+                (degrade.id != 0 && !is_editor_marker).then(|| self.warnings.once(self.dats.get::<GfxObj>(degrade.id)));
             let mesh = object.flatten().map(|object| self.object_mesh(&object, facing, is_shell, finish));
             Ok(Level::new(degrade.max_dist, mesh.transpose()?))
         };
@@ -250,7 +257,7 @@ impl Assets {
 
     fn material(&self, id: u32, clamped: bool, finish: &Finish) -> Option<Arc<Material>> {
         let stand_in = || Arc::new(Surface { r#type: Surface::IMAGE, ..Default::default() });
-        let surface = self.surfaces.get(id, || Ok(self.dats.get(id)?)).unwrap_or_else(stand_in);
+        let surface = self.surfaces.get(id, || self.warnings.once(self.dats.get(id))).unwrap_or_else(stand_in);
         let key = surface.orig_texture_id.map(|stored| {
             let id = finish.texture_for(stored);
             let recolour =
@@ -258,14 +265,16 @@ impl Assets {
             TextureKey { id, is_clip_map: surface.r#type & Surface::CLIP_MAP != 0, recolour }
         });
         self.materials.get((id, clamped, key.clone()), || {
-            Material::new(&self.store, &surface, key.and_then(|key| self.texture(key)), clamped)
+            self.warnings.once(Material::new(&self.store, &surface, key.and_then(|key| self.texture(key)), clamped))
         })
     }
 
     fn texture(&self, key: TextureKey) -> Option<Arc<Texture>> {
         self.textures.get(key.clone(), || {
-            let (pixels, paletted) = self.pixels(key.id, key.is_clip_map, key.recolour.as_deref())?;
-            Texture::new(&self.store, pixels, if key.is_clip_map { Alpha::CutOut } else { Alpha::Kept }, paletted)
+            let (pixels, paletted) =
+                self.warnings.once(self.pixels(key.id, key.is_clip_map, key.recolour.as_deref()))?;
+            let alpha = if key.is_clip_map { Alpha::CutOut } else { Alpha::Kept };
+            self.warnings.once(Texture::new(&self.store, pixels, alpha, paletted))
         })
     }
 
@@ -279,7 +288,7 @@ impl Assets {
         let image = self.dats.image_of(&self.dats.get(id)?)?;
         let mut palette = image.default_palette_id.map(|id| self.dats.get::<Palette>(id)).transpose()?;
         if let Some((palette, recolour)) = palette.as_mut().zip(recolour) {
-            warn_if_failed(recolour.apply(palette, &self.dats));
+            self.warnings.once(recolour.apply(palette, &self.dats));
         }
         let pixels = image.to_rgba(palette.as_ref(), is_clip_map);
         Ok((
@@ -287,9 +296,4 @@ impl Assets {
             palette.is_some(),
         ))
     }
-}
-
-/// For a fault that costs one thing and lets the rest go on.
-pub fn warn_if_failed<T>(result: Result<T, impl std::fmt::Display>) -> Option<T> {
-    result.inspect_err(|error| tracing::warn!("{error}")).ok()
 }

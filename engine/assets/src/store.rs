@@ -51,6 +51,16 @@ impl Heap {
         }
     }
 
+    pub(crate) fn contents(self) -> &'static str {
+        match self {
+            Self::Vertices | Self::Indices => "meshes",
+            Self::Instances => "objects",
+            Self::Materials => "materials",
+            Self::Words => "terrain and lamps",
+            Self::Textures(_) => "textures",
+        }
+    }
+
     /// The size of one item.
     pub fn item_bytes(self) -> usize {
         match self {

@@ -81,7 +81,7 @@ impl Loader {
         let mut rows = rows(&objects, &interior, landblock);
         let room_instance = Instance::new(Transform::IDENTITY, landblock, Lighting::BAKED);
         let instances: Vec<Instance> = rows.iter().map(|row| row.instance).chain([room_instance]).collect();
-        let instances = warn_if_failed(self.assets.store.add(Heap::Instances, &instances));
+        let instances = self.assets.warnings.once(self.assets.store.add(Heap::Instances, &instances));
         if instances.is_none() {
             (rows, interior) = Default::default();
         }
@@ -124,7 +124,7 @@ impl Loader {
         Some(BlockGround {
             bounds: Bounds::around((0..81).map(|index| terrain.vertex(index))),
             coarse_error: terrain.coarse_error(),
-            words: warn_if_failed(self.ground.add(&self.assets.store, &terrain))?,
+            words: self.assets.warnings.once(self.ground.add(&self.assets.store, &terrain))?,
             terrain,
         })
     }
@@ -170,7 +170,7 @@ impl Loader {
                 (a.position - bounds.centre()).mag_sq().total_cmp(&(b.position - bounds.centre()).mag_sq())
             });
             if let Some(structure) = stored.structure().filter(|_| is_wanted()) {
-                cell.mesh = warn_if_failed(self.assets.room(&stored.cell, structure, &near));
+                cell.mesh = self.assets.warnings.once(self.assets.room(&stored.cell, structure, &near));
                 for (portal, link) in cell.room.portals.iter().zip(&mut cell.links) {
                     let drawn = cell.mesh.as_ref().zip(by_key(&structure.polygons, portal.key));
                     link.is_glazed = drawn.is_some_and(|(mesh, polygon)| mesh.glazes(polygon));
@@ -179,7 +179,7 @@ impl Loader {
             near.truncate(MOST_LAMPS);
             lists.push(near);
         }
-        interior.lamps = warn_if_failed(LampSet::new(&self.assets.store, &lists));
+        interior.lamps = self.assets.warnings.once(LampSet::new(&self.assets.store, &lists));
     }
 }
 

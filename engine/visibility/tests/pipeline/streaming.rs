@@ -38,11 +38,15 @@ fn a_landblock_that_is_no_longer_wanted_is_never_read() {
 
 #[test]
 fn a_broken_record_costs_one_warning_and_nothing_else() {
-    for broken in [BLOCK.terrain_id(), cell(0x101).0 + 1, BRICK, BRICK_TEXTURE + 1, 0x0200_0001] {
+    for broken in [BLOCK.terrain_id(), cell(0x101).0 + 1, BRICK, BRICK_TEXTURE + 1, 0x0100_7777, 0x0200_0001] {
         let mut files = Files::new();
         let (shell, cube) = (files.cottage(), files.cube());
         let post = files.fixture(cube, [52., 45., 0.]);
         match broken >> 24 {
+            1 => {
+                let setup = files.setup(&[(cube, [0.; 3]), (broken, [0.; 3])]);
+                [broken, setup].into_iter().for_each(|model| _ = files.fixture(model, [52., 45., 2.]));
+            }
             2 => drop([0., 1.].map(|z| files.fixture(broken, [52., 45., z]))),
             5 => files.portal.insert(&storm_dat::Surface { id: BRICK, ..textured(2, broken) }),
             8 => files.portal.insert_bytes(broken, vec![1]),
