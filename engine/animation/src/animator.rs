@@ -150,19 +150,19 @@ impl Animator {
         self.playback.is_still() && self.velocity == Vec3::zero() && self.spin == Vec3::zero()
     }
 
-    /// Writes the pose of each part that is being animated, blended between frames. The rest are left as they are.
+    /// Gives the pose of the part with an index, blended between frames, if that part is being animated.
     #[inline]
-    pub fn pose<'a>(&self, mut parts: impl Iterator<Item = &'a mut Pose>) {
+    pub fn poses(&self) -> impl Fn(usize) -> Option<Pose> {
         let (from, to, share) = self.playback.frames();
-        from.iter().zip(to).zip(&mut parts).for_each(|((from, to), part)| *part = blend(from, to, share));
-        from.iter().skip(to.len()).zip(parts).for_each(|(from, part)| *part = *from);
+        move |index| {
+            let from = from.get(index)?;
+            Some(to.get(index).map_or(*from, |to| blend(from, to, share)))
+        }
     }
 
-    /// The pose of one part, if it is being animated.
+    /// One of [`Self::poses`].
     pub fn part(&self, index: usize) -> Option<Pose> {
-        let (from, to, share) = self.playback.frames();
-        let from = from.get(index)?;
-        Some(to.get(index).map_or(*from, |to| blend(from, to, share)))
+        self.poses()(index)
     }
 
     /// Round the origins of the parts, for as long as the present clip plays.

@@ -8,7 +8,7 @@ use ultraviolet::Vec3;
 
 use crate::layout::{Transform, to_rgb};
 use crate::light::PointLight;
-use crate::mesh::{Facing, Mesh};
+use crate::mesh::{Facing, Mesh, Run};
 
 /// The placement that a model rests in, if it has one.
 const RESTING: u32 = 0x65;
@@ -21,12 +21,19 @@ pub struct Level {
     pub until: f32,
     /// `None` draws nothing.
     pub mesh: Option<Arc<Mesh>>,
+    /// The mesh's run and whether it is blended, if it has just one, as most have.
+    pub only_run: Option<(Run, bool)>,
 }
 
 impl Level {
     /// From a degrade record's greatest distance, which is the original's limit at any modern frame rate.
     pub(crate) fn new(max_distance: f32, mesh: Option<Arc<Mesh>>) -> Self {
-        Self { until: if max_distance > 0.0 { max_distance + FULL_DETAIL_METRES } else { 0.0 }, mesh }
+        let only_run = mesh.as_deref().and_then(|mesh| match (&mesh.solid[..], &mesh.blended[..]) {
+            ([run], []) => Some((*run, false)),
+            ([], [blended]) => Some((blended.run, true)),
+            _ => None,
+        });
+        Self { until: if max_distance > 0.0 { max_distance + FULL_DETAIL_METRES } else { 0.0 }, mesh, only_run }
     }
 }
 
@@ -46,7 +53,7 @@ impl Shape {
     pub(crate) fn new(mut levels: Vec<Level>, sort_centre: Vec3, named_bounds: Bounds) -> Self {
         match levels.last_mut() {
             Some(last) => last.until = f32::INFINITY,
-            None => levels.push(Level { until: f32::INFINITY, mesh: None }),
+            None => levels.push(Level::new(f32::INFINITY, None)),
         }
         let bounds = levels
             .iter()

@@ -11,16 +11,17 @@ use storm_geometry::{CellId, Plane};
 use storm_world::{Block, Leads, World, Zone};
 use ultraviolet::Vec3;
 
-use self::entrances::{Entrances, Window};
+use self::entrances::Entrances;
+pub(crate) use self::entrances::Window;
 use crate::projection::{Patch, Projector};
-use crate::{Camera, Culling, DoorwayCorner, DrawLists, Rect, View};
+use crate::{Camera, Culling, DoorwayCorner, DrawLists, Frustum, Rect, View};
 
 /// What the stencil's four bits can count. Doorways out of the last layer are painted with fog.
 pub const LAYERS: usize = 16;
 /// A room's last visit in a layer takes the whole screen, so that it cannot grow again.
 pub const MOST_VISITS: u8 = 16;
 /// Portals may come in the wrong order by this much, as those of touching buildings do.
-pub(crate) const SLACK: f32 = 0.01;
+const SLACK: f32 = 0.01;
 
 // The flags of `shaders/doorway.wgsl`.
 const IS_DEAD_END: u32 = 0x100;
@@ -42,6 +43,18 @@ pub struct Reached {
     pub(crate) zone: Zone,
     visits: u8,
     is_queued: bool,
+}
+
+impl Reached {
+    /// Round what may be seen of its contents.
+    #[doc(hidden)]
+    pub fn frustum(&self, camera: &Camera) -> Frustum {
+        self.frustum_from(camera.pixel_axes())
+    }
+
+    pub(crate) fn frustum_from(&self, pixel_axes: [Vec3; 3]) -> Frustum {
+        Frustum::from_axes(pixel_axes, self.rect, self.near - SLACK)
+    }
 }
 
 /// What the flood knows of a room, in the frame whose number it holds.
@@ -238,6 +251,7 @@ impl Flood {
         let Some(all) = self.windows.iter().map(|window| window.patch).reduce(Patch::union) else { return };
         let view = lists.view(layer, Zone::OUTDOORS, all.rect);
         view.entry_depths = (all.near - SLACK, all.far);
+        view.windows.extend_from_slice(&self.windows);
         self.steps += 1;
         let mut entrances = std::mem::take(&mut self.entrances);
         entrances.find(world, camera, &mut self.projector);
@@ -259,6 +273,13 @@ impl Flood {
     /// Every room in view, once for each layer that it is in, by rising layer.
     pub fn reached(&self) -> &[Reached] {
         &self.reached
+    }
+
+    /// The rooms of one of its views.
+    #[doc(hidden)]
+    pub fn rooms_of(&self, view: &View) -> impl Iterator<Item = &Reached> + use<'_> {
+        let zone = view.zone;
+        self.reached[view.cells.clone()].iter().filter(move |reached| reached.zone == zone)
     }
 
     /// The ids of the rooms in view, each once, in order.

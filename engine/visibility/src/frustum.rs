@@ -1,7 +1,7 @@
 //! The space seen through a rectangle of the picture.
 
-use storm_geometry::{Bounds, Plane};
-use ultraviolet::Vec3;
+use storm_geometry::Plane;
+use ultraviolet::{Vec3, Vec3x4, f32x4};
 
 use crate::{Camera, Rect};
 
@@ -42,23 +42,44 @@ impl Frustum {
     }
 
     /// Whether a sphere may be in view.
+    #[inline]
     pub fn meets(&self, centre_from_eye: Vec3, radius: f32) -> bool {
         self.planes.iter().all(|plane| plane.distance(centre_from_eye) >= -radius)
     }
 
-    /// `eye` is in the coordinates of `bounds`.
-    pub(crate) fn classify(&self, bounds: &Bounds, eye: Vec3) -> InView {
-        let (centre, half) = (bounds.centre() - eye, bounds.half_size());
-        let (mut outside, mut crossed) = (false, false);
-        for plane in &self.planes {
-            let (distance, reach) = (plane.distance(centre), plane.normal.abs().dot(half));
-            outside |= distance < -reach;
-            crossed |= distance < reach;
-        }
-        match (outside, crossed) {
-            (true, _) => InView::None,
-            (false, true) => InView::Some,
-            (false, false) => InView::All,
+    /// Whether a box may be in view.
+    #[doc(hidden)]
+    #[inline]
+    pub fn meets_box(&self, centre_from_eye: Vec3, half_size: Vec3) -> bool {
+        self.planes.iter().all(|plane| plane.distance(centre_from_eye) >= -plane.normal.abs().dot(half_size))
+    }
+
+    pub(crate) fn for_boxes(&self) -> Sides {
+        let [sides @ .., near] = self.planes;
+        let normals = Vec3x4::from(sides.map(|side| side.normal));
+        Sides { normals, spans: normals.abs(), offsets: sides.map(|side| side.d).into(), near }
+    }
+}
+
+/// A frustum laid out to test a box against its four sides at once.
+pub(crate) struct Sides {
+    normals: Vec3x4,
+    spans: Vec3x4,
+    offsets: f32x4,
+    near: Plane,
+}
+
+impl Sides {
+    #[inline]
+    pub(crate) fn classify(&self, centre_from_eye: Vec3, half_size: Vec3) -> InView {
+        let distances = self.normals.dot(Vec3x4::splat(centre_from_eye)) + self.offsets;
+        let reaches = self.spans.dot(Vec3x4::splat(half_size));
+        let (depth, reach) = (self.near.distance(centre_from_eye), self.near.normal.abs().dot(half_size));
+        // The mask holds the sign bits.
+        match () {
+            () if (distances + reaches).move_mask() != 0 || depth < -reach => InView::None,
+            () if (distances - reaches).move_mask() != 0 || depth < reach => InView::Some,
+            () => InView::All,
         }
     }
 }

@@ -51,9 +51,8 @@ impl<'a> Identities<'a> {
     /// What `instance` is, drawn with the mesh that holds `vertex`. The sky has no identity.
     pub fn of(&self, instance: u32, vertex: u32, live: &LiveDraws) -> Option<Identity> {
         let (object, part, shape) = if let Some(index) = instance.checked_sub(FIRST_LIVE_INSTANCE) {
-            let posed = live.posed.get(index as usize)?;
-            let entity = self.world.live.entities().get(posed.entity as usize)?;
-            (ObjectId::Live(entity.guid()), posed.part, &entity.parts.get(usize::from(posed.part))?.part.shape)
+            let (entity, part) = live.part_at(index, self.world)?;
+            (ObjectId::Live(entity.guid()), part, &entity.parts[usize::from(part)].part.shape)
         } else {
             let (first, block) = self.by_instance.range(..=instance).next_back()?;
             if instance == block.room_instance() {

@@ -55,27 +55,14 @@ pub fn mark_visible(spheres: &Spheres, frustum: &Frustum, eye: Vec3, visible: &m
     );
 }
 
-/// Sets each of `ranges` to what [`storm_world::Parts::range_from`] gives.
-pub(crate) fn measure(ranging: &Spheres, eye: Vec3, ranges: &mut [f32]) {
-    widest(
-        #[inline(always)]
-        move || {
-            for (range, (((x, y), z), inverse_scale)) in ranges.iter_mut().zip(rows(ranging)) {
-                let away = Vec3::new(x - eye.x, y - eye.y, z - eye.z);
-                *range = (away.x * away.x + away.y * away.y + away.z * away.z).sqrt() * inverse_scale;
-            }
-        },
-    );
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
-    use storm_world::Parts;
 
     use super::*;
     use crate::Camera;
+    use crate::frustum::InView;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 64, ..Default::default() })]
@@ -85,16 +72,16 @@ mod tests {
             spheres in prop::collection::vec((prop::array::uniform3(-50.0_f32..50.0), 0.0_f32..9.0), 0..300),
             direction in prop::array::uniform3(-1.0_f32..1.0),
         ) {
-            let (mut parts, eye) = (Parts::default(), Vec3::new(3.0, -4.0, 5.0));
-            spheres.iter().for_each(|&(centre, radius)| parts.ranging.push(centre.into(), radius));
+            let (mut columns, eye) = (Spheres::default(), Vec3::new(3.0, -4.0, 5.0));
+            spheres.iter().for_each(|&(centre, radius)| columns.push(centre.into(), radius));
             let camera = Camera::new(Default::default(), direction.into(), 1.0, [320, 200]);
             let frustum = Frustum::new(&camera, camera.screen(), 2.0);
-            let (mut visible, mut ranges) = (vec![false; spheres.len()], vec![0.0; spheres.len()]);
-            mark_visible(&parts.ranging, &frustum, eye, &mut visible);
-            measure(&parts.ranging, eye, &mut ranges);
+            let mut visible = vec![false; spheres.len()];
+            mark_visible(&columns, &frustum, eye, &mut visible);
             for (index, &(centre, radius)) in spheres.iter().enumerate() {
                 prop_assert_eq!(visible[index], frustum.meets(Vec3::from(centre) - eye, radius));
-                prop_assert_eq!(ranges[index], parts.range_from(index, eye));
+                let (centre, half) = (Vec3::from(centre) - eye, Vec3::new(radius, 1.0, 9.0 - radius));
+                prop_assert_eq!(frustum.for_boxes().classify(centre, half) != InView::None, frustum.meets_box(centre, half));
             }
         }
     }

@@ -11,13 +11,14 @@ mod lists;
 mod live;
 mod partition;
 mod projection;
+mod sorting;
 
 pub use camera::{Camera, NEAR, Rect};
 pub use flood::{Flood, LAYERS, MOST_VISITS, Reached};
 pub use frustum::Frustum;
 pub use identity::{Identities, Identity};
 pub use kernels::mark_visible;
-pub use lists::{DoorwayCorner, Draw, DrawLists, MOST_MOVING_LIGHTS, View};
+pub use lists::{DoorwayCorner, Draw, DrawLists, FIRST_LIVE_INSTANCE, MOST_MOVING_LIGHTS, View};
 pub use live::LiveDraws;
 pub use partition::{is_ground_coarse, partition};
 

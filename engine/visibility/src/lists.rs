@@ -7,12 +7,18 @@ use storm_assets::{Batch, Instance, Mesh, PointLight, Run, TextureClass};
 use storm_world::{Atmosphere, Zone};
 use ultraviolet::Vec3;
 
-use crate::{Camera, Rect};
+use crate::flood::Window;
+use crate::partition::Outdoors;
+use crate::sorting::sort_by_high_half;
+use crate::{Camera, Frustum, Rect};
 
 /// The viewer's light and the seven nearest others.
 pub const MOST_MOVING_LIGHTS: usize = 8;
 /// Instance numbers from here on are places in [`DrawLists::live`].
-pub(crate) const FIRST_LIVE_INSTANCE: u32 = 1 << 24;
+#[doc(hidden)]
+pub const FIRST_LIVE_INSTANCE: u32 = 1 << 24;
+/// More than any doorway is biased by.
+const CLEAR_OF_ENTRY_METRES: f32 = 1.0;
 
 /// A `VkDrawIndexedIndirectCommand`.
 #[repr(C)]
@@ -28,6 +34,7 @@ pub struct Draw {
 
 impl Draw {
     /// Draws `run` once for each of `instances`.
+    #[inline]
     pub fn new(run: &Run, instances: Range<u32>) -> Self {
         Self {
             index_count: run.index_count,
@@ -72,6 +79,8 @@ pub struct View {
     pub dead_ends: Vec<DoorwayCorner>,
     /// The depths between which the doorways into it lie.
     pub(crate) entry_depths: (f32, f32),
+    /// For the outdoors, those doorways; in layer 0, the screen.
+    pub(crate) windows: Vec<Window>,
     /// Which of the flood's cells are this layer's.
     pub(crate) cells: Range<usize>,
     pub(crate) is_alone_in_layer: bool,
@@ -83,9 +92,7 @@ pub(crate) struct Scratch {
     unsorted: Vec<Draw>,
     /// Distance in the high half and a place in `unsorted` in the low, so that ties keep their order.
     keys: Vec<u64>,
-    pub(crate) slots: Vec<bool>,
-    pub(crate) visible: Vec<bool>,
-    pub(crate) ranges: Vec<f32>,
+    spare_keys: Vec<u64>,
     pub(crate) parts: Vec<(u32, u32)>,
 }
 
@@ -98,8 +105,7 @@ impl View {
         [&mut view.doorways, &mut view.dead_ends].into_iter().for_each(|corners| corners.reserve(ROOM));
         view.scratch.keys.reserve(ROOM);
         view.scratch.parts.reserve(ROOM);
-        view.scratch.visible.reserve(ROOM);
-        view.scratch.ranges.reserve(ROOM);
+        view.windows.reserve(ROOM / 8);
         view
     }
 
@@ -113,9 +119,30 @@ impl View {
         self.batches.iter().flatten().flatten().chain(&self.blended)
     }
 
+    /// Round all that it may show.
+    #[doc(hidden)]
+    pub fn frustum(&self, camera: &Camera) -> Frustum {
+        Frustum::new(camera, self.rect, if self.is_outdoors() { self.entry_depths.0 } else { 0.0 })
+    }
+
+    /// What an outdoor view shows through each way into it. Two windows far apart leave much of [`Self::frustum`] unseen.
+    #[doc(hidden)]
+    pub fn window_frusta(&self, camera: &Camera) -> impl Iterator<Item = Frustum> {
+        let axes = camera.pixel_axes();
+        self.windows.iter().map(move |window| window.frustum(axes))
+    }
+
+    /// Whether a box of the outdoors lies beyond every doorway into this view, and need not be tested against them.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn add_solid(&mut self, mesh: &Mesh, instances: Range<u32>, is_clear_of_entries: bool) {
-        let batches = &mut self.batches[usize::from(is_clear_of_entries)];
+    pub fn is_clear_of_entries(&self, camera: &Camera, centre_from_eye: Vec3, half_size: Vec3) -> bool {
+        let nearest_depth = || camera.forward.dot(centre_from_eye) - camera.forward.abs().dot(half_size);
+        self.layer > 0 && self.is_alone_in_layer && nearest_depth() > self.entry_depths.1 + CLEAR_OF_ENTRY_METRES
+    }
+
+    #[inline]
+    pub(crate) fn add_solid(&mut self, mesh: &Mesh, instances: Range<u32>) {
+        let batches = &mut self.batches[0];
         mesh.solid.iter().for_each(|run| batches[usize::from(run.batch)].push(Draw::new(run, instances.clone())));
     }
 
@@ -125,13 +152,19 @@ impl View {
         self.scratch.unsorted.reserve(count);
     }
 
+    #[inline]
     pub(crate) fn add_blended(&mut self, run: &Run, instance: u32, distance: f32) {
+        self.add_blended_draw(Draw::new(run, instance..instance + 1), distance);
+    }
+
+    #[inline]
+    pub(crate) fn add_blended_draw(&mut self, draw: Draw, distance: f32) {
         self.scratch.keys.push(u64::from(!distance.abs().to_bits()) << 32 | self.scratch.unsorted.len() as u64);
-        self.scratch.unsorted.push(Draw::new(run, instance..instance + 1));
+        self.scratch.unsorted.push(draw);
     }
 
     pub(crate) fn sort_blended(&mut self) {
-        self.scratch.keys.sort_unstable();
+        sort_by_high_half(&mut self.scratch.keys, &mut self.scratch.spare_keys);
         self.blended.clear();
         self.blended.reserve(self.scratch.unsorted.capacity());
         self.blended.extend(self.scratch.keys.iter().map(|&key| self.scratch.unsorted[key as u32 as usize]));
@@ -156,6 +189,7 @@ pub struct DrawLists {
     /// By layer. Those past `view_count` are kept for their capacity.
     views: Vec<View>,
     view_count: usize,
+    pub(crate) outdoors: Outdoors,
 }
 
 impl DrawLists {
@@ -190,7 +224,9 @@ impl DrawLists {
         })
     }
 
-    pub(crate) fn views_mut(&mut self) -> &mut [View] {
+    /// For filling them some other way.
+    #[doc(hidden)]
+    pub fn views_mut(&mut self) -> &mut [View] {
         &mut self.views[..self.view_count]
     }
 
@@ -215,6 +251,7 @@ impl DrawLists {
         view.batches.iter_mut().flatten().for_each(Vec::clear);
         view.doorways.clear();
         view.dead_ends.clear();
+        view.windows.clear();
         view.scratch.unsorted.clear();
         view.scratch.keys.clear();
         view

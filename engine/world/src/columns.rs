@@ -93,8 +93,6 @@ impl Parts {
     #[inline]
     pub fn range_from(&self, part: usize, eye: Vec3) -> f32 {
         let (centre, inverse_scale) = self.ranging.get(part);
-        let away = centre - eye;
-        // Spelled as the vector kernel spells it, so that the two agree to the bit.
-        (away.x * away.x + away.y * away.y + away.z * away.z).sqrt() * inverse_scale
+        (centre - eye).mag() * inverse_scale
     }
 }

@@ -8,11 +8,13 @@ use storm_geometry::{Bounds, Landblock, Pose, Position};
 use storm_jobs::Pool;
 use ultraviolet::{Rotor3, Vec3};
 
-use crate::reach::Extent;
+use crate::reach::{Extent, MARGIN};
 use crate::{Block, Spheres};
 
-/// Listing one entity takes about a microsecond in a town, so this many are worth waking a worker for.
-const ENTITIES_PER_JOB: usize = 64;
+/// Listing one takes up to a microsecond, but most are in a clearing and take a thirtieth of that.
+const ENTITIES_PER_JOB: usize = 256;
+/// How far round an entity exits are looked for.
+const WIDEST_CLEARING: f32 = 8.0;
 /// The caches are trimmed after this many entities have gone.
 const DEPARTURES_PER_TIDYING: u32 = 32;
 
@@ -34,6 +36,39 @@ struct Whereabouts {
     reach: Bounds,
 }
 
+/// A ball outdoors that no exit meets. Whatever is inside it is in no room.
+#[derive(Clone, Copy)]
+struct Clearing {
+    landblock: Landblock,
+    centre: Vec3,
+    radius: f32,
+}
+
+impl Clearing {
+    /// The widest round `centre`, up to `radius`.
+    fn find(landblock: Landblock, centre: Vec3, mut radius: f32, blocks: &Blocks) -> Self {
+        for block in home_and_neighbours(landblock, blocks).filter(|block| block.interior.has_exits) {
+            let centre = centre + landblock.offset_from(block.landblock);
+            let near = block.interior.near(Bounds { min: centre, max: centre }.grown(radius));
+            for exit in near.flat_map(|(_, cell)| cell.exits()) {
+                radius = radius.min(Bounds::around(exit.polygon.corners.iter().copied()).distance_to(centre));
+            }
+        }
+        Self { landblock, centre, radius }
+    }
+
+    fn holds(&self, landblock: Landblock, (centre, radius): (Vec3, f32)) -> bool {
+        landblock == self.landblock && (centre - self.centre).mag() + radius + 4.0 * MARGIN < self.radius
+    }
+}
+
+type Blocks = FxHashMap<Landblock, Arc<Block>>;
+
+fn home_and_neighbours(home: Landblock, blocks: &Blocks) -> impl Iterator<Item = &Arc<Block>> {
+    let steps = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+    steps.into_iter().filter_map(move |(east, north)| blocks.get(&home.step(east, north)?))
+}
+
 /// A live entity. Change its fields freely; [`World::list_live`](crate::World::list_live) notices.
 pub struct Entity {
     /// What it was made from.
@@ -44,7 +79,7 @@ pub struct Entity {
     pub rotation: Rotor3,
     /// Uniform.
     pub scale: f32,
-    /// At first the model's parts at rest.
+    /// At first the model's parts at rest. Only [`Self::set_parts`] may change their number or shapes.
     pub parts: Vec<LivePart>,
     /// In its own unscaled frame, round all that it draws in any pose.
     pub reach: Bounds,
@@ -53,7 +88,11 @@ pub struct Entity {
     /// Whether its model's lights shine.
     pub is_lit: bool,
     guid: u32,
+    drawn: Vec<u16>,
     listed: Option<Whereabouts>,
+    /// Round its reach as last listed, in its landblock.
+    sphere: (Vec3, f32),
+    clearing: Option<Clearing>,
     rooms: Vec<(Landblock, u32)>,
     scratch: Vec<u32>,
     is_outdoors: bool,
@@ -64,23 +103,53 @@ impl Entity {
     /// At rest.
     pub fn new(guid: u32, model: Arc<Model>, position: Position, rotation: Rotor3) -> Self {
         let mut entity = Self {
-            parts: model.parts.iter().map(|part| LivePart { part: part.clone(), look: Look::PLAIN }).collect(),
+            parts: Vec::new(),
             reach: model.reach,
-            model,
+            model: model.clone(),
             position,
             rotation,
             scale: 1.0,
             is_hidden: false,
             is_lit: true,
             guid,
+            drawn: Vec::new(),
             listed: None,
+            sphere: Default::default(),
+            clearing: None,
             rooms: Vec::with_capacity(8),
             scratch: Vec::with_capacity(8),
             is_outdoors: false,
             lighting: Lighting::OUTDOORS,
         };
+        entity.set_parts(model.parts.iter().map(|part| LivePart { part: part.clone(), look: Look::PLAIN }));
         entity.grow_reach();
         entity
+    }
+
+    /// Replaces its parts, in the memory of the old ones.
+    pub fn set_parts(&mut self, parts: impl Iterator<Item = LivePart>) {
+        self.parts.clear();
+        self.parts.extend(parts);
+        let drawn = (0..=u16::MAX).zip(&self.parts).filter(|(_, live)| !live.part.shape.bounds.is_empty());
+        self.drawn.clear();
+        self.drawn.reserve(self.parts.len());
+        self.drawn.extend(drawn.map(|(index, _)| index));
+    }
+
+    /// The parts that have anything to draw. Half of a human's are there only for clothes to fill.
+    #[inline]
+    pub fn drawn(&self) -> &[u16] {
+        &self.drawn
+    }
+
+    /// Gives each part that is [drawn](Self::drawn) the pose that `pose` has for its index, if any.
+    #[inline]
+    pub fn pose_drawn(&mut self, pose: impl Fn(usize) -> Option<Pose>) {
+        for index in self.drawn.iter().map(|&index| usize::from(index)) {
+            if let Some(pose) = pose(index) {
+                self.parts[index].part.pose = pose;
+            }
+        }
     }
 
     /// Makes [`Self::reach`] cover the parts as they now are.
@@ -117,23 +186,28 @@ impl Entity {
         self.lighting
     }
 
-    fn relist(&mut self, blocks: &FxHashMap<Landblock, Arc<Block>>) {
+    fn relist(&mut self, blocks: &Blocks) {
         let now =
             Whereabouts { position: self.position, rotation: self.rotation, scale: self.scale, reach: self.reach };
         if self.listed.replace(now) == Some(now) {
             return;
         }
         let (home, cell) = (self.position.cell.landblock(), self.position.cell);
+        let radius =
+            if now.reach.is_empty() { f32::NEG_INFINITY } else { now.reach.half_size().mag() * now.scale.abs() };
+        self.sphere = (now.position.point + now.rotation * (now.reach.centre() * now.scale), radius);
+        self.rooms.clear();
+        (self.is_outdoors, self.lighting) = (!cell.is_indoor(), Lighting::OUTDOORS);
+        if self.is_outdoors && self.is_in_clearing(blocks) {
+            return;
+        }
         let extent = |landblock: Landblock| Extent {
             pose: Pose { origin: now.position.seen_from(landblock), rotation: now.rotation },
             reach: Bounds { min: now.reach.min * now.scale, max: now.reach.max * now.scale },
             drawn: Bounds::EMPTY,
         };
-        self.rooms.clear();
-        (self.is_outdoors, self.lighting) = (!cell.is_indoor(), Lighting::OUTDOORS);
         // Home comes first, because it decides whether the entity gets outdoors and so into any other.
-        for (east, north) in [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)] {
-            let Some(block) = home.step(east, north).and_then(|landblock| blocks.get(&landblock)) else { continue };
+        for block in home_and_neighbours(home, blocks) {
             let room = (block.landblock == home).then(|| block.interior.index_of(cell.number())).flatten();
             if room.is_some() || (self.is_outdoors && block.interior.has_exits) {
                 self.is_outdoors = extent(block.landblock).list(&block.interior, room, &mut self.scratch);
@@ -145,12 +219,13 @@ impl Entity {
         }
     }
 
-    fn sphere(&self, centre: Landblock) -> (Vec3, f32) {
-        if self.is_hidden || self.reach.is_empty() {
-            return (Vec3::zero(), f32::NEG_INFINITY);
-        }
-        let middle = self.position.seen_from(centre) + self.rotation * (self.reach.centre() * self.scale);
-        (middle, self.reach.half_size().mag() * self.scale.abs())
+    fn is_in_clearing(&mut self, blocks: &Blocks) -> bool {
+        let (home, sphere @ (centre, radius)) = (self.position.cell.landblock(), self.sphere);
+        self.clearing.is_some_and(|clearing| clearing.holds(home, sphere))
+            || self
+                .clearing
+                .insert(Clearing::find(home, centre, radius.max(0.0) + WIDEST_CLEARING, blocks))
+                .holds(home, sphere)
     }
 }
 
@@ -216,16 +291,20 @@ impl Live {
         self.departures >= DEPARTURES_PER_TIDYING && std::mem::take(&mut self.departures) > 0
     }
 
-    pub(crate) fn relist(&mut self, centre: Landblock, blocks: &FxHashMap<Landblock, Arc<Block>>, pool: &Pool) {
+    pub(crate) fn relist(&mut self, centre: Landblock, blocks: &Blocks, pool: &Pool) {
         let rooms_changed = std::mem::take(&mut self.rooms_changed);
         pool.for_each("list live entities", &mut self.entities, ENTITIES_PER_JOB, |_, entity| {
-            entity.listed.take_if(|_| rooms_changed);
+            if rooms_changed {
+                (entity.listed, entity.clearing) = (None, None);
+            }
             entity.relist(blocks);
         });
         self.spheres.reset(self.entities.len());
         for (index, entity) in self.entities.iter().enumerate() {
-            let (middle, radius) = entity.sphere(centre);
-            self.spheres.set(index, middle, radius);
+            let ((middle, radius), home) = (entity.sphere, entity.position.cell.landblock());
+            if !entity.is_hidden && radius >= 0.0 {
+                self.spheres.set(index, middle + home.offset_from(centre), radius);
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use ultraviolet::Vec3;
 use crate::{Interior, Leads};
 
 /// Makes a box that is flush with a portal count as meeting it, whichever way the rounding falls.
-const MARGIN: f32 = 0.001;
+pub(crate) const MARGIN: f32 = 0.001;
 
 /// An object's extent in a landblock.
 pub(crate) struct Extent {

@@ -158,7 +158,9 @@ impl World {
         self.live.forget_rooms();
     }
 
-    fn landblock_of(&self, slot: usize) -> Option<Landblock> {
+    /// The landblock that a slot is for; `None` off the map.
+    #[inline]
+    pub fn landblock_of(&self, slot: usize) -> Option<Landblock> {
         self.centre().step(self.spiral[slot].0.into(), self.spiral[slot].1.into())
     }
 
@@ -227,6 +229,7 @@ impl World {
     }
 
     /// The viewer's landblock as of the last [`Self::stream`].
+    #[inline]
     pub fn centre(&self) -> Landblock {
         self.wish.unwrap_or_default().centre
     }

@@ -263,7 +263,7 @@ impl Actor {
 
     pub(crate) fn pose(&self, entity: &mut Entity, now: f64) {
         if let Some(animator) = &self.animator {
-            animator.pose(entity.parts.iter_mut().map(|live| &mut live.part.pose));
+            entity.pose_drawn(animator.poses());
         }
         self.tints.paint(&mut entity.parts, self.facts.translucency, now);
     }

@@ -172,8 +172,7 @@ impl Actor {
         }
         let entity = stage.live.get_mut(guid_of(slot)).expect("it was just inserted");
         let dead = LivePart { part: model.parts[0].clone(), look: Look { opacity: 0, ..Look::PLAIN } };
-        entity.parts.clear();
-        entity.parts.resize(source.capacity(), dead);
+        entity.set_parts(std::iter::repeat_n(dead, source.capacity()));
         entity.reach = reach(moved(source.bounds(offset, radius, Some(anchor.rotation)), anchor.origin), position);
         (entity.model, entity.position, entity.is_hidden, entity.is_lit) =
             (model.clone(), position, !self.is_in_scene, false);

@@ -212,13 +212,12 @@ fn some_cycles_are_entered_only_from_rest() {
 #[test]
 fn poses_are_blended_the_short_way_and_surplus_parts_are_left_alone() {
     let mut animator = Animator::looping(fixture().0.animation(TWIST).unwrap());
-    let mut parts = [Pose::from_heading(Vec3::one(), 7.0); 3];
     for (frames, height, heading) in [(0.5, 0.5, 315.0), (0.5, 1.0, 270.0), (0.5, 0.5, 315.0)] {
         animator.advance(frames / 30.0, |_| {});
-        animator.pose(parts.iter_mut());
-        assert_near(parts[1].origin, [0.0, 0.0, height]);
-        assert!((parts[1].heading() - heading).abs() < 0.01, "{}", parts[1].heading());
-        assert_eq!((animator.part(1), parts[2]), (Some(parts[1]), Pose::from_heading(Vec3::one(), 7.0)));
+        let pose = animator.part(1).unwrap();
+        assert_near(pose.origin, [0.0, 0.0, height]);
+        assert!((pose.heading() - heading).abs() < 0.01, "{}", pose.heading());
+        assert_eq!(animator.part(2), None);
     }
 }
 

@@ -19,14 +19,12 @@ fn ids(dats: &Dats, kind: u32) -> Vec<u32> {
 }
 
 fn play(animator: &mut Animator) {
-    let mut parts = [Pose::default(); 8];
     for seconds in [0.0, 0.013, 0.5, 1e6] {
         let root = animator.advance(seconds, |_| {});
-        animator.pose(parts.iter_mut());
         assert!(
-            parts
-                .iter()
-                .chain([&root])
+            (0..8)
+                .filter_map(animator.poses())
+                .chain([root])
                 .all(|pose| pose.origin.mag().is_finite() && (pose.rotation.mag() - 1.0).abs() < 0.01)
         );
     }

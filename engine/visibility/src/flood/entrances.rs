@@ -14,10 +14,19 @@ use crate::{Camera, Frustum};
 /// An exit in view. Each is kept apart: one rectangle round them all would let a building's own doors back in, and
 /// the flood would run through all its layers in any town.
 #[derive(Clone, Copy)]
-pub(super) struct Window {
+pub(crate) struct Window {
     pub(super) patch: Patch,
     /// For points measured from the eye; the outdoors is behind it.
     pub(super) plane: Plane,
+}
+
+impl Window {
+    /// What lies beyond it.
+    pub(crate) fn frustum(&self, pixel_axes: [Vec3; 3]) -> Frustum {
+        let mut frustum = Frustum::from_axes(pixel_axes, self.patch.rect, 0.0);
+        frustum.planes[4] = Plane { normal: -self.plane.normal, d: SLACK - self.plane.d };
+        frustum
+    }
 }
 
 /// An opening that is on the screen and faces the eye.

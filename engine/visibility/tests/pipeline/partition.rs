@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rand::SeedableRng;
 use storm_geometry::{ObjectId, Position};
-use storm_visibility::Culling;
+use storm_visibility::{Culling, DrawLists};
 use storm_world::{Entity, Set};
 use ultraviolet::{Rotor3, Vec3};
 
@@ -115,6 +115,38 @@ fn a_live_entity_reaches_into_a_room_across_a_border() {
 }
 
 #[test]
+fn a_live_entity_between_two_windows_is_not_drawn_through_them() {
+    let mut files = Files::new();
+    for (room, x) in [(0x100, 40.), (0x101, 60.)] {
+        files.house(room, [[x, 50., 0.], [x + 4., 52., 3.]], &[(SOUTH, OUTDOORS), (NORTH, OUTDOORS)]);
+    }
+    let cube = files.cube();
+    let mut viewer = files.viewer();
+    let [left, between, right] =
+        [(1, 41.), (2, 52.), (3, 63.)].map(|(guid, x)| spawn(&mut viewer, guid, cube, outside([x, 55., 1.])));
+    viewer.look(outside([52., 10., 1.]), NORTHWARD);
+    assert_eq!([left, between, right].map(|object| viewer.layers(object)), [vec![0, 2], vec![0], vec![0, 2]]);
+}
+
+#[test]
+fn one_who_walks_up_to_a_door_is_listed_as_one_who_appears_there() {
+    let mut files = Files::new();
+    let (_, cube) = (files.cottage(), files.cube());
+    let (mut viewer, mut steps_in_the_door) = (files.viewer(), 0);
+    spawn(&mut viewer, 1, cube, outside([52., 30., 1.]));
+    for step in (0..200).chain((0..200).rev()) {
+        let position = outside([52., 30. + 0.1 * step as f32, 1.]);
+        viewer.world.live.get_mut(1).unwrap().position = position;
+        spawn(&mut viewer, 2, cube, position);
+        viewer.look(outside([52., 20., 1.]), NORTHWARD);
+        let [walked, appeared] = [1, 2].map(|guid| viewer.world.live.get(guid).unwrap().rooms());
+        assert_eq!(walked, appeared, "{step}");
+        steps_in_the_door += usize::from(!walked.is_empty());
+    }
+    assert!((2..40).contains(&steps_in_the_door), "{steps_in_the_door}");
+}
+
+#[test]
 fn a_tall_object_stays_when_the_ground_leaves_the_view() {
     let mut files = Files::new();
     let model = files.solid([[-1., -1., 0.], [1., 1., 400.]]);
@@ -205,4 +237,21 @@ fn whole_groups_take_the_levels_that_their_parts_would() {
         assert!(expected.len() > 1000);
         assert_eq!(drawn.symmetric_difference(&expected).next(), None);
     }
+}
+
+#[test]
+fn a_frame_does_not_depend_on_those_before_it() {
+    let (mut viewer, mut random) = (Viewer::demo(1), rand_pcg::Pcg32::seed_from_u64(3));
+    let (mut eye, mut kept) = (place("forest"), DrawLists::default());
+    viewer.radius = 7;
+    for frame in 0..150 {
+        // Strides of every size, and eastward into the next landblock.
+        let stride = (any_direction(&mut random) + Vec3::unit_x()) * [0.05, 0.5, 4.][frame % 3];
+        eye = Position::outdoors(eye.cell.landblock(), eye.point + stride).unwrap();
+        (viewer.culling.object_radius, viewer.lists) = (if frame % 50 < 40 { 7 } else { 2 }, kept);
+        kept = std::mem::take(&mut viewer.look(eye, Vec3::unit_y()).lists);
+        let (kept, fresh) = (&kept.views()[0], &viewer.look(eye, Vec3::unit_y()).lists.views()[0]);
+        assert!(kept.draws().count() > 100 && kept.draws().eq(fresh.draws()), "{frame}");
+    }
+    assert_ne!(eye.cell.landblock(), place("forest").cell.landblock());
 }
