@@ -15,7 +15,8 @@ use crate::shape::mesh::Face;
 use crate::shape::store::gfx_obj;
 
 const FACES_VIEWER: u32 = 2;
-const SEEN_WITHIN: f32 = 300.0;
+/// At scale 1. The smallest particles are a tenth of that, and are seen from a tenth as far.
+const SEEN_WITHIN: f32 = 1500.0;
 
 /// Each is a square of one metre.
 #[derive(Clone, Copy)]
