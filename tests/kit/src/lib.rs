@@ -1,8 +1,14 @@
 //! What the tests of several crates share.
 
+mod confined;
+pub mod damage;
+pub mod heap;
+
 use std::env;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+pub use confined::confined;
 
 /// The path of `name` in the outside test data, or `None` after saying that the test is skipped.
 ///
@@ -25,6 +31,14 @@ pub fn outside_data(name: &str) -> Option<PathBuf> {
 pub fn outside_json(name: &str) -> Option<serde_json::Value> {
     let text = std::fs::read_to_string(outside_data(name)?).expect("test data is readable");
     Some(serde_json::from_str(&text).expect("test data is JSON"))
+}
+
+/// The folder with the game's own files, for the tests that only their owners run.
+///
+/// # Panics
+/// If `PORTALSTORM_DAT_DIR` is not set.
+pub fn own_files() -> PathBuf {
+    env::var_os("PORTALSTORM_DAT_DIR").expect("PORTALSTORM_DAT_DIR names the game's files").into()
 }
 
 /// A JSON array of numbers.

@@ -1,12 +1,12 @@
 //! Damage to the container.
 
-use crate::memory::capped;
 use crate::{assert_fails, words, write_dat};
 use flate2::{Compression, write::ZlibEncoder};
 use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 use storm_dat::{Dat, DatKind, Error, limits};
+use storm_testkit::heap::capped;
 use tempfile::{TempDir, tempdir};
 
 const ID: u32 = 0x0600_0001;

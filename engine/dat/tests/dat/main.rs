@@ -3,6 +3,7 @@
 mod bad_files;
 mod bad_records;
 mod conformance;
+mod exercise;
 mod folders;
 mod memory;
 mod mutation;

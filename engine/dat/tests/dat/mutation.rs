@@ -1,12 +1,11 @@
 //! Seeded damage to sound files and records: the outcome may be an error, but no panic and no large allocation.
 
-use crate::memory::capped;
-use crate::{all_entries, write_dat};
+use crate::{all_entries, exercise, write_dat};
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_pcg::Pcg64Mcg;
 use std::collections::BTreeMap;
 use std::fs;
-use storm_dat::{AnyRecord, Dat, DatKind, Dats, Kind, Palette};
+use storm_dat::{Dat, DatKind, Dats, Kind};
 use storm_testkit::outside_data;
 
 fn mutate(bytes: &mut [u8], random: &mut Pcg64Mcg) {
@@ -32,7 +31,6 @@ fn damaged_records_fail_or_survive_encoding() {
         }
     }
     assert_eq!(samples.len(), Kind::ALL.len());
-    let palette = Palette { id: 0, colors: vec![0; 2048] };
     let mut random = Pcg64Mcg::seed_from_u64(1);
     for (kind, samples) in samples {
         let mut outcomes = [0, 0];
@@ -43,15 +41,7 @@ fn damaged_records_fail_or_survive_encoding() {
             if random.random_ratio(1, 10) {
                 bytes.truncate(random.random_range(0..bytes.len()));
             }
-            let decoded = capped(2000 + 32 * bytes.len(), || AnyRecord::decode(kind, *id, &bytes));
-            outcomes[usize::from(decoded.is_ok())] += 1;
-            let Ok(record) = decoded else { continue };
-            assert!(AnyRecord::decode(kind, *id, &record.encode()).is_ok(), "{kind:?} {id:08X}");
-            if let AnyRecord::RenderSurface(image) = record
-                && let Ok(pixels) = image.to_rgba(Some(&palette), true)
-            {
-                assert_eq!(pixels.rgba.len() as u32, pixels.width * pixels.height * 4);
-            }
+            outcomes[usize::from(exercise::record(kind, *id, &bytes))] += 1;
         }
         assert!(outcomes.iter().all(|&count| count > 100), "{kind:?}: {outcomes:?}");
     }
@@ -70,13 +60,7 @@ fn damaged_containers_fail_or_read() {
         let part = [0x140..0x190, directory..bytes.len(), 0..bytes.len()].choose(&mut random).unwrap().clone();
         (0..random.random_range(1..20)).for_each(|_| mutate(&mut bytes[part.clone()], &mut random));
         fs::write(&path, &bytes).unwrap();
-        let sound = capped(4 * bytes.len(), || {
-            let Ok(dat) = Dat::open(&path) else { return false };
-            let listed = dat.entries(0..=u32::MAX).filter(|entry| entry.as_ref().is_ok_and(|e| dat.read(e).is_ok()));
-            let found = (1..130).filter(|&id| matches!(dat.bytes(id), Ok(Some(_))));
-            (listed.count(), found.count()) == (130, 129)
-        });
-        outcomes[usize::from(sound)] += 1;
+        outcomes[usize::from(exercise::container(&path) == 130)] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
 }

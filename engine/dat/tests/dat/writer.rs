@@ -1,12 +1,12 @@
 //! What the writer writes, as an independent reader and ours see it.
 
-use crate::memory::capped;
 use crate::{all_entries, write_dat};
 use asheron_rs::dat::DatDatabase;
 use asheron_rs::dat::reader::{SyncDatFileReader, SyncFileRangeReader, dat_block_reader::DatBlockReader};
 use std::fs;
 use std::io::Cursor;
 use storm_dat::{Dat, DatKind, Iteration};
+use storm_testkit::heap::capped;
 use tempfile::tempdir;
 
 /// Records of every length around the first few block boundaries, with gaps between their ids.

@@ -1,42 +1,20 @@
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::hint::black_box;
 use std::sync::atomic::AtomicUsize;
 
 use storm_jobs::{GraphBuilder, Pool};
+use storm_testkit::heap;
 
 use crate::{Borrowing, WORKER_COUNTS, meet, pause};
 
-thread_local! {
-    // Counted by thread, because other tests run beside this one.
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call is passed on unchanged to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the pointer came from `System` with this layout.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: heap::Counting = heap::Counting;
 
 /// The allocations so far on all the pool's threads and this one.
 fn allocations(pool: &Pool) -> usize {
     let (arrived, counts) = (AtomicUsize::new(0), &mut [0; Pool::MAX_WORKERS][..pool.workers()]);
     pool.for_each("count", counts, 1, |_, count| {
         meet(&arrived, pool.workers());
-        *count = ALLOCATIONS.get();
+        *count = heap::so_far().allocations;
     });
     counts.iter().sum()
 }

@@ -1,8 +1,8 @@
 //! The network crate from outside: real captures, a strict server and damaged input.
 
-mod allocation;
 mod capture_files;
 mod captures;
+mod exercise;
 mod ledger;
 mod mutation;
 mod play;
@@ -10,3 +10,6 @@ mod rules;
 mod sessions;
 mod sockets;
 mod stage;
+
+#[global_allocator]
+static ALLOCATOR: storm_testkit::heap::Counting = storm_testkit::heap::Counting;

@@ -1,15 +1,13 @@
 //! Seeded damage to files, packets and messages.
 
-use std::io::Cursor;
-
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
-use storm_net::{Action, ClientMessage, Ledger, Port, Recording, Rules, ServerMessage};
+use storm_net::{Action, Ledger, Rules};
 use storm_test_server::Config;
 
-use crate::allocation::allocations;
 use crate::capture_files::pcapng;
 use crate::captures::{FILES, capture, read};
+use crate::exercise;
 use crate::stage::{Stage, Table, login};
 
 pub(crate) fn mutate(random: &mut Pcg32, bytes: &mut Vec<u8>) {
@@ -29,14 +27,9 @@ fn damaged_messages_take_little_memory_and_never_panic() {
     let (mut random, mut ledger) = (Pcg32::seed_from_u64(1), Ledger::new(Rules::default()));
     for recorded in FILES.into_iter().filter_map(capture).flat_map(|file| read(file).0) {
         for _ in 0..50 {
-            let (mut bytes, mut message) = (recorded.bytes.clone(), None);
+            let mut bytes = recorded.bytes.clone();
             mutate(&mut random, &mut bytes);
-            let used = allocations(|| message = Some((ServerMessage::decode(&bytes), ClientMessage::decode(&bytes))));
-            assert!(used <= 1024 + 32 * bytes.len(), "{used} bytes for {bytes:02X?}");
-            if let Some((Ok(ServerMessage::World(message)), _)) = message {
-                ledger.accept(recorded.time, message);
-                while ledger.poll().is_some() {}
-            }
+            exercise::message(&mut ledger, recorded.time, &bytes);
         }
     }
 }
@@ -51,9 +44,7 @@ fn damaged_files_end_and_give_no_more_than_they_hold() {
             // Every other round aims at the file's and the first frames' headers.
             let tail = bytes.split_off(if round % 2 == 0 { 200 } else { bytes.len() });
             mutate(&mut random, &mut bytes);
-            if let Ok(recording) = Recording::new(Cursor::new([bytes, tail].concat())) {
-                assert!(recording.count() <= whole + 1);
-            }
+            assert!(exercise::recording([bytes, tail].concat()) <= whole + 1);
         }
     }
 }
@@ -74,13 +65,8 @@ fn damaged_packets_are_only_losses() {
     }
 }
 
-/// Plain packets need no key, so these pass the checksum whatever they hold.
 #[test]
 fn nonsense_with_a_good_checksum_never_panics_or_floods() {
-    let hash = |bytes: &[u8]| {
-        let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-        words.fold((bytes.len() as u32) << 16, u32::wrapping_add)
-    };
     let mut random = Pcg32::seed_from_u64(3);
     for _ in 0..50 {
         let mut stage = Stage::new(Config::default());
@@ -96,12 +82,8 @@ fn nonsense_with_a_good_checksum_never_panics_or_floods() {
                 2 => (0x4000, vec![a]),
                 _ => (0x4, vec![a, 0, 24 << 16 | (c % 3 + 1), c % 2, 0xF745 + b % 16, b]),
             };
-            let payload: Vec<_> = payload.into_iter().flat_map(u32::to_le_bytes).collect();
-            let header = |checksum| [sequence, flags, checksum, 0, payload.len() as u32].map(u32::to_le_bytes).concat();
-            let datagram = [header(hash(&header(0xBADD_70DD)).wrapping_add(hash(&payload))), payload.clone()].concat();
-            stage.sessions[0].receive(stage.now, Port::Second, &datagram);
             stage.act(0, Action::Use(a));
-            assert!(allocations(|| stage.step()) < 1 << 20);
+            exercise::packet(&mut stage, sequence, flags, &payload);
         }
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use storm_net::{Connection, Event, Login, Request};
 use storm_test_server::{Config, Datagram, Loopback, Server};
+use storm_testkit::heap::allocations;
 
-use crate::allocation::allocations;
 use crate::play::two_players;
 use crate::stage::{Table, login};
 

@@ -1,42 +1,16 @@
 //! Allocation, memory and determinism.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use storm_assets::Budget;
 use storm_life::{Creation, Event, Life, Offline, crowd};
+use storm_testkit::heap;
 
 use crate::records::{Effect, PROBE};
 use crate::scene::{FRAME, PLAYER, Scene, town};
 
 const FILLER_PART: u32 = 0x0100_01EC;
 
-thread_local! {
-    // Counted by thread, because other tests run beside these.
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-    static BYTES: Cell<isize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call is passed on unchanged to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        BYTES.set(BYTES.get() + layout.size() as isize);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        BYTES.set(BYTES.get() - layout.size() as isize);
-        // SAFETY: the pointer came from `System` with this layout.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: heap::Counting = heap::Counting;
 
 fn figures(figures: usize, particles: usize) -> Vec<(u32, Event)> {
     crowd(&storm_demo::population(), figures, particles, town().position(), |_| town().pose.origin.z)
@@ -62,12 +36,12 @@ fn a_crowd_has_its_size_and_steady_frames_allocate_nothing() {
     let particles = scene.particles(town().pose.origin, 16.0).len();
     assert!(people.count() == 150 && (1900..2400).contains(&particles), "{particles}");
     scene.assert_all_is_within_reach();
-    let before = ALLOCATIONS.get();
+    let before = heap::so_far().allocations;
     for _ in 0..2000 {
         scene.frame(FRAME);
         scene.life.take_sounds().count();
     }
-    assert_eq!(ALLOCATIONS.get() - before, 0);
+    assert_eq!(heap::so_far().allocations - before, 0);
 }
 
 #[test]
@@ -118,7 +92,7 @@ fn memory_levels_off_as_ten_thousand_differently_coloured_creatures_come_and_go(
         scene.run(0.0);
         assert!(group.iter().all(|(guid, _)| scene.entity(*guid).parts.len() == 34));
         let (device, host) = &mut peaks[round / 50];
-        (*device, *host) = (scene.world.assets.store.bytes_in_use().max(*device), BYTES.get().max(*host));
+        (*device, *host) = (scene.world.assets.store.bytes_in_use().max(*device), heap::so_far().held.max(*host));
         group.iter().for_each(|(guid, _)| scene.life.apply(*guid, Event::Remove));
         scene.run(0.0);
     }

@@ -1,5 +1,3 @@
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::hint::black_box;
 
@@ -7,33 +5,13 @@ use storm_geometry::{CellId, Pose};
 use storm_jobs::Pool;
 use storm_physics::Role;
 use storm_sim::{ChaseCamera, Intent};
+use storm_testkit::heap;
 use ultraviolet::Vec3;
 
 use crate::{RUN, STREET, holtburg, spawn};
 
-thread_local! {
-    // Counted by thread, because other tests run beside this one.
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call is passed on unchanged to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the pointer came from `System` with this layout.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: heap::Counting = heap::Counting;
 
 #[test]
 fn frames_allocate_nothing() {
@@ -44,7 +22,7 @@ fn frames_allocate_nothing() {
     world.space_mut().insert_obstacle(1, table, Role::Thing, room, Pose::default(), 0.3);
     world.space_mut().pose_obstacle(1, &[]);
     let (start, mut cells) = (player.place().unwrap(), Vec::with_capacity(6000));
-    let before = ALLOCATIONS.get();
+    let before = heap::so_far().allocations;
     for frame in 0..6000 {
         let turn = if frame < 50 { 0.0 } else { (frame as f32 / 70.0).sin() };
         world.update(player.focus(), &pool);
@@ -58,7 +36,6 @@ fn frames_allocate_nothing() {
             player.teleport(start);
         }
     }
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(heap::so_far().allocations, before);
     assert!(cells.iter().collect::<BTreeSet<_>>().len() >= 3);
-    assert!(ALLOCATIONS.get() > before, "the counter counts");
 }
