@@ -2,20 +2,10 @@
 
 use std::sync::Arc;
 
+pub use storm_dat::SubPalette;
 use storm_dat::{Dats, Palette, RenderSurface};
 
 use crate::AssetError;
-
-/// Colours taken from another palette, at the same indices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SubPalette {
-    /// The id of the other palette.
-    pub palette: u32,
-    /// The first colour, in eights.
-    pub offset: u8,
-    /// How many colours, in eights; 0 is all of them.
-    pub length: u8,
-}
 
 /// Changes to a model. The default changes nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

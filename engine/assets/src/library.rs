@@ -8,7 +8,7 @@ use storm_geometry::{Bounds, Polygon, Pose, by_key, corners_of};
 use crate::appearance::{Appearance, Finish, PaletteUse, Recolour};
 use crate::cache::Cache;
 use crate::material::Material;
-use crate::mesh::{Facing, Mesh, Opening, Source};
+use crate::mesh::{Facing, Mesh, Opening, Source, check_corners};
 use crate::model::{Level, Model, Shape};
 use crate::texture::{Alpha, Texture};
 use crate::{AssetError, PointLight, Store, Warnings};
@@ -95,7 +95,12 @@ impl Assets {
 
     /// The shapes of rooms.
     pub fn environment(&self, id: u32) -> Option<Arc<Environment>> {
-        self.environments.get(id, || self.warnings.once(self.dats.get(id)))
+        self.environments.get(id, || {
+            let environment: Environment = self.warnings.once(self.dats.get(id))?;
+            let mut shapes = environment.cells.iter().map(|(_, shape)| (&shape.polygons, &shape.vertex_array));
+            self.warnings.once(shapes.try_for_each(|(polygons, vertices)| check_corners(id, polygons, vertices)));
+            Some(environment)
+        })
     }
 
     /// A room's polygons, in landblock coordinates and with `lamps` baked in.
@@ -226,6 +231,7 @@ impl Assets {
         finish: &Finish,
     ) -> Result<Arc<Mesh>, AssetError> {
         let (vertices, polygons) = (&object.vertex_array, object.polygons.as_deref().unwrap_or_default());
+        self.warnings.once(check_corners(object.id, polygons, vertices));
         let sort_centre = object.sort_center;
         let source =
             Source { model: object.id, vertices, polygons, facing, is_architecture: is_shell, room: None, sort_centre };

@@ -299,3 +299,16 @@ fn drawn(materials: &[Option<Arc<Material>>], slot: i16, is_architecture: bool) 
     let material = materials.get(slot as usize)?.as_deref()?;
     (material.cover != Cover::Invisible && (material.is_textured || !is_architecture)).then_some(material)
 }
+
+/// Says whether meshing will leave out a polygon of the record `id`.
+pub(crate) fn check_corners(
+    id: u32,
+    polygons: &[(u16, storm_dat::Polygon)],
+    vertices: &VertexArray,
+) -> Result<(), AssetError> {
+    let is_sound = |&key: &i16| by_key(&vertices.vertices, key as u16).is_some_and(|it| it.origin.mag_sq().is_finite());
+    if polygons.iter().flat_map(|(_, polygon)| &polygon.vertex_ids).all(is_sound) {
+        return Ok(());
+    }
+    Err(AssetError::Unusable(id, "has corners that are missing or not finite; their polygons are left out".into()))
+}

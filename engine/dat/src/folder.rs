@@ -1,6 +1,6 @@
 //! The game's files as a set, and where to find them.
 
-use crate::{Dat, DatKind, Error, Kind, Record, RenderSurface, SurfaceTexture};
+use crate::{Dat, DatKind, Error, GfxObj, GfxObjDegradeInfo, Kind, Record, RenderSurface, SurfaceTexture};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -111,10 +111,25 @@ impl Dats {
         }
     }
 
+    /// What is drawn for a model from close by, which can be a finer model. `None` for the filler that pads a human
+    /// out to 34 parts, and for an editor's marker.
+    pub fn nearest_detail(&self, model: GfxObj) -> Result<Option<GfxObj>, Error> {
+        let levels = model.did_degrade.map(|id| self.find::<GfxObjDegradeInfo>(id)).transpose()?.flatten();
+        match levels.as_ref().map(|levels| &levels.degrades[..]) {
+            _ if model.id == FILLER_PART => Ok(None),
+            Some([first, ..]) if first.id == 0 => Ok(None),
+            Some([first, rest @ ..]) if first.max_dist == 0.0 && rest.iter().any(|level| level.id == 0) => Ok(None),
+            Some([first, ..]) if first.id != model.id => self.get(first.id).map(Some),
+            _ => Ok(Some(model)),
+        }
+    }
+
     fn file_for(&self, kind: Kind) -> &Dat {
         if matches!(kind, Kind::LandBlock | Kind::LandBlockInfo | Kind::EnvCell) { &self.cell } else { &self.portal }
     }
 }
+
+const FILLER_PART: u32 = 0x0100_01EC;
 
 const ON_A_DRIVE: [&str; 3] =
     ["Turbine/Asheron's Call", "Program Files (x86)/Turbine/Asheron's Call", "Program Files/Turbine/Asheron's Call"];

@@ -10,5 +10,11 @@ pub const DIRECTORY_DEPTH: usize = 16;
 pub const TREE_DEPTH: usize = 4096;
 /// Levels in a sound table. The game's have two.
 pub const SOUND_TABLE_DEPTH: usize = 8;
+/// Parts of a Setup, and likewise its lights, spheres and cylinders. A human has 34 parts.
+pub const MODEL_PARTS: usize = 1024;
+/// Levels of detail of a model. The game's usually have two to five.
+pub const DETAIL_LEVELS: usize = 64;
+/// Objects of a Scene. The game's 179 scenes have 1,167 between them.
+pub const SCENE_OBJECTS: usize = 1024;
 /// Pixels along either side of an image.
 pub const IMAGE_SIDE: u32 = 4096;

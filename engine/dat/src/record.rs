@@ -53,6 +53,32 @@ fn decode_region(id: u32, bytes: &[u8]) -> Result<Region, Fault> {
     })
 }
 
+/// For the lists whose items each cost far more to use than to store.
+fn at_most(limit: usize, count: usize, what: &str) -> Result<(), Fault> {
+    if count > limit {
+        bail!("its {count} {what} are over the limit of {limit}");
+    }
+    Ok(())
+}
+
+fn decode_setup(id: u32, bytes: &[u8]) -> Result<Setup, Fault> {
+    let setup: Setup = decode_with_id(id, bytes)?;
+    at_most(limits::MODEL_PARTS, setup.parts.len(), "parts")?;
+    at_most(limits::MODEL_PARTS, setup.lights.len(), "lights")?;
+    at_most(limits::MODEL_PARTS, setup.spheres.len(), "spheres")?;
+    at_most(limits::MODEL_PARTS, setup.cyl_spheres.len(), "cylinders").map(|()| setup)
+}
+
+fn decode_detail_levels(id: u32, bytes: &[u8]) -> Result<GfxObjDegradeInfo, Fault> {
+    let levels: GfxObjDegradeInfo = decode_with_id(id, bytes)?;
+    at_most(limits::DETAIL_LEVELS, levels.degrades.len(), "levels of detail").map(|()| levels)
+}
+
+fn decode_scene(id: u32, bytes: &[u8]) -> Result<Scene, Fault> {
+    let scene: Scene = decode_with_id(id, bytes)?;
+    at_most(limits::SCENE_OBJECTS, scene.objects.len(), "objects").map(|()| scene)
+}
+
 macro_rules! records {
     ($($name:ident => $decode:ident,)*) => {
         /// The kinds of record that this crate decodes, each named after its struct.
@@ -116,7 +142,7 @@ records! {
     EnvCell => decode_with_id,
     Environment => decode_with_id,
     GfxObj => decode_with_id,
-    GfxObjDegradeInfo => decode_with_id,
+    GfxObjDegradeInfo => decode_detail_levels,
     Iteration => decode_iteration,
     LandBlock => decode_with_id,
     LandBlockInfo => decode_with_id,
@@ -128,8 +154,8 @@ records! {
     PhysicsScriptTable => decode_with_id,
     Region => decode_region,
     RenderSurface => decode_with_id,
-    Scene => decode_with_id,
-    Setup => decode_with_id,
+    Scene => decode_scene,
+    Setup => decode_setup,
     SoundTable => decode_with_id,
     Surface => decode_surface,
     SurfaceTexture => decode_with_id,

@@ -7,7 +7,7 @@ use ultraviolet::Vec3;
 use crate::{BLOCK_SIDE, CELL_SIDE};
 
 /// A 192 m square of the map, counted from the south-west.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Landblock {
     /// Eastward.
     pub x: u8,
@@ -69,6 +69,12 @@ impl Landblock {
 impl fmt::Display for Landblock {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "0x{:02X}{:02X}", self.x, self.y)
+    }
+}
+
+impl fmt::Debug for Landblock {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

@@ -3,6 +3,7 @@
 //! Metres throughout; x is east, y north and z up. An object faces its own +y. Points count from the south-west
 //! corner of a landblock, indoors too.
 
+mod allowance;
 mod bounds;
 mod box_tree;
 mod ids;
@@ -12,6 +13,7 @@ mod pose;
 mod room;
 mod terrain;
 
+pub use allowance::{Allowance, Overfull};
 pub use bounds::Bounds;
 pub use box_tree::BoxTree;
 pub use ids::{CellId, Landblock, ObjectId};

@@ -4,8 +4,8 @@ use std::hash::Hash;
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
-use storm_dat::{CellStruct, CylSphere, Dats, GfxObj, GfxObjDegradeInfo, Record, Region, Setup, Sphere, Surface};
+use rustc_hash::{FxHashMap, FxHashSet};
+use storm_dat::{CellStruct, CylSphere, Dats, Frame, GfxObj, Kind, Record, Region, Setup, Sphere, Surface};
 use storm_geometry::{Bounds, Polygon, Pose, corners_of};
 use ultraviolet::Vec3;
 
@@ -13,10 +13,6 @@ use crate::tree::Tree;
 
 /// The top byte of a Setup's id.
 const SETUP: u32 = 0x02;
-/// The keys of a Setup's pose at rest, in order of preference.
-const REST_POSES: [u32; 2] = [0x65, 0];
-/// A part that only fills a slot and is never drawn.
-const FILLER: u32 = 0x0100_01EC;
 /// The bits of a surface's type that give it an image.
 const TEXTURED: u32 = 0x6;
 
@@ -87,6 +83,10 @@ pub struct Shapes {
     meshes: Cache<u32, Mesh>,
     models: Cache<u32, Model>,
     rooms: Cache<(u32, u16), Tree>,
+    /// The records that are missing or damaged, so that each is read once.
+    failed: Mutex<FxHashSet<(Kind, u32)>>,
+    /// A damaged directory fails many records with one message.
+    warnings: Mutex<FxHashSet<String>>,
 }
 
 impl Shapes {
@@ -96,7 +96,9 @@ impl Shapes {
     /// If the region is missing or damaged.
     pub fn new(dats: Arc<Dats>) -> Result<Self, storm_dat::Error> {
         let height_table = dats.get::<Region>(Region::ID)?.land_defs.land_height_table;
-        Ok(Self { dats, height_table, meshes: Cache::new(), models: Cache::new(), rooms: Cache::new() })
+        let (meshes, models, rooms, (failed, warnings)) =
+            (Cache::new(), Cache::new(), Cache::new(), Default::default());
+        Ok(Self { dats, height_table, meshes, models, rooms, failed, warnings })
     }
 
     /// The GfxObj or Setup `id`, unless it or one of its parts is missing or damaged. It may read the dats.
@@ -110,9 +112,32 @@ impl Shapes {
         })
     }
 
-    /// A damaged record costs one object, never the landblock.
+    /// A missing or damaged record costs one object, never the landblock.
     pub(crate) fn record<T: Record>(&self, id: u32) -> Option<T> {
-        self.dats.find(id).inspect_err(|error| tracing::warn!("left out of collision: {error}")).ok()?
+        self.read(id, || self.dats.get(id).map(Some))
+    }
+
+    /// As [`Self::record`], for one that need not exist.
+    pub(crate) fn optional_record<T: Record>(&self, id: u32) -> Option<T> {
+        self.read(id, || self.dats.find(id))
+    }
+
+    fn read<T: Record>(&self, id: u32, read: impl FnOnce() -> Result<Option<T>, storm_dat::Error>) -> Option<T> {
+        if self.failed.lock().contains(&(T::KIND, id)) {
+            return None;
+        }
+        let record = read().inspect_err(|_| _ = self.failed.lock().insert((T::KIND, id)));
+        self.or_warn(record)?
+    }
+
+    /// Silent about a fault that it has already named.
+    pub(crate) fn or_warn<T>(&self, result: Result<T, impl ToString>) -> Option<T> {
+        let warn = |message: String| {
+            if self.warnings.lock().insert(message.clone()) {
+                tracing::warn!("{message}");
+            }
+        };
+        result.map_err(|error| warn(error.to_string())).ok()
     }
 
     pub(crate) fn room_tree(&self, environment: u32, key: u16, shape: &CellStruct) -> Option<Arc<Tree>> {
@@ -121,14 +146,10 @@ impl Shapes {
     }
 
     fn assemble(&self, mut setup: Setup) -> Option<Model> {
-        let pose = REST_POSES.iter().find_map(|key| setup.placement_frames.iter().find(|pose| pose.0 == *key));
-        let part = |(index, &id): (usize, &u32)| {
-            let frame = pose.and_then(|pose| pose.1.frames.get(index)).copied().unwrap_or_default();
-            let scale = setup.default_scale.as_ref().and_then(|scales| scales.get(index).copied());
-            let rest = Pose::new(frame.origin, frame.orientation);
-            Some(Part { mesh: self.mesh(id)?, rest, scale: scale.unwrap_or(Vec3::one()) })
+        let part = |(id, frame, scale): (u32, Frame, Vec3)| {
+            Some(Part { mesh: self.mesh(id)?, rest: Pose::new(frame.origin, frame.orientation), scale })
         };
-        let parts: Vec<Part> = setup.parts.iter().enumerate().map(part).collect::<Option<_>>()?;
+        let parts: Vec<Part> = setup.parts_at_rest().map(part).collect::<Option<_>>()?;
         let has_trees = parts.iter().any(|part| part.mesh.tree.is_some());
         if has_trees || !setup.cyl_spheres.is_empty() {
             setup.spheres.clear();
@@ -144,7 +165,9 @@ impl Shapes {
             let record: GfxObj = self.record(id)?;
             let physics = record.physics_bsp.as_ref().zip(record.physics_polygons.as_ref());
             let tree = physics.map(|(tree, polygons)| Tree::new(tree, polygons, &record.vertex_array));
-            let drawn = self.nearest_detail(record).map(|record| self.drawn(&record)).unwrap_or_default();
+            // It only matters to picking, and whoever draws it reports what is wrong.
+            let nearest = self.dats.nearest_detail(record).ok().flatten();
+            let drawn = nearest.map(|record| self.drawn(&record)).unwrap_or_default();
             Some(Mesh {
                 tree_bounds: tree.as_ref().map_or(Bounds::EMPTY, Tree::bounds),
                 drawn_bounds: Bounds::around(drawn.iter().flat_map(|face| face.polygon.corners.iter().copied())),
@@ -154,19 +177,8 @@ impl Shapes {
         })
     }
 
-    /// What is drawn for a model from close by: nothing, for a filler or an editor's marker.
-    fn nearest_detail(&self, record: GfxObj) -> Option<GfxObj> {
-        let levels: Option<GfxObjDegradeInfo> = record.did_degrade.and_then(|id| self.record(id));
-        match levels.as_ref().map(|levels| &levels.degrades[..]) {
-            _ if record.id == FILLER => None,
-            Some([first, rest @ ..]) if first.max_dist == 0.0 && rest.iter().any(|level| level.id == 0) => None,
-            Some([first, ..]) if first.id != record.id => self.record(first.id),
-            _ => Some(record),
-        }
-    }
-
     fn drawn(&self, record: &GfxObj) -> Vec<Drawn> {
-        let is_textured = |&id: &u32| self.record::<Surface>(id).is_some_and(|surface| surface.r#type & TEXTURED != 0);
+        let is_textured = |&id: &u32| self.dats.get::<Surface>(id).is_ok_and(|surface| surface.r#type & TEXTURED != 0);
         let textured: Vec<bool> = record.surfaces.iter().map(is_textured).collect();
         let face = |(_, stored): &(u16, storm_dat::Polygon)| {
             let polygon = Polygon::new(corners_of(stored, &record.vertex_array)?)?;

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use storm_dat::{EnvCell, Environment, LandBlock, LandBlockInfo, Sphere, Stab};
+use storm_dat::{EnvCell, Environment, Frame, LandBlock, LandBlockInfo, Sphere, Stab};
+use storm_geometry::{Allowance, Overfull, Room, Terrain, Water, by_key};
 use storm_geometry::{BLOCK_SIDE, Bounds, BoxTree, EPSILON, Landblock, ObjectId, Placement, Plane, Polygon, Pose};
-use storm_geometry::{Room, Terrain, Water, by_key};
 use ultraviolet::Vec3;
 
 use crate::Shapes;
@@ -103,7 +103,7 @@ impl Solids {
     /// Builds `landblock`, with its generated `scenery`. A damaged or missing record is left out; without its terrain
     /// the landblock cannot be walked into.
     pub fn load(shapes: &Shapes, landblock: Landblock, scenery: &[Placement]) -> Self {
-        let land: Option<LandBlock> = shapes.record(landblock.terrain_id());
+        let land: Option<LandBlock> = shapes.optional_record(landblock.terrain_id());
         let terrain = land.map(|land| Terrain::new(landblock, &land, &shapes.height_table));
         let mut solids = Self {
             landblock,
@@ -116,24 +116,10 @@ impl Solids {
             outdoor_index: BoxTree::default(),
             overhang: 0.0,
         };
-        let furniture = solids.add_rooms(shapes);
+        let (mut allowance, mut furniture) = (Allowance::new(landblock), Vec::new());
+        shapes.or_warn(solids.add_rooms(shapes, &mut allowance, &mut furniture));
         solids.link_rooms();
-        let info: LandBlockInfo = shapes.record(landblock.info_id()).unwrap_or_default();
-        solids.add_buildings(shapes, &info.buildings);
-
-        let placement = |stab: &Stab| Placement { model: stab.id, pose: Pose::from_frame(&stab.frame), scale: 1.0 };
-        for (room, stabs) in (0..).zip(&furniture) {
-            let cell = solids.chambers[usize::from(room)].room.id;
-            for (index, stab) in (0..).zip(stabs) {
-                solids.add_object(shapes, ObjectId::Furniture(cell, index), placement(stab), Some(room));
-            }
-        }
-        for (index, stab) in (0..).zip(&info.objects) {
-            solids.add_object(shapes, ObjectId::Fixture(landblock, index), placement(stab), None);
-        }
-        for (index, &plant) in (0..).zip(scenery) {
-            solids.add_object(shapes, ObjectId::Scenery(landblock, index), plant, None);
-        }
+        shapes.or_warn(solids.add_statics(shapes, &mut allowance, &furniture, scenery));
         solids.index_outdoors();
         solids
     }
@@ -143,27 +129,70 @@ impl Solids {
         self.landblock
     }
 
-    /// Returns each added room's static objects.
-    fn add_rooms(&mut self, shapes: &Shapes) -> Vec<Vec<Stab>> {
+    /// `furniture` gets each added room's static objects.
+    fn add_rooms(
+        &mut self,
+        shapes: &Shapes,
+        allowance: &mut Allowance,
+        furniture: &mut Vec<Vec<Stab>>,
+    ) -> Result<(), Overfull> {
         let mut environments: FxHashMap<u32, Option<Environment>> = FxHashMap::default();
-        let add = |entry: storm_dat::Entry| {
-            let cell: EnvCell = shapes.record(entry.id)?;
+        let entries = shapes.dats.cell().entries(self.landblock.room_ids());
+        let entries = entries.map_while(|entry| shapes.or_warn(entry));
+        for cell in entries.filter_map(|entry| shapes.record::<EnvCell>(entry.id)) {
             let id = cell.environment_id;
-            let environment = environments.entry(id).or_insert_with(|| shapes.record(id)).as_ref()?;
-            let shape = by_key(&environment.cells, cell.cell_structure.into())?;
+            let Some(environment) = environments.entry(id).or_insert_with(|| shapes.record(id)) else { continue };
+            let Some(shape) = by_key(&environment.cells, cell.cell_structure.into()) else { continue };
+            allowance.add_room(shape)?;
+            let Some(tree) = shapes.room_tree(id, cell.cell_structure, shape) else { continue };
             self.chambers.push(Chamber {
                 room: Room::new(&cell, shape),
                 pose: Pose::from_frame(&cell.position),
-                tree: shapes.room_tree(id, cell.cell_structure, shape)?,
+                tree,
                 seals: None,
                 neighbours: Vec::new(),
                 visible: cell.visible_cells,
                 objects: Vec::new(),
             });
-            Some(cell.static_objects.unwrap_or_default())
+            furniture.push(cell.static_objects.unwrap_or_default());
+        }
+        Ok(())
+    }
+
+    fn add_statics(
+        &mut self,
+        shapes: &Shapes,
+        allowance: &mut Allowance,
+        furniture: &[Vec<Stab>],
+        scenery: &[Placement],
+    ) -> Result<(), Overfull> {
+        let landblock = self.landblock;
+        let mut make = |id: ObjectId, Placement { model, pose, scale }: Placement| {
+            let Some(model) = shapes.model(model) else { return Ok(None) };
+            allowance.add_object(model.parts.len() + model.cylinders.len() + model.spheres.len())?;
+            Ok(Some(Object::new(id, model, pose, scale)))
         };
-        let furniture = shapes.dats.cell().entries(self.landblock.room_ids()).flatten().filter_map(add);
-        furniture.collect()
+        let placed = |model: u32, frame: &Frame| Placement { model, pose: Pose::from_frame(frame), scale: 1.0 };
+        let info: LandBlockInfo = shapes.optional_record(landblock.info_id()).unwrap_or_default();
+        for (index, record) in (0..).zip(&info.buildings) {
+            self.add_building(
+                make(ObjectId::Building(landblock, index), placed(record.model_id, &record.frame))?,
+                record,
+            );
+        }
+        for (room, stabs) in (0..).zip(furniture) {
+            let cell = self.chamber(room).room.id;
+            for (index, stab) in (0..).zip(stabs) {
+                self.add_object(make(ObjectId::Furniture(cell, index), placed(stab.id, &stab.frame))?, Some(room));
+            }
+        }
+        for (index, stab) in (0..).zip(&info.objects) {
+            self.add_object(make(ObjectId::Fixture(landblock, index), placed(stab.id, &stab.frame))?, None);
+        }
+        for (index, &plant) in (0..).zip(scenery) {
+            self.add_object(make(ObjectId::Scenery(landblock, index), plant)?, None);
+        }
+        Ok(())
     }
 
     fn link_rooms(&mut self) {
@@ -181,23 +210,18 @@ impl Solids {
         }
     }
 
-    fn add_buildings(&mut self, shapes: &Shapes, records: &[storm_dat::Building]) {
-        for (index, record) in (0..).zip(records) {
-            let (id, pose) = (ObjectId::Building(self.landblock, index), Pose::from_frame(&record.frame));
-            let shell = shapes.model(record.model_id).map(|model| Object::new(id, model, pose, 1.0));
-            let mut entries: Vec<u16> =
-                record.portals.iter().filter_map(|portal| self.room_index(portal.other_cell_id)).collect();
-            entries.sort_unstable();
-            entries.dedup();
-            let around_shell = shell.as_ref().map_or(Bounds::EMPTY, Object::bounds);
-            let bounds = entries.iter().fold(around_shell, |all, &entry| all.union(&self.chamber(entry).room.bounds));
-            self.buildings.push(Building { shell, entries, bounds });
-        }
+    fn add_building(&mut self, shell: Option<Object>, record: &storm_dat::Building) {
+        let mut entries: Vec<u16> =
+            record.portals.iter().filter_map(|portal| self.room_index(portal.other_cell_id)).collect();
+        entries.sort_unstable();
+        entries.dedup();
+        let around_shell = shell.as_ref().map_or(Bounds::EMPTY, Object::bounds);
+        let bounds = entries.iter().fold(around_shell, |all, &entry| all.union(&self.chamber(entry).room.bounds));
+        self.buildings.push(Building { shell, entries, bounds });
     }
 
-    fn add_object(&mut self, shapes: &Shapes, id: ObjectId, placement: Placement, room: Option<u16>) {
-        let Some(model) = shapes.model(placement.model) else { return };
-        let object = Object::new(id, model, placement.pose, placement.scale);
+    fn add_object(&mut self, object: Option<Object>, room: Option<u16>) {
+        let Some(object) = object else { return };
         let (index, listing) = (self.objects.len() as u32, self.listing(room, &object.bounds()));
         for room in listing.rooms {
             self.chambers[usize::from(room)].objects.push(index);

@@ -1,8 +1,12 @@
 //! Loads a square of landblocks.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use storm_dat::{Dats, EnvCell, Error, LandBlock, LandBlockInfo, Region, Stab};
-use storm_geometry::{CellId, Landblock, ObjectId, Placement, Pose, Room, Terrain, by_key, coarse_triangles};
+use storm_geometry::{
+    Allowance, CellId, Landblock, ObjectId, Placement, Pose, Room, Terrain, by_key, coarse_triangles,
+};
 use storm_jobs::Pool;
 use ultraviolet::{DVec2, Vec3};
 
@@ -12,7 +16,6 @@ use crate::part::{Door, Part, Space, Stance};
 use crate::rooms::{Reach, Rooms, holders};
 use crate::tree::Tree;
 
-const REGION: u32 = 0x1300_0000;
 const OWNER_IN_FRONT: u16 = 2;
 const OUTDOORS: u16 = 0xFFFF;
 
@@ -63,14 +66,15 @@ impl<'a> Scene<'a> {
         scenery: impl Fn(Landblock) -> Vec<Placement> + Sync,
         pool: &Pool,
     ) -> Result<Self, Error> {
-        let region: Region = dats.get(REGION)?;
+        let region: Region = dats.get(Region::ID)?;
         let library = Library::new(dats);
         let radius = radius.min(255) as i32;
         let column = |east| (-radius..=radius).filter_map(move |north| centre.step(east, north));
         let landblocks: Vec<Landblock> = (-radius..=radius).flat_map(column).collect();
         let blocks = pool.map("load reference", &landblocks, |&landblock| {
             let corner = Stance::at(widen(landblock.offset_from(centre)));
-            let mut block = Block { library: &library, landblock, corner, held: Vec::new() };
+            let mut block =
+                Block { library: &library, landblock, corner, held: Vec::new(), allowance: Allowance::new(landblock) };
             block.add_ground(&region.land_defs.land_height_table);
             let rooms = block.add_all(&scenery(landblock));
             (block.held, rooms.overlapping().collect::<Vec<_>>(), rooms)
@@ -96,6 +100,7 @@ struct Block<'a> {
     landblock: Landblock,
     corner: Stance,
     held: Vec<Held>,
+    allowance: Allowance,
 }
 
 impl Block<'_> {
@@ -132,7 +137,7 @@ impl Block<'_> {
             self.add_static(ObjectId::Fixture(landblock, index), stab, None, &rooms);
         }
         for (building, index) in info.buildings.iter().zip(0..) {
-            let Some(model) = self.library.model(building.model_id, Usage::Architecture) else { continue };
+            let Some(model) = self.model(building.model_id, Usage::Architecture) else { continue };
             let doors = building.portals.iter().map(|it| door(it.flags, Some(landblock.cell(it.other_cell_id))));
             let parts =
                 self.parts(ObjectId::Building(landblock, index), &model, Pose::from_frame(&building.frame), 1.0);
@@ -142,7 +147,7 @@ impl Block<'_> {
             }
         }
         for (placement, index) in scenery.iter().zip(0..) {
-            let Some(model) = self.library.model(placement.model, Usage::Object) else { continue };
+            let Some(model) = self.model(placement.model, Usage::Object) else { continue };
             let parts = self.parts(ObjectId::Scenery(landblock, index), &model, placement.pose, placement.scale);
             self.held.extend(parts.into_iter().map(|part| (part, vec![None])));
         }
@@ -152,6 +157,7 @@ impl Block<'_> {
     fn add_room(&mut self, cell: &EnvCell) -> Option<Room> {
         let environment = self.library.environment(cell.environment_id)?;
         let structure = by_key(&environment.cells, u32::from(cell.cell_structure))?;
+        self.allowance.add_room(structure).ok()?;
         let mesh = self.library.room_mesh(cell, structure, self.corner.then(&Pose::from_frame(&cell.position)));
         let mut part = Part::in_place(ObjectId::Room(CellId(cell.id)), [mesh]);
         let space = |number: u16| (number != OUTDOORS).then(|| self.landblock.cell(number));
@@ -160,8 +166,12 @@ impl Block<'_> {
         Some(Room::new(cell, structure))
     }
 
+    fn model(&mut self, id: u32, usage: Usage) -> Option<Arc<Model>> {
+        self.library.model(id, usage).filter(|model| self.allowance.add_object(model.pieces.len()).is_ok())
+    }
+
     fn add_static(&mut self, object: ObjectId, stab: &Stab, home: Space, rooms: &Rooms) {
-        let Some(model) = self.library.model(stab.id, Usage::Object) else { return };
+        let Some(model) = self.model(stab.id, Usage::Object) else { return };
         let (pose, bounds) = (Pose::from_frame(&stab.frame), model.reach);
         let spaces = holders(home, self.landblock, Reach { pose, bounds }, std::slice::from_ref(rooms));
         let parts = self.parts(object, &model, pose, 1.0);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use storm_assets::warn_if_failed;
+use storm_assets::Warnings;
 use storm_dat::{Dats, LandBlock, LandBlockInfo, Region, Scene};
 use storm_geometry::{Landblock, Placement, Terrain};
 
@@ -19,17 +19,19 @@ pub struct Land {
     // A region names a few hundred of each, so neither is ever emptied.
     scenes: Mutex<FxHashMap<u32, Option<Arc<Scene>>>>,
     footprints: Mutex<FxHashMap<u32, Arc<Footprint>>>,
+    warnings: Warnings,
 }
 
 impl Land {
     /// Reads the region record.
     pub fn open(dats: Arc<Dats>) -> Result<Self, storm_dat::Error> {
-        Ok(Self { region: dats.get(Region::ID)?, dats, scenes: Mutex::default(), footprints: Mutex::default() })
+        let (scenes, footprints, warnings) = Default::default();
+        Ok(Self { region: dats.get(Region::ID)?, dats, scenes, footprints, warnings })
     }
 
     /// A landblock's ground; `None` if it has no record, or a broken one.
     pub fn terrain(&self, landblock: Landblock) -> Option<Terrain> {
-        let record: LandBlock = warn_if_failed(self.dats.find(landblock.terrain_id()))??;
+        let record: LandBlock = self.warnings.once(self.dats.find(landblock.terrain_id()))??;
         Some(Terrain::new(landblock, &record, &self.region.land_defs.land_height_table))
     }
 
@@ -39,7 +41,7 @@ impl Land {
     }
 
     pub(crate) fn info(&self, landblock: Landblock) -> LandBlockInfo {
-        warn_if_failed(self.dats.find(landblock.info_id())).flatten().unwrap_or_default()
+        self.warnings.once(self.dats.find(landblock.info_id())).flatten().unwrap_or_default()
     }
 
     pub(crate) fn scenery_on(&self, terrain: &Terrain, info: &LandBlockInfo) -> Vec<Placement> {
@@ -49,7 +51,7 @@ impl Land {
     }
 
     pub(crate) fn scene(&self, id: u32) -> Option<Arc<Scene>> {
-        self.scenes.lock().entry(id).or_insert_with(|| warn_if_failed(self.dats.get(id)).map(Arc::new)).clone()
+        self.scenes.lock().entry(id).or_insert_with(|| self.warnings.once(self.dats.get(id)).map(Arc::new)).clone()
     }
 
     pub(crate) fn footprint(&self, model: u32) -> Arc<Footprint> {

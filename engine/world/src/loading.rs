@@ -10,7 +10,7 @@ use storm_assets::{
     warn_if_failed,
 };
 use storm_dat::{CellStruct, EnvCell, Environment, LandBlockInfo, Stab};
-use storm_geometry::{Bounds, BoxTree, CellId, Landblock, ObjectId, Placement, Pose, Room, Terrain, by_key};
+use storm_geometry::{Allowance, Bounds, BoxTree, CellId, Landblock, ObjectId, Placement, Pose, Room, Terrain, by_key};
 use ultraviolet::Vec3;
 
 use crate::reach::Extent;
@@ -73,7 +73,7 @@ impl Loader {
         let mut interior = Interior::new(rooms);
 
         let scenery = terrain.as_ref().map_or_else(Vec::new, |terrain| self.land.scenery_on(terrain, &info));
-        let mut objects = self.objects(list_objects(landblock, &info, scenery, &stored), &is_wanted);
+        let mut objects = self.objects(landblock, list_objects(landblock, &info, scenery, &stored), &is_wanted);
         self.mesh_rooms(&mut interior, &stored, &objects, &is_wanted);
         is_wanted().then_some(())?;
 
@@ -131,28 +131,53 @@ impl Loader {
 
     /// From the directory: the stored count of cells is too low in some landblocks.
     fn read_rooms(&self, landblock: Landblock) -> (Vec<Stored>, Vec<Room>) {
-        let dats = &self.assets.dats;
+        let (dats, warnings) = (&self.assets.dats, &self.assets.warnings);
         let read = |id: u32| {
-            let cell = EnvCell { id, ..warn_if_failed(dats.find(id))?? };
-            let stored = Stored { environment: self.assets.environment(cell.environment_id)?, cell };
-            let structure =
-                stored.structure().ok_or_else(|| format!("{} names a shape that its environment lacks", CellId(id)));
-            let room = Room::new(&stored.cell, warn_if_failed(structure)?);
-            (room.bounds.half_size().mag_sq().is_finite()).then_some((stored, room))
+            let cell = EnvCell { id, ..warnings.once(dats.find(id))?? };
+            Some(Stored { environment: self.assets.environment(cell.environment_id)?, cell })
         };
-        dats.cell().entries(landblock.room_ids()).map_while(warn_if_failed).filter_map(|entry| read(entry.id)).unzip()
+        let (mut all, mut allowance) = ((Vec::new(), Vec::new()), Allowance::new(landblock));
+        let entries = dats.cell().entries(landblock.room_ids()).map_while(|entry| warnings.once(entry));
+        for stored in entries.filter_map(|entry| read(entry.id)) {
+            let id = CellId(stored.cell.id);
+            let Some(structure) = stored.structure() else {
+                tracing::warn!("{id} names a shape that its environment lacks");
+                continue;
+            };
+            let Some(()) = warn_if_failed(allowance.add_room(structure)) else { break };
+            let room = Room::new(&stored.cell, structure);
+            if room.bounds.half_size().mag_sq().is_finite() {
+                all.extend([(stored, room)]);
+            } else {
+                tracing::warn!("room {id} is left out: it lies nowhere on the map");
+            }
+        }
+        all
     }
 
-    fn objects(&self, listed: Vec<(ObjectId, Placement, Option<u32>)>, is_wanted: impl Fn() -> bool) -> Vec<Object> {
+    fn objects(
+        &self,
+        landblock: Landblock,
+        listed: Vec<(ObjectId, Placement, Option<u32>)>,
+        is_wanted: impl Fn() -> bool,
+    ) -> Vec<Object> {
         // A forest asks for the same few models a hundred times; this spares the shared cache's lock.
         let mut models: FxHashMap<(u32, bool), Option<Arc<Model>>> = FxHashMap::default();
+        let (mut allowance, mut nowhere) = (Allowance::new(landblock), None);
         let object = |(id, Placement { model, pose, scale }, home): (ObjectId, Placement, Option<u32>)| {
             let is_shell = Set::of(id) == Some(Set::Shell);
             let load = || if is_shell { self.assets.shell(model) } else { self.assets.model(model) };
             let model = models.entry((model, is_shell)).or_insert_with(load).clone()?;
-            (pose.origin.mag_sq() * scale).is_finite().then_some(Object { id, model, pose, scale, home })
+            let is_placed = (pose.origin.mag_sq() * scale).is_finite();
+            nowhere = nowhere.or((!is_placed).then_some(id));
+            is_placed.then_some(Object { id, model, pose, scale, home })
         };
-        listed.into_iter().take_while(|_| is_wanted()).filter_map(object).collect()
+        let fits = |Object { model, .. }: &Object| {
+            warn_if_failed(allowance.add_object(model.parts.len() + model.lights.len())).is_some()
+        };
+        let objects = listed.into_iter().take_while(|_| is_wanted()).filter_map(object).take_while(fits).collect();
+        nowhere.inspect(|id| tracing::warn!("{id:?}, and any like it, is left out: its place or scale is not finite"));
+        objects
     }
 
     fn mesh_rooms(&self, interior: &mut Interior, stored: &[Stored], objects: &[Object], is_wanted: impl Fn() -> bool) {
@@ -213,7 +238,7 @@ fn list_objects(
 
 /// Every part that draws something: the outdoor ones first, and those of one shape together, largest first.
 fn rows(objects: &[Object], interior: &Interior, landblock: Landblock) -> Vec<Row> {
-    let mut rows = Vec::new();
+    let (mut rows, mut nowhere) = (Vec::new(), None);
     for object in objects {
         let first = rows.len();
         for (index, part) in (0..).zip(&object.model.parts).filter(|(_, part)| !part.shape.bounds.is_empty()) {
@@ -231,7 +256,7 @@ fn rows(objects: &[Object], interior: &Interior, landblock: Landblock) -> Vec<Ro
             if corners.iter().all(|corner| corner.mag() < FARTHEST_METRES) {
                 rows.push(row);
             } else {
-                tracing::warn!("part {index} of {:?} is left out: it lies nowhere on the map", object.id);
+                nowhere = nowhere.or(Some((index, object.id)));
             }
         }
         if matches!(object.id, ObjectId::Fixture(..) | ObjectId::Furniture(..)) {
@@ -242,6 +267,9 @@ fn rows(objects: &[Object], interior: &Interior, landblock: Landblock) -> Vec<Ro
             rows[first..].iter_mut().for_each(|row| (row.is_outdoors, row.rooms) = (is_outdoors, rooms.clone()));
         }
     }
+    nowhere.inspect(|(part, id)| {
+        tracing::warn!("part {part} of {id:?}, and any like it, is left out: it lies nowhere on the map")
+    });
     // Shapes rank by first use, never by address, so the order is the same on every run.
     let mut ranks: FxHashMap<*const Shape, usize> = FxHashMap::default();
     for row in &rows {

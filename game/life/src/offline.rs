@@ -1,7 +1,7 @@
 //! Stands in for a server in the demo world: its people, doors and portals.
 
 use storm_animation::command::{OFF, ON, PEACE};
-use storm_assets::{Appearance, SubPalette};
+use storm_assets::Appearance;
 use storm_demo::{Body, Outfit, Population, Stop};
 use storm_geometry::{Landblock, Place, Pose, Position, heading_of};
 use ultraviolet::Vec3;
@@ -29,11 +29,9 @@ const ARRIVED: f32 = 0.25;
 const PATIENCE: f32 = 10.0;
 
 pub(crate) fn appearance(outfit: &Outfit) -> Appearance {
-    let colours =
-        |it: &storm_demo::SubPalette| SubPalette { palette: it.palette, offset: it.offset, length: it.length };
     Appearance {
         base_palette: outfit.base_palette,
-        sub_palettes: outfit.sub_palettes.iter().map(colours).collect(),
+        sub_palettes: outfit.sub_palettes.clone(),
         textures: outfit.texture_swaps.iter().map(|swap| (swap.part, swap.old, swap.new)).collect(),
         parts: outfit.part_swaps.iter().map(|swap| (swap.part, swap.model)).collect(),
     }

@@ -72,7 +72,7 @@ impl Dat {
 
     /// The directory entry of `id`. A record of no bytes counts as absent.
     pub fn entry(&self, id: u32) -> Result<Option<Entry>, Error> {
-        directory::find(self.blocks(), self.header.root, id).map_err(|fault| self.error(id, fault))
+        directory::find(self.blocks(), self.header.root, id).map_err(|fault| Error::in_file(&self.path, fault))
     }
 
     /// The entries whose ids lie in `ids`, in order. Only the directory nodes that hold them are read.

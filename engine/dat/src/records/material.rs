@@ -61,6 +61,17 @@ sequential_structs! {
     struct PaletteSet { id: u32, palettes: Vec<u32> }
 }
 
+/// Colours taken from another palette, at the same indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SubPalette {
+    /// The id of the other palette.
+    pub palette: u32,
+    /// The first colour, in eights.
+    pub offset: u8,
+    /// How many colours, in eights; 0 is all of them.
+    pub length: u8,
+}
+
 impl Surface {
     /// Has a plain colour.
     pub const SOLID: u32 = 0x1;

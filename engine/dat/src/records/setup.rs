@@ -60,6 +60,21 @@ sequential_structs! {
     }
 }
 
+/// The keys of the placement that a model rests in, in order of preference.
+const AT_REST: [u32; 2] = [0x65, 0];
+
+impl Setup {
+    /// Each part's GfxObj, its frame at rest relative to the object, and its scale.
+    pub fn parts_at_rest(&self) -> impl Iterator<Item = (u32, Frame, Vec3)> {
+        let rest = AT_REST.iter().find_map(|key| self.placement_frames.iter().find(|placement| placement.0 == *key));
+        self.parts.iter().enumerate().map(move |(index, &id)| {
+            let frame = rest.and_then(|(_, pose)| pose.frames.get(index));
+            let scale = self.default_scale.as_ref().and_then(|scales| scales.get(index));
+            (id, frame.copied().unwrap_or_default(), scale.copied().unwrap_or(Vec3::one()))
+        })
+    }
+}
+
 const HAS_PARENTS: u32 = 1;
 const HAS_SCALES: u32 = 2;
 

@@ -1,8 +1,8 @@
 //! Records that are damaged or past a limit.
 
-use crate::memory::capped;
 use crate::{assert_fails, words};
 use storm_dat::*;
+use storm_testkit::heap::capped;
 
 #[test]
 fn huge_counts_are_refused_before_anything_is_allocated() {
@@ -84,4 +84,21 @@ fn a_jpeg_that_claims_a_huge_size_is_refused() {
     jpeg[frame_header + 5..][..4].copy_from_slice(&[0x30, 0, 0x30, 0]);
     let image = RenderSurface { format: RenderSurface::JPEG, source_data: jpeg, ..Default::default() };
     assert_fails(capped(1 << 20, || image.to_rgba(None, false)), &["12288 × 12288"]);
+}
+
+#[test]
+fn lists_that_are_dear_to_use_have_limits() {
+    let setup = |count| Setup { parts: vec![0; count], ..Setup::default() }.encode();
+    let lights = |count| Setup { lights: vec![<_>::default(); count], ..Setup::default() }.encode();
+    let levels = |count| GfxObjDegradeInfo { id: 0, degrades: vec![Degrade::default(); count] }.encode();
+    let scene = |count| Scene { id: 0, objects: vec![SceneObject::default(); count] }.encode();
+    for (kind, limit, encode) in [
+        (Kind::Setup, limits::MODEL_PARTS, setup as fn(usize) -> Vec<u8>),
+        (Kind::Setup, limits::MODEL_PARTS, lights),
+        (Kind::GfxObjDegradeInfo, limits::DETAIL_LEVELS, levels),
+        (Kind::Scene, limits::SCENE_OBJECTS, scene),
+    ] {
+        assert!(AnyRecord::decode(kind, 0, &encode(limit)).is_ok());
+        assert_fails(AnyRecord::decode(kind, 0, &encode(limit + 1)), &["over the limit"]);
+    }
 }

@@ -38,3 +38,21 @@ fn the_box_tree_finds_what_brute_force_finds() {
         assert_eq!(found, (0..300).filter(|&index| cube(index as u32).overlaps(&query)).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn keys_are_found_in_short_lists_of_any_order_and_long_ones_that_rise() {
+    let gaps = Vec::from_iter((0..30_000_u16).map(|index| (2 * index, index)));
+    assert_eq!([0, 1, 58_000, 65_535].map(|key| by_key(&gaps, key).copied()), [Some(0), None, Some(29_000), None]);
+    let reversed = Vec::from_iter(gaps[..512].iter().rev().copied());
+    assert!((0..512).all(|index| by_key(&reversed, 2 * index) == Some(&index)));
+}
+
+#[test]
+fn a_landblock_is_allowed_far_more_rooms_than_the_games_largest_but_not_all() {
+    let Some(folder) = outside_data("holtburg/dats") else { return };
+    let environment: Environment = Dats::open(folder).unwrap().get(0x0D00_F001).unwrap();
+    let largest = environment.cells.iter().map(|shape| &shape.1).max_by_key(|shape| shape.polygons.len()).unwrap();
+    let mut allowance = storm_geometry::Allowance::new(Default::default());
+    let rooms = (0..65_000).take_while(|_| allowance.add_room(largest).is_ok()).count();
+    assert!((2 * 4213..65_000).contains(&rooms), "{rooms}");
+}

@@ -1,5 +1,6 @@
 //! What a server would put in the demo world, as plain data.
 
+use storm_dat::SubPalette;
 use storm_geometry::{Place, Position};
 
 /// The live things of the demo world, and the means to make more.
@@ -92,17 +93,6 @@ pub struct Outfit {
     pub texture_swaps: Vec<TextureSwap>,
     /// Hats and clothes of another cut.
     pub part_swaps: Vec<PartSwap>,
-}
-
-/// A range of colours to take from another palette.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SubPalette {
-    /// A Palette.
-    pub palette: u32,
-    /// In eights of colours.
-    pub offset: u8,
-    /// Likewise.
-    pub length: u8,
 }
 
 /// One SurfaceTexture in place of another, on one part.

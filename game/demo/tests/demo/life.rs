@@ -171,7 +171,7 @@ fn outfits_differ_and_fit_the_human() {
             assert_eq!((image.format, image.default_palette_id), (RenderSurface::INDEX16, Some(outfit.base_palette)));
             indices.extend(image.source_data.as_chunks().0.iter().map(|&pair| u16::from_le_bytes(pair) / 8));
         }
-        let shows = |sub: &&storm_demo::SubPalette| {
+        let shows = |sub: &&storm_dat::SubPalette| {
             indices
                 .range(u16::from(sub.offset)..)
                 .next()
