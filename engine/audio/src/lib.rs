@@ -23,6 +23,7 @@ use ambience::Ambience;
 pub use device::Recorder;
 use mixer::{Command, Cue};
 use space::Listener;
+pub use wave::Pcm;
 
 /// Commands that may wait for the sound thread. Past that, sounds are dropped and the rest is sent again later.
 const QUEUE_LENGTH: usize = 256;

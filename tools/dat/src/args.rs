@@ -1,6 +1,7 @@
 //! The command line.
 
-use crate::map::Site;
+use crate::export::Subject;
+use crate::site::Site;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use std::num::NonZeroUsize;
@@ -45,6 +46,15 @@ pub(crate) enum Command {
         #[arg(value_parser = parse_id)]
         id: u32,
     },
+    /// Write a texture as PNG, a sound as WAV, or a model, building or dungeon as glTF
+    Export {
+        /// A record; a room, for its building or dungeon; a landblock such as 0x01D9; or a place, as for `map`
+        #[arg(value_name = "ID")]
+        subject: Subject,
+        /// The file to write: .png, .wav, .glb or .gltf
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
     /// Draw the whole land, or the floor plan of one landblock's rooms
     Map {
         /// The PNG file to write
@@ -62,6 +72,11 @@ pub(crate) enum Command {
         /// Threads to use [default: one for each core]
         #[arg(long, value_name = "N")]
         workers: Option<NonZeroUsize>,
+    },
+    /// Print the script that completes this program's arguments in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
     },
 }
 

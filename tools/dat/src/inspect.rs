@@ -1,6 +1,6 @@
 //! The commands that describe files and records.
 
-use crate::output::{Id, Output, note};
+use crate::output::{Id, Output, note, or_warn};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use storm_dat::{AnyRecord, Dat, Entry, Kind, limits};
 /// Printing a BSP tree recurses once for each of its levels.
 const PRINTING_STACK: usize = limits::TREE_DEPTH * 4096;
 
-fn kind_name(kind: Option<Kind>) -> &'static str {
+pub(crate) fn kind_name(kind: Option<Kind>) -> &'static str {
     kind.map_or("unknown", Kind::name)
 }
 
@@ -30,13 +30,12 @@ fn describe(dat: &Dat) -> Result<FileInfo> {
     for entry in dat.entries(0..=u32::MAX) {
         *kinds.entry(kind_name(Kind::of(dat.kind(), entry?.id))).or_default() += 1;
     }
-    let iteration = dat.iteration().inspect_err(|error| note(format_args!("warning: {error}")));
     Ok(FileInfo {
         db: dat.kind().name(),
         path: dat.path().display().to_string(),
         bytes: dat.header().file_size,
         block_size: dat.header().block_size,
-        iteration: iteration.ok().map(|iteration| iteration.total),
+        iteration: or_warn(dat.iteration()).map(|iteration| iteration.total),
         records: kinds.values().sum(),
         kinds,
     })
@@ -80,7 +79,7 @@ pub(crate) fn list(files: &[&Dat], kinds: &[Kind], out: &mut Output) -> Result<(
 }
 
 /// Finds the first file that has `id`. Each file numbers its records by itself, so any others are pointed out.
-fn locate<'a>(files: &[&'a Dat], id: u32) -> Result<(&'a Dat, Entry)> {
+pub(crate) fn locate<'a>(files: &[&'a Dat], id: u32) -> Result<(&'a Dat, Entry)> {
     for (index, dat) in files.iter().enumerate() {
         let Some(entry) = dat.entry(id)? else { continue };
         for other in files[index + 1..].iter().filter(|other| matches!(other.entry(id), Ok(Some(_)))) {

@@ -1,17 +1,20 @@
 //! Inspects Asheron's Call dat files.
 
 mod args;
+mod export;
 mod inspect;
 mod map;
 mod output;
+mod site;
 mod verify;
 
 use anyhow::{Context, Result};
 use args::{Args, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use output::Output;
+use std::io::{self, Write};
 use std::process::ExitCode;
-use std::{io, thread};
+use std::thread;
 use storm_dat::{Dat, DatKind, Dats};
 use storm_jobs::Pool;
 
@@ -30,6 +33,12 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<()> {
+    if let Command::Completions { shell } = args.command {
+        // The generator panics if it cannot write, as to a closed pipe.
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Args::command(), env!("CARGO_BIN_NAME"), &mut script);
+        return Ok(io::stdout().write_all(&script)?);
+    }
     let opened = args.files.open(&Pool::new(thread::available_parallelism().map_or(1, usize::from)))?;
     let files = files(&opened.dats, args.db)?;
     let mut out = Output::new(args.json);
@@ -38,8 +47,10 @@ fn run(args: Args) -> Result<()> {
         Command::List { kind } => inspect::list(&files, &kind, &mut out),
         Command::Show { id } => inspect::show(&files, id, &mut out),
         Command::Cat { id } => inspect::cat(&files, id, &mut out),
+        Command::Export { subject, output } => export::export(&opened, &files, subject, &output, &mut out),
         Command::Map { output, site, at } => map::map(&opened, site.or(at), &output, &mut out),
         Command::Verify { workers } => verify::verify(&files, workers, &mut out),
+        Command::Completions { .. } => unreachable!("it needs no files"),
     }
 }
 

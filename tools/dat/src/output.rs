@@ -1,8 +1,10 @@
-//! Standard output, as text or as one JSON object.
+//! Standard output, as text or as one JSON object; warnings; and files.
 
+use anyhow::{Context, ensure};
 use serde::{Serialize, Serializer};
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Stdout, Write};
+use std::path::Path;
 
 /// An id, as all output spells it.
 #[derive(Clone, Copy)]
@@ -49,4 +51,17 @@ impl Output {
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is a closed pipe.
 pub(crate) fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+/// For a damaged record that is left out while the rest goes on.
+pub(crate) fn or_warn<T>(result: Result<T, impl Display>) -> Option<T> {
+    result.inspect_err(|error| note(format_args!("warning: {error:#}"))).ok()
+}
+
+/// Creates or replaces a file, unless that is a dat file under any name.
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    let is_dat =
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("dat")) || storm_dat::Dat::open(path).is_ok();
+    ensure!(!is_dat, "{} names a dat file, and those are never written to", path.display());
+    std::fs::write(path, bytes).with_context(|| format!("could not write {}", path.display()))
 }

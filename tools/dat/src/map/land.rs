@@ -1,6 +1,7 @@
 //! The whole land, one pixel to a land cell.
 
-use super::{or_warn, pixel};
+use super::pixel;
+use crate::output::or_warn;
 use anyhow::Result;
 use image::{Rgb, RgbImage};
 use storm_dat::{Dats, LandBlockInfo, Region};

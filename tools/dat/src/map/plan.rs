@@ -1,11 +1,12 @@
 //! A landblock's rooms from above. Higher floors cover lower ones.
 
-use super::{or_warn, pixel};
+use super::pixel;
+use crate::output::or_warn;
 use anyhow::{Result, ensure};
 use image::{Rgb, RgbImage};
 use std::collections::BTreeMap;
 use storm_dat::{Dats, EnvCell, Environment};
-use storm_geometry::{Bounds, Landblock, Polygon, Room, by_key};
+use storm_geometry::{Allowance, Bounds, Landblock, Polygon, Room, by_key};
 use ultraviolet::{Lerp, Vec3};
 
 const LONGEST_SIDE: f32 = 2000.0;
@@ -61,13 +62,18 @@ fn floors(room: &Room) -> impl Iterator<Item = &Polygon> {
 
 fn read_rooms(dats: &Dats, landblock: Landblock) -> Vec<Room> {
     let mut environments: BTreeMap<u32, Option<Environment>> = BTreeMap::new();
-    let read = |id: u32| {
-        let cell: EnvCell = or_warn(dats.find(id))??;
+    let (mut rooms, mut allowance) = (Vec::new(), Allowance::new(landblock));
+    let entries = dats.cell().entries(landblock.room_ids()).map_while(or_warn);
+    for cell in entries.filter_map(|entry| or_warn(dats.get::<EnvCell>(entry.id))) {
         let shapes = environments.entry(cell.environment_id).or_insert_with_key(|&id| or_warn(dats.get(id)));
-        let room = Room::new(&cell, by_key(&shapes.as_ref()?.cells, cell.cell_structure.into())?);
-        (room.bounds.farthest_from(Vec3::zero()) < FARTHEST_METRES).then_some(room)
-    };
-    dats.cell().entries(landblock.room_ids()).map_while(or_warn).map(|entry| entry.id).filter_map(read).collect()
+        let Some(shape) = shapes.as_ref().and_then(|it| by_key(&it.cells, cell.cell_structure.into())) else {
+            continue;
+        };
+        let Some(()) = or_warn(allowance.add_room(shape)) else { break };
+        rooms.push(Room::new(&cell, shape));
+    }
+    rooms.retain(|room| room.bounds.farthest_from(Vec3::zero()) < FARTHEST_METRES);
+    rooms
 }
 
 impl Sheet {

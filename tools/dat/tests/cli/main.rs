@@ -1,5 +1,9 @@
 //! The built program, run as a user would run it.
 
+mod bad_files;
+mod export;
+mod gltf;
+
 use serde_json::{Value, json};
 use std::path::Path;
 use std::process::{Command, Output};
@@ -141,8 +145,8 @@ fn the_deepest_tree_can_be_shown() {
 #[test]
 fn a_closed_pipe_is_no_error_and_hides_none() {
     let folder = dats(|portal| portal.insert_bytes(0x0100_0000, vec![1]));
-    for (arguments, code) in [("list", 0), ("info --json", 0), ("show 0400FFFF", 0), ("cat 0E00000E", 0), ("verify", 1)]
-    {
+    let sound = ["list", "info --json", "show 0400FFFF", "cat 0E00000E", "completions zsh"].map(|it| (it, 0));
+    for (arguments, code) in sound.into_iter().chain([("verify", 1)]) {
         let (_, pipe) = io::pipe().unwrap();
         let mut command = program(arguments);
         command.env("PORTALSTORM_DAT_DIR", folder.path()).stdout(pipe.try_clone().unwrap()).stderr(pipe);
@@ -207,4 +211,28 @@ fn a_floor_plan_is_the_same_however_its_landblock_is_named() {
     assert_fails(run(&folder, "map 0x0101 -o unwritten.png"), 1, "0x0101 has no rooms");
     assert_fails(run(&folder, "map --at inn -o unwritten.png"), 1, "add --demo");
     assert_fails(run(&folder, "map --at nowhere -o unwritten.png"), 2, "a landblock such as");
+}
+
+#[test]
+fn completions_need_no_files() {
+    for shell in ["bash", "elvish", "fish", "PowerShell", "zsh"] {
+        let output = run("nowhere", &format!("completions {shell}"));
+        assert!(output.status.success() && ["export", "dat-dir"].iter().all(|it| text(&output.stdout).contains(it)));
+    }
+}
+
+#[test]
+fn no_output_replaces_a_dat_file() {
+    let folder = dats(|portal| portal.insert(&Surface { id: 0x0800_0001, color_value: Some(0), ..Default::default() }));
+    let [portal, link] = ["client_portal.dat", "link.png"].map(|name| folder.path().join(name));
+    fs::hard_link(&portal, &link).unwrap();
+    let before = fs::read(&portal).unwrap();
+    for (arguments, path) in
+        [("export 08000001", &link), ("map dungeon --demo", &link), ("map dungeon --demo", &portal)]
+    {
+        let mut command = program(arguments);
+        command.env("PORTALSTORM_DAT_DIR", folder.path()).arg("-o").arg(path);
+        assert_fails(command.output().unwrap(), 1, "never written");
+    }
+    assert!(fs::read(&portal).unwrap() == before);
 }
