@@ -104,6 +104,36 @@ fn write_dats(vectors: &Value, folder: &Path) {
     cell.write(folder.join(DatKind::Cell.file_name())).unwrap();
 }
 
+/// How a landblock's candidates fare, by the names that the vectors use.
+fn counts(land: &Land, landblock: Landblock) -> [(&'static str, usize); 4] {
+    let (terrain, mut outcomes) = (land.terrain(landblock).unwrap(), Vec::new());
+    Site::new(land, &terrain, &land.info(landblock)).consider_all(|_, _, outcome| outcomes.push(outcome.err()));
+    let [bounds, road] =
+        [Rejection::Bounds, Rejection::Road].map(|why| outcomes.iter().filter(|&&it| it == Some(why)).count());
+    [
+        ("pass_frequency", outcomes.len()),
+        ("rejected_bounds", bounds),
+        ("rejected_road", road),
+        ("left_before_building_and_slope", outcomes.len() - bounds - road),
+    ]
+}
+
+#[test]
+#[ignore = "needs the game's own files"]
+fn own_files_have_the_scenery_that_other_projects_counted() {
+    let land = Land::open(Arc::new(Dats::open(storm_testkit::own_files()).unwrap())).unwrap();
+    let Some(vectors) = outside_json("vectors/scenery.json") else { return };
+    let [around_holtburg, each @ ..] = &vectors["real"]["counts"].as_array().unwrap()[..] else { unreachable!() };
+    for expected in each {
+        for (name, count) in counts(&land, CellId(hex(&expected["landblock"]) << 16).landblock()) {
+            assert!(expected.get(name).is_none_or(|it| *it == count), "{name} is {count}, not as in {expected}");
+        }
+    }
+    let blocks = (0xA6..=0xAC).flat_map(|x| (0xB1..=0xB7).map(move |y| Landblock { x, y }));
+    let placed: usize = blocks.map(|block| land.scenery(block).len()).sum();
+    assert!(placed as f32 > number(&around_holtburg["placed_more_than"]), "{placed}");
+}
+
 #[test]
 fn every_placement_and_rejection_matches() {
     let Some(vectors) = outside_json("vectors/scenery.json") else { return };
@@ -136,6 +166,10 @@ fn every_placement_and_rejection_matches() {
                     .map(|why| serde_json::json!([vertex / 9, vertex % 9, index, format!("{why:?}").to_lowercase()])),
             );
         });
+        let outcomes = counts(&land, landblock(block));
+        let [bounds, road] = ["bounds", "road"].map(|why| rejected.iter().filter(|row| row[3] == why).count());
+        let all = placed.len() + rejected.len();
+        assert_eq!(outcomes.map(|count| count.1), [all, bounds, road, all - bounds - road]);
         (placements, rejections) = (placements + placed.len(), rejections + rejected.len());
         assert_eq!(Value::from(rejected), block["rejected"]);
     }
