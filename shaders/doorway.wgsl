@@ -79,3 +79,10 @@ fn seal_glazed_fragment(in: Opening, sample: Sample) -> @builtin(frag_depth) f32
     }
     return biased(depth, slope, -1.0);
 }
+
+// A debug view: washes a stencil layer, whose number is passed as the zone, with one of six hues.
+@fragment
+fn tint_fragment() -> @location(0) vec4f {
+    let bits = vec3u(current.zone % 6u + 1u) >> vec3u(0u, 1u, 2u);
+    return vec4f(vec3f(bits & vec3u(1u)), 1.0) * 0.4;
+}

@@ -35,7 +35,15 @@ impl Space {
     fn quantum(&self, body: &mut Body, displacement: Vec3, dt: f32) -> Option<u32> {
         let was_on_ground = body.on_ground();
         let offset = coast(body, dt) + if was_on_ground { displacement } else { Vec3::zero() };
-        let met = sweep::sweep(self, body, offset);
+        let (left, met) = (body.cell, sweep::sweep(self, body, offset));
+        let who = body.guid.unwrap_or_default();
+        if left != body.cell {
+            tracing::debug!(target: "probe::cell", "cell: body {who:#010X} from {left} into {}", body.cell);
+        }
+        if let Some(normal) = met.and_then(|met| met.normal) {
+            let (cell, at, normal) = (body.cell, body.pose.origin.as_array(), normal.as_array());
+            tracing::debug!(target: "probe::collision", "collision: body {who:#010X} in {cell} at {at:?}, normal {normal:?}");
+        }
         if let Some(met) = met {
             react(body, met.normal, was_on_ground);
         }

@@ -16,6 +16,7 @@ use crate::targets::DEPTH_FORMAT;
 
 /// What a bug report needs to know of a device.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct DeviceReport {
     /// As the driver gives it.
     pub name: String,
@@ -25,11 +26,20 @@ pub struct DeviceReport {
     pub vulkan: String,
     /// Whether it rasterises on the CPU.
     pub is_software: bool,
+    /// Its largest heap of its own memory, in MiB.
+    pub memory_mb: u64,
     /// What it lacks to run Portalstorm.
     pub missing: Vec<&'static str>,
 }
 
+/// Every device, the likeliest to be fast first.
+pub fn devices() -> Result<Vec<DeviceReport>> {
+    Ok(Candidate::all(&Instance::new(None, false)?)?.into_iter().map(|candidate| candidate.report).collect())
+}
+
 pub(crate) struct Candidate {
+    /// The vendor's and the device's number.
+    pub(crate) model: u64,
     pub(crate) physical: vk::PhysicalDevice,
     pub(crate) report: DeviceReport,
     pub(crate) limits: vk::PhysicalDeviceLimits,
@@ -46,7 +56,6 @@ fn text<E>(name: std::result::Result<&CStr, E>) -> String {
 }
 
 impl Candidate {
-    /// Every device, the likeliest to be fast first.
     fn all(instance: &Instance) -> Result<Vec<Self>> {
         use vk::PhysicalDeviceType as Kind;
         // SAFETY: a plain query.
@@ -64,7 +73,7 @@ impl Candidate {
         let raw = &instance.raw;
         let mut newer = vk::PhysicalDeviceVulkan12Properties::default();
         // SAFETY: queries of a device of this instance; the newer structure is asked only of one that knows it.
-        let (properties, features, families, depth) = unsafe {
+        let (properties, features, families, depth, memory) = unsafe {
             let properties = raw.get_physical_device_properties(physical);
             if properties.api_version >= vk::API_VERSION_1_2 {
                 raw.get_physical_device_properties2(
@@ -77,6 +86,7 @@ impl Candidate {
                 raw.get_physical_device_features(physical),
                 raw.get_physical_device_queue_family_properties(physical),
                 raw.get_physical_device_format_properties(physical, DEPTH_FORMAT),
+                raw.get_physical_device_memory_properties(physical),
             )
         };
         let presents = |family: u32| {
@@ -105,7 +115,10 @@ impl Candidate {
         } else {
             Default::default()
         };
+        let own_heaps =
+            memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         Self {
+            model: u64::from(properties.vendor_id) << 16 | u64::from(properties.device_id),
             physical,
             report: DeviceReport {
                 name: text(properties.device_name_as_c_str()),
@@ -117,6 +130,7 @@ impl Candidate {
                     vk::api_version_patch(version)
                 ),
                 is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+                memory_mb: own_heaps.map(|heap| heap.size >> 20).max().unwrap_or(0),
                 missing: needs.into_iter().filter(|(_, met)| !met).map(|(name, _)| name).collect(),
             },
             limits,
@@ -168,6 +182,7 @@ impl Gpu {
             .independent_blend(true)
             .full_draw_index_uint32(about.features.full_draw_index_uint32 == vk::TRUE)
             .sample_rate_shading(about.features.sample_rate_shading == vk::TRUE)
+            .pipeline_statistics_query(about.features.pipeline_statistics_query == vk::TRUE)
             .sampler_anisotropy(about.features.sampler_anisotropy == vk::TRUE);
         let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
         let extensions: Vec<_> = instance.surface.iter().map(|_| khr::swapchain::NAME.as_ptr()).collect();

@@ -6,13 +6,14 @@ use ash::vk::{self, BufferUsageFlags as Usage};
 use storm_jobs::Pool;
 use storm_visibility::LAYERS;
 
-use crate::commands::{CommandBuffer, Recording};
+use crate::commands::CommandBuffer;
 use crate::descriptors::{Layouts, Sets};
 use crate::device::{Gpu, Owned, create};
 use crate::error::Result;
 use crate::heaps::Retired;
 use crate::memory::Stream;
 use crate::passes::{Encoder, Scene};
+use crate::stopwatch::{DeviceClock, GpuTimes, Stopwatch, Submitted};
 use crate::uniforms::Uniforms;
 
 /// A pass records in a few microseconds, so fewer than this are not worth a command buffer and a waking worker.
@@ -20,65 +21,6 @@ const PASSES_PER_JOB: usize = 4;
 /// The layers, and the unwinding.
 const MOST_PASSES: usize = LAYERS + 1;
 pub(crate) const MOST_JOBS: usize = MOST_PASSES.div_ceil(PASSES_PER_JOB);
-
-/// What the device spent on a frame, in milliseconds.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct GpuTimes {
-    /// The viewer's own layer.
-    pub first_layer: f64,
-    /// All layers behind doorways.
-    pub deeper_layers: f64,
-    /// Sealing, blending and resolving.
-    pub blending: f64,
-}
-
-impl GpuTimes {
-    /// All passes together.
-    pub fn total(&self) -> f64 {
-        self.first_layer + self.deeper_layers + self.blending
-    }
-}
-
-/// Timestamps at the start, and after each part of [`GpuTimes`].
-pub(crate) struct Stopwatch(Owned<vk::QueryPool>);
-
-impl Stopwatch {
-    const STAMPS: u32 = 4;
-
-    fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(Self::STAMPS);
-        Ok(Self(create!(gpu, create_query_pool, destroy_query_pool, &info)))
-    }
-
-    fn stamp(&self, to: Recording<'_>, index: u32) {
-        // SAFETY: outside rendering; the first stamp of a frame resets them all, and each is written once.
-        unsafe {
-            if index == 0 {
-                to.device.cmd_reset_query_pool(to.buffer, *self.0, 0, Self::STAMPS);
-            }
-            to.device.cmd_write_timestamp2(to.buffer, vk::PipelineStageFlags2::ALL_COMMANDS, *self.0, index);
-        }
-    }
-
-    fn read(&self) -> Result<GpuTimes> {
-        let (gpu, mut stamps) = (&self.0.gpu, [0_u64; Self::STAMPS as usize]);
-        // SAFETY: the frame that wrote them all has finished.
-        unsafe {
-            gpu.raw.get_query_pool_results(
-                *self.0,
-                0,
-                &mut stamps,
-                vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT,
-            )
-        }?;
-        let valid = u64::MAX >> (64 - gpu.about.timestamp_bits);
-        let [first_layer, deeper_layers, blending] = [0, 1, 2].map(|part| {
-            (stamps[part + 1].wrapping_sub(stamps[part]) & valid) as f64 * f64::from(gpu.about.limits.timestamp_period)
-                / 1e6
-        });
-        Ok(GpuTimes { first_layer, deeper_layers, blending })
-    }
-}
 
 /// One recording job's share of a frame.
 pub(crate) struct Recorder {
@@ -96,12 +38,18 @@ impl Recorder {
         self.commands.record(|to| {
             let stamp = |when: bool, index: u32| stopwatch.filter(|_| when).inspect(|watch| watch.stamp(to, index));
             let mut encoder = Encoder::new(scene, to, &mut self.stream);
-            for pass in passes {
-                stamp(pass == 0, 0);
-                encoder.pass(pass);
-                stamp(pass == 0, 1);
-                stamp(pass + 1 == layers, 2);
-                stamp(pass == layers, 3);
+            let record = || {
+                for pass in passes {
+                    stamp(pass == 0, 0);
+                    encoder.pass(pass);
+                    stamp(pass == 0, 1);
+                    stamp(pass + 1 == layers, 2);
+                    stamp(pass == layers, 3);
+                }
+            };
+            match stopwatch {
+                Some(stopwatch) => stopwatch.count(to, job, record),
+                None => record(),
             }
             Ok(encoder.draw_commands)
         })
@@ -125,11 +73,11 @@ pub(crate) fn record_all(
 }
 
 /// Whether the device has work of a frame.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub(crate) enum InFlight {
     Nothing,
     Uploads,
-    Picture,
+    Picture(Submitted),
 }
 
 pub(crate) struct Frame {
@@ -143,6 +91,8 @@ pub(crate) struct Frame {
     /// Takes the picture to the window or the host.
     pub(crate) delivering: CommandBuffer,
     pub(crate) acquired: Owned<vk::Semaphore>,
+    /// The window's image that `acquired` is signalled for, until it is drawn to.
+    pub(crate) window_image: Option<u32>,
     pub(crate) uniforms: Stream,
     pub(crate) live: Stream,
     pub(crate) sets: Sets,
@@ -169,6 +119,7 @@ impl Frame {
             recorded: 0,
             delivering: CommandBuffer::new(gpu)?,
             acquired: create!(gpu, create_semaphore, destroy_semaphore, &vk::SemaphoreCreateInfo::default()),
+            window_image: None,
             uniforms: Stream::new(gpu, c"frame", size_of::<Uniforms>(), Usage::UNIFORM_BUFFER)?,
             live: Stream::new(gpu, c"live instances", 512 << 10, Usage::STORAGE_BUFFER)?,
             sets: Sets::new(gpu, layouts)?,
@@ -179,15 +130,18 @@ impl Frame {
     }
 
     /// Waits for the device to finish with it, and gives its times if it was a picture.
-    pub(crate) fn retire(&mut self) -> Result<Option<GpuTimes>> {
+    pub(crate) fn retire(&mut self, clock: &mut DeviceClock) -> Result<Option<GpuTimes>> {
         let was = std::mem::replace(&mut self.in_flight, InFlight::Nothing);
-        if was == InFlight::Nothing {
+        if matches!(was, InFlight::Nothing) {
             return Ok(None);
         }
         let (device, fence) = (&self.fence.gpu.raw, [*self.fence]);
         // SAFETY: the fence was submitted, and is reset only once it has been signalled.
         unsafe { device.wait_for_fences(&fence, true, u64::MAX).and_then(|()| device.reset_fences(&fence)) }?;
         self.retired.clear();
-        self.stopwatch.as_ref().filter(|_| was == InFlight::Picture).map(Stopwatch::read).transpose()
+        match (&self.stopwatch, was) {
+            (Some(stopwatch), InFlight::Picture(frame)) => stopwatch.read(frame, clock).map(Some),
+            _ => Ok(None),
+        }
     }
 }

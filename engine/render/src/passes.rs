@@ -22,6 +22,7 @@ pub(crate) struct Scene<'a> {
     pub(crate) sets: &'a Sets,
     /// The device's `maxDrawIndirectCount`.
     pub(crate) most_draws: usize,
+    pub(crate) tints_layers: bool,
 }
 
 impl Scene<'_> {
@@ -190,7 +191,7 @@ impl<'a> Encoder<'a> {
         let Scene { lists, targets, sets, .. } = *self.scene;
         let blends = |layer: &usize| lists.layer(*layer).iter().any(|view| !view.blended.is_empty());
         let mut layers = (0..lists.layer_count()).rev().filter(blends).peekable();
-        if layers.peek().is_some() || targets.unresolved.is_some() {
+        if layers.peek().is_some() || targets.unresolved.is_some() || self.scene.tints_layers {
             let mut colour = attachment(targets.colour(), Use::COLOUR, None);
             let resolved = targets.unresolved.as_ref().map(|_| {
                 colour = colour
@@ -201,6 +202,11 @@ impl<'a> Encoder<'a> {
             });
             self.to.barrier(Some((Use::COLOUR.or(Use::DEPTH), Use::COLOUR.or(Use::DEPTH))), resolved.as_slice());
             self.begin_rendering(lists.layer_rect(0), &[colour], false);
+            for layer in (1..lists.layer_count()).filter(|_| self.scene.tints_layers) {
+                self.set_stencil(layer as u32, 0);
+                self.set_zone(layer as u32 - 1);
+                self.cover(Kind::Tint, lists.layer_rect(layer));
+            }
             for layer in layers {
                 self.set_stencil(layer as u32, LAYER_BITS);
                 if layer + 1 < lists.layer_count() {
@@ -243,18 +249,15 @@ impl<'a> Encoder<'a> {
     }
 
     fn enter(&self, view: &View) {
-        let zone = u32::from(view.zone.0).to_ne_bytes();
         // SAFETY: see `Recording`; a view's rectangle lies within its layer's.
-        unsafe {
-            self.to.device.cmd_set_scissor(self.to.buffer, 0, &[to_scissor(view.rect)]);
-            self.to.device.cmd_push_constants(
-                self.to.buffer,
-                self.scene.layout,
-                vk::ShaderStageFlags::FRAGMENT,
-                0,
-                &zone,
-            );
-        }
+        unsafe { self.to.device.cmd_set_scissor(self.to.buffer, 0, &[to_scissor(view.rect)]) };
+        self.set_zone(view.zone.0.into());
+    }
+
+    fn set_zone(&self, zone: u32) {
+        let (layout, stage) = (self.scene.layout, vk::ShaderStageFlags::FRAGMENT);
+        // SAFETY: see `Recording`; the layout has these four bytes.
+        unsafe { self.to.device.cmd_push_constants(self.to.buffer, layout, stage, 0, &zone.to_ne_bytes()) }
     }
 
     /// Runs a pipeline over every pixel of `rect`.

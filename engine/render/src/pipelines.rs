@@ -41,9 +41,10 @@ pub(crate) enum Kind {
     Seal,
     SealGlazed,
     Blended,
+    Tint,
 }
 
-const KINDS: [Kind; 9] = [
+const KINDS: [Kind; 10] = [
     Kind::Opaque,
     Kind::CutOut,
     Kind::Ground,
@@ -53,6 +54,7 @@ const KINDS: [Kind; 9] = [
     Kind::Seal,
     Kind::SealGlazed,
     Kind::Blended,
+    Kind::Tint,
 ];
 
 impl Kind {
@@ -67,6 +69,7 @@ impl Kind {
             Self::Seal => (c"screen_vertex", Some(c"seal_fragment")),
             Self::SealGlazed => (c"doorway_vertex", Some(c"seal_glazed_fragment")),
             Self::Blended => (c"mesh_vertex", Some(c"blended_fragment")),
+            Self::Tint => (c"screen_vertex", Some(c"tint_fragment")),
         }
     }
 
@@ -79,6 +82,7 @@ impl Kind {
             Self::Sky | Self::Blended => {
                 (CompareOp::GREATER_OR_EQUAL, false, CompareOp::EQUAL, LAYER_BITS, StencilOp::KEEP)
             }
+            Self::Tint => (CompareOp::ALWAYS, false, CompareOp::EQUAL, LAYER_BITS, StencilOp::KEEP),
             Self::Doorway => (CompareOp::GREATER, true, CompareOp::EQUAL, LAYER_BITS, StencilOp::REPLACE),
             // Flipping the bits in which this layer and the next differ, and the mark, is one operation.
             Self::Punch => (CompareOp::ALWAYS, punches, CompareOp::EQUAL, LAYER_BITS | MARK_BIT, StencilOp::INVERT),
@@ -105,7 +109,7 @@ impl Kind {
             .dst_alpha_blend_factor(vk::BlendFactor::ONE);
         match self {
             Self::Opaque | Self::CutOut | Self::Ground => [replaced, untouched, replaced],
-            Self::Sky | Self::Blended => [blended, untouched, untouched],
+            Self::Sky | Self::Blended | Self::Tint => [blended, untouched, untouched],
             Self::Doorway => [replaced; 3],
             Self::Punch | Self::Seal | Self::SealGlazed => [untouched; 3],
         }
@@ -126,7 +130,7 @@ impl Kind {
         match self {
             Self::Opaque | Self::CutOut | Self::Sky | Self::Blended => (size_of::<Vertex>(), MESH),
             Self::Doorway | Self::SealGlazed => (size_of::<DoorwayCorner>(), DOORWAY),
-            Self::Ground | Self::Punch | Self::Seal => (0, &[]),
+            Self::Ground | Self::Punch | Self::Seal | Self::Tint => (0, &[]),
         }
     }
 }
@@ -135,6 +139,7 @@ impl Kind {
 pub(crate) struct Recipe<'a> {
     pub(crate) gpu: &'a Arc<Gpu>,
     pub(crate) layout: vk::PipelineLayout,
+    pub(crate) cache: vk::PipelineCache,
     pub(crate) mode: Mode,
     pub(crate) samples: vk::SampleCountFlags,
     pub(crate) punches: bool,
@@ -182,7 +187,7 @@ impl Recipe<'_> {
             vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         // The flood has chosen the doorways that face the eye.
-        let culls = !matches!(kind, Kind::Doorway | Kind::Punch | Kind::Seal | Kind::SealGlazed);
+        let culls = !matches!(kind, Kind::Doorway | Kind::Punch | Kind::Seal | Kind::SealGlazed | Kind::Tint);
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
             .cull_mode(if culls { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE })
             .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
@@ -190,7 +195,7 @@ impl Recipe<'_> {
         let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(self.samples);
         let depth = kind.depth_and_stencil(self.punches);
         let attachments = match kind {
-            Kind::Seal | Kind::SealGlazed | Kind::Blended => 1,
+            Kind::Seal | Kind::SealGlazed | Kind::Blended | Kind::Tint => 1,
             _ => 2 + usize::from(self.mode == Mode::Probed),
         };
         let writes = kind.writes();
@@ -219,7 +224,7 @@ impl Recipe<'_> {
             .push_next(&mut formats);
         // SAFETY: all that `info` points to outlives the call, and the pipeline goes straight to its owner.
         let pipeline = unsafe {
-            let made = self.gpu.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);
+            let made = self.gpu.raw.create_graphics_pipelines(self.cache, &[info], None);
             Owned::new(self.gpu, made.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline)
         };
         self.gpu.name(*pipeline, fragment.unwrap_or(c"punch"));

@@ -1,6 +1,8 @@
 //! The renderer's frame: begin, upload, record, deliver.
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use ash::vk;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
@@ -8,16 +10,18 @@ use storm_assets::Upload;
 use storm_jobs::Pool;
 use storm_visibility::DrawLists;
 
-use crate::descriptors::Layouts;
+use crate::descriptors::{Layouts, Sets};
 use crate::device::{DeviceReport, Gpu};
 use crate::error::{RenderError, Result};
-use crate::frame::{Frame, GpuTimes, InFlight, MOST_JOBS, record_all};
+use crate::frame::{Frame, InFlight, MOST_JOBS, record_all};
 use crate::heaps::{self, Heaps};
 use crate::instance::{Instance, Window};
 use crate::overlay::{Overlay, Presenter};
 use crate::passes::Scene;
+use crate::pipeline_cache::PipelineCache;
 use crate::pipelines::{Mode, Pipelines, Recipe};
 use crate::readback::{Picture, Readback};
+use crate::stopwatch::{DeviceClock, GpuTimes, Submitted};
 use crate::swapchain::{PresentMode, Swapchain};
 use crate::targets::Targets;
 use crate::uniforms::Uniforms;
@@ -39,6 +43,8 @@ pub struct Options {
     pub samples: u32,
     /// The most anisotropy in texture filtering, lowered to what the device has.
     pub anisotropy: u32,
+    /// The folder in which compiled pipelines are kept between runs.
+    pub cache: Option<PathBuf>,
     /// Leaves a doorway's depth in place, which breaks the picture: it shows that `check` can fail.
     pub skip_depth_punch: bool,
 }
@@ -62,6 +68,8 @@ pub enum Delivery<'a> {
 
 /// A device with all that it takes to draw lists.
 pub struct Renderer {
+    /// A debug view: washes each stencil layer behind a doorway with a colour of its own.
+    pub tints_layers: bool,
     frames: Vec<Frame>,
     current: usize,
     presenter: Option<Presenter>,
@@ -71,6 +79,7 @@ pub struct Renderer {
     pipelines: Pipelines,
     layouts: Layouts,
     samples: vk::SampleCountFlags,
+    clock: DeviceClock,
     gpu: Arc<Gpu>,
 }
 
@@ -95,6 +104,8 @@ impl Renderer {
         let presenter =
             gpu.instance.surface.as_ref().map(|surface| Presenter::new(&gpu, Swapchain::new(&gpu, surface)?));
         Ok(Self {
+            tints_layers: false,
+            clock: DeviceClock::default(),
             frames: (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(&gpu, &layouts)).collect::<Result<_>>()?,
             current: 0,
             presenter: presenter.transpose()?,
@@ -118,9 +129,28 @@ impl Renderer {
             _ => Mode::Multisampled,
         };
         let (samples, layouts) = (vk::SampleCountFlags::from_raw(count), Layouts::new(gpu, options.anisotropy)?);
-        let recipe = Recipe { gpu, layout: *layouts.pipeline, mode, samples, punches: !options.skip_depth_punch };
+        let (cache, punches) = (PipelineCache::open(gpu, options.cache.as_deref())?, !options.skip_depth_punch);
+        let recipe = Recipe { gpu, layout: *layouts.pipeline, cache: *cache.handle, mode, samples, punches };
         let pipelines = Pipelines::new(&recipe, pool)?;
+        cache.save();
         Ok((layouts, pipelines, samples))
+    }
+
+    /// Takes on the samples and anisotropy of `options`, before a frame is recorded.
+    pub fn change_quality(&mut self, options: &Options, pool: &Pool) -> Result<()> {
+        self.gpu.wait_until_idle()?;
+        let (layouts, pipelines, samples) = Self::quality(&self.gpu, options, pool)?;
+        self.targets = Targets::new(&self.gpu, [1, 1], samples, options.probe)?;
+        for frame in &mut self.frames {
+            (frame.sets, frame.sets_generation) = (Sets::new(&self.gpu, &layouts)?, None);
+        }
+        (self.pipelines, self.layouts, self.samples) = (pipelines, layouts, samples);
+        Ok(())
+    }
+
+    /// The graphics memory that is held, in bytes.
+    pub fn memory(&self) -> u64 {
+        self.gpu.allocator.lock().capacity()
     }
 
     /// The device in use.
@@ -145,10 +175,30 @@ impl Renderer {
 
     /// Waits until a frame can be recorded, and gives the times of the earlier one whose place it takes.
     pub fn begin(&mut self) -> Result<Option<GpuTimes>> {
+        self.abandon_window_image()?;
         self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
         let frame = &mut self.frames[self.current];
         (frame.has_uploads, frame.recorded) = (false, 0);
-        frame.retire()
+        frame.retire(&mut self.clock)
+    }
+
+    /// After [`Self::begin`], also waits for the window's next image, so that input can be read after every wait.
+    pub fn wait_for_window(&mut self, size: [u32; 2], mode: PresentMode) -> Result<()> {
+        // Wayland ends a program that shows an image of the size from before a change of scale.
+        if self.presenter.as_ref().is_some_and(|presenter| presenter.swapchain.built_for != Some((size, mode))) {
+            self.abandon_window_image()?;
+        }
+        let frame = &mut self.frames[self.current];
+        if let (Some(presenter), None) = (&mut self.presenter, frame.window_image) {
+            frame.window_image = presenter.swapchain.acquire(size, mode, *frame.acquired)?;
+        }
+        Ok(())
+    }
+
+    fn abandon_window_image(&mut self) -> Result<()> {
+        let frame = &mut self.frames[self.current];
+        let held = frame.window_image.take().and(self.presenter.as_mut());
+        held.map_or(Ok(()), |presenter| presenter.swapchain.abandon(*frame.acquired))
     }
 
     /// Records this frame's copies. Call it once, before [`Self::record`].
@@ -195,6 +245,7 @@ impl Renderer {
             layout: *self.layouts.pipeline,
             sets: &frame.sets,
             most_draws: self.gpu.about.limits.max_draw_indirect_count as usize,
+            tints_layers: self.tints_layers,
         };
         let (recorded, draw_commands) = record_all(&mut frame.recorders, &scene, frame.stopwatch.as_ref(), pool)?;
         frame.recorded = recorded;
@@ -203,35 +254,50 @@ impl Renderer {
 
     /// Ends the frame.
     pub fn deliver(&mut self, delivery: Delivery<'_>) -> Result<()> {
+        if let Delivery::Window { size, mode, .. } = delivery {
+            self.wait_for_window(size, mode)?;
+        }
         let frame = &mut self.frames[self.current];
         match (delivery, &mut self.presenter) {
             (Delivery::Discard, _) => frame.recorded = 0,
             (Delivery::Offscreen, _) => {}
             (Delivery::Window { .. }, None) => return Err(RenderError::Other("this renderer has no window".into())),
-            (Delivery::Window { size, mode, overlay }, Some(presenter)) => {
+            (Delivery::Window { overlay, .. }, Some(presenter)) => {
                 presenter.update_textures(overlay, *frame.delivering.pool)?;
-                if let Some(index) = presenter.swapchain.acquire(size, mode, *frame.acquired)? {
+                if let Some(index) = frame.window_image.take() {
                     frame.delivering.record(|to| presenter.record(to, index, &self.targets, overlay))?;
-                    submit(&self.gpu, frame, true, Some(*presenter.swapchain.images[index as usize].drawn))?;
+                    submit(
+                        &self.gpu,
+                        frame,
+                        self.targets.extent,
+                        true,
+                        Some(*presenter.swapchain.images[index as usize].drawn),
+                    )?;
                     return presenter.swapchain.present(index);
                 }
             }
         }
-        submit(&self.gpu, frame, false, None)
+        submit(&self.gpu, frame, self.targets.extent, false, None)
     }
 
     /// Ends the frame by drawing it, waiting for it and copying it to the host.
     pub fn read_back(&mut self) -> Result<Picture> {
         let frame = &mut self.frames[self.current];
         let readback = frame.delivering.record(|to| Readback::record(&self.gpu, to, &self.targets))?;
-        submit(&self.gpu, frame, true, None)?;
-        frame.retire()?;
+        submit(&self.gpu, frame, self.targets.extent, true, None)?;
+        frame.retire(&mut self.clock)?;
         Ok(readback.finish())
     }
 }
 
 /// `drawn` is given when the frame goes to a window image.
-fn submit(gpu: &Gpu, frame: &mut Frame, delivers: bool, drawn: Option<vk::Semaphore>) -> Result<()> {
+fn submit(
+    gpu: &Gpu,
+    frame: &mut Frame,
+    size: vk::Extent2D,
+    delivers: bool,
+    drawn: Option<vk::Semaphore>,
+) -> Result<()> {
     let handles = (frame.has_uploads.then_some(frame.uploading.handle).into_iter())
         .chain(frame.recorders[..frame.recorded].iter().map(|recorder| recorder.commands.handle));
     let (mut buffers, mut count) = ([vk::CommandBufferSubmitInfo::default(); MOST_JOBS + 1], 0);
@@ -255,15 +321,17 @@ fn submit(gpu: &Gpu, frame: &mut Frame, delivers: bool, drawn: Option<vk::Semaph
             .wait_semaphore_infos(waits.as_slice())
             .signal_semaphore_infos(signals.as_slice()),
     ];
+    let pixels = f64::from(size.width) * f64::from(size.height);
+    let picture = Submitted { at: Instant::now(), command_buffers: frame.recorded, pixels };
     // SAFETY: the buffers were recorded for this frame, whose fence is not signalled, and the renderer has the queue.
     unsafe { gpu.raw.queue_submit2(gpu.queue, &batches[..1 + usize::from(delivers)], *frame.fence) }?;
-    frame.in_flight = if frame.recorded > 0 { InFlight::Picture } else { InFlight::Uploads };
+    frame.in_flight = if frame.recorded > 0 { InFlight::Picture(picture) } else { InFlight::Uploads };
     Ok(())
 }
 
 impl Drop for Renderer {
     fn drop(&mut self) {
         // A lost device has no work left either.
-        let _ = self.gpu.wait_until_idle();
+        let _ = (self.abandon_window_image(), self.gpu.wait_until_idle());
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Swapchain {
     pub(crate) extent: vk::Extent2D,
     pub(crate) images: Vec<WindowImage>,
     /// The window size and mode that it was built for; `None` once the driver has asked for a new one.
-    built_for: Option<([u32; 2], PresentMode)>,
+    pub(crate) built_for: Option<([u32; 2], PresentMode)>,
 }
 
 impl Swapchain {
@@ -82,6 +82,17 @@ impl Swapchain {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(self.built_for.take().and(None)),
             Err(error) => Err(error.into()),
         }
+    }
+
+    /// Gives up an image that was acquired and will not be shown. Only a new swapchain takes it back.
+    pub(crate) fn abandon(&mut self, acquired: vk::Semaphore) -> Result<()> {
+        self.built_for = None;
+        let waits =
+            [vk::SemaphoreSubmitInfo::default().semaphore(acquired).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)];
+        let batch = vk::SubmitInfo2::default().wait_semaphore_infos(&waits);
+        // SAFETY: nothing else waits for that signal, and the renderer has the queue.
+        unsafe { self.gpu.raw.queue_submit2(self.gpu.queue, &[batch], vk::Fence::null()) }?;
+        self.gpu.wait_until_idle()
     }
 
     pub(crate) fn present(&mut self, index: u32) -> Result<()> {

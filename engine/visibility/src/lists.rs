@@ -224,6 +224,14 @@ impl DrawLists {
         })
     }
 
+    /// A debug view: shows what was kept for one camera as another sees it.
+    pub fn see_from(&mut self, camera: &Camera) {
+        let shift = self.camera.eye.cell.landblock().offset_from(camera.eye.cell.landblock());
+        self.moving_lights.iter_mut().for_each(|light| light.position += shift);
+        self.camera = *camera;
+        self.views_mut().iter_mut().for_each(|view| view.rect = camera.screen());
+    }
+
     /// For filling them some other way.
     #[doc(hidden)]
     pub fn views_mut(&mut self) -> &mut [View] {

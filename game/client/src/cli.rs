@@ -9,6 +9,8 @@ use storm_world::LARGEST_RADIUS;
 use ultraviolet::Vec3;
 
 use crate::places::PlaceOption;
+use crate::settings::{FIELDS_OF_VIEW, Graphics, Quality};
+use crate::trace::{Probe, Probes};
 use crate::{bench, check, net, render, walk, window};
 
 /// The longest side of a picture that may be asked for.
@@ -40,6 +42,13 @@ pub(crate) enum Command {
     Walk(walk::Options),
     /// Time scripted flights
     Bench(bench::Options),
+    /// Report the device, driver, files and settings: what a bug report needs
+    Doctor,
+    /// Print a shell's completions
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args, Clone, Default)]
@@ -53,6 +62,12 @@ pub(crate) struct Common {
     /// How many landblocks are loaded on each side of the viewer's [default: 8]
     #[arg(long, global = true, value_name = "LANDBLOCKS", value_parser = value_parser!(u32).range(..=i64::from(LARGEST_RADIUS)))]
     pub(crate) radius: Option<u32>,
+    /// How many landblocks away outdoor objects are drawn [default: as far as the land]
+    #[arg(long, global = true, value_name = "LANDBLOCKS", value_parser = value_parser!(u32).range(..=i64::from(LARGEST_RADIUS)))]
+    pub(crate) object_radius: Option<u32>,
+    /// A preset for both distances, multisampling and filtering; other options override its parts
+    #[arg(long, global = true, value_name = "PRESET", ignore_case = true)]
+    pub(crate) quality: Option<Quality>,
     /// Threads, counting the frame's own, so 1 is serial [default: the cores, up to 8]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u32).range(1..=Pool::MAX_WORKERS as i64))]
     pub(crate) workers: Option<u32>,
@@ -74,12 +89,29 @@ pub(crate) struct Common {
     /// Write a trace for Perfetto
     #[arg(long, global = true, value_name = "FILE")]
     pub(crate) trace: Option<PathBuf>,
+    /// Print what these probes see to standard error, and to the trace
+    #[arg(long, global = true, value_name = "NAMES", value_delimiter = ',', ignore_case = true)]
+    pub(crate) probe: Vec<Probe>,
+    #[arg(skip)]
+    pub(crate) probes: Probes,
     /// Run under the Vulkan validation layer
     #[arg(long, global = true)]
     pub(crate) validate: bool,
     /// Print one JSON object and nothing else
     #[arg(long, global = true)]
     pub(crate) json: bool,
+}
+
+impl Common {
+    /// Fills in what `--quality` stands for and no other option gives.
+    pub(crate) fn expand_quality(&mut self) {
+        if let Some(preset) = self.quality.map(|quality| Graphics::default().at(quality)) {
+            self.radius.get_or_insert(preset.land_distance);
+            self.object_radius.get_or_insert(preset.object_distance);
+            self.msaa.get_or_insert(preset.msaa);
+            self.anisotropy.get_or_insert(preset.anisotropy);
+        }
+    }
 }
 
 /// `N` finite numbers with commas or spaces between them.
@@ -108,7 +140,7 @@ pub(crate) fn field_of_view(text: &str) -> Result<f32, String> {
     text.trim()
         .parse()
         .ok()
-        .filter(|degrees| (1.0..=150.0).contains(degrees))
+        .filter(|&degrees: &f32| FIELDS_OF_VIEW.contains(&degrees.into()))
         .ok_or("expected degrees from 1 to 150".into())
 }
 

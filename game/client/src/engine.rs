@@ -1,6 +1,7 @@
 //! The engine: a world, a renderer, and the graph of jobs that makes a frame of them.
 
 mod graph;
+mod marks;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,10 +12,11 @@ use storm_assets::Upload;
 use storm_geometry::{CellId, Place, Position};
 use storm_jobs::{Graph, Pool};
 use storm_render::{Delivery, GpuTimes, Picture, Renderer};
-use storm_visibility::{Camera, Culling, DrawLists, Flood, LiveDraws};
-use storm_world::{Land, Live, SkyTime, World};
+use storm_visibility::{Camera, Culling, DrawLists, Flood, LiveDraws, Reached};
+use storm_world::{Cell, Land, Live, SkyTime, World};
 
 use self::graph::{Frame, Stages};
+use crate::trace;
 
 /// What a frame may copy to the device while there is a picture to keep smooth: about 0.2 ms.
 const UPLOAD_BYTES: usize = 1 << 20;
@@ -67,7 +69,10 @@ pub(crate) struct Engine {
     pub(crate) sight: Sight,
     pub(crate) radius: u32,
     pub(crate) culling: Culling,
+    /// While this is set, all is culled for it, and only drawn from where the director says.
+    pub(crate) frozen: Option<Shot>,
     pub(crate) time: SkyTime,
+    draw_commands: u32,
     /// What the next frame must copy to the device.
     pub(crate) uploads: Vec<Upload>,
 }
@@ -82,7 +87,9 @@ impl Engine {
             sight: Sight::default(),
             radius,
             culling: Culling::default(),
+            frozen: None,
             time: SkyTime::NOON,
+            draw_commands: 0,
             uploads: Vec::new(),
         })
     }
@@ -90,12 +97,13 @@ impl Engine {
     /// Waits for the device to be ready for another frame. Input is best read after this.
     pub(crate) fn begin(&mut self) -> Result<Option<GpuTimes>> {
         self.pool.check_background();
-        Ok(self.renderer.begin()?)
+        let _waiting = trace::job("wait for the device");
+        Ok(self.renderer.begin()?.inspect(marks::passes))
     }
 
     /// Runs the frame's graph, from the director to recorded commands, and gives the number of draw commands.
     pub(crate) fn record(&mut self, director: &mut dyn Director) -> Result<u32> {
-        let near = self.world.progress(1);
+        let (_frame, near) = (trace::job("frame"), self.world.progress(1));
         let frame = Frame {
             director: Mutex::new(director),
             world: RwLock::new(&mut self.world),
@@ -106,10 +114,25 @@ impl Engine {
             radius: self.radius,
             upload_bytes: if near.loaded < near.wanted { LOADING_UPLOAD_BYTES } else { UPLOAD_BYTES },
             culling: self.culling,
+            frozen: self.frozen,
             time: self.time,
         };
         self.pool.run(&mut self.graph, &frame);
-        Ok(frame.outcome.into_inner()?)
+        self.draw_commands = frame.outcome.into_inner()?;
+        self.mark_frame();
+        Ok(self.draw_commands)
+    }
+
+    pub(crate) fn freeze_or_thaw(&mut self) {
+        self.frozen = self.frozen.xor(Some(self.sight.shot));
+    }
+
+    /// What the last flood reached.
+    pub(crate) fn rooms_in_view(&self) -> impl Iterator<Item = (&Reached, &Cell)> {
+        self.sight.flood.reached().iter().filter_map(|reached| {
+            let block = self.world.slots().get(reached.slot as usize)?.as_ref()?;
+            Some((reached, block.interior.cells.get(reached.room as usize)?))
+        })
     }
 
     /// With one worker nothing loads by itself, so the frame thread gives it `time` between frames.

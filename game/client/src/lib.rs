@@ -4,7 +4,9 @@ mod allocator;
 mod bench;
 mod check;
 mod cli;
+mod doctor;
 mod engine;
+mod fatal;
 mod flight;
 mod game;
 mod living;
@@ -15,15 +17,17 @@ mod places;
 mod render;
 mod route;
 mod session;
+mod settings;
 mod tour;
 mod trace;
 mod walk;
 mod window;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::Parser;
+use anyhow::{Result, anyhow};
+use clap::{CommandFactory, Parser};
 
 pub use crate::allocator::CountingAllocator;
 use crate::cli::{Cli, Command};
@@ -31,17 +35,45 @@ use crate::cli::{Cli, Command};
 /// Does what the command line says. `allocator` is the program's global one.
 pub fn run(allocator: &CountingAllocator) -> ExitCode {
     let (arguments, password) = net::launcher::rewrite(std::env::args_os().collect());
-    match dispatch(Cli::parse_from(arguments), password, allocator) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            output::note(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
+    let cli = Cli::parse_from(arguments);
+    let is_windowed = match &cli.command {
+        None => true,
+        Some(Command::Connect(options)) => !options.headless,
+        Some(Command::Replay(options)) => !options.headless,
+        Some(_) => false,
+    };
+    let (is_scripted, log) = (cli.common.json, is_windowed.then(fatal::open_log).flatten());
+    if is_windowed {
+        fatal::log_panics();
     }
+    let outcome =
+        panic::catch_unwind(AssertUnwindSafe(|| traced(cli, log, password, allocator))).unwrap_or_else(|_| {
+            Err(anyhow!("a fault in Portalstorm. Please report it, with what `portalstorm doctor` prints"))
+        });
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    output::note(format_args!("error: {error:#}"));
+    if is_windowed {
+        fatal::announce(&format!("{error:#}"), !is_scripted);
+    }
+    ExitCode::FAILURE
+}
+
+fn traced(
+    mut cli: Cli,
+    log: Option<std::fs::File>,
+    password: Option<String>,
+    allocator: &CountingAllocator,
+) -> Result<()> {
+    let common = &mut cli.common;
+    let (probes, trace) = trace::start(common.trace.as_deref(), log)?;
+    common.probes = probes;
+    common.probe.iter().for_each(|&probe| common.probes.switch(probe, true));
+    common.expand_quality();
+    let outcome = dispatch(cli, password, allocator);
+    outcome.and(trace.map_or(Ok(()), trace::Writer::finish))
 }
 
 fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, allocator: &CountingAllocator) -> Result<()> {
-    let _trace = trace::start(common.trace.as_deref())?;
     match command {
         None => window::run(&common, &play, window::Opening::Offline),
         Some(Command::Connect(options)) => net::connect::run(&common, &options, password),
@@ -50,5 +82,11 @@ fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, alloca
         Some(Command::Check(options)) => check::run(&common, &options),
         Some(Command::Walk(options)) => walk::run(&common, &options),
         Some(Command::Bench(options)) => bench::run(&common, &options, allocator),
+        Some(Command::Doctor) => doctor::run(&common),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "portalstorm", &mut script);
+            output::report(false, &String::from_utf8(script)?)
+        }
     }
 }

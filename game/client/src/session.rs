@@ -17,6 +17,7 @@ pub(crate) const DEFAULT_RADIUS: u32 = 8;
 /// A frame has too little work for more, and loading is soon bound by its uploads.
 const MOST_DEFAULT_WORKERS: usize = 8;
 
+#[derive(Clone)]
 pub(crate) struct Session {
     pub(crate) common: Common,
     pub(crate) pool: Arc<Pool>,
@@ -25,11 +26,22 @@ pub(crate) struct Session {
     pub(crate) start: Place,
 }
 
+pub(crate) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+pub(crate) fn render_options(common: &Common) -> Options {
+    let mut options = Options::default();
+    (options.device, options.validate) = (common.gpu.clone(), common.validate);
+    (options.samples, options.anisotropy) = (common.msaa.unwrap_or(1), common.anisotropy.unwrap_or(1));
+    options.cache = Some(storm_setup::cache_folder());
+    options
+}
+
 impl Session {
     pub(crate) fn open(common: &Common) -> Result<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         let pool =
-            Arc::new(Pool::new(common.workers.map_or(cores.min(MOST_DEFAULT_WORKERS), |workers| workers as usize)));
+            Arc::new(Pool::new(common.workers.map_or(cores().min(MOST_DEFAULT_WORKERS), |workers| workers as usize)));
         let files = common.files.open(&pool)?;
         let start = places::start(common.at, files.is_demo)?;
         Ok(Self {
@@ -42,15 +54,13 @@ impl Session {
     }
 
     pub(crate) fn render_options(&self) -> Options {
-        let (mut options, common) = (Options::default(), &self.common);
-        (options.device, options.validate) = (common.gpu.clone(), common.validate);
-        (options.samples, options.anisotropy) = (common.msaa.unwrap_or(1), common.anisotropy.unwrap_or(1));
-        options
+        render_options(&self.common)
     }
 
     pub(crate) fn engine(&self, renderer: Renderer) -> Result<Engine> {
         let mut engine =
             Engine::new(self.pool.clone(), self.land.clone(), renderer, self.common.radius.unwrap_or(DEFAULT_RADIUS))?;
+        engine.culling.object_radius = self.common.object_radius.unwrap_or(engine.culling.object_radius);
         engine.time.day_share = self.common.time.unwrap_or(SkyTime::NOON.day_share);
         engine.time.weather =
             self.common.weather.as_deref().map_or(Ok(0), |name| find_weather(&engine.world.sky, name))?;

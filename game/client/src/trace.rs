@@ -1,64 +1,114 @@
-//! Warnings on standard error and, when asked for, a trace for Perfetto.
+//! Where warnings, probes and measurements go: standard error, the log, a trace for Perfetto, and Tracy.
+
+mod timeline;
+#[cfg(feature = "tracy")]
+mod tracy;
 
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use clap::ValueEnum;
 use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
-use tracing::span::{Attributes, Id};
-use tracing_chrome::{ChromeLayerBuilder, EventOrSpan, FlushGuard};
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::layer::{self, Layer, SubscriberExt};
-use tracing_subscriber::registry::{LookupSpan, Registry};
+use tracing::span::EnteredSpan;
+use tracing::{Event, Metadata};
+use tracing_subscriber::filter::{Targets, filter_fn};
+use tracing_subscriber::layer::{Layer, SubscriberExt};
+use tracing_subscriber::{Registry, fmt, reload};
 
-/// A job's span carries the job's name in a field, since a span's own name is fixed.
-struct JobName(String);
+pub(crate) use self::timeline::Writer;
 
-impl Visit for JobName {
-    fn record_str(&mut self, field: &Field, value: &str) {
-        if field.name() == "name" {
-            value.clone_into(&mut self.0);
+/// The target of the spans of jobs, whose field `name` says which.
+const JOB: &str = "job";
+/// The target of an event that says how many milliseconds ago a frame's passes began, then how long each took.
+pub(crate) const GPU: &str = "gpu";
+/// The target of an event that ends a frame, whose fields are its counts.
+pub(crate) const COUNTER: &str = "counter";
+
+/// Shows what the frame thread does outside the graph as one more job.
+pub(crate) fn job(name: &'static str) -> EnteredSpan {
+    tracing::info_span!(target: JOB, "job", name).entered()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Probe {
+    /// The eye's cell and position, in each frame
+    Viewer,
+    /// Each room that the flood reaches, with its layer and rectangle, in each frame
+    Flood,
+    /// What a moving body runs into
+    Collision,
+    /// A body's step from one cell into another
+    Cell,
+}
+
+impl Probe {
+    pub(crate) const fn target(self) -> &'static str {
+        match self {
+            Self::Viewer => "probe::viewer",
+            Self::Flood => "probe::flood",
+            Self::Collision => "probe::collision",
+            Self::Cell => "probe::cell",
         }
     }
-
-    fn record_debug(&mut self, _: &Field, _: &dyn std::fmt::Debug) {}
 }
 
-struct NameJobs;
+/// Switches probes while the program runs. One that is off costs a comparison.
+#[derive(Clone, Default)]
+pub(crate) struct Probes(Option<reload::Handle<Targets, Registry>>);
 
-impl<S: tracing::Subscriber + for<'a> LookupSpan<'a>> Layer<S> for NameJobs {
-    fn on_new_span(&self, attributes: &Attributes<'_>, id: &Id, context: layer::Context<'_, S>) {
-        let mut name = JobName(attributes.metadata().name().to_owned());
-        attributes.record(&mut name);
-        context.span(id).inspect(|span| span.extensions_mut().insert(name));
+impl Probes {
+    pub(crate) fn is_on(&self, probe: Probe) -> bool {
+        let is_on = |targets: &Targets| targets.would_enable(probe.target(), &tracing::Level::DEBUG);
+        self.0.as_ref().is_some_and(|handle| handle.with_current(is_on).unwrap_or(false))
+    }
+
+    pub(crate) fn switch(&self, probe: Probe, is_on: bool) {
+        let level = if is_on { LevelFilter::DEBUG } else { LevelFilter::OFF };
+        let change = |targets: &mut Targets| *targets = targets.clone().with_target(probe.target(), level);
+        self.0.as_ref().map(|handle| handle.modify(change));
     }
 }
 
-/// The trace is complete once the guard is dropped.
-pub(crate) fn start(file: Option<&Path>) -> Result<Option<FlushGuard>> {
-    let create = |path: &Path| File::create(path).with_context(|| format!("could not write {}", path.display()));
-    let chrome = |file: File| {
-        let name = |item: &EventOrSpan<'_, '_, Registry>| match item {
-            EventOrSpan::Event(event) => event.metadata().target().to_owned(),
-            EventOrSpan::Span(span) => {
-                span.extensions().get::<JobName>().map_or(span.name(), |name| &name.0).to_owned()
-            }
-        };
-        let (layer, guard) =
-            ChromeLayerBuilder::new().writer(file).include_locations(false).name_fn(Box::new(name)).build();
-        (layer.and_then(NameJobs), guard)
-    };
-    let (chrome, guard) = file.map(create).transpose()?.map(chrome).unzip();
-    let warnings = tracing_subscriber::fmt::layer()
-        .with_writer(std::io::stderr)
-        .without_time()
-        .with_target(false)
-        .with_ansi(false);
+/// An event's fields that are numbers, in order.
+fn numbers(event: &Event<'_>) -> Vec<(&'static str, f64)> {
+    struct Numbers(Vec<(&'static str, f64)>);
+    impl Visit for Numbers {
+        fn record_f64(&mut self, field: &Field, value: f64) {
+            self.0.push((field.name(), value));
+        }
+
+        fn record_u64(&mut self, field: &Field, value: u64) {
+            self.record_f64(field, value as f64);
+        }
+
+        fn record_debug(&mut self, _: &Field, _: &dyn std::fmt::Debug) {}
+    }
+    let mut numbers = Numbers(Vec::new());
+    event.record(&mut numbers);
+    numbers.0
+}
+
+/// The trace is complete once its writer has finished.
+pub(crate) fn start(trace: Option<&Path>, log: Option<File>) -> Result<(Probes, Option<Writer>)> {
+    let measures = if trace.is_some() || cfg!(feature = "tracy") { LevelFilter::INFO } else { LevelFilter::OFF };
     // Libraries warn of things that no player can act on.
-    let ours = Targets::new()
+    let targets = Targets::new()
         .with_default(LevelFilter::ERROR)
-        .with_targets([("storm_", LevelFilter::WARN), ("portalstorm", LevelFilter::WARN)]);
-    tracing::subscriber::set_global_default(Registry::default().with(chrome).with(warnings.with_filter(ours)))?;
-    Ok(guard)
+        .with_targets([("storm_", LevelFilter::WARN), ("portalstorm", LevelFilter::WARN)])
+        .with_targets([JOB, GPU, COUNTER].map(|target| (target, measures)));
+    let (targets, switches) = reload::Layer::new(targets);
+    let (timeline, writer) = trace.map(timeline::start).transpose()?.unzip();
+    let is_words = |about: &Metadata<'_>| ![JOB, GPU, COUNTER].contains(&about.target());
+    let terminal =
+        fmt::layer().with_writer(std::io::stderr).log_internal_errors(false).without_time().with_target(false);
+    let log = log.map(|file| fmt::layer().with_writer(Arc::new(file)).with_filter(LevelFilter::WARN));
+    let subscriber =
+        Registry::default().with(targets).with(timeline).with(terminal.with_filter(filter_fn(is_words))).with(log);
+    #[cfg(feature = "tracy")]
+    let subscriber = subscriber.with(tracy::layer()?);
+    tracing::subscriber::set_global_default(subscriber)?;
+    Ok((Probes(Some(switches)), writer))
 }

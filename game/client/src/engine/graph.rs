@@ -8,7 +8,7 @@ use storm_render::{RenderError, Renderer};
 use storm_visibility::Culling;
 use storm_world::{SkyTime, World};
 
-use super::{Director, Sight};
+use super::{Director, Shot, Sight};
 
 pub(crate) struct Stages;
 
@@ -27,6 +27,7 @@ pub(crate) struct Frame<'a> {
     pub(super) radius: u32,
     pub(super) upload_bytes: usize,
     pub(super) culling: Culling,
+    pub(super) frozen: Option<Shot>,
     pub(super) time: SkyTime,
 }
 
@@ -52,7 +53,7 @@ fn simulate(frame: &Frame<'_>, pool: &Pool) {
 }
 
 fn stream(frame: &Frame<'_>, pool: &Pool) {
-    let viewer = frame.sight.lock().shot.camera.eye.cell;
+    let viewer = frame.frozen.unwrap_or(frame.sight.lock().shot).camera.eye.cell;
     frame.world.write().stream(viewer, frame.radius, frame.upload_bytes, &mut frame.uploads.lock(), pool);
 }
 
@@ -64,7 +65,7 @@ fn upload(frame: &Frame<'_>, _: &Pool) {
 
 fn flood(frame: &Frame<'_>, pool: &Pool) {
     let (mut world, Sight { shot, flood, live, lists }) = (frame.world.write(), &mut **frame.sight.lock());
-    let mut camera = shot.camera;
+    let mut camera = frame.frozen.unwrap_or(*shot).camera;
     (camera.eye, camera.is_multisampled) =
         (world.clear_of_portals(camera.eye), frame.renderer.lock().is_multisampled());
     flood.run(&world, &camera, frame.culling, lists);
@@ -90,8 +91,11 @@ fn list_live(frame: &Frame<'_>, pool: &Pool) {
 }
 
 fn record(frame: &Frame<'_>, pool: &Pool) {
-    let mut outcome = frame.outcome.lock();
+    let (mut outcome, Sight { shot, lists, .. }) = (frame.outcome.lock(), &mut **frame.sight.lock());
+    if frame.frozen.is_some() {
+        lists.see_from(&shot.camera);
+    }
     if outcome.is_ok() {
-        *outcome = frame.renderer.lock().record(&frame.sight.lock().lists, pool);
+        *outcome = frame.renderer.lock().record(lists, pool);
     }
 }

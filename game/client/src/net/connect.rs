@@ -28,7 +28,7 @@ pub(crate) struct Options {
     character: Option<String>,
     /// Enter the world with no window, and report what the server sent
     #[arg(long)]
-    headless: bool,
+    pub(crate) headless: bool,
     /// How long to stay in the world, headless
     #[arg(long, value_name = "N", default_value = "10", value_parser = seconds)]
     seconds: Duration,

@@ -18,7 +18,7 @@ pub(crate) struct Options {
     file: PathBuf,
     /// Only read it and report what it holds; needs no dats and no device
     #[arg(long)]
-    headless: bool,
+    pub(crate) headless: bool,
     #[command(flatten)]
     window: window::Options,
 }

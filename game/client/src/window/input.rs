@@ -4,15 +4,16 @@ use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, Window
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{CursorGrabMode, Window};
 
-use super::Options;
-use super::keys::{Action, Preset};
 use crate::game::Controls;
+use crate::settings::{Action, Preset, Settings};
 
 /// What a touchpad must scroll to count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
+#[derive(Default)]
 pub(super) struct Input {
     preset: Preset,
+    bindings: Vec<(KeyCode, Action)>,
     /// Degrees for each count, across and down.
     sensitivity: [f32; 2],
     held: Vec<KeyCode>,
@@ -23,18 +24,15 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub(super) fn new(options: &Options) -> Self {
-        let sensitivity =
-            [options.sensitivity, if options.invert_mouse { options.sensitivity } else { -options.sensitivity }];
-        Self {
-            preset: options.keys,
-            sensitivity,
-            held: Vec::with_capacity(16),
-            is_autorunning: false,
-            is_looking: false,
-            cursor: [0.0; 2],
-            gathered: Controls::default(),
-        }
+    pub(super) fn follow(&mut self, Settings { input, keys, .. }: &Settings) {
+        let degrees = input.sensitivity as f32;
+        self.sensitivity = [degrees, if input.invert_mouse { degrees } else { -degrees }];
+        (self.preset, self.bindings) = (input.preset, keys.over(input.preset));
+    }
+
+    /// Whether the mouse turns the view, and so has no cursor.
+    pub(super) fn is_looking(&self) -> bool {
+        self.is_looking
     }
 
     /// Gives the action of a key or button that has just been pressed.
@@ -72,17 +70,18 @@ impl Input {
     }
 
     fn press(&mut self, window: &Window, key: KeyCode) -> Option<Action> {
-        let (_, action) = self.preset.bindings().find(|binding| binding.0 == key)?;
+        let &(_, action) = self.bindings.iter().find(|binding| binding.0 == key)?;
         self.held.push(key);
         match action {
             Action::Autorun => self.is_autorunning = !self.is_autorunning,
             Action::Forward | Action::Back | Action::Stop => self.is_autorunning = false,
-            Action::Release => self.set_looking(window, false),
+            Action::Menu => self.set_looking(window, false),
             Action::Teleport | Action::Chat | Action::Connect => self.release_all(window),
             _ => {}
         }
         // Mouse look is this preset's default, but the cursor is not taken before the user has begun to play.
-        if self.preset == Preset::Wasd && matches!(key, KeyCode::KeyW | KeyCode::KeyA | KeyCode::KeyS | KeyCode::KeyD) {
+        let moves = matches!(action, Action::Forward | Action::Back | Action::Left | Action::Right);
+        if self.preset == Preset::Wasd && moves && !matches!(key, KeyCode::ArrowUp | KeyCode::ArrowDown) {
             self.set_looking(window, true);
         }
         Some(action)
@@ -117,9 +116,8 @@ impl Input {
     }
 
     pub(super) fn take(&mut self) -> Controls {
-        let is_held = |action: Action| {
-            self.preset.bindings().any(|binding| binding.1 == action && self.held.contains(&binding.0))
-        };
+        let is_held =
+            |action: Action| self.bindings.iter().any(|binding| binding.1 == action && self.held.contains(&binding.0));
         let axis = |less: Action, more: Action| {
             if is_held(Action::Stop) { 0.0 } else { f32::from(is_held(more)) - f32::from(is_held(less)) }
         };

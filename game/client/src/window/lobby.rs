@@ -8,6 +8,7 @@ use crate::game::{Game, Link};
 use crate::net::chat::printable;
 use crate::net::connect::Credentials;
 use crate::net::online::Online;
+use crate::settings::Server;
 
 #[derive(Default)]
 pub(super) struct Lobby {
@@ -21,8 +22,20 @@ pub(super) struct Lobby {
 }
 
 impl Lobby {
-    pub(super) fn new(is_demo: bool) -> Self {
-        Self { is_demo, ..Default::default() }
+    pub(super) fn new(is_demo: bool, last: &Server) -> Self {
+        let mut credentials = Credentials { account: last.account.clone(), ..Default::default() };
+        if !last.address.is_empty() {
+            credentials.server = last.address.clone();
+        }
+        Self { is_demo, credentials, ..Default::default() }
+    }
+
+    /// Notes the server and account once they have let the player in.
+    pub(super) fn remember(&self, game: &mut Game, last: &mut Server) {
+        if game.online().is_some_and(|online| matches!(online.phase, Phase::Choosing | Phase::Playing)) {
+            last.address.clone_from(&self.credentials.server);
+            last.account.clone_from(&self.credentials.account);
+        }
     }
 
     /// Connects at once if `credentials` have a password, and otherwise asks for it.

@@ -20,8 +20,9 @@ const LEAST_RADIUS: f32 = 9.0;
 const LARGEST_RADIUS: f32 = 220.0;
 
 /// Where `position` is on the screen, in points.
-fn on_screen(context: &Context, camera: &Camera, position: Position) -> Option<Pos2> {
-    camera.project(position).map(|[x, y]| pos2(x, y) / context.pixels_per_point())
+pub(super) fn on_screen(context: &Context, camera: &Camera, position: Position) -> Option<Pos2> {
+    let (screen, [width, height]) = (context.viewport_rect().size(), camera.size.map(|side| side as f32));
+    camera.project(position).map(|[x, y]| pos2(x / width * screen.x, y / height * screen.y))
 }
 
 /// Four corner brackets round what was picked.

@@ -5,32 +5,20 @@ use storm_life::{Life, Sound};
 use storm_world::World;
 
 use crate::engine::Shot;
-
-const VOLUME_STEP: f32 = 0.1;
+use crate::settings;
 
 pub(super) struct Speakers {
     audio: Audio,
-    volume: f32,
-    is_muted: bool,
 }
 
 impl Speakers {
-    pub(super) fn new(world: &World, volume: f32, is_muted: bool) -> Self {
-        let mut speakers = Self { audio: Audio::new(world.land.dats.clone(), &world.land.region), volume, is_muted };
-        speakers.turn(0.0);
-        speakers.audio.set_muted(is_muted);
-        speakers
+    pub(super) fn new(world: &World) -> Self {
+        Self { audio: Audio::new(world.land.dats.clone(), &world.land.region) }
     }
 
-    /// By so many steps.
-    pub(super) fn turn(&mut self, steps: f32) {
-        self.volume = (self.volume + steps * VOLUME_STEP).clamp(0.0, 1.0);
-        self.audio.set_volume(self.volume);
-    }
-
-    pub(super) fn mute_or_unmute(&mut self) {
-        self.is_muted = !self.is_muted;
-        self.audio.set_muted(self.is_muted);
+    pub(super) fn follow(&mut self, sound: settings::Sound) {
+        self.audio.set_volume(sound.volume as f32 / 100.0);
+        self.audio.set_muted(sound.mute);
     }
 
     pub(super) fn play(&mut self, life: &mut Life, world: &World, Shot { camera, .. }: &Shot, seconds: f32) {

@@ -2,8 +2,10 @@
 
 use winit::keyboard::KeyCode as Key;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+/// The names are those of the settings file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub(crate) enum Action {
     Forward,
     Back,
     Left,
@@ -33,13 +35,16 @@ pub(super) enum Action {
     Nearer,
     Farther,
     Help,
+    Profiler,
+    Freeze,
+    Screenshot,
     Fullscreen,
-    Release,
+    Menu,
     Quit,
 }
 
 impl Action {
-    pub(super) fn description(self) -> &'static str {
+    pub(crate) fn description(self) -> &'static str {
         match self {
             Self::Forward => "forward",
             Self::Back => "back",
@@ -69,17 +74,22 @@ impl Action {
             Self::Weather => "next weather",
             Self::Nearer => "less view distance",
             Self::Farther => "more view distance",
-            Self::Help => "this help",
+            Self::Help => "help",
+            Self::Profiler => "performance overlay",
+            Self::Freeze => "freeze the culling",
+            Self::Screenshot => "screenshot",
             Self::Fullscreen => "full screen",
-            Self::Release => "free the cursor",
+            Self::Menu => "free the cursor; menu",
             Self::Quit => "quit",
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Preset {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Preset {
     /// W A S D, and the mouse looks
+    #[default]
     Wasd,
     /// The original's: W X, A D to turn, Z C to step, S to stop
     Original,
@@ -129,10 +139,13 @@ const SHARED: &[(Key, Action)] = &[
     (Key::Equal, Action::Farther),
     (Key::F1, Action::Help),
     (Key::F2, Action::Connect),
+    (Key::F3, Action::Profiler),
+    (Key::F5, Action::Freeze),
+    (Key::F12, Action::Screenshot),
     (Key::F4, Action::Names),
     (Key::Enter, Action::Chat),
     (Key::F11, Action::Fullscreen),
-    (Key::Escape, Action::Release),
+    (Key::Escape, Action::Menu),
     (Key::F10, Action::Quit),
 ];
 

@@ -1,0 +1,142 @@
+//! `portalstorm doctor`: what a bug report needs.
+
+use std::fmt;
+
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use storm_dat::{Dat, Dats};
+use storm_jobs::Pool;
+use storm_render::{DeviceReport, Renderer};
+use storm_setup::SettingsFile;
+use storm_world::Land;
+
+use crate::cli::Common;
+use crate::settings::Settings;
+use crate::{fatal, output, session};
+
+#[derive(Serialize)]
+struct Device {
+    name: String,
+    driver: String,
+    vulkan: String,
+    memory_mb: u64,
+    is_software: bool,
+    missing: Vec<&'static str>,
+}
+
+impl From<DeviceReport> for Device {
+    fn from(DeviceReport { name, driver, vulkan, memory_mb, is_software, missing, .. }: DeviceReport) -> Self {
+        Self { name, driver, vulkan, memory_mb, is_software, missing }
+    }
+}
+
+#[derive(Serialize)]
+struct File {
+    db: &'static str,
+    path: String,
+    bytes: u32,
+    iteration: Option<i32>,
+}
+
+impl From<&Dat> for File {
+    fn from(dat: &Dat) -> Self {
+        Self {
+            db: dat.kind().name(),
+            path: dat.path().display().to_string(),
+            bytes: dat.header().file_size,
+            iteration: dat.iteration().ok().map(|iteration| iteration.total),
+        }
+    }
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    version: &'static str,
+    system: String,
+    cores: usize,
+    devices: Vec<Device>,
+    /// The one that would be used.
+    device: Option<String>,
+    files: Vec<File>,
+    is_demo: bool,
+    settings: String,
+    log: String,
+    warnings: Vec<String>,
+    /// What stops the game from starting.
+    problems: Vec<String>,
+}
+
+impl Report {
+    fn attempt<T, E: Into<anyhow::Error>>(&mut self, outcome: Result<T, E>) -> Option<T> {
+        let problem = match outcome {
+            Ok(found) => return Some(found),
+            Err(error) => format!("{:#}", error.into()),
+        };
+        self.problems.extend(Some(problem).filter(|problem| !self.problems.contains(problem)));
+        None
+    }
+
+    fn examine_devices(&mut self, common: &Common) {
+        let Some(devices) = self.attempt(storm_render::devices()) else { return };
+        self.devices = devices.into_iter().map(Device::from).collect();
+        let Some(renderer) = self.attempt(Renderer::offscreen(&session::render_options(common), &Pool::new(1))) else {
+            return;
+        };
+        self.device = Some(renderer.device().name.clone());
+        if renderer.device().is_software {
+            self.warnings.push("the device is a software rasteriser, which is slow; install your card's driver".into());
+        }
+    }
+
+    fn examine_files(&mut self, dats: Dats) {
+        let all = [Some(dats.portal()), Some(dats.cell()), dats.highres(), dats.language()];
+        self.files = all.into_iter().flatten().map(File::from).collect();
+        self.attempt(Land::open(dats.into()));
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "Portalstorm {} on {}, {} cores", self.version, self.system, self.cores)?;
+        for Device { name, driver, vulkan, memory_mb, missing, .. } in &self.devices {
+            let chosen = if self.device.as_ref() == Some(name) { " (in use)" } else { "" };
+            let missing = if missing.is_empty() { "nothing".into() } else { missing.join(", ") };
+            writeln!(
+                out,
+                "device:   {name}{chosen}\n          {driver}; Vulkan {vulkan}; {memory_mb} MB; lacks {missing}"
+            )?;
+        }
+        for File { db, path, bytes, iteration } in &self.files {
+            let iteration = iteration.map_or("unknown".into(), |total| total.to_string());
+            writeln!(out, "{:<9} {path}; iteration {iteration}; {bytes} bytes", format!("{db}:"))?;
+        }
+        if self.is_demo {
+            writeln!(out, "files:    the demo world; --dat-dir or the window's menu chooses the game's own")?;
+        }
+        write!(out, "settings: {}\nlog:      {}", self.settings, self.log)?;
+        self.warnings.iter().try_for_each(|warning| write!(out, "\nwarning:  {warning}"))?;
+        self.problems.iter().try_for_each(|problem| write!(out, "\nproblem:  {problem}"))
+    }
+}
+
+pub(crate) fn run(common: &Common) -> Result<()> {
+    let file = SettingsFile::usual();
+    let mut report = Report {
+        version: env!("CARGO_PKG_VERSION"),
+        system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+        cores: session::cores(),
+        settings: file.path().display().to_string(),
+        log: fatal::log_path().display().to_string(),
+        ..Default::default()
+    };
+    let settings: Settings;
+    (settings, report.warnings) = report.attempt(file.load()).unwrap_or_default();
+    report.examine_devices(&Common { gpu: common.gpu.clone().or(Some(settings.graphics.gpu)), ..common.clone() });
+    match report.attempt(common.files.open_unless_demo()) {
+        Some(Some(dats)) => report.examine_files(dats),
+        found => report.is_demo = found.is_some(),
+    }
+    output::report(common.json, &report)?;
+    ensure!(report.problems.is_empty(), "{}", report.problems.join("; "));
+    Ok(())
+}

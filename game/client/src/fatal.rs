@@ -1,0 +1,71 @@
+//! Telling a player who has no terminal why the program has stopped.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+/// A log that is longer when the program starts is begun anew.
+const LONGEST_LOG_BYTES: u64 = 1 << 20;
+
+pub(crate) fn log_path() -> PathBuf {
+    storm_setup::cache_folder().join("portalstorm.log")
+}
+
+/// For appending, since players run several clients at once.
+pub(crate) fn open_log() -> Option<File> {
+    let path = log_path();
+    if fs::metadata(&path).is_ok_and(|log| log.len() > LONGEST_LOG_BYTES) {
+        fs::rename(&path, path.with_extension("old.log")).ok();
+    }
+    fs::create_dir_all(path.parent()?).and_then(|()| File::options().create(true).append(true).open(&path)).ok()
+}
+
+/// Adds a panic's message and place to the log, beside standard error.
+pub(crate) fn log_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        log(panic);
+        usual(panic);
+    }));
+}
+
+fn log(what: impl std::fmt::Display) {
+    // There is nowhere left to report a failure to.
+    let _ = open_log().map(|mut log| writeln!(log, "Portalstorm {} stopped: {what}", env!("CARGO_PKG_VERSION")));
+}
+
+/// Logs `why`, and if it `may_wait` for a click, shows it in a dialog unless standard error is a terminal.
+pub(crate) fn announce(why: &str, may_wait: bool) {
+    log(why);
+    let has_display =
+        !cfg!(target_os = "linux") || ["DISPLAY", "WAYLAND_DISPLAY"].map(std::env::var_os).iter().any(Option::is_some);
+    if may_wait && has_display && !io::stderr().is_terminal() {
+        rfd::MessageDialog::new()
+            .set_level(rfd::MessageLevel::Error)
+            .set_title("Portalstorm has stopped")
+            .set_description(format!("{why}\n\nThe log is {}", log_path().display()))
+            .show();
+    }
+}
+
+/// Windows gives a program that was started by a double-click a console of its own. This closes it.
+#[cfg(windows)]
+pub(crate) fn close_own_console() {
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetConsoleProcessList(list: *mut u32, room: u32) -> u32;
+        fn FreeConsole() -> i32;
+        fn SetStdHandle(which: u32, handle: *mut std::ffi::c_void) -> i32;
+    }
+    const STD_OUTPUT_HANDLE: u32 = -11_i32 as u32;
+    const STD_ERROR_HANDLE: u32 = -12_i32 as u32;
+    // SAFETY: the list has the room stated. The handles are cleared first, so that none is used once it is closed.
+    unsafe {
+        if io::stderr().is_terminal() && io::stdout().is_terminal() && GetConsoleProcessList(&mut 0, 1) == 1 {
+            for which in [STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
+                SetStdHandle(which, std::ptr::null_mut());
+            }
+            FreeConsole();
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! A trace in Chrome's JSON format: a lane for each thread, one for the GPU, and counters.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread::{self, JoinHandle, Thread, ThreadId};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result};
+use serde::Serialize;
+use tracing::field::Field;
+use tracing::span::{Attributes, Id};
+use tracing::{Event, Subscriber};
+use tracing_subscriber::layer::{Context, Layer};
+
+use super::{COUNTER, GPU, numbers};
+
+/// About a second of the fastest scenes. Past it, marks are dropped and counted; no thread ever waits for the disk.
+const QUEUE: usize = 1 << 19;
+/// The writer polls, since waking it would cost the frame a system call for each mark.
+const POLLING_PERIOD: Duration = Duration::from_millis(10);
+const GPU_LANE: usize = 0;
+
+enum Mark {
+    Begin(String),
+    End,
+    Passes(Vec<(&'static str, f64)>),
+    Counts(Vec<(&'static str, f64)>),
+    Note(String),
+}
+
+#[derive(Default)]
+struct Shared {
+    is_over: AtomicBool,
+    dropped: AtomicU64,
+}
+
+pub(super) struct Timeline {
+    queue: SyncSender<(Thread, Instant, Mark)>,
+    shared: Arc<Shared>,
+}
+
+impl Timeline {
+    fn mark(&self, mark: Mark) {
+        if self.queue.try_send((thread::current(), Instant::now(), mark)).is_err() {
+            self.shared.dropped.fetch_add(1, Relaxed);
+        }
+    }
+}
+
+/// A job's span is entered as it is made, and closed on the same thread.
+impl<S: Subscriber> Layer<S> for Timeline {
+    fn on_new_span(&self, attributes: &Attributes<'_>, _: &Id, _: Context<'_, S>) {
+        struct Name(String);
+        impl tracing::field::Visit for Name {
+            fn record_str(&mut self, _: &Field, name: &str) {
+                name.clone_into(&mut self.0);
+            }
+
+            fn record_debug(&mut self, _: &Field, _: &dyn std::fmt::Debug) {}
+        }
+        let mut name = Name(String::new());
+        attributes.record(&mut name);
+        self.mark(Mark::Begin(name.0));
+    }
+
+    fn on_close(&self, _: Id, _: Context<'_, S>) {
+        self.mark(Mark::End);
+    }
+
+    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
+        self.mark(match event.metadata().target() {
+            GPU => Mark::Passes(numbers(event)),
+            COUNTER => Mark::Counts(numbers(event)),
+            _ => {
+                let mut text = String::new();
+                event.record(&mut |_: &Field, value: &dyn std::fmt::Debug| text += &format!("{value:?}"));
+                Mark::Note(text)
+            }
+        });
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Arguments<'a> {
+    Name(&'a str),
+    Value(f64),
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    ph: char,
+    pid: u32,
+    tid: usize,
+    /// In microseconds.
+    ts: f64,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    args: Option<Arguments<'a>>,
+}
+
+struct Output {
+    file: BufWriter<File>,
+    separator: &'static str,
+    start: Instant,
+    lanes: HashMap<ThreadId, usize>,
+    gpu_busy_until: f64,
+}
+
+impl Output {
+    fn row(&mut self, ph: char, tid: usize, ts: f64, name: &str, args: Option<Arguments<'_>>) -> io::Result<()> {
+        self.file.write_all(std::mem::replace(&mut self.separator, ",\n").as_bytes())?;
+        Ok(serde_json::to_writer(&mut self.file, &Row { ph, pid: 1, tid, ts, name, args })?)
+    }
+
+    fn name_lane(&mut self, lane: usize, name: &str) -> io::Result<()> {
+        self.row('M', lane, 0.0, "thread_name", Some(Arguments::Name(name)))
+    }
+
+    fn write(&mut self, (thread, at, mark): (Thread, Instant, Mark)) -> io::Result<()> {
+        let (new_lane, ts) = (self.lanes.len() + 1, (at - self.start).as_nanos() as f64 / 1e3);
+        let lane = *self.lanes.entry(thread.id()).or_insert(new_lane);
+        if lane == new_lane {
+            self.name_lane(lane, thread.name().unwrap_or("unnamed"))?;
+        }
+        match mark {
+            Mark::Begin(name) => self.row('B', lane, ts, &name, None),
+            Mark::End => self.row('E', lane, ts, "", None),
+            Mark::Note(text) => self.row('i', lane, ts, &text, None),
+            Mark::Counts(counts) => counts
+                .iter()
+                .try_for_each(|&(name, count)| self.row('C', lane, ts, name, Some(Arguments::Value(count)))),
+            Mark::Passes(passes) => {
+                let Some(((_, ago), passes)) = passes.split_first() else { return Ok(()) };
+                // Slices of one lane may not overlap.
+                self.gpu_busy_until = self.gpu_busy_until.max(ts - ago * 1e3);
+                passes.iter().try_for_each(|&(name, milliseconds)| {
+                    self.row('B', GPU_LANE, self.gpu_busy_until, name, None)?;
+                    self.gpu_busy_until += milliseconds * 1e3;
+                    self.row('E', GPU_LANE, self.gpu_busy_until, "", None)
+                })
+            }
+        }
+    }
+
+    fn drain(mut self, queue: &Receiver<(Thread, Instant, Mark)>, shared: &Shared) -> io::Result<()> {
+        self.name_lane(GPU_LANE, "GPU")?;
+        loop {
+            let is_over = shared.is_over.load(Acquire);
+            queue.try_iter().try_for_each(|mark| self.write(mark))?;
+            if is_over {
+                return self.file.write_all(b"\n]\n").and_then(|()| self.file.flush());
+            }
+            thread::sleep(POLLING_PERIOD);
+        }
+    }
+}
+
+/// The thread that writes the file.
+pub(crate) struct Writer {
+    thread: JoinHandle<io::Result<()>>,
+    shared: Arc<Shared>,
+    path: PathBuf,
+}
+
+impl Writer {
+    pub(crate) fn finish(self) -> Result<()> {
+        let dropped = self.shared.dropped.load(Relaxed);
+        self.shared.is_over.store(true, Release);
+        let written = self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        written.with_context(|| format!("could not write {}", self.path.display()))?;
+        if dropped > 0 {
+            tracing::warn!("the disk fell behind, and {dropped} marks are missing from the trace");
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn start(path: &Path) -> Result<(Timeline, Writer)> {
+    let file = BufWriter::new(File::create(path).with_context(|| format!("could not write {}", path.display()))?);
+    let output = Output { file, separator: "[\n", start: Instant::now(), lanes: HashMap::new(), gpu_busy_until: 0.0 };
+    let ((queue, marks), shared) = (sync_channel(QUEUE), Arc::<Shared>::default());
+    let theirs = shared.clone();
+    let thread = thread::Builder::new().name("trace".into()).spawn(move || output.drain(&marks, &theirs))?;
+    Ok((Timeline { queue, shared: shared.clone() }, Writer { thread, shared, path: path.to_owned() }))
+}

@@ -1,0 +1,84 @@
+//! The window's own options. Each overrides a setting for one run, and is not saved.
+
+use std::path::PathBuf;
+
+use crate::cli::{self, Common};
+use crate::settings::{Presenting, Preset, SENSITIVITIES, Settings};
+
+#[derive(Clone, clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Window options, which override the settings for one run")]
+pub(crate) struct Options {
+    /// The window's size
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = cli::size)]
+    pub(super) size: [u32; 2],
+    /// Fill the screen (F11 switches)
+    #[arg(long)]
+    fullscreen: bool,
+    /// Start with the flying camera (F switches)
+    #[arg(long)]
+    pub(super) fly: bool,
+    /// The vertical angle of view
+    #[arg(long, value_name = "DEG", value_parser = cli::field_of_view)]
+    fov: Option<f32>,
+    /// Draw the world at this share of the window's width and height
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u32).range(25..=200))]
+    render_scale: Option<u32>,
+    /// When frames reach the screen
+    #[arg(long, value_name = "MODE", ignore_case = true)]
+    present: Option<Presenting>,
+    /// The most frames a second; 0 is no cap
+    #[arg(long, value_name = "FPS", value_parser = clap::value_parser!(u32).range(..=10_000))]
+    frame_cap: Option<u32>,
+    /// Which keys do what
+    #[arg(long, value_name = "PRESET", ignore_case = true)]
+    keys: Option<Preset>,
+    /// Degrees of turn for each count of the mouse
+    #[arg(long, value_name = "DEG", value_parser = sensitivity)]
+    sensitivity: Option<f64>,
+    /// Look down when the mouse moves forward
+    #[arg(long)]
+    invert_mouse: bool,
+    /// How loud the sound is
+    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u32).range(..=100))]
+    volume: Option<u32>,
+    /// Start with the sound off (M switches)
+    #[arg(long)]
+    mute: bool,
+    /// Record the camera's flight, for `bench --flight`
+    #[arg(long, value_name = "FILE")]
+    pub(super) record_flight: Option<PathBuf>,
+}
+
+fn sensitivity(text: &str) -> Result<f64, String> {
+    let degrees = text.trim().parse().ok().filter(|degrees| SENSITIVITIES.contains(degrees));
+    degrees.ok_or("expected degrees from 0.001 to 10".into())
+}
+
+fn set<T>(setting: &mut T, given: Option<T>) {
+    if let Some(given) = given {
+        *setting = given;
+    }
+}
+
+impl Options {
+    pub(super) fn override_in(&self, common: &Common, Settings { graphics, sound, input, .. }: &mut Settings) {
+        let preset = common.quality.map(|quality| graphics.clone().at(quality));
+        set(graphics, preset);
+        set(&mut graphics.land_distance, common.radius);
+        set(&mut graphics.object_distance, common.object_radius);
+        set(&mut graphics.msaa, common.msaa);
+        set(&mut graphics.anisotropy, common.anisotropy);
+        set(&mut graphics.gpu, common.gpu.clone());
+        set(&mut graphics.fov, self.fov.map(f64::from));
+        set(&mut graphics.render_scale, self.render_scale);
+        set(&mut graphics.present, self.present);
+        set(&mut graphics.frame_cap, self.frame_cap);
+        set(&mut input.preset, self.keys);
+        set(&mut input.sensitivity, self.sensitivity);
+        set(&mut sound.volume, self.volume);
+        graphics.fullscreen |= self.fullscreen;
+        input.invert_mouse |= self.invert_mouse;
+        sound.mute |= self.mute;
+    }
+}

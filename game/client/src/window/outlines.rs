@@ -1,0 +1,79 @@
+//! Debug views drawn as lines over the picture: the flood's portals and the collision shapes.
+
+use std::f32::consts::TAU;
+
+use egui::{Color32, Context, LayerId, Painter, Stroke};
+use storm_geometry::{Landblock, Position, clip_to_front};
+use storm_physics::{Outline, Space};
+use storm_visibility::Camera;
+use ultraviolet::Vec3;
+
+use super::marks::on_screen;
+use crate::engine::Engine;
+
+const COLLISION_METRES: f32 = 6.0;
+/// Lines are cut off this far before the eye.
+const NEAR_METRES: f32 = 0.05;
+/// The viewer's own layer, then the hues of `tint_fragment` in the shaders.
+const LAYER_COLOURS: [Color32; 7] =
+    [Color32::WHITE, Color32::RED, Color32::GREEN, Color32::YELLOW, Color32::BLUE, Color32::MAGENTA, Color32::CYAN];
+
+struct Pen<'a> {
+    painter: Painter,
+    camera: &'a Camera,
+}
+
+impl<'a> Pen<'a> {
+    fn new(context: &Context, camera: &'a Camera) -> Self {
+        Self { painter: context.layer_painter(LayerId::background()), camera }
+    }
+
+    fn polygon(&self, landblock: Landblock, corners: &[Vec3], colour: Color32) {
+        let Camera { eye, forward, .. } = *self.camera;
+        let (shift, mut kept) = (landblock.offset_from(eye.cell.landblock()), Vec::new());
+        clip_to_front(corners, |corner| (corner + shift - eye.point).dot(forward) - NEAR_METRES, &mut kept);
+        let place =
+            |&corner: &Vec3| on_screen(self.painter.ctx(), self.camera, Position { point: corner + shift, ..eye });
+        let points: Vec<_> = kept.iter().filter_map(place).collect();
+        for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
+            self.painter.line_segment([from, to], Stroke::new(1.0, colour));
+        }
+    }
+}
+
+/// Every portal of every room in view, in the colour of the room's layer.
+pub(super) fn portals(context: &Context, engine: &Engine) {
+    let pen = Pen::new(context, &engine.sight.lists.camera);
+    for (reached, cell) in engine.rooms_in_view() {
+        let colour = LAYER_COLOURS[reached.layer.checked_sub(1).map_or(0, |behind| usize::from(behind) % 6 + 1)];
+        cell.room
+            .portals
+            .iter()
+            .for_each(|portal| pen.polygon(cell.room.id.landblock(), &portal.polygon.corners, colour));
+    }
+}
+
+pub(super) fn collision(context: &Context, camera: &Camera, space: &Space, near: Position) {
+    let pen = Pen::new(context, camera);
+    let draw = |corners: &[Vec3]| pen.polygon(near.cell.landblock(), corners, Color32::ORANGE);
+    let ring = |centre: Vec3, [u, v]: [Vec3; 2]| {
+        draw(&std::array::from_fn::<_, 24, _>(|step| {
+            let (sin, cos) = (step as f32 * TAU / 24.0).sin_cos();
+            centre + u * cos + v * sin
+        }));
+    };
+    let axes = |radius: f32| [Vec3::unit_x(), Vec3::unit_y(), Vec3::unit_z()].map(|axis| axis * radius);
+    space.outlines(near, COLLISION_METRES, |outline| match outline {
+        Outline::Polygon(corners) => draw(corners),
+        Outline::Sphere(ball) => {
+            let [x, y, z] = axes(ball.radius);
+            [[x, y], [y, z], [z, x]].into_iter().for_each(|plane| ring(ball.origin, plane));
+        }
+        Outline::Cylinder(cylinder) => {
+            let ([x, y, _], foot) = (axes(cylinder.radius), cylinder.origin);
+            let head = foot + Vec3::unit_z() * cylinder.height;
+            [foot, head].into_iter().for_each(|end| ring(end, [x, y]));
+            [x, y].into_iter().for_each(|side| draw(&[foot - side, foot + side, head + side, head - side]));
+        }
+    });
+}

@@ -1,0 +1,283 @@
+//! An open window's frame, and what keys and settings do to it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use storm_render::{Delivery, RenderError, Renderer};
+use storm_setup::FileOptions;
+use storm_world::LARGEST_RADIUS;
+use winit::event::WindowEvent;
+use winit::window::Window;
+
+use super::hud::{Hud, Parts};
+use super::input::Input;
+use super::pace::Pace;
+use super::preferences::Preferences;
+use super::sound::Speakers;
+use super::{Opening, Options, fullscreen, screenshot};
+use crate::cli::Common;
+use crate::engine::Engine;
+use crate::game::{Game, Link};
+use crate::net::Report;
+use crate::session::Session;
+use crate::settings::{Action, Graphics, Settings};
+use crate::{output, trace};
+
+/// With one worker, loading gets this long after each frame.
+const LOADING_TIME: Duration = Duration::from_millis(3);
+/// How often in a second a window that cannot be seen still runs the world.
+const HIDDEN_FPS: u32 = 20;
+const VOLUME_STEP: u32 = 10;
+
+/// All that lives as long as the files and the device stay the same.
+pub(super) struct Running {
+    engine: Engine,
+    game: Game,
+    hud: Hud,
+    pub(super) input: Input,
+    pace: Pace,
+    speakers: Speakers,
+    preferences: Preferences,
+    session: Session,
+    is_occluded: bool,
+    is_in_background: bool,
+    is_closed: bool,
+    wants_screenshot: bool,
+    wants_other_device: bool,
+    window: Arc<Window>,
+}
+
+fn render_options(session: &Session, graphics: &Graphics) -> storm_render::Options {
+    let mut options = session.render_options();
+    (options.samples, options.anisotropy, options.device) =
+        (graphics.msaa, graphics.anisotropy, Some(graphics.gpu.clone()).filter(|name| !name.is_empty()));
+    options
+}
+
+/// A card that the settings name may have been replaced since, which must not keep the player from the menu.
+fn open_renderer(window: &Arc<Window>, session: &Session, preferences: &mut Preferences) -> Result<Renderer> {
+    let mut options = render_options(session, &preferences.settings.graphics);
+    match Renderer::for_window(window.clone(), &options, &session.pool) {
+        Err(why @ (RenderError::NoSuchDevice { .. } | RenderError::Unsuitable(_)))
+            if options.device.is_some() && options.device != session.common.gpu =>
+        {
+            preferences.warnings.push(why.to_string());
+            options.device = None;
+            Ok(Renderer::for_window(window.clone(), &options, &session.pool)?)
+        }
+        opened => Ok(opened?),
+    }
+}
+
+impl Running {
+    pub(super) fn open(window: Arc<Window>, session: Session, mut preferences: Preferences) -> Result<Self> {
+        let mut engine = session.engine(open_renderer(&window, &session, &mut preferences)?)?;
+        let settings = &preferences.settings;
+        let mut running = Self {
+            game: Game::new(&mut engine.world, session.is_demo, session.start, [1, 1], settings.graphics.fov as f32)?,
+            speakers: Speakers::new(&engine.world),
+            engine,
+            hud: Hud::new(&window, &session, settings),
+            input: Input::default(),
+            pace: Pace::new(),
+            preferences,
+            session,
+            is_occluded: false,
+            is_in_background: false,
+            is_closed: false,
+            wants_screenshot: false,
+            wants_other_device: false,
+            window,
+        };
+        running.apply_settings(None)?;
+        Ok(running)
+    }
+
+    pub(super) fn start(&mut self, opening: Opening, options: &Options) -> Result<()> {
+        match opening {
+            Opening::Offline => {}
+            Opening::Connect(credentials) => {
+                self.hud.lobby.start_with(credentials, &mut self.game, &self.engine.world)?
+            }
+            Opening::Replay(playback) => self.game.join(Link::Recording(playback), &self.engine.world),
+        }
+        if options.fly {
+            self.game.fly_or_land();
+        }
+        Ok(())
+    }
+
+    /// What is dear to change is changed only if it differs from `before`.
+    fn apply_settings(&mut self, before: Option<Settings>) -> Result<()> {
+        let settings @ Settings { graphics, .. } = &self.preferences.settings;
+        (self.engine.radius, self.engine.culling.object_radius) = (graphics.land_distance, graphics.object_distance);
+        self.game.fov = graphics.fov as f32;
+        self.input.follow(settings);
+        self.speakers.follow(settings.sound);
+        let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
+        if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {
+            self.engine.renderer.change_quality(&render_options(&self.session, graphics), &self.session.pool)?;
+        }
+        if old.fullscreen != graphics.fullscreen {
+            self.window.set_fullscreen(fullscreen(graphics.fullscreen));
+        }
+        self.wants_other_device |= old.gpu != graphics.gpu && matches!(self.game.link, Link::None);
+        Ok(())
+    }
+
+    pub(super) fn event(&mut self, event: &WindowEvent) {
+        match *event {
+            WindowEvent::CloseRequested => self.is_closed = true,
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+            WindowEvent::Focused(has_focus) => self.is_in_background = !has_focus,
+            _ => {}
+        }
+        if self.hud.takes(&self.window, event, &self.input, &mut self.game, &mut self.preferences.settings) {
+            self.input.release_all(&self.window);
+            return;
+        }
+        let was_looking = self.input.is_looking();
+        match self.input.event(&self.window, event) {
+            // The first press frees the cursor and the selection, and only the next opens the menu.
+            Some(Action::Menu) if was_looking || self.game.selection.is_some() || self.game.refusal.is_some() => {
+                (self.game.selection, self.game.refusal) = (None, None);
+            }
+            Some(action) => self.act(action),
+            None => {}
+        }
+        self.hud.menu.is_open &= !self.input.is_looking();
+    }
+
+    fn act(&mut self, action: Action) {
+        let (engine, game) = (&mut self.engine, &mut self.game);
+        let Settings { graphics, sound, .. } = &mut self.preferences.settings;
+        match action {
+            Action::Quit => self.is_closed = true,
+            Action::Screenshot => self.wants_screenshot = true,
+            Action::Fly => game.fly_or_land(),
+            Action::Use => game.use_selection(),
+            Action::FirstPerson => game.chase.first_person = !game.chase.first_person,
+            Action::Freeze => engine.freeze_or_thaw(),
+            Action::Earlier => engine.time.day_share = (engine.time.day_share - 1.0 / 24.0).rem_euclid(1.0),
+            Action::Later => engine.time.day_share = (engine.time.day_share + 1.0 / 24.0).rem_euclid(1.0),
+            Action::Weather => {
+                engine.time.weather = (engine.time.weather + 1) % engine.world.sky.weathers().len().max(1)
+            }
+            Action::Mute => sound.mute = !sound.mute,
+            Action::Quieter => sound.volume = sound.volume.saturating_sub(VOLUME_STEP),
+            Action::Louder => sound.volume = (sound.volume + VOLUME_STEP).min(100),
+            Action::Nearer => graphics.land_distance = graphics.land_distance.saturating_sub(1),
+            Action::Farther => graphics.land_distance = (graphics.land_distance + 1).min(LARGEST_RADIUS),
+            Action::Fullscreen => graphics.fullscreen = !graphics.fullscreen,
+            _ => {}
+        }
+        self.hud.act(action);
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.is_closed || self.hud.menu.wants_to_quit
+    }
+
+    /// Draws a frame, then does all the waiting for the next, so that its input is as fresh as can be.
+    pub(super) fn frame(&mut self) -> Result<()> {
+        if let Some(before) = self.preferences.take_change() {
+            self.apply_settings(Some(before))?;
+        }
+        self.preferences.take_warnings().for_each(|warning| self.game.chat.add(warning));
+        let size: [u32; 2] = self.window.inner_size().into();
+        let (is_hidden, mode) =
+            (self.is_occluded || size.contains(&0), self.preferences.settings.graphics.present.into());
+        let seconds = self.record(size)?;
+        if is_hidden {
+            self.engine.renderer.deliver(Delivery::Discard)?;
+        } else {
+            let (engine, game, preferences) = (&mut self.engine, &mut self.game, &mut self.preferences);
+            let parts = Parts { engine, game, preferences, pace: &self.pace, session: &self.session };
+            let overlay = self.hud.update(&self.window, parts);
+            let _presenting = trace::job("submit and present");
+            self.engine.renderer.deliver(Delivery::Window { size, mode, overlay })?;
+        }
+        self.speakers.play(&mut self.game.living.life, &self.engine.world, &self.engine.sight.shot, seconds);
+        if std::mem::take(&mut self.wants_screenshot) {
+            let (picture, _) = self.engine.photograph(&mut self.engine.sight.shot.clone())?;
+            self.game
+                .chat
+                .add(screenshot::save(&picture, &self.preferences.file).unwrap_or_else(|why| format!("{why:#}")));
+        }
+        self.engine.help_loading(LOADING_TIME);
+
+        let cap = self.preferences.settings.graphics.cap(self.is_in_background);
+        self.pace.keep_to(if is_hidden { Some(HIDDEN_FPS) } else { cap });
+        self.engine.begin()?.inspect(|gpu| self.pace.add_gpu(gpu));
+        if !is_hidden {
+            let _waiting = trace::job("wait for the window");
+            self.engine.renderer.wait_for_window(size, mode)?;
+        }
+        Ok(())
+    }
+
+    /// From input to recorded commands. Gives the seconds since the last frame.
+    fn record(&mut self, window_size: [u32; 2]) -> Result<f32> {
+        let (seconds, size) = (self.pace.tick(), self.preferences.settings.graphics.scaled(window_size));
+        (self.game.controls, self.game.seconds, self.game.size) = (self.input.take(), seconds, size);
+        if let Some(click) = &mut self.game.controls.click {
+            *click = [0, 1].map(|axis| click[axis] * size[axis] as f32 / window_size[axis].max(1) as f32);
+        }
+        self.engine.time = self.engine.world.sky.later(self.engine.time, seconds);
+        if let Some(seconds) = self.game.online().and_then(|online| online.time.take()) {
+            self.engine.time = self.engine.world.sky.time_at(seconds);
+        }
+        self.engine.graph.set_timing(self.hud.profiler.is_open);
+        let start = Instant::now();
+        self.engine.record(&mut self.game)?;
+        self.pace.add_cpu(start.elapsed(), self.engine.graph.timings());
+        self.game.ensure_started()?;
+        Ok(seconds)
+    }
+
+    /// Other files, once the menu has chosen some that open; or the same, for another device.
+    pub(super) fn wanted_session(&mut self) -> Option<Session> {
+        if std::mem::take(&mut self.wants_other_device) {
+            return Some(Session { start: self.game.place().unwrap_or(self.session.start), ..self.session.clone() });
+        }
+        let folder = self.hud.menu.files.take_choice()?;
+        let files = FileOptions::at(folder.clone());
+        match Session::open(&Common { files, at: None, weather: None, ..self.session.common.clone() }) {
+            Ok(session) => {
+                self.preferences.settings.dat_dir = Some(folder);
+                Some(session)
+            }
+            Err(why) => {
+                self.hud.menu.files.complaint = Some(format!("{why:#}"));
+                None
+            }
+        }
+    }
+
+    pub(super) fn reopen(self, session: Session) -> Result<Self> {
+        let Self { engine, game, mut preferences, window, .. } = self;
+        engine.ensure_valid()?;
+        // A window has one swapchain at a time.
+        drop((engine, game));
+        preferences.save_now();
+        Self::open(window, session, preferences)
+    }
+
+    /// Logs off, and with `--json` says what the server sent.
+    pub(super) fn close(mut self) -> Result<()> {
+        self.window.set_visible(false);
+        self.preferences.save_now();
+        self.preferences.take_warnings().for_each(drop);
+        let summary = match self.game.link {
+            Link::Server(online) if online.has_failed => bail!("{}", online.trouble.unwrap_or_default()),
+            Link::Server(online) => Some(online.connection.close()),
+            Link::Recording(playback) => Some(playback.summary),
+            Link::None => None,
+        };
+        summary
+            .filter(|_| self.session.common.json)
+            .map_or(Ok(()), |summary| output::report(true, &Report(summary)))?;
+        self.engine.ensure_valid()
+    }
+}

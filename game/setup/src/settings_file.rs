@@ -1,0 +1,123 @@
+//! The settings file: reading it as people save it, and changing it without losing what they wrote.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use toml_edit::{DocumentMut, Item, TableLike};
+
+/// Raised when a key changes its meaning. Keys may be added without that.
+const VERSION: i64 = 1;
+const LARGEST_BYTES: u64 = 1 << 20;
+
+/// A TOML file, which need not exist.
+#[derive(Clone, Debug)]
+pub struct SettingsFile(PathBuf);
+
+impl SettingsFile {
+    /// In `$PORTALSTORM_CONFIG_DIR`, else in the platform's folder for settings.
+    pub fn usual() -> Self {
+        Self(crate::own_folder("PORTALSTORM_CONFIG_DIR", directories::ProjectDirs::config_dir).join("settings.toml"))
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// What it holds, and a warning for each key that `T` does not know.
+    pub fn load<T: DeserializeOwned>(&self) -> Result<(T, Vec<String>)> {
+        self.text().and_then(|text| self.parse(&text)).with_context(|| format!("in the settings, {}", self.0.display()))
+    }
+
+    /// Writes the keys in which `after` differs from `before`, and leaves the rest as the file has it now.
+    /// A file with a mistake in it is not touched.
+    pub fn save<T: Serialize + DeserializeOwned>(&self, before: &T, after: &T) -> Result<()> {
+        let save = || {
+            let text = self.text()?;
+            self.parse::<T>(&text)?;
+            let mut document: DocumentMut = text.parse()?;
+            document.entry("version").or_insert(toml_edit::value(VERSION));
+            let [before, after] = [before, after].map(toml_edit::ser::to_document);
+            change(document.as_table_mut(), before?.as_table(), after?.as_table());
+            self.replace(&document.to_string())
+        };
+        save().with_context(|| format!("the settings were not saved to {}", self.0.display()))
+    }
+
+    fn text(&self) -> Result<String> {
+        let mut bytes = Vec::new();
+        match File::open(&self.0) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            file => _ = file?.take(LARGEST_BYTES + 1).read_to_end(&mut bytes)?,
+        }
+        ensure!(bytes.len() as u64 <= LARGEST_BYTES, "it is over the limit of 1 MiB");
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let line = || line_at(&text, text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+        ensure!(!is_malformed, "line {} is not UTF-8; save the file with that encoding", line());
+        Ok(text.into_owned())
+    }
+
+    fn parse<T: DeserializeOwned>(&self, text: &str) -> Result<(T, Vec<String>)> {
+        let mistake = |error: toml_edit::de::Error| {
+            let line = line_at(text, error.span().map_or(0, |span| span.start));
+            let written = text.lines().nth(line - 1).unwrap_or_default();
+            let advice = if written.contains('\\') { " (between double quotes, write / for \\)" } else { "" };
+            anyhow!(
+                "line {line}: {}{advice}",
+                error.message().trim_end().escape_debug().to_string().replace("\\\"", "\"")
+            )
+        };
+        let (mut warnings, file) = (Vec::new(), self.0.display());
+        let document = toml_edit::Document::parse(text).map_err(|error| mistake(error.into()))?;
+        if document.get("version").and_then(Item::as_integer).is_some_and(|version| version > VERSION) {
+            warnings.push(format!("{file} is from a newer Portalstorm"));
+        }
+        let unknown = |key: serde_ignored::Path<'_>| match key.to_string() {
+            key if key == "version" => {}
+            key => warnings.push(format!("{file} has an unknown key, {key:?}, which is ignored")),
+        };
+        let reader = toml_edit::de::Deserializer::parse(text).map_err(mistake)?;
+        Ok((serde_ignored::deserialize(reader, unknown).map_err(mistake)?, warnings))
+    }
+
+    /// A crash leaves the old file or the new one. A link stays a link.
+    fn replace(&self, text: &str) -> Result<()> {
+        let path = fs::canonicalize(&self.0).unwrap_or_else(|_| self.0.clone());
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)?;
+        let mut unfinished = tempfile::NamedTempFile::new_in(folder)?;
+        if let Ok(old) = fs::metadata(&path) {
+            ensure!(!old.permissions().readonly(), "it is read-only");
+            unfinished.as_file().set_permissions(old.permissions())?;
+        }
+        unfinished.write_all(text.as_bytes())?;
+        unfinished.as_file().sync_all()?;
+        Ok(unfinished.persist(path).map(drop)?)
+    }
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+fn change(file: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLike) {
+    for (key, _) in before.iter().filter(|(key, _)| !after.contains_key(key)) {
+        file.remove(key);
+    }
+    let differs = |(key, new): &(&str, &Item)| before.get(key).is_none_or(|old| old.to_string() != new.to_string());
+    for (key, new) in after.iter().filter(differs) {
+        if let Some((old, new)) = before.get(key).and_then(Item::as_table_like).zip(new.as_table_like()) {
+            let table = file.entry(key).or_insert(toml_edit::table());
+            table.as_table_like_mut().into_iter().for_each(|table| change(table, old, new));
+        } else if let Some((written, new)) = file.get_mut(key).and_then(Item::as_value_mut).zip(new.as_value()) {
+            // A value's decor holds the comment after it.
+            *written.decor_mut() = std::mem::replace(written, new.clone()).decor().clone();
+        } else {
+            file.insert(key, new.clone());
+        }
+    }
+}
