@@ -37,8 +37,8 @@ impl Recorder {
         self.stream.restart(passes.clone().map(|pass| scene.stream_bytes(pass)).sum())?;
         self.commands.record(|to| {
             let stamp = |when: bool, index: u32| stopwatch.filter(|_| when).inspect(|watch| watch.stamp(to, index));
-            let mut encoder = Encoder::new(scene, to, &mut self.stream);
             let record = || {
+                let mut encoder = Encoder::new(scene, to, &mut self.stream);
                 for pass in passes {
                     stamp(pass == 0, 0);
                     encoder.pass(pass);
@@ -46,12 +46,12 @@ impl Recorder {
                     stamp(pass + 1 == layers, 2);
                     stamp(pass == layers, 3);
                 }
+                encoder.draw_commands
             };
-            match stopwatch {
+            Ok(match stopwatch {
                 Some(stopwatch) => stopwatch.count(to, job, record),
                 None => record(),
-            }
-            Ok(encoder.draw_commands)
+            })
         })
     }
 }

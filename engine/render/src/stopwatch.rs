@@ -90,17 +90,19 @@ impl Stopwatch {
         }
     }
 
-    /// Counts the fragments of the whole passes that `body` records for `job`.
-    pub(crate) fn count(&self, to: Recording<'_>, job: usize, body: impl FnOnce()) {
+    /// Counts the fragments of the whole passes that `body` records for `job`. Nothing may be bound yet: Mesa 22's
+    /// software driver crashes if a query begins with descriptors bound and no pipeline.
+    pub(crate) fn count<R>(&self, to: Recording<'_>, job: usize, body: impl FnOnce() -> R) -> R {
         let Some(pool) = &self.fragments else { return body() };
         // SAFETY: outside rendering, and each job has a query of its own.
         unsafe {
             to.device.cmd_reset_query_pool(to.buffer, **pool, job as u32, 1);
             to.device.cmd_begin_query(to.buffer, **pool, job as u32, vk::QueryControlFlags::empty());
         }
-        body();
+        let outcome = body();
         // SAFETY: begun above, in this command buffer.
         unsafe { to.device.cmd_end_query(to.buffer, **pool, job as u32) };
+        outcome
     }
 
     /// Once the frame's fence has been signalled.
