@@ -62,15 +62,10 @@ fn any_place_on_the_map_ends_in_a_picture() {
 }
 
 #[test]
-fn a_trace_names_the_jobs_of_loading_and_of_the_frame() {
-    let folder = tempfile::tempdir().unwrap();
-    json(
-        portalstorm(&["render", "--radius", "1", "--size", "64x40", "-o", "f.png", "--trace", "t.json"])
-            .current_dir(&folder),
-    );
-    let trace: Vec<serde_json::Value> =
-        serde_json::from_slice(&std::fs::read(folder.path().join("t.json")).unwrap()).unwrap();
-    for job in ["load landblock", "flood", "partition", "record"] {
-        assert!(trace.iter().any(|event| event["name"] == job), "{job}");
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "PowerShell"] {
+        let output = portalstorm(&["completions", shell]).output().unwrap();
+        let script = String::from_utf8(output.stdout).unwrap();
+        assert!(["doctor", "dat-dir", "no-submit"].iter().all(|word| script.contains(word)), "{shell}");
     }
 }

@@ -4,10 +4,15 @@ mod bad_files;
 mod bench;
 mod check;
 mod command_line;
+mod doctor;
 mod holtburg;
+#[cfg(target_os = "linux")]
+mod menu;
 mod network;
 mod own_files;
 mod program;
+mod settings;
+mod trace;
 mod walk;
 #[cfg(target_os = "linux")]
 mod window;

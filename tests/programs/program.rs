@@ -5,12 +5,13 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-/// With no display, none of the user's own files, and the demo world kept between runs.
+/// With no display, none of the user's own files or settings, and the demo world kept between runs.
 pub(crate) fn portalstorm(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_portalstorm"));
     let home = Path::new(env!("CARGO_TARGET_TMPDIR"));
     command.args(arguments).env("PORTALSTORM_CACHE_DIR", home).env("HOME", home);
-    for variable in ["DISPLAY", "WAYLAND_DISPLAY", "PORTALSTORM_DAT_DIR", "WINEPREFIX", "XDG_CONFIG_HOME"] {
+    command.env("PORTALSTORM_CONFIG_DIR", home.join("no settings"));
+    for variable in ["DISPLAY", "WAYLAND_DISPLAY", "PORTALSTORM_DAT_DIR", "WINEPREFIX"] {
         command.env_remove(variable);
     }
     command

@@ -28,12 +28,16 @@ pub(crate) struct Desktop {
     _server: Killed,
     display: String,
     pub(crate) window: String,
-    folder: TempDir,
+    pub(crate) folder: TempDir,
 }
 
 impl Desktop {
     pub(crate) fn start(arguments: &[&str]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::start_in(tempfile::tempdir().unwrap(), arguments)
+    }
+
+    /// `folder` is the program's own, and holds its settings.
+    pub(crate) fn start_in(folder: TempDir, arguments: &[&str]) -> Self {
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
@@ -55,6 +59,7 @@ impl Desktop {
         let mut command = portalstorm(arguments);
         command.args(["--validate", "--size", "320x240", "--radius", "1"]).env("PORTALSTORM_PASSWORD", PASSWORD);
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("PORTALSTORM_CONFIG_DIR", folder.path()).current_dir(&folder);
         let program = Killed(command.stderr(File::create(folder.path().join("stderr")).unwrap()).spawn().unwrap());
         let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
         desktop.window = desktop.until("the window", |desktop| {
@@ -126,7 +131,7 @@ impl Desktop {
         self.until("textured walls", |desktop| has_marks(desktop.pixels(area)).then_some(()));
     }
 
-    pub(crate) fn quit(mut self) {
+    pub(crate) fn quit(mut self) -> TempDir {
         self.xdotool(&["key", "F10"]);
         let start = Instant::now();
         while self.program.0.try_wait().unwrap().is_none() {
@@ -138,6 +143,7 @@ impl Desktop {
             "{}",
             self.stderr()
         );
+        self.folder
     }
 }
 

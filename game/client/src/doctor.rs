@@ -11,7 +11,7 @@ use storm_setup::SettingsFile;
 use storm_world::Land;
 
 use crate::cli::Common;
-use crate::settings::Settings;
+use crate::settings::{Graphics, Settings};
 use crate::{fatal, output, session};
 
 #[derive(Serialize)]
@@ -60,6 +60,7 @@ struct Report {
     files: Vec<File>,
     is_demo: bool,
     settings: String,
+    graphics: Graphics,
     log: String,
     warnings: Vec<String>,
     /// What stops the game from starting.
@@ -113,7 +114,8 @@ impl fmt::Display for Report {
         if self.is_demo {
             writeln!(out, "files:    the demo world; --dat-dir or the window's menu chooses the game's own")?;
         }
-        write!(out, "settings: {}\nlog:      {}", self.settings, self.log)?;
+        let graphics = serde_json::to_string(&self.graphics).map_err(|_| fmt::Error)?;
+        write!(out, "settings: {}\n          {graphics}\nlog:      {}", self.settings, self.log)?;
         self.warnings.iter().try_for_each(|warning| write!(out, "\nwarning:  {warning}"))?;
         self.problems.iter().try_for_each(|problem| write!(out, "\nproblem:  {problem}"))
     }
@@ -131,6 +133,7 @@ pub(crate) fn run(common: &Common) -> Result<()> {
     };
     let settings: Settings;
     (settings, report.warnings) = report.attempt(file.load()).unwrap_or_default();
+    report.graphics = settings.graphics.clone();
     report.examine_devices(&Common { gpu: common.gpu.clone().or(Some(settings.graphics.gpu)), ..common.clone() });
     match report.attempt(common.files.open_unless_demo()) {
         Some(Some(dats)) => report.examine_files(dats),

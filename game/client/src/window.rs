@@ -29,6 +29,7 @@ pub(crate) use self::options::Options;
 use self::preferences::Preferences;
 use self::running::Running;
 use crate::cli::Common;
+use crate::flight::Recorder;
 use crate::net::connect::Credentials;
 use crate::net::playback::Playback;
 use crate::session::Session;
@@ -47,6 +48,7 @@ struct App<'a> {
     /// Until the platform allows a window.
     start: Option<(Session, Preferences, Opening)>,
     running: Option<Running>,
+    recorder: Option<Recorder>,
     outcome: Result<()>,
 }
 
@@ -68,7 +70,7 @@ impl App<'_> {
 
     fn frame(&mut self) -> Result<()> {
         let Some(running) = &mut self.running else { return Ok(()) };
-        running.frame()?;
+        running.frame(self.recorder.as_mut())?;
         if let Some(session) = running.wanted_session() {
             self.running = self.running.take().map(|running| running.reopen(session)).transpose()?;
         }
@@ -133,7 +135,9 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
         }
         Err(_) => bail!("there is no display for the window; --headless needs none"),
     };
-    let mut app = App { options, start: Some((session, preferences, opening)), running: None, outcome: Ok(()) };
+    let recorder = options.record_flight.as_deref().map(Recorder::new).transpose()?;
+    let mut app =
+        App { options, start: Some((session, preferences, opening)), running: None, recorder, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
-    app.outcome
+    app.outcome.and(app.recorder.map_or(Ok(()), Recorder::finish))
 }

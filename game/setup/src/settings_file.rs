@@ -121,3 +121,62 @@ fn change(file: &mut dyn TableLike, before: &dyn TableLike, after: &dyn TableLik
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(default)]
+    struct Sound {
+        volume: u32,
+        mute: bool,
+    }
+
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(default)]
+    struct Settings {
+        folder: Option<String>,
+        sound: Sound,
+    }
+
+    fn after_saving(text: &str, change: impl FnOnce(&mut Settings)) -> (Result<()>, String) {
+        let folder = tempfile::tempdir().unwrap();
+        let file = SettingsFile(folder.path().join("settings.toml"));
+        fs::write(file.path(), text).unwrap();
+        let before: Settings = file.load().unwrap_or_default().0;
+        let mut after = before.clone();
+        change(&mut after);
+        let outcome = file.save(&before, &after);
+        assert!(outcome.is_err() || file.load::<Settings>().unwrap().0 == after);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        (outcome, fs::read_to_string(file.path()).unwrap())
+    }
+
+    #[test]
+    fn a_save_changes_one_value_and_keeps_comments_and_unknown_keys() {
+        let text = "version = 1\n# mine\ncolour = 'red'\n[sound]\nvolume = 3 # quiet\nbass = 2\n[later]\nkey = [1]\n";
+        assert_eq!(after_saving(text, |settings| settings.sound.volume = 9).1, text.replace("= 3", "= 9"));
+    }
+
+    #[test]
+    fn a_save_finds_its_key_however_the_table_is_written() {
+        for text in ["", "sound.volume = 3", "sound = { volume = 3 }", "\u{FEFF}[sound]\r\nvolume = 3\r\n"] {
+            let (outcome, saved) = after_saving(text, |settings| {
+                (settings.sound.mute, settings.folder) = (true, Some("C:\\Asheron's \"Call\"\n[é]".into()));
+            });
+            assert!(outcome.is_ok() && saved.contains("version = 1"), "{saved}");
+        }
+    }
+
+    #[test]
+    fn a_file_with_a_mistake_is_left_as_it_is() {
+        for text in ["[sound]\nvolume = loud\n", "[sound]\nvolume = 'loud'\n", "[sound]\n[sound]\n"] {
+            let (outcome, saved) = after_saving(text, |settings| settings.sound.mute = true);
+            assert!(format!("{:#}", outcome.unwrap_err()).contains("line 2"));
+            assert_eq!(saved, text);
+        }
+    }
+}

@@ -110,3 +110,32 @@ impl<'a> Visitor<'a> for Bindings {
         Ok(self)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_of_a_preset_is_found_by_the_name_that_is_shown_in_any_case() {
+        for (code, _) in Preset::Wasd.bindings().chain(Preset::Original.bindings()) {
+            assert_eq!(Key::named(&Key(code).to_string().to_lowercase()), Some(Key(code)));
+        }
+        assert_eq!(Key::named("page up"), Some(Key(KeyCode::PageUp)));
+        assert_eq!(Key::named("KeyW"), Some(Key(KeyCode::KeyW)));
+        assert_eq!(Key::named("F35"), Some(Key(KeyCode::F35)));
+        assert_eq!(Key::named("Any"), None);
+    }
+
+    #[test]
+    fn a_key_does_one_thing_and_a_bound_action_loses_its_other_keys() {
+        let mut bindings = Bindings::default();
+        bindings.bind(Action::Jump, Key(KeyCode::KeyE));
+        bindings.bind(Action::Forward, Key(KeyCode::KeyE));
+        let all = bindings.over(Preset::Wasd);
+        let keys =
+            |action| all.iter().filter(|binding| binding.1 == action).map(|binding| binding.0).collect::<Vec<_>>();
+        assert_eq!(keys(Action::Forward), [KeyCode::KeyE]);
+        assert!(keys(Action::Use).is_empty() && keys(Action::Jump).is_empty());
+        assert_eq!(keys(Action::Back), [KeyCode::KeyS, KeyCode::ArrowDown]);
+    }
+}

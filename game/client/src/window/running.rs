@@ -18,6 +18,7 @@ use super::sound::Speakers;
 use super::{Opening, Options, fullscreen, screenshot};
 use crate::cli::Common;
 use crate::engine::Engine;
+use crate::flight::Recorder;
 use crate::game::{Game, Link};
 use crate::net::Report;
 use crate::session::Session;
@@ -180,7 +181,7 @@ impl Running {
     }
 
     /// Draws a frame, then does all the waiting for the next, so that its input is as fresh as can be.
-    pub(super) fn frame(&mut self) -> Result<()> {
+    pub(super) fn frame(&mut self, recorder: Option<&mut Recorder>) -> Result<()> {
         if let Some(before) = self.preferences.take_change() {
             self.apply_settings(Some(before))?;
         }
@@ -189,6 +190,9 @@ impl Running {
         let (is_hidden, mode) =
             (self.is_occluded || size.contains(&0), self.preferences.settings.graphics.present.into());
         let seconds = self.record(size)?;
+        if let Some(recorder) = recorder.filter(|_| self.game.place().is_some()) {
+            recorder.add(&self.engine.sight.shot, seconds);
+        }
         if is_hidden {
             self.engine.renderer.deliver(Delivery::Discard)?;
         } else {
