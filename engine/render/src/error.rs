@@ -35,7 +35,9 @@ pub enum RenderError {
     #[error("out of graphics memory. Lower the view distance, resolution or multisampling, or close other programs")]
     OutOfMemory,
     /// Any other failure.
-    #[error("Vulkan failed: {0}")]
+    #[error(
+        "Vulkan failed ({0}). Start again; if it recurs, update the driver or report what `portalstorm doctor` prints"
+    )]
     Other(String),
 }
 

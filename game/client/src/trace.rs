@@ -102,9 +102,13 @@ pub(crate) fn start(trace: Option<&Path>, log: Option<File>) -> Result<(Probes, 
     let (targets, switches) = reload::Layer::new(targets);
     let (timeline, writer) = trace.map(timeline::start).transpose()?.unzip();
     let is_words = |about: &Metadata<'_>| ![JOB, GPU, COUNTER].contains(&about.target());
-    let terminal =
-        fmt::layer().with_writer(std::io::stderr).log_internal_errors(false).without_time().with_target(false);
-    let log = log.map(|file| fmt::layer().with_writer(Arc::new(file)).with_filter(LevelFilter::WARN));
+    let terminal = fmt::layer()
+        .with_ansi(false)
+        .with_writer(std::io::stderr)
+        .log_internal_errors(false)
+        .without_time()
+        .with_target(false);
+    let log = log.map(|file| fmt::layer().with_ansi(false).with_writer(Arc::new(file)).with_filter(LevelFilter::WARN));
     let subscriber =
         Registry::default().with(targets).with(timeline).with(terminal.with_filter(filter_fn(is_words))).with(log);
     #[cfg(feature = "tracy")]

@@ -6,9 +6,21 @@ use clap::ValueEnum;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Number {
+    Plain(f64),
+    Quoted(String),
+}
+
 pub(super) fn between<'a, D: Deserializer<'a>>(from: D, range: RangeInclusive<f64>) -> Result<f64, D::Error> {
     let wanted = || Error::custom(format_args!("expected a number from {} to {}", range.start(), range.end()));
-    f64::deserialize(from).ok().filter(|value| range.contains(value)).ok_or_else(wanted)
+    let value = match Number::deserialize(from) {
+        Ok(Number::Plain(value)) => Some(value),
+        Ok(Number::Quoted(text)) => text.trim().parse().ok(),
+        Err(_) => None,
+    };
+    value.filter(|value| range.contains(value)).ok_or_else(wanted)
 }
 
 pub(super) fn within<'a, const LEAST: u32, const MOST: u32, D: Deserializer<'a>>(from: D) -> Result<u32, D::Error> {
