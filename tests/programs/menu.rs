@@ -81,7 +81,8 @@ fn a_pasted_folder_is_opened_at_holtburg_and_remembered() {
     desktop.click(FOLDER_FIELD);
     let has_focus = |desktop: &Desktop| desktop.pixels([300, 120, 1, 26]).contains(&[192, 222, 255]);
     desktop.until("the field", |desktop| has_focus(desktop).then_some(()));
-    desktop.xdotool(&["type", &format!("\"{}\"\n", text(&dats))]);
+    desktop.xdotool(&["type", &format!("\"{}\"", text(&dats))]);
+    desktop.xdotool(&["key", "Return"]);
     desktop.until_at("Holtburg", |place| place.cell.0 >> 16 == 0xA9B4);
     desktop.until_saved(text(&dats));
     desktop.quit();

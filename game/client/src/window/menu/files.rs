@@ -52,6 +52,8 @@ impl Files {
         }
         if let Some(picker) = self.picker.take_if(|picker| picker.is_finished()) {
             self.choice = picker.join().ok().flatten().filter(|_| ui.is_enabled());
+            // A desktop without a dialog looks just like one that was cancelled.
+            self.complaint = self.choice.is_none().then(|| "No folder was chosen. Its path can be pasted too.".into());
         }
     }
 }
