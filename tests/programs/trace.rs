@@ -23,6 +23,7 @@ fn a_trace_has_nested_jobs_in_named_lanes_with_the_devices_passes_and_counters()
     assert!(of_kind("C").any(|event| event["name"] == "triangles" && event["args"]["value"].as_f64().unwrap() > 0.0));
 
     for lane in lanes.keys() {
+        assert_ne!(**lane, 0, "Perfetto would merge it with another");
         let (mut depth, mut now) = (0_u32, 0.0);
         for event in trace.iter().filter(|event| event["tid"] == **lane && (event["ph"] == "B" || event["ph"] == "E")) {
             assert!(std::mem::replace(&mut now, event["ts"].as_f64().unwrap()) <= now, "{event}");

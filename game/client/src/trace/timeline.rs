@@ -24,7 +24,8 @@ use super::{COUNTER, GPU, numbers};
 const QUEUE: usize = 1 << 19;
 /// The writer polls, since waking it would cost the frame a system call for each mark.
 const POLLING_PERIOD: Duration = Duration::from_millis(10);
-const GPU_LANE: usize = 0;
+/// Perfetto reads lane 0 as the lane whose number is the process's.
+const GPU_LANE: usize = 1;
 
 enum Mark {
     Begin(String),
@@ -109,6 +110,7 @@ struct Row<'a> {
 struct Output {
     file: BufWriter<File>,
     separator: &'static str,
+    process: u32,
     start: Instant,
     lanes: HashMap<ThreadId, usize>,
     gpu_busy_until: f64,
@@ -117,7 +119,7 @@ struct Output {
 impl Output {
     fn row(&mut self, ph: char, tid: usize, ts: f64, name: &str, args: Option<Arguments<'_>>) -> io::Result<()> {
         self.file.write_all(std::mem::replace(&mut self.separator, ",\n").as_bytes())?;
-        Ok(serde_json::to_writer(&mut self.file, &Row { ph, pid: 1, tid, ts, name, args })?)
+        Ok(serde_json::to_writer(&mut self.file, &Row { ph, pid: self.process, tid, ts, name, args })?)
     }
 
     fn name_lane(&mut self, lane: usize, name: &str) -> io::Result<()> {
@@ -125,7 +127,7 @@ impl Output {
     }
 
     fn write(&mut self, (thread, at, mark): (Thread, Instant, Mark)) -> io::Result<()> {
-        let (new_lane, ts) = (self.lanes.len() + 1, (at - self.start).as_nanos() as f64 / 1e3);
+        let (new_lane, ts) = (GPU_LANE + 1 + self.lanes.len(), (at - self.start).as_nanos() as f64 / 1e3);
         let lane = *self.lanes.entry(thread.id()).or_insert(new_lane);
         if lane == new_lane {
             self.name_lane(lane, thread.name().unwrap_or("unnamed"))?;
@@ -185,7 +187,14 @@ impl Writer {
 
 pub(super) fn start(path: &Path) -> Result<(Timeline, Writer)> {
     let file = BufWriter::new(File::create(path).with_context(|| format!("could not write {}", path.display()))?);
-    let output = Output { file, separator: "[\n", start: Instant::now(), lanes: HashMap::new(), gpu_busy_until: 0.0 };
+    let output = Output {
+        file,
+        separator: "[\n",
+        process: std::process::id(),
+        start: Instant::now(),
+        lanes: HashMap::new(),
+        gpu_busy_until: 0.0,
+    };
     let ((queue, marks), shared) = (sync_channel(QUEUE), Arc::<Shared>::default());
     let theirs = shared.clone();
     let thread = thread::Builder::new().name("trace".into()).spawn(move || output.drain(&marks, &theirs))?;
