@@ -40,10 +40,11 @@ pub(crate) fn announce(why: &str, may_wait: bool) {
     let has_display =
         !cfg!(target_os = "linux") || ["DISPLAY", "WAYLAND_DISPLAY"].map(std::env::var_os).iter().any(Option::is_some);
     if may_wait && has_display && !io::stderr().is_terminal() {
+        let settings = storm_setup::SettingsFile::usual();
         rfd::MessageDialog::new()
             .set_level(rfd::MessageLevel::Error)
             .set_title("Portalstorm has stopped")
-            .set_description(format!("{why}\n\nThe log is {}", log_path().display()))
+            .set_description(format!("{why}\n\nLog: {}\nSettings: {}", log_path().display(), settings.path().display()))
             .show();
     }
 }

@@ -115,8 +115,9 @@ impl ApplicationHandler for App<'_> {
 
     /// The surface must go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        let closed = self.running.take().map_or(Ok(()), Running::close);
-        if self.outcome.is_ok() {
+        let is_sound = self.outcome.is_ok();
+        let closed = self.running.take().map_or(Ok(()), |running| running.close(is_sound));
+        if is_sound {
             self.outcome = closed;
         }
     }

@@ -269,9 +269,12 @@ impl Running {
     }
 
     /// Logs off, and with `--json` says what the server sent.
-    pub(super) fn close(mut self) -> Result<()> {
+    pub(super) fn close(mut self, is_sound: bool) -> Result<()> {
         self.window.set_visible(false);
-        self.preferences.save_now();
+        // A change that has just exhausted the device's memory would do so again at every start.
+        if is_sound {
+            self.preferences.save_now();
+        }
         self.preferences.take_warnings().for_each(drop);
         let summary = match self.game.link {
             Link::Server(online) if online.has_failed => bail!("{}", online.trouble.unwrap_or_default()),
