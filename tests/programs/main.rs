@@ -7,6 +7,8 @@ mod command_line;
 mod doctor;
 mod holtburg;
 #[cfg(target_os = "linux")]
+mod lobby;
+#[cfg(target_os = "linux")]
 mod menu;
 mod network;
 mod own_files;

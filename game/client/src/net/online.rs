@@ -92,7 +92,12 @@ impl Online {
             match event {
                 Event::Phase(phase) => self.enter(phase, life),
                 Event::WorldName(name) => chat.add(format_args!("Connected to {name}.")),
-                Event::Characters(list) => self.characters = Some(list),
+                Event::Characters(list) => {
+                    // As in the original, a new character goes straight in.
+                    let created = list.characters.last().filter(|_| self.phase == Phase::Creating);
+                    created.inspect(|created| _ = self.request(Request::Enter(created.guid)));
+                    self.characters = Some(list);
+                }
                 Event::Refused(why) => self.trouble = Some(super::chat::printable(&why)),
                 Event::Time(seconds) => self.time = Some(seconds),
                 Event::Ended(ending) => {
