@@ -2,7 +2,7 @@
 
 use crate::bytes::{Out, words};
 use crate::using::use_radius;
-use crate::{Kind, Model, Prop, Site, Spot};
+use crate::{Kind, Looks, Model, Prop, Site, Spot};
 
 pub(crate) const HIDDEN: u32 = 0x4000;
 pub(crate) const ETHEREAL: u32 = 0x4;
@@ -17,6 +17,9 @@ pub(crate) struct Thing {
     pub(crate) name: String,
     pub(crate) kind: Kind,
     pub(crate) model: Model,
+    pub(crate) looks: Looks,
+    /// Its SoundTable and its PhysicsScriptTable.
+    pub(crate) tables: Option<[u32; 2]>,
     pub(crate) site: Site,
     pub(crate) state: u32,
     /// The forward, sidestep and turn commands, with their speeds.
@@ -33,6 +36,7 @@ pub(crate) struct Counts {
     pub(crate) teleport: u16,
     pub(crate) control: u16,
     pub(crate) force: u16,
+    visual: u16,
     pub(crate) instance: u16,
 }
 
@@ -52,7 +56,18 @@ impl Thing {
         };
         // Close to wrapping, so that every test crosses it.
         let counts = Counts { position: 0xFFFD, movement: 0xFFFE, ..Counts::default() };
-        Self { guid, name, kind, model, site, state, commands: [None; 3], counts }
+        Self {
+            guid,
+            name,
+            kind,
+            model,
+            looks: Looks::default(),
+            tables: None,
+            site,
+            state,
+            commands: [None; 3],
+            counts,
+        }
     }
 
     pub(crate) fn spot(&self) -> Option<Spot> {
@@ -60,6 +75,30 @@ impl Thing {
     }
 
     pub(crate) fn create(&self) -> Out {
+        self.describe(0xF745)
+    }
+
+    fn model_description(&self) -> Out {
+        let Looks { base_palette, palettes, textures, parts } = &self.looks;
+        // The type's own byte is left out, and what remains takes one word or, marked by the top bit, two.
+        let id = |out: Out, id: u32| match id & 0xFF_FFFF {
+            short @ ..0x8000 => out.u16s(&[short as u16]),
+            long => out.u16s(&[(long >> 16) as u16 | 0x8000, long as u16]),
+        };
+        let head = Out::default().raw(&[0x11, palettes.len() as u8, textures.len() as u8, parts.len() as u8]);
+        let out = if palettes.is_empty() { head } else { id(head, *base_palette) };
+        let out = palettes.iter().fold(out, |out, &(palette, offset, length)| id(out, palette).raw(&[offset, length]));
+        let out = textures.iter().fold(out, |out, &(part, old, new)| id(id(out.raw(&[part]), old), new));
+        parts.iter().fold(out, |out, &(part, model)| id(out.raw(&[part]), model)).align()
+    }
+
+    pub(crate) fn dress(&mut self, looks: Looks) -> Out {
+        self.looks = looks;
+        let out = words(&[0xF625, self.guid]).raw(&self.model_description().0);
+        out.u16s(&[self.counts.instance, bump(&mut self.counts.visual)])
+    }
+
+    pub(crate) fn describe(&self, opcode: u32) -> Out {
         let (body, c, none) = (self.movement(), self.counts, Out::default);
         let (item_type, behaviour, radar) = match self.kind {
             Kind::Player => (0x10, 0x1C, 4),
@@ -74,13 +113,18 @@ impl Thing {
             Site::HeldBy(holder) => ((0, none()), (0x20, words(&[holder, RIGHT_HAND])), (0x8000, words(&[holder]))),
             Site::In(container) => ((0, none()), (0, none()), (0x4000, words(&[container]))),
         };
-        words(&[0xF745, self.guid, 0x11, 0x1_0003 | place.0 | parent.0, self.state, body.0.len() as u32])
+        let tables = self.tables.map_or((0, none()), |tables| (0x1800, words(&tables)));
+        words(&[opcode, self.guid])
+            .raw(&self.model_description().0)
+            .u32s(&[0x1_0003 | place.0 | parent.0 | tables.0, self.state, body.0.len() as u32])
             .raw(&body.0)
             .u32s(&[0])
             .raw(&place.1.0)
-            .u32s(&[self.model.motion_table, self.model.setup])
+            .u32s(&[self.model.motion_table])
+            .raw(&tables.1.0)
+            .u32s(&[self.model.setup])
             .raw(&parent.1.0)
-            .u16s(&[c.position, c.movement, c.state, c.vector, c.teleport, c.control, c.force, 0, c.instance])
+            .u16s(&[c.position, c.movement, c.state, c.vector, c.teleport, c.control, c.force, c.visual, c.instance])
             .align()
             .u32s(&[0x80_0030 | owner.0])
             .text(&self.name)

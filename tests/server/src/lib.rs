@@ -20,7 +20,7 @@ mod world;
 pub use link::Link;
 pub use loopback::Loopback;
 pub use server::{Datagram, Server};
-pub use staging::{Happening, Kind, Prop, Report, Site};
+pub use staging::{Happening, Kind, Looks, Prop, Report, Site};
 
 /// A position and a rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -17,6 +17,19 @@ pub struct Prop {
     pub site: Site,
 }
 
+/// How an object differs from its model.
+#[derive(Clone, Debug, Default)]
+pub struct Looks {
+    /// What the palettes are laid over.
+    pub base_palette: u32,
+    /// Each with its first colour and its number of them, in eights.
+    pub palettes: Vec<(u32, u8, u8)>,
+    /// A part, its texture, and the one to show.
+    pub textures: Vec<(u8, u32, u32)>,
+    /// A part and its GfxObj.
+    pub parts: Vec<(u8, u32)>,
+}
+
 /// What using something does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -58,6 +71,12 @@ pub enum Happening {
     Stops,
     /// It plays the PhysicsScript with this id.
     Plays(u32),
+    /// It shows the effect with this key in its script table, at this intensity.
+    Shows(u32, f32),
+    /// It makes the sound with this key in its sound table, at this volume.
+    Sounds(u32, f32),
+    /// It is made afresh, with this SoundTable and this PhysicsScriptTable.
+    Rebuilt([u32; 2]),
     /// It is described again, as to a player who returns.
     Described,
     /// The same, having become another model.
@@ -109,6 +128,15 @@ impl Server {
         std::mem::take(&mut self.reports)
     }
 
+    /// Changes the looks of a player or a prop.
+    ///
+    /// # Panics
+    /// If there is no such object.
+    pub fn dress(&mut self, guid: u32, looks: Looks) {
+        let message = self.thing(guid).expect("the object exists").dress(looks);
+        self.broadcast(&message);
+    }
+
     /// Makes something happen to a player or a prop.
     ///
     /// # Panics
@@ -130,6 +158,12 @@ impl Server {
             Happening::Faces(heading) => vec![thing.face_heading(heading)],
             Happening::Stops => vec![thing.motion(false)],
             Happening::Plays(script) => vec![words(&[0xF754, guid, script])],
+            Happening::Shows(key, intensity) => vec![words(&[0xF755, guid, key]).f32s(&[intensity])],
+            Happening::Sounds(key, volume) => vec![words(&[0xF750, guid, key]).f32s(&[volume])],
+            Happening::Rebuilt(tables) => {
+                thing.tables = Some(tables);
+                vec![thing.describe(0xF7DB)]
+            }
             Happening::Described => vec![thing.create()],
             Happening::Becomes(model) => {
                 thing.model = model;

@@ -1,6 +1,6 @@
 //! Emitters of all twelve kinds, and the scripts that start them.
 
-use storm_dat::{HookKind, ParticleEmitter, PhysicsScript, ScriptStep};
+use storm_dat::{HookKind, ParticleEmitter, PhysicsScript, PhysicsScriptTable, ScriptChoice, ScriptStep};
 use storm_geometry::Pose;
 use ultraviolet::Vec3;
 
@@ -192,4 +192,7 @@ pub(super) fn add(records: &mut Records) {
     for script in [Hearth, Brazier, Chimney, Fountain, Shrine, Anvil, Portal, Script::Sparkler] {
         script.add(records);
     }
+    // For a server to name: effect 1 is smoke up to half intensity, and a fountain above that.
+    let choices = [(0.5, Chimney), (1.0, Fountain)].map(|(r#mod, it)| ScriptChoice { r#mod, script_id: it.id() });
+    records.add(&PhysicsScriptTable { id: 0x3400_0001, script_table: vec![(1, choices.into())] });
 }

@@ -1,8 +1,11 @@
 //! What the player is shown of everything else.
 
-use storm_demo::{Body, population};
-use storm_life::OWN_GUIDS;
-use storm_test_server::{Happening, Kind, Site};
+use std::sync::Arc;
+
+use storm_assets::Appearance;
+use storm_demo::{Body, Outfit, population};
+use storm_life::{OWN_GUIDS, Sound};
+use storm_test_server::{Happening, Kind, Looks, Site};
 
 use super::stage::{DUNGEON, FRAME, Stage, assert_near, beside, model};
 use crate::game::Controls;
@@ -14,6 +17,12 @@ const SPARKS: u32 = 0x3300_0008;
 /// Something that has spheres to land on, and does not move by itself.
 fn statue() -> Body {
     Body { motion_table: 0, ..population().human }
+}
+
+/// How many are at work in the street ahead.
+fn emitters(stage: &mut Stage) -> usize {
+    let entities = stage.ada().world.live.entities().iter().filter(|it| !it.is_hidden);
+    entities.filter(|it| OWN_GUIDS.contains(&it.guid()) && (it.position.point.x - 119.5).abs() < 0.5).count()
 }
 
 fn visit_dungeon(stage: &mut Stage, seconds: f32) {
@@ -120,10 +129,6 @@ fn a_missing_model_stops_nothing_else() {
 fn a_second_description_keeps_what_is_playing_unless_it_is_of_another_model() {
     let mut stage = Stage::new();
     let person = stage.add(Kind::Person, population().human, Site::At(beside([0.0, 3.0, 0.0])));
-    let emitters = |stage: &mut Stage| {
-        let entities = stage.ada().world.live.entities().iter().filter(|it| !it.is_hidden);
-        entities.filter(|it| OWN_GUIDS.contains(&it.guid()) && (it.position.point.x - 119.5).abs() < 0.5).count()
-    };
     assert_eq!(emitters(&mut stage), 0);
     stage.happen(person, Happening::Plays(SPARKS));
     assert_eq!(emitters(&mut stage), 1);
@@ -134,6 +139,56 @@ fn a_second_description_keeps_what_is_playing_unless_it_is_of_another_model() {
     assert_eq!(parts(&mut stage), 34);
     stage.happen(person, Happening::Becomes(model(population().doors[0].body)));
     assert!(parts(&mut stage) < 34 && emitters(&mut stage) == 0);
+}
+
+#[test]
+fn effects_and_sounds_come_from_the_tables_that_the_server_names() {
+    const DOOR_OPENS: u32 = 0x42;
+    let (mut stage, spot, table) = (Stage::new(), beside([0.0, 3.0, 0.0]), population().doors[0].body.sound_table);
+    let person = stage.add(Kind::Person, population().human, Site::At(spot));
+    stage.happen(person, Happening::Shows(1, 0.4));
+    assert_eq!(emitters(&mut stage), 0);
+
+    // The demo's table has a chimney's one emitter for a weak effect, and a fountain's seven for a strong one.
+    for (intensity, count) in [(0.9, 7), (0.4, 1)] {
+        stage.happen(person, Happening::Rebuilt([table, 0x3400_0001]));
+        stage.happen(person, Happening::Shows(1, intensity));
+        stage.run(0.1);
+        assert_eq!(emitters(&mut stage), count);
+    }
+
+    stage.ada().game.living.life.take_sounds().for_each(drop);
+    stage.happen(person, Happening::Sounds(DOOR_OPENS, 0.25));
+    let heard =
+        stage.ada().game.living.life.take_sounds().find(|it| it.sound == Sound::Table { table, key: DOOR_OPENS });
+    assert_eq!(heard.unwrap().volume, 0.25);
+    assert_near(heard.unwrap().position.point, spot, 0.01);
+}
+
+#[test]
+fn a_person_wears_what_the_server_says_now_and_when_a_later_player_comes() {
+    let (mut stage, human) = (Stage::new(), population().human);
+    let person = stage.add(Kind::Person, human, Site::At(beside([0.0, 3.0, 0.0])));
+    let has_it_all = |it: &Outfit| !it.texture_swaps.is_empty() && !it.part_swaps.is_empty();
+    let outfit = (0..).map(Outfit::numbered).find(has_it_all).unwrap();
+    let looks = Looks {
+        base_palette: outfit.base_palette,
+        palettes: outfit.sub_palettes.iter().map(|it| (it.palette, it.offset, it.length)).collect(),
+        textures: outfit.texture_swaps.iter().map(|it| (it.part, it.old, it.new)).collect(),
+        parts: outfit.part_swaps.iter().map(|it| (it.part, it.model)).collect(),
+    };
+    let (textures, parts) = (looks.textures.clone(), looks.parts.clone());
+    let expected = Appearance { base_palette: outfit.base_palette, sub_palettes: outfit.sub_palettes, textures, parts };
+    let is_dressed = |stage: &Stage, client: usize| {
+        let world = &stage.clients[client].world;
+        let (shown, dressed) =
+            (world.live.get(person).unwrap(), world.library.dressed(human.setup, &expected).unwrap());
+        shown.parts.iter().zip(&dressed.parts).all(|(shown, dressed)| Arc::ptr_eq(&shown.part.shape, &dressed.shape))
+    };
+    assert!(!is_dressed(&stage, 0));
+    stage.server.dress(person, looks);
+    stage.join("Bo");
+    assert!(is_dressed(&stage, 0) && is_dressed(&stage, 1));
 }
 
 #[test]
