@@ -1,16 +1,55 @@
 //! The counts that `bench` reports. No test looks at a time.
 
+use std::collections::BTreeMap;
+use std::path::Path;
+
 use serde_json::Value;
 
-use crate::program::{holtburg, json, portalstorm, text};
+use crate::program::{holtburg, json, portalstorm, stderr, text};
 
 fn scenes(arguments: &[&str]) -> Vec<Value> {
     json(portalstorm(&["bench", "--size", "320x180"]).args(arguments))["scenes"].as_array().unwrap().clone()
 }
 
+fn csv_rows(path: &Path) -> Vec<BTreeMap<String, String>> {
+    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+}
+
+/// The most draw commands and flood steps that any frame of a scene may take.
+const CEILINGS: [(&str, [u32; 2]); 11] = [
+    ("town", [999, 9999]),
+    ("inn", [999, 9999]),
+    ("dungeon", [999, 9999]),
+    ("big-dungeon", [999, 9999]),
+    ("forest", [999, 9999]),
+    ("horizon", [999, 9999]),
+    ("crowd", [999, 9999]),
+    ("crowd-10x", [999, 9999]),
+    ("flight", [999, 9999]),
+    ("teleport", [999, 9999]),
+    ("trip", [999, 9999]),
+];
+
+/// Runs a bench, and holds each of its frames to [`CEILINGS`].
+fn guarded_scenes(arguments: &[&str]) -> Vec<Value> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let scenes = scenes(&[arguments, &["--csv", text(file.path())]].concat());
+    let rows = csv_rows(file.path());
+    assert_eq!(rows.len() as u64, scenes.iter().map(|scene| scene["frames"].as_u64().unwrap()).sum::<u64>());
+    for row in rows {
+        let (_, [commands, steps]) = CEILINGS.iter().find(|ceiling| ceiling.0 == row["scene"]).unwrap();
+        let count = |column: &str| row[column].parse::<u32>().unwrap();
+        assert!(count("draw_commands") <= *commands && count("flood_steps") <= *steps, "{row:?}");
+        assert_eq!(row["gpu_ms"].is_empty(), arguments.contains(&"--no-submit"), "{row:?}");
+    }
+    scenes
+}
+
 #[test]
 fn a_steady_frame_allocates_nothing_and_is_the_same_at_any_worker_count() {
-    let [one, two] = ["1", "2"].map(|workers| scenes(&["--no-submit", "--frames", "60", "--workers", workers]));
+    let swept = guarded_scenes(&["--no-submit", "--frames", "60", "--sweep", "1,2"]);
+    let [one, two] = [1, 2].map(|workers| swept.iter().filter(|scene| scene["workers"] == workers).collect::<Vec<_>>());
+    assert_eq!(one.len(), two.len());
     assert_eq!(one.iter().map(|scene| scene["name"].as_str().unwrap()).collect::<Vec<_>>(), ["town", "inn", "dungeon"]);
     for (one, two) in one.iter().zip(&two) {
         for scene in [one, two] {
@@ -25,8 +64,12 @@ fn a_steady_frame_allocates_nothing_and_is_the_same_at_any_worker_count() {
 #[test]
 fn every_scene_runs() {
     let names = "big-dungeon,crowd,forest,horizon,flight,teleport,trip";
-    for (scene, name) in scenes(&["--scene", names, "--frames", "6", "--radius", "3"]).iter().zip(names.split(',')) {
+    for (scene, name) in
+        guarded_scenes(&["--scene", names, "--frames", "6", "--radius", "3"]).iter().zip(names.split(','))
+    {
         assert!(scene["name"] == name && scene["radius"] == 3 && scene["gpu_ms"]["max"].is_f64(), "{scene}");
+        // Those that stream may meet a larger view than any before, and grow a list for it.
+        assert!(scene["allocations_per_frame"] == 0.0 || ["flight", "teleport", "trip"].contains(&name), "{scene}");
     }
 }
 
@@ -41,7 +84,17 @@ fn draw_commands_do_not_grow_with_the_objects_in_range() {
 #[test]
 fn a_crowd_allocates_nothing_and_adds_no_draw_commands() {
     let run = |scenes_named: &str, workers: &str| {
-        scenes(&["--scene", scenes_named, "--no-submit", "--frames", "40", "--radius", "1", "--workers", workers])
+        guarded_scenes(&[
+            "--scene",
+            scenes_named,
+            "--no-submit",
+            "--frames",
+            "40",
+            "--radius",
+            "1",
+            "--workers",
+            workers,
+        ])
     };
     let (both, serial) = (run("crowd,crowd-10x", "2"), run("crowd", "1"));
     let [instances, commands] =
@@ -54,8 +107,91 @@ fn a_crowd_allocates_nothing_and_adds_no_draw_commands() {
 }
 
 #[test]
-fn other_files_are_benched_where_they_start() {
+fn other_files_are_benched_where_they_start_or_at_any_place() {
     let Some(dats) = holtburg() else { return };
-    let scene = scenes(&["--dat-dir", text(&dats), "--frames", "8"]).remove(0);
-    assert!(scene["name"] == "place" && scene["instances"].as_u64().unwrap() > 0, "{scene}");
+    let bench = |more: &[&str]| scenes(&[&["--dat-dir", text(&dats), "--frames", "4"], more].concat()).remove(0);
+    let [start, room] = [&[][..], &["--at", "0xA9B40171 [155.4 12 94.005]"]].map(bench);
+    for scene in [&start, &room] {
+        assert!(scene["name"] == "place" && scene["instances"].as_u64().unwrap() > 0, "{scene}");
+    }
+    assert_ne!(start["state_hash"], room["state_hash"]);
+}
+
+#[test]
+fn the_report_names_the_build_and_the_settings_that_took_effect() {
+    let graph = tempfile::NamedTempFile::new().unwrap();
+    let bench = |more: &[&str]| {
+        json(
+            portalstorm(&["bench", "--scene", "forest", "--frames", "2", "--size", "160x120", "--quality", "low"])
+                .args(more),
+        )
+    };
+    let low = bench(&["--graph", text(graph.path())]);
+    let (settings, scene) = (&low["settings"], &low["scenes"][0]);
+    assert!(low["format_version"] == 1 && low["commit"].is_string() && low["driver"].is_string(), "{low}");
+    assert!(settings["quality"] == "low" && settings["object_radius"] == 2 && scene["radius"] == 4, "{low}");
+    assert_eq!((&settings["picture_size"], &settings["msaa"]), (&[120, 90].into(), &1.into()));
+    assert!((0.5..20.0).contains(&scene["overdraw"].as_f64().unwrap()), "{scene}");
+    assert!(
+        scene["jobs_ms"]["flood"]["p999"].is_f64() && scene["passes_ms"]["first layer"]["p999"].is_f64(),
+        "{scene}"
+    );
+
+    let diagram = std::fs::read_to_string(graph.path()).unwrap();
+    let is_drawn = |job: &String| diagram.contains(&format!("label=\"{job}\\n"));
+    assert!(scene["jobs_ms"].as_object().unwrap().keys().all(is_drawn) && diagram.contains("color=red"), "{diagram}");
+
+    // Every device has 4 samples, and none has 5.
+    let more = bench(&["--object-radius", "4", "--msaa", "5", "--render-scale", "100"]);
+    assert_eq!((&more["settings"]["picture_size"], &more["settings"]["msaa"]), (&[160, 120].into(), &4.into()));
+    assert!(more["scenes"][0]["instances"].as_u64() > scene["instances"].as_u64(), "{more}");
+}
+
+#[test]
+fn a_recorded_flight_draws_the_same_frames_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let [flight, csv] = ["inn.flight", "frames.csv"].map(|name| folder.path().join(name));
+    let counts = |more: &[&str]| {
+        scenes(&[&["--demo", "--no-submit", "--radius", "1", "--csv", text(&csv)], more].concat());
+        let of_row = |row: BTreeMap<_, String>| ["flood_steps", "triangles"].map(|column| row[column].clone());
+        csv_rows(&csv).into_iter().map(of_row).collect::<Vec<_>>()
+    };
+    let flown = counts(&["--scene", "inn", "--frames", "40", "--record-flight", text(&flight)]);
+    assert!(flown.len() == 40 && flown[0] != flown[20]);
+    assert_eq!(counts(&["--flight", text(&flight)]), flown);
+}
+
+#[test]
+fn what_cannot_be_measured_is_refused_with_its_cause_and_spoils_no_file() {
+    let kept = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(kept.path(), "the last run").unwrap();
+    let inside_a_file = kept.path().join("frames.csv");
+    for (arguments, cause) in [
+        (&["--window", "--csv", text(kept.path())][..], "no display"),
+        (&["--window", "--scene", "flight"], "its own pace"),
+        (&["--flight", text(kept.path())], "does not start with"),
+        (&["--csv", text(&inside_a_file)], "could not write"),
+        (&["--record-flight", text(kept.path())], "one scene"),
+        (&["--sweep", "--workers", "2"], "give one"),
+        (&["--scene", "inn", "--at", "town"], "--at applies only"),
+    ] {
+        let output = portalstorm(&["bench"]).args(arguments).output().unwrap();
+        assert!(output.status.code() == Some(1) && stderr(&output).contains(cause), "{}", stderr(&output));
+    }
+    assert_eq!(std::fs::read_to_string(kept.path()).unwrap(), "the last run");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_window_is_timed_from_present_to_present() {
+    let folder = tempfile::tempdir().unwrap();
+    let (_server, display) = crate::window::display(folder.path());
+    let mut command =
+        portalstorm(&["bench", "--window", "--present", "vsync", "--scene", "dungeon,inn", "--frames", "5"]);
+    let report = json(command.args(["--size", "160x120", "--radius", "1"]).env("DISPLAY", display));
+    assert!(report["settings"]["present"] == "vsync" && report["settings"]["picture_size"][0] == 160, "{report}");
+    for scene in [0, 1].map(|scene| &report["scenes"][scene]) {
+        assert!(["cpu", "gpu", "presentation"].contains(&scene["limit"].as_str().unwrap()), "{scene}");
+        assert!(scene["frame_ms"]["p999"].is_f64() && scene["gpu_ms"]["p50"].is_f64(), "{scene}");
+    }
 }

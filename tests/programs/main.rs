@@ -2,6 +2,8 @@
 
 mod bad_files;
 mod bench;
+#[cfg(unix)]
+mod bench_ab;
 mod check;
 mod command_line;
 mod doctor;

@@ -27,6 +27,8 @@ pub(crate) struct Layouts {
     frame: Owned<vk::DescriptorSetLayout>,
     image: Owned<vk::DescriptorSetLayout>,
     sampler: Owned<vk::Sampler>,
+    /// The sampler's, as far as the device has it.
+    pub(crate) anisotropy: u32,
 }
 
 fn set_layout(gpu: &Arc<Gpu>, kinds: &[(Kind, usize)]) -> Result<Owned<vk::DescriptorSetLayout>> {
@@ -44,18 +46,22 @@ impl Layouts {
         let sets = [*frame, *image, *image];
         let zone = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::FRAGMENT).size(4)];
         let layout = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&zone);
+        let is_offered = gpu.about.features.sampler_anisotropy == vk::TRUE;
+        let anisotropy =
+            if is_offered { anisotropy.min(gpu.about.limits.max_sampler_anisotropy as u32).max(1) } else { 1 };
         let sampler = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
             .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
             .max_lod(vk::LOD_CLAMP_NONE)
-            .anisotropy_enable(anisotropy > 1 && gpu.about.features.sampler_anisotropy == vk::TRUE)
-            .max_anisotropy((anisotropy as f32).min(gpu.about.limits.max_sampler_anisotropy));
+            .anisotropy_enable(anisotropy > 1)
+            .max_anisotropy(anisotropy as f32);
         Ok(Self {
             pipeline: create!(gpu, create_pipeline_layout, destroy_pipeline_layout, &layout),
             sampler: create!(gpu, create_sampler, destroy_sampler, &sampler),
             frame,
             image,
+            anisotropy,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ash::vk;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
@@ -161,6 +161,21 @@ impl Renderer {
     /// Whether pixels have more than one sample.
     pub fn is_multisampled(&self) -> bool {
         self.samples != vk::SampleCountFlags::TYPE_1
+    }
+
+    /// Samples for each pixel.
+    pub fn samples(&self) -> u32 {
+        self.samples.as_raw()
+    }
+
+    /// The most anisotropy in texture filtering.
+    pub fn anisotropy(&self) -> u32 {
+        self.layouts.anisotropy
+    }
+
+    /// The mode in which the window's last frame was presented, and how long the driver took to accept it.
+    pub fn last_present(&self) -> Option<(PresentMode, Duration)> {
+        self.presenter.as_ref().map(|presenter| (presenter.swapchain.mode, presenter.swapchain.present_time))
     }
 
     /// How many layers each texture array can hold.

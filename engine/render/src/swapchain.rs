@@ -1,6 +1,7 @@
 //! The window's images.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use ash::{khr, vk};
 
@@ -37,6 +38,10 @@ pub(crate) struct Swapchain {
     pub(crate) images: Vec<WindowImage>,
     /// The window size and mode that it was built for; `None` once the driver has asked for a new one.
     pub(crate) built_for: Option<([u32; 2], PresentMode)>,
+    /// The mode that the driver had for that.
+    pub(crate) mode: PresentMode,
+    /// How long the last call to present took. Some drivers wait there for the device or the screen.
+    pub(crate) present_time: Duration,
 }
 
 impl Swapchain {
@@ -60,6 +65,8 @@ impl Swapchain {
             extent: vk::Extent2D::default(),
             images: Vec::new(),
             built_for: None,
+            mode: PresentMode::Vsync,
+            present_time: Duration::ZERO,
         })
     }
 
@@ -99,8 +106,11 @@ impl Swapchain {
         let (drawn, swapchains, indices) = ([*self.images[index as usize].drawn], [self.handle], [index]);
         let info =
             vk::PresentInfoKHR::default().wait_semaphores(&drawn).swapchains(&swapchains).image_indices(&indices);
+        let start = Instant::now();
         // SAFETY: the image was acquired, and the submission that signals `drawn` has been made.
-        match unsafe { self.loader.queue_present(self.gpu.queue, &info) } {
+        let outcome = unsafe { self.loader.queue_present(self.gpu.queue, &info) };
+        self.present_time = start.elapsed();
+        match outcome {
             Ok(false) => {}
             Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.built_for = None,
             Err(error) => return Err(error.into()),
@@ -131,11 +141,10 @@ impl Swapchain {
         if extent.width == 0 || extent.height == 0 {
             return Ok(());
         }
-        let choices: &[Mode] = match mode {
-            PresentMode::Immediate => &[Mode::IMMEDIATE, Mode::MAILBOX],
-            PresentMode::Mailbox => &[Mode::MAILBOX],
-            PresentMode::Vsync => &[],
-        };
+        let ladder = [(PresentMode::Immediate, Mode::IMMEDIATE), (PresentMode::Mailbox, Mode::MAILBOX)];
+        let offered = ladder.into_iter().skip_while(|step| step.0 != mode).find(|step| modes.contains(&step.1));
+        let driver_mode;
+        (self.mode, driver_mode) = offered.unwrap_or((PresentMode::Vsync, Mode::FIFO));
         let alphas = [Alpha::OPAQUE, Alpha::INHERIT, Alpha::PRE_MULTIPLIED];
         let most_images = if can.max_image_count == 0 { u32::MAX } else { can.max_image_count };
         let info = vk::SwapchainCreateInfoKHR::default()
@@ -153,7 +162,7 @@ impl Swapchain {
                     .find(|&alpha| can.supported_composite_alpha.contains(alpha))
                     .unwrap_or(Alpha::POST_MULTIPLIED),
             )
-            .present_mode(choices.iter().copied().find(|choice| modes.contains(choice)).unwrap_or(Mode::FIFO))
+            .present_mode(driver_mode)
             .clipped(true)
             .old_swapchain(self.handle);
         gpu.wait_until_idle()?;

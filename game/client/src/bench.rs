@@ -1,70 +1,117 @@
 //! `portalstorm bench`: scripted flights, timed.
 
+mod ab;
 mod cast;
 mod hash;
+mod limit;
 mod measure;
+mod options;
 mod report;
+mod samples;
 pub(crate) mod scenes;
+mod screen;
+mod table;
+mod turns;
 
-use anyhow::{Result, ensure};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use anyhow::{Context, Result, ensure};
+use storm_jobs::Pool;
+
+use self::measure::{Bench, Outcome};
+use self::options::Options;
+use self::report::Report;
 pub(crate) use self::report::Spread;
-use self::report::{FORMAT_VERSION, Report};
 use self::scenes::Scene;
-use crate::cli::{self, Common};
+use self::screen::Screen;
+use self::turns::Turns;
+use crate::cli::Common;
+use crate::flight::{Recorder, Track};
 use crate::session::Session;
-use crate::{CountingAllocator, output};
+use crate::{Program, output};
 
 #[derive(clap::Args)]
-pub(crate) struct Options {
-    /// A scene to run; may be repeated [default: town, inn and dungeon, or `place` with --at or --dat-dir]
-    #[arg(long = "scene", value_name = "NAME", value_delimiter = ',', ignore_case = true)]
-    scenes: Vec<Scene>,
-    /// Frames to measure in each scene [default: the scene's own]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
-    frames: Option<u32>,
-    /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = cli::size)]
-    size: [u32; 2],
-    /// Record every frame and submit none, to measure the CPU alone; uploads still happen
-    #[arg(long)]
-    no_submit: bool,
-    /// Measure a recording from its busiest moment on, turning on the spot where its player is
-    #[arg(long, value_name = "F.pcap", conflicts_with = "scenes")]
-    replay: Option<std::path::PathBuf>,
+#[command(args_conflicts_with_subcommands = true)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    comparison: Option<Comparison>,
+    #[command(flatten)]
+    options: Options,
+    /// Also write a row for each frame
+    #[arg(long, value_name = "F.csv")]
+    csv: Option<PathBuf>,
+    /// Also draw the frame's job graph for Graphviz, with median times and the critical path
+    #[arg(long, value_name = "F.dot")]
+    graph: Option<PathBuf>,
+    /// Also write one scene's flight, for --flight
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["sweep", "flight"])]
+    record_flight: Option<PathBuf>,
 }
 
-pub(crate) fn run(common: &Common, options: &Options, allocator: &CountingAllocator) -> Result<()> {
-    let own_place = common.at.is_some() || common.files.names_a_folder();
-    let scenes = match &options.scenes[..] {
-        [] if options.replay.is_some() => &[Scene::Replay],
-        [] if own_place => &[Scene::Place],
-        [] => &[Scene::Town, Scene::Inn, Scene::Dungeon][..],
-        asked => asked,
-    };
-    let suits_any_files = matches!(scenes, [Scene::Place | Scene::Replay]);
+#[derive(clap::Subcommand)]
+enum Comparison {
+    /// Interleave two builds, and give each stage's change with a confidence interval
+    Ab(ab::Arguments),
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("could not write {}", path.display())
+}
+
+fn open_session(common: &Common, scenes: &[Scene]) -> Result<Session> {
+    let suits_any_files = scenes.iter().all(|scene| matches!(scene, Scene::Place | Scene::Replay | Scene::Recorded));
     let files = if suits_any_files { common.files.clone() } else { common.files.or_demo() };
     let session = Session::open(&Common { files, ..common.clone() })?;
     ensure!(session.is_demo || suits_any_files, "that scene is in the demo world; with --dat-dir, use --at PLACE");
+    Ok(session)
+}
 
-    let mut report = Report {
-        format_version: FORMAT_VERSION,
-        version: env!("CARGO_PKG_VERSION"),
-        device: String::new(),
-        driver: String::new(),
-        is_software: false,
-        workers: session.pool.workers(),
-        size: options.size,
-        submits: !options.no_submit,
-        scenes: Vec::new(),
-    };
-    for &scene in scenes {
-        // An engine for each, so that one scene's caches and buffers flatter no other.
-        let mut engine = session.offscreen(&session.render_options())?;
-        report.scenes.push(measure::scene(&session, &mut engine, scene, options, allocator)?);
-        let device = engine.renderer.device().clone();
-        (report.device, report.driver, report.is_software) = (device.name, device.driver, device.is_software);
-        engine.ensure_valid()?;
+pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>) -> Result<()> {
+    let Arguments { comparison, options, csv, graph, record_flight } = arguments;
+    if let Some(Comparison::Ab(arguments)) = comparison {
+        return ab::run(common, arguments);
     }
-    output::report(common.json, &report)
+    let (scenes, track) = (options.scenes(common)?, options.flight.as_deref().map(Track::read).transpose()?);
+    ensure!(record_flight.is_none() || scenes.len() == 1, "--record-flight takes one scene; choose it with --scene");
+    // A bad path shows before the run, and a run that fails leaves the last one's files as they were.
+    for path in [csv, graph, record_flight].into_iter().flatten() {
+        File::options().create(true).append(true).open(path).with_context(|| cannot_write(path))?;
+    }
+    let screen = options.window.then(|| Screen::open(options.size)).transpose()?;
+    let session = open_session(common, &scenes)?;
+    let mut bench = Bench {
+        options,
+        graphics: options.graphics(common),
+        track: track.map(Arc::new),
+        allocator: program.allocator,
+        screen,
+        turns: Turns::from_environment(),
+        keeps_shots: record_flight.is_some(),
+    };
+
+    let mut outcomes: Vec<Outcome> = Vec::new();
+    for &scene in &scenes {
+        for workers in options.worker_counts(session.pool.workers()) {
+            outcomes.push(bench.measure(&Session { pool: Arc::new(Pool::new(workers)), ..session.clone() }, scene)?);
+        }
+    }
+    output::report(common.json, &Report::new(program.commit, &session, &bench, &outcomes))?;
+
+    if let Some(path) = csv {
+        samples::write_csv(path, &outcomes).with_context(|| cannot_write(path))?;
+    }
+    if let Some(path) = graph {
+        let titled = |Outcome { scene, diagram, .. }: &Outcome| {
+            format!("// {}, workers: {}\n{diagram}", scene.name, scene.workers)
+        };
+        fs::write(path, outcomes.iter().map(titled).collect::<String>()).with_context(|| cannot_write(path))?;
+    }
+    if let Some(path) = record_flight {
+        let mut recorder = Recorder::new(path)?;
+        outcomes[0].shots.iter().for_each(|shot| recorder.add(shot, scenes[0].step()));
+        recorder.finish()?;
+    }
+    Ok(())
 }

@@ -41,7 +41,7 @@ pub(crate) enum Command {
     /// Walk a human from a place towards each of some points
     Walk(walk::Options),
     /// Time scripted flights
-    Bench(bench::Options),
+    Bench(Box<bench::Arguments>),
     /// Report the device, driver, files and settings: what a bug report needs
     Doctor,
     /// Print a shell's completions

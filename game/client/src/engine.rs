@@ -75,6 +75,8 @@ pub(crate) struct Engine {
     draw_commands: u32,
     /// What the next frame must copy to the device.
     pub(crate) uploads: Vec<Upload>,
+    /// While this is set, it gets the device's times for every frame, also those that come in during loading.
+    pub(crate) gpu_log: Option<Vec<GpuTimes>>,
 }
 
 impl Engine {
@@ -91,6 +93,7 @@ impl Engine {
             time: SkyTime::NOON,
             draw_commands: 0,
             uploads: Vec::new(),
+            gpu_log: None,
         })
     }
 
@@ -98,7 +101,9 @@ impl Engine {
     pub(crate) fn begin(&mut self) -> Result<Option<GpuTimes>> {
         self.pool.check_background();
         let _waiting = trace::job("wait for the device");
-        Ok(self.renderer.begin()?.inspect(marks::passes))
+        let times = self.renderer.begin()?.inspect(marks::passes);
+        self.gpu_log.iter_mut().for_each(|log| log.extend(times));
+        Ok(times)
     }
 
     /// Runs the frame's graph, from the director to recorded commands, and gives the number of draw commands.

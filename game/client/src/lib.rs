@@ -32,8 +32,17 @@ use clap::{CommandFactory, Parser};
 pub use crate::allocator::CountingAllocator;
 use crate::cli::{Cli, Command};
 
-/// Does what the command line says. `allocator` is the program's global one.
-pub fn run(allocator: &CountingAllocator) -> ExitCode {
+/// What only the executable knows of itself.
+#[derive(Clone, Copy)]
+pub struct Program<'a> {
+    /// Its global allocator.
+    pub allocator: &'a CountingAllocator,
+    /// The commit that it was built from.
+    pub commit: &'static str,
+}
+
+/// Does what the command line says.
+pub fn run(program: Program<'_>) -> ExitCode {
     let (arguments, password) = net::launcher::rewrite(std::env::args_os().collect());
     let cli = Cli::parse_from(arguments);
     let is_windowed = match &cli.command {
@@ -46,10 +55,9 @@ pub fn run(allocator: &CountingAllocator) -> ExitCode {
     if is_windowed {
         fatal::log_panics();
     }
-    let outcome =
-        panic::catch_unwind(AssertUnwindSafe(|| traced(cli, log, password, allocator))).unwrap_or_else(|_| {
-            Err(anyhow!("a fault in Portalstorm. Please report it, with what `portalstorm doctor` prints"))
-        });
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| traced(cli, log, password, program))).unwrap_or_else(|_| {
+        Err(anyhow!("a fault in Portalstorm. Please report it, with what `portalstorm doctor` prints"))
+    });
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     output::note(format_args!("error: {error:#}"));
     if is_windowed {
@@ -58,22 +66,17 @@ pub fn run(allocator: &CountingAllocator) -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn traced(
-    mut cli: Cli,
-    log: Option<std::fs::File>,
-    password: Option<String>,
-    allocator: &CountingAllocator,
-) -> Result<()> {
+fn traced(mut cli: Cli, log: Option<std::fs::File>, password: Option<String>, program: Program<'_>) -> Result<()> {
     let common = &mut cli.common;
     let (probes, trace) = trace::start(common.trace.as_deref(), log)?;
     common.probes = probes;
     common.probe.iter().for_each(|&probe| common.probes.switch(probe, true));
     common.expand_quality();
-    let outcome = dispatch(cli, password, allocator);
+    let outcome = dispatch(cli, password, program);
     outcome.and(trace.map_or(Ok(()), trace::Writer::finish))
 }
 
-fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, allocator: &CountingAllocator) -> Result<()> {
+fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, program: Program<'_>) -> Result<()> {
     match command {
         None => window::run(&common, &play, window::Opening::Offline),
         Some(Command::Connect(options)) => net::connect::run(&common, &options, password),
@@ -81,7 +84,7 @@ fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, alloca
         Some(Command::Render(options)) => render::run(&common, &options),
         Some(Command::Check(options)) => check::run(&common, &options),
         Some(Command::Walk(options)) => walk::run(&common, &options),
-        Some(Command::Bench(options)) => bench::run(&common, &options, allocator),
+        Some(Command::Bench(options)) => bench::run(&common, &options, program),
         Some(Command::Doctor) => doctor::run(&common),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

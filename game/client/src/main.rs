@@ -2,11 +2,14 @@
 
 use std::process::ExitCode;
 
-use portalstorm::CountingAllocator;
+use portalstorm::{CountingAllocator, Program};
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator::new();
 
 fn main() -> ExitCode {
-    portalstorm::run(&ALLOCATOR)
+    // Asked for here and not in a build script, so that a new commit rebuilds this file alone.
+    let commit =
+        git_version::git_version!(args = ["--always", "--dirty", "--abbrev=12", "--exclude=*"], fallback = "unknown");
+    portalstorm::run(Program { allocator: &ALLOCATOR, commit })
 }

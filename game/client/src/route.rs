@@ -1,5 +1,7 @@
 //! A camera on rails.
 
+use std::sync::Arc;
+
 use storm_geometry::{Landblock, Position};
 use storm_jobs::Pool;
 use storm_visibility::Camera;
@@ -7,6 +9,7 @@ use storm_world::World;
 use ultraviolet::Vec3;
 
 use crate::engine::{Director, Shot};
+use crate::flight::Track;
 use crate::render::DEFAULT_FOV;
 
 /// The camera looks from this far behind itself to this far ahead, which rounds off the corners.
@@ -25,7 +28,9 @@ pub(crate) struct Flight {
     travelled: f32,
     /// From 0 to 1: where the next frame is.
     pub(crate) progress: f32,
-    size: [u32; 2],
+    pub(crate) size: [u32; 2],
+    /// Shots that were recorded, which are taken as they are.
+    track: Option<Arc<Track>>,
 }
 
 impl Flight {
@@ -43,7 +48,13 @@ impl Flight {
             travelled: 0.0,
             progress: 0.0,
             size,
+            track: None,
         }
+    }
+
+    pub(crate) fn recorded(track: Arc<Track>, size: [u32; 2]) -> Self {
+        let start = Self::new(track.start().position(), [], size);
+        Self { track: Some(track), ..start }
     }
 
     fn point_at(&self, metres: f32) -> Vec3 {
@@ -59,6 +70,10 @@ impl Flight {
 
     /// Moves the eye on to [`Self::progress`], by way of every corner between.
     pub(crate) fn travel(&mut self, world: &World) {
+        if let Some(track) = &self.track {
+            self.eye = track.camera(self.progress, self.size).eye;
+            return;
+        }
         let goal = self.progress * self.distances[self.distances.len() - 1];
         let corners = self.distances.iter().copied().filter(|&corner| self.travelled < corner && corner < goal);
         let stops = corners.chain((goal != self.travelled).then_some(goal));
@@ -71,6 +86,9 @@ impl Flight {
 impl Director for Flight {
     fn advance(&mut self, world: &mut World, _: &Pool) -> Shot {
         self.travel(world);
+        if let Some(track) = &self.track {
+            return track.camera(self.progress, self.size).into();
+        }
         let along = self.point_at(self.travelled + SMOOTHING_METRES) - self.point_at(self.travelled - SMOOTHING_METRES);
         let (sin, cos) = (self.progress * std::f32::consts::TAU).sin_cos();
         let direction = if along.mag_sq().is_normal() { along.normalized() } else { Vec3::new(sin, cos, 0.0) };

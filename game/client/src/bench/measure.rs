@@ -1,91 +1,165 @@
 //! Runs one scene and keeps its figures.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use storm_geometry::Position;
-use storm_render::Delivery;
+use storm_render::{Delivery, PresentMode, Renderer};
 use ultraviolet::Vec3;
 
 use super::Options;
 use super::cast::Cast;
 use super::hash::StateHash;
-use super::report::{SceneReport, Spread, Streaming};
+use super::options::MOST_FRAMES;
+use super::report::{Figures, Rig, SceneReport, Spread, Streaming, WindowReport};
+use super::samples::{Sample, Shown};
 use super::scenes::{self, PACED_FPS, Scene, TELEPORTS};
-use crate::engine::Engine;
+use super::screen::Screen;
+use super::turns::Turns;
+use crate::engine::{Engine, Shot};
+use crate::flight::Track;
+use crate::living::FIXED_STEP;
 use crate::render::EYE_HEIGHT;
 use crate::route::Flight;
 use crate::session::Session;
+use crate::settings::Graphics;
 use crate::{CountingAllocator, output};
 
 /// A landblock this near the viewer's is late if it is not there.
 const LATE_RINGS: u32 = 4;
-/// The jobs that streaming costs a frame.
-const STREAMING_JOBS: [&str; 2] = ["stream", "upload"];
-/// How many frames of a scene that streams are hashed, fully loaded, before it is timed.
-const HASHED_STREAMING_FRAMES: u32 = 8;
+/// How many frames are rehearsed of a scene that cannot be flown twice alike.
+const FEWEST_REHEARSED_FRAMES: u32 = 8;
+/// Reading the process's size takes a system call.
+const FRAMES_BETWEEN_SIZES: usize = 8;
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
 
+impl Scene {
+    /// Whether most of its frames have something to load.
+    pub(super) fn streams(self) -> bool {
+        self.is_paced() || self == Self::Trip
+    }
+
+    /// The seconds that each of its frames stands for.
+    pub(super) fn step(self) -> f32 {
+        if self.is_paced() { 1.0 / PACED_FPS as f32 } else { FIXED_STEP }
+    }
+}
+
+/// What all the scenes of a run share.
+pub(super) struct Bench<'a> {
+    pub(super) options: &'a Options,
+    pub(super) graphics: Graphics,
+    pub(super) track: Option<Arc<Track>>,
+    pub(super) allocator: &'a CountingAllocator,
+    pub(super) screen: Option<Screen>,
+    pub(super) turns: Turns,
+    pub(super) keeps_shots: bool,
+}
+
+pub(super) struct Outcome {
+    pub(super) scene: SceneReport,
+    pub(super) rig: Rig,
+    pub(super) samples: Vec<Sample>,
+    /// The job graph, in DOT.
+    pub(super) diagram: String,
+    pub(super) shots: Vec<Shot>,
+}
+
 #[derive(Default)]
-struct Samples {
-    cpu: Vec<f64>,
-    gpu: Vec<f64>,
-    passes: BTreeMap<&'static str, Vec<f64>>,
-    jobs: BTreeMap<&'static str, Vec<f64>>,
-    streaming: Vec<f64>,
-    /// Draw commands, instances, triangles and flood steps.
-    counts: [Vec<f64>; 4],
-    steady_frames: u32,
-    steady_allocations: u64,
-    late_landblocks: usize,
+struct Takings {
+    samples: Vec<Sample>,
     resident_mb: Vec<f64>,
+    shots: Vec<Shot>,
 }
 
-struct Run<'a> {
-    engine: &'a mut Engine,
+struct Run<'a, 'b> {
+    bench: &'a mut Bench<'b>,
+    engine: Engine,
     cast: Cast,
-    allocator: &'a CountingAllocator,
-    submits: bool,
-    samples: Samples,
+    takings: Takings,
+    last_delivery: Instant,
 }
 
-impl Run<'_> {
+impl Run<'_, '_> {
+    /// The size of the window or of what stands for it.
+    fn size_up(&mut self, flight: &mut Flight) -> Result<[u32; 2]> {
+        let size = self.bench.screen.as_mut().map_or(Ok(self.bench.options.size), Screen::poll)?;
+        flight.size = self.bench.graphics.scaled(size);
+        Ok(size)
+    }
+
+    /// Flies the scene untimed and fully loaded. That gives its hash, and lets every list reach its full capacity.
+    fn rehearse(&mut self, mut flight: Flight, frames: u32, rehearsed: u32) -> Result<String> {
+        let mut hash = StateHash::default();
+        for frame in 0..rehearsed {
+            self.size_up(&mut flight)?;
+            flight.progress = frame as f32 / frames as f32;
+            flight.travel(&self.engine.world);
+            self.cast.load(&mut self.engine, flight.eye)?;
+            self.engine.begin()?;
+            self.cast.record(&mut self.engine, &mut flight)?;
+            self.engine.renderer.deliver(Delivery::Discard)?;
+            hash.add(&self.engine);
+        }
+        Ok(hash.to_string())
+    }
+
+    /// One frame that is not kept, in which the driver does its lazy work and the window gets its images.
+    fn warm_up(&mut self, mut flight: Flight, frames: u32) -> Result<()> {
+        self.cast.load(&mut self.engine, flight.eye)?;
+        self.engine.graph.set_timing(true);
+        self.engine.gpu_log = Some(Vec::with_capacity(frames as usize));
+        self.frame(&mut flight, false)?;
+        self.take().map(drop)
+    }
+
     /// `is_steady` says that nothing was loading before it.
     fn frame(&mut self, flight: &mut Flight, is_steady: bool) -> Result<()> {
-        let (engine, samples) = (&mut *self.engine, &mut self.samples);
-        let (timed, allocations) = self.allocator.count_during(|| -> Result<_> {
-            let gpu = engine.begin()?;
+        let (size, mode) = (self.size_up(flight)?, PresentMode::from(self.bench.graphics.present));
+        let (engine, Bench { allocator, screen, options, keeps_shots, .. }) = (&mut self.engine, &mut *self.bench);
+        let (timed, allocations) = allocator.count_during(|| -> Result<_> {
+            let asked = Instant::now();
+            engine.begin()?;
+            let device_ready = Instant::now();
+            engine.renderer.wait_for_window(size, mode)?;
             let start = Instant::now();
             let draw_commands = self.cast.record(engine, flight)?;
             let cpu = start.elapsed();
-            engine.renderer.deliver(if self.submits { Delivery::Offscreen } else { Delivery::Discard })?;
-            Ok((gpu, cpu, draw_commands))
+            let unseen = if options.no_submit { Delivery::Discard } else { Delivery::Offscreen };
+            engine.renderer.deliver(screen.as_mut().map_or(unseen, |screen| screen.delivery(mode)))?;
+            Ok((device_ready - asked, start - device_ready, cpu, draw_commands))
         });
-        let (gpu, cpu, draw_commands) = timed?;
-        samples.cpu.push(milliseconds(cpu));
-        gpu.inspect(|&gpu| samples.add_gpu(gpu));
-        engine.graph.timings().for_each(|(name, time)| samples.jobs.entry(name).or_default().push(milliseconds(time)));
-        samples.streaming.push(
-            engine.graph.timings().filter(|job| STREAMING_JOBS.contains(&job.0)).map(|job| milliseconds(job.1)).sum(),
-        );
-        let (instances, triangles) = engine.sight.lists.totals();
-        let counts = [draw_commands.into(), instances, triangles, engine.sight.flood.steps().into()];
-        samples.counts.iter_mut().zip(counts).for_each(|(all, count)| all.push(count as f64));
-        if is_steady && engine.world.is_loaded() {
-            (samples.steady_frames, samples.steady_allocations) =
-                (samples.steady_frames + 1, samples.steady_allocations + allocations);
+        let (device_wait, image_wait, cpu, draw_commands) = timed?;
+        let last_delivery = std::mem::replace(&mut self.last_delivery, Instant::now());
+        let shown = engine.renderer.last_present().filter(|_| is_steady).map(|(_, presenting)| Shown {
+            frame: milliseconds(self.last_delivery - last_delivery),
+            device_wait: milliseconds(device_wait),
+            present_wait: milliseconds(image_wait + presenting),
+        });
+
+        let ((instances, triangles), near) = (engine.sight.lists.totals(), engine.world.progress(LATE_RINGS));
+        let Takings { samples, resident_mb, shots } = &mut self.takings;
+        if samples.len().is_multiple_of(FRAMES_BETWEEN_SIZES) {
+            resident_mb.extend(memory_stats::memory_stats().map(|size| size.physical_mem as f64 / f64::from(1 << 20)));
         }
-        let near = engine.world.progress(LATE_RINGS);
-        samples.late_landblocks += near.wanted - near.loaded;
-        if samples.cpu.len() % 8 == 1 {
-            samples
-                .resident_mb
-                .extend(memory_stats::memory_stats().map(|memory| memory.physical_mem as f64 / f64::from(1 << 20)));
-        }
+        shots.extend(keeps_shots.then_some(engine.sight.shot));
+        samples.push(Sample {
+            cpu_ms: milliseconds(cpu),
+            jobs_ms: engine.graph.timings().map(|(name, time)| (name, milliseconds(time))).collect(),
+            gpu: None,
+            shown,
+            draw_commands,
+            instances,
+            triangles,
+            flood_steps: engine.sight.flood.steps(),
+            allocations,
+            is_steady: is_steady && engine.world.is_loaded(),
+            late_landblocks: near.wanted - near.loaded,
+        });
         Ok(())
     }
 
@@ -93,9 +167,14 @@ impl Run<'_> {
     fn loaded(&mut self, mut flight: Flight, frames: u32, name: &str) -> Result<()> {
         let (mut scout, bar) = (flight.clone(), output::progress(name, frames.into()));
         for frame in 0..frames {
+            // Two windows would cover each other, so those take a whole run as their turn.
+            if self.bench.turns.starts_at(frame) && self.bench.screen.is_none() {
+                self.wait_for_device()?;
+                self.bench.turns.wait()?;
+            }
             (flight.progress, scout.progress) = (frame as f32 / frames as f32, frame as f32 / frames as f32);
             scout.travel(&self.engine.world);
-            let has_loaded = self.cast.load(self.engine, scout.eye)?;
+            let has_loaded = self.cast.load(&mut self.engine, scout.eye)?;
             self.frame(&mut flight, !has_loaded)?;
             bar.inc(1);
         }
@@ -115,129 +194,121 @@ impl Run<'_> {
             self.engine.help_loading(due.saturating_duration_since(Instant::now()));
             std::thread::sleep(due.saturating_duration_since(Instant::now()));
             let is_steady = self.engine.world.is_loaded();
-            steer(frame, &mut flight, self.engine);
+            steer(frame, &mut flight, &self.engine);
             self.frame(&mut flight, is_steady)?;
         }
         Ok(())
     }
 
-    fn take_samples(&mut self) -> Result<Samples> {
-        // The last frames' times are still with the device.
-        for gpu in [self.engine.begin()?, self.engine.begin()?].into_iter().flatten() {
-            self.samples.add_gpu(gpu);
+    /// Gives the milliseconds that each arrival took to load.
+    fn teleports(&mut self, flight: Flight, frames: u32) -> Result<Vec<f64>> {
+        let eye = |name: &str| {
+            Ok(scenes::named(name)?.position())
+                .map(|feet: Position| Position { point: feet.point + Vec3::unit_z() * EYE_HEIGHT, ..feet })
+        };
+        let eyes: Vec<Position> = TELEPORTS.into_iter().map(eye).collect::<Result<_>>()?;
+        let (mut left, mut load_times) = (None::<Instant>, Vec::new());
+        self.paced(flight, frames, |frame, flight, engine| {
+            load_times.extend(left.take_if(|_| engine.world.is_loaded()).map(|left| milliseconds(left.elapsed())));
+            if frame % PACED_FPS == 0 {
+                *flight = Flight::new(eyes[(frame / PACED_FPS + 1) as usize % eyes.len()], [], flight.size);
+                left = Some(Instant::now());
+            }
+            flight.progress = frame as f32 / frames as f32;
+        })?;
+        Ok(load_times)
+    }
+
+    /// For both frames in flight.
+    fn wait_for_device(&mut self) -> Result<()> {
+        self.engine.begin().and_then(|_| self.engine.begin()).map(drop)
+    }
+
+    /// The frames so far. The device gives its times later than the host, but in the same order.
+    fn take(&mut self) -> Result<Takings> {
+        self.wait_for_device()?;
+        let times = self.engine.gpu_log.iter_mut().flat_map(|log| log.drain(..));
+        self.takings.samples.iter_mut().zip(times).for_each(|(sample, times)| sample.gpu = Some(times));
+        Ok(std::mem::take(&mut self.takings))
+    }
+
+    /// The timed frames.
+    fn fly(&mut self, scene: Scene, flight: Flight, frames: u32) -> Result<Streaming> {
+        let mut streaming = Streaming::default();
+        self.last_delivery = Instant::now();
+        match scene {
+            Scene::Flight => {
+                self.paced(flight.clone(), frames.min(4 * PACED_FPS), |_, _, _| {})?;
+                streaming.still_cpu_ms = Spread::of_any(self.take()?.samples.iter().map(|it| it.cpu_ms).collect());
+                self.paced(flight, frames, |frame, flight, _| flight.progress = frame as f32 / frames as f32)?;
+            }
+            Scene::Teleport => streaming.arrival_ms = Spread::of_any(self.teleports(flight, frames)?),
+            _ => self.loaded(flight, frames, &scene.name())?,
         }
-        Ok(std::mem::take(&mut self.samples))
+        Ok(streaming)
     }
 }
 
-impl Samples {
-    fn add_gpu(&mut self, gpu: storm_render::GpuTimes) {
-        self.gpu.push(gpu.total());
-        for (name, time) in
-            [("first layer", gpu.first_layer), ("deeper layers", gpu.deeper_layers), ("blending", gpu.blending)]
-        {
-            self.passes.entry(name).or_default().push(time);
+impl Bench<'_> {
+    /// Each scene has an engine of its own, so that one's caches and buffers flatter no other.
+    fn engine(&self, session: &Session) -> Result<Engine> {
+        let options = session.render_options();
+        match &self.screen {
+            Some(screen) => session.engine(Renderer::for_window(screen.window.clone(), &options, &session.pool)?),
+            None => session.offscreen(&options),
         }
     }
-}
 
-/// Flies the scene untimed and fully loaded. That gives its hash, and lets every list reach its full capacity.
-fn rehearse(engine: &mut Engine, mut flight: Flight, cast: &mut Cast, frames: u32, hashed: u32) -> Result<String> {
-    let mut hash = StateHash::default();
-    for frame in 0..hashed {
-        flight.progress = frame as f32 / frames as f32;
-        flight.travel(&engine.world);
-        cast.load(engine, flight.eye)?;
-        engine.begin()?;
-        cast.record(engine, &mut flight)?;
-        engine.renderer.deliver(Delivery::Discard)?;
-        hash.add(engine);
-    }
-    Ok(hash.to_string())
-}
-
-fn teleports(run: &mut Run<'_>, flight: Flight, frames: u32, size: [u32; 2]) -> Result<Vec<f64>> {
-    let eye = |name: &str| {
-        Ok(scenes::named(name)?.position())
-            .map(|feet: Position| Position { point: feet.point + Vec3::unit_z() * EYE_HEIGHT, ..feet })
-    };
-    let eyes: Vec<Position> = TELEPORTS.into_iter().map(eye).collect::<Result<_>>()?;
-    let (mut left, mut load_times) = (None::<Instant>, Vec::new());
-    run.paced(flight, frames, |frame, flight, engine| {
-        load_times.extend(left.take_if(|_| engine.world.is_loaded()).map(|left| milliseconds(left.elapsed())));
-        if frame % PACED_FPS == 0 {
-            *flight = Flight::new(eyes[(frame / PACED_FPS + 1) as usize % eyes.len()], [], size);
-            left = Some(Instant::now());
-        }
-        flight.progress = frame as f32 / frames as f32;
-    })?;
-    Ok(load_times)
-}
-
-pub(super) fn scene(
-    session: &Session,
-    engine: &mut Engine,
-    scene: Scene,
-    options: &Options,
-    allocator: &CountingAllocator,
-) -> Result<SceneReport> {
-    let (frames, start) = (options.frames.unwrap_or(scene.frames()), Instant::now());
-    engine.radius = session.common.radius.unwrap_or(scene.radius());
-    let (flight, mut cast) = scene.flight(session, engine, frames, options)?;
-    let (load_ms, objects) = (
-        milliseconds(start.elapsed()),
-        engine.world.slots().iter().flatten().map(|block| block.parts.shapes.len()).sum(),
-    );
-    let streams = scene.is_paced() || scene == Scene::Trip;
-    let state_hash = rehearse(
-        engine,
-        flight.clone(),
-        &mut cast,
-        frames,
-        if streams { frames.min(HASHED_STREAMING_FRAMES) } else { frames },
-    )?;
-    engine.load_around(flight.eye.cell)?;
-    engine.graph.set_timing(true);
-
-    let mut run = Run { engine, cast, allocator, submits: !options.no_submit, samples: Samples::default() };
-    let mut streaming = Streaming::default();
-    match scene {
-        Scene::Flight => {
-            run.paced(flight.clone(), frames.min(4 * PACED_FPS), |_, _, _| {})?;
-            streaming.still_cpu_ms = Some(Spread::of(run.take_samples()?.cpu));
-            run.paced(flight, frames, |frame, flight, _| flight.progress = frame as f32 / frames as f32)?;
-        }
-        Scene::Teleport => streaming.arrival_ms = Spread::of_any(teleports(&mut run, flight, frames, options.size)?),
-        _ => run.loaded(flight, frames, &scene.name())?,
+    /// Loads the start of the recorded flight.
+    fn take_off(&self, engine: &mut Engine) -> Result<Flight> {
+        let track = self.track.clone().context("that scene needs --flight FILE")?;
+        engine.arrive(&track.start()).context("the flight was recorded in other files")?;
+        Ok(Flight::recorded(track, self.options.size))
     }
 
-    let samples = run.take_samples()?;
-    let [draw_commands, instances, triangles, flood_steps] = samples.counts.map(|counts| Spread::of(counts).p50 as u64);
-    let spreads = |all: BTreeMap<&'static str, Vec<f64>>| {
-        all.into_iter().map(|(name, times)| (name, Spread::of(times))).collect()
-    };
-    let peak = |sizes: &[f64]| sizes.iter().copied().fold(0.0, f64::max).round();
-    let quarters = samples.resident_mb.chunks(samples.resident_mb.len().div_ceil(4).max(1)).map(peak).collect();
-    Ok(SceneReport {
-        name: scene.name(),
-        frames,
-        radius: engine.radius,
-        cpu_ms: Spread::of(samples.cpu),
-        gpu_ms: Spread::of_any(samples.gpu),
-        allocations_per_frame: samples.steady_allocations as f64 / f64::from(samples.steady_frames.max(1)),
-        steady_frames: samples.steady_frames,
-        draw_commands,
-        instances,
-        triangles,
-        flood_steps,
-        parts_in_range: objects,
-        peak_rss_mb: peak(&samples.resident_mb),
-        state_hash,
-        load_ms,
-        late_landblocks: samples.late_landblocks,
-        streaming_ms: Spread::of(samples.streaming),
-        streaming: Streaming { rss_mb_by_quarter: (scene == Scene::Trip).then_some(quarters), ..streaming },
-        jobs_ms: spreads(samples.jobs),
-        passes_ms: spreads(samples.passes),
-    })
+    pub(super) fn measure(&mut self, session: &Session, scene: Scene) -> Result<Outcome> {
+        let own_frames =
+            self.track.as_ref().map(|track| ((track.seconds() / FIXED_STEP).round() as u32).clamp(1, MOST_FRAMES));
+        let frames = self.options.frames.or(own_frames).unwrap_or(scene.frames());
+        let (mut engine, start) = (self.engine(session)?, Instant::now());
+        engine.radius = session.common.radius.unwrap_or(scene.radius());
+        let (flight, cast) = match scene {
+            Scene::Recorded => (self.take_off(&mut engine)?, Cast::default()),
+            _ => scene.flight(session, &mut engine, frames, self.options)?,
+        };
+        let load_ms = milliseconds(start.elapsed());
+        let parts_in_range = engine.world.slots().iter().flatten().map(|block| block.parts.shapes.len()).sum();
+
+        let mut run = Run { bench: self, engine, cast, takings: Takings::default(), last_delivery: start };
+        // A recording plays on through its rehearsal, so a whole one would use up its busiest moment.
+        let is_brief = scene.streams() || scene == Scene::Replay;
+        let state_hash =
+            run.rehearse(flight.clone(), frames, if is_brief { frames.min(FEWEST_REHEARSED_FRAMES) } else { frames })?;
+        run.warm_up(flight.clone(), frames)?;
+        let mut streaming = run.fly(scene, flight, frames)?;
+        let (Takings { samples, resident_mb, shots }, engine) = (run.take()?, run.engine);
+        engine.ensure_valid()?;
+
+        let peak = |sizes: &[f64]| sizes.iter().copied().fold(0.0, f64::max).round();
+        streaming.rss_mb_by_quarter = (scene == Scene::Trip)
+            .then(|| resident_mb.chunks(resident_mb.len().div_ceil(4).max(1)).map(peak).collect());
+        let is_synced = matches!(engine.renderer.last_present(), Some((PresentMode::Vsync, _)));
+        let refresh_ms = self.screen.as_ref().filter(|_| is_synced).and_then(Screen::refresh_ms);
+        let figures = Figures::of(&samples);
+        let medians: Vec<_> = figures.jobs_ms.0.iter().map(|job| Duration::from_secs_f64(job.1.p50 / 1e3)).collect();
+        let scene = SceneReport {
+            name: scene.name(),
+            workers: session.pool.workers(),
+            frames,
+            radius: engine.radius,
+            parts_in_range,
+            peak_rss_mb: peak(&resident_mb),
+            state_hash,
+            load_ms,
+            figures,
+            window: WindowReport::of(&samples, refresh_ms),
+            streaming,
+        };
+        Ok(Outcome { scene, rig: Rig::of(&engine), diagram: engine.graph.to_dot_with(&medians), samples, shots })
+    }
 }

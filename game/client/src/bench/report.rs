@@ -1,9 +1,15 @@
-//! A bench's results: a table for people, and JSON that later releases keep reading the same way.
+//! A bench's results, as JSON that later releases keep reading the same way.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use storm_render::{DeviceReport, PresentMode};
+
+use super::limit::{Limit, Load};
+use super::measure::{Bench, Outcome};
+use super::samples::{self, Sample, Shown, spread};
+use crate::engine::Engine;
+use crate::session::{self, Session};
 
 /// Raised when a key changes its meaning. Keys may be added without that.
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -12,9 +18,9 @@ pub(super) const FORMAT_VERSION: u32 = 1;
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Spread {
     pub(super) p50: f64,
-    p99: f64,
-    p999: f64,
-    max: f64,
+    pub(super) p99: f64,
+    pub(super) p999: f64,
+    pub(super) max: f64,
 }
 
 impl Spread {
@@ -47,79 +53,200 @@ pub(super) struct Streaming {
     pub(super) rss_mb_by_quarter: Option<Vec<f64>>,
 }
 
+/// Jobs or passes by name, in the frame's order.
+pub(super) struct Stages(pub(super) Vec<(&'static str, Spread)>);
+
+impl Serialize for Stages {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(self.0.iter().copied())
+    }
+}
+
+/// What every scene's frames add up to. Counts are medians.
 #[derive(Serialize)]
-pub(super) struct SceneReport {
-    pub(super) name: String,
-    pub(super) frames: u32,
-    pub(super) radius: u32,
+pub(super) struct Figures {
     pub(super) cpu_ms: Spread,
     pub(super) gpu_ms: Option<Spread>,
     pub(super) allocations_per_frame: f64,
-    pub(super) steady_frames: u32,
+    steady_frames: usize,
     pub(super) draw_commands: u64,
     pub(super) instances: u64,
     pub(super) triangles: u64,
-    pub(super) flood_steps: u64,
+    pub(super) overdraw: Option<f64>,
+    flood_steps: u64,
+    pub(super) late_landblocks: usize,
+    pub(super) streaming_ms: Spread,
+    pub(super) jobs_ms: Stages,
+    pub(super) passes_ms: Stages,
+}
+
+impl Figures {
+    pub(super) fn of(samples: &[Sample]) -> Self {
+        let time = |time: fn(&Sample) -> f64| Spread::of(samples.iter().map(time).collect());
+        let count = |count: fn(&Sample) -> f64| time(count).p50 as u64;
+        let steady: Vec<u64> = samples.iter().filter(|it| it.is_steady).map(|it| it.allocations).collect();
+        Self {
+            cpu_ms: time(|it| it.cpu_ms),
+            gpu_ms: spread(samples, |it| Some(it.gpu?.total())),
+            allocations_per_frame: steady.iter().sum::<u64>() as f64 / steady.len().max(1) as f64,
+            steady_frames: steady.len(),
+            draw_commands: count(|it| it.draw_commands.into()),
+            instances: count(|it| it.instances as f64),
+            triangles: count(|it| it.triangles as f64),
+            overdraw: spread(samples, |it| it.gpu?.overdraw).map(|overdraw| overdraw.p50),
+            flood_steps: count(|it| it.flood_steps.into()),
+            late_landblocks: samples.iter().map(|it| it.late_landblocks).sum(),
+            streaming_ms: time(Sample::streaming_ms),
+            jobs_ms: samples::jobs(samples),
+            passes_ms: samples::passes(samples),
+        }
+    }
+}
+
+/// What `--window` adds.
+#[derive(Serialize)]
+pub(super) struct WindowReport {
+    pub(super) frame_ms: Spread,
+    pub(super) busy_ms: Spread,
+    pub(super) device_wait_ms: Spread,
+    pub(super) present_wait_ms: Spread,
+    pub(super) limit: Limit,
+}
+
+impl WindowReport {
+    pub(super) fn of(samples: &[Sample], refresh: Option<f64>) -> Option<Self> {
+        let time = |time: fn(Shown) -> f64| spread(samples, |it| it.shown.map(time));
+        let (frame_ms, busy_ms) = (time(|shown| shown.frame)?, time(Shown::busy)?);
+        let device_wait_ms = time(|shown| shown.device_wait)?;
+        // A device with no timestamps was busy at least while it was waited for.
+        let gpu = spread(samples, |it| Some(it.gpu?.total())).map_or(busy_ms.p50 + device_wait_ms.p50, |gpu| gpu.p50);
+        let limit = Load { frame: frame_ms.p50, cpu: busy_ms.p50, gpu, refresh }.limit();
+        Some(Self { frame_ms, busy_ms, device_wait_ms, present_wait_ms: time(|shown| shown.present_wait)?, limit })
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct SceneReport {
+    pub(super) name: String,
+    pub(super) workers: usize,
+    pub(super) frames: u32,
+    pub(super) radius: u32,
     pub(super) parts_in_range: usize,
     pub(super) peak_rss_mb: f64,
     pub(super) state_hash: String,
     pub(super) load_ms: f64,
-    pub(super) late_landblocks: usize,
-    pub(super) streaming_ms: Spread,
+    #[serde(flatten)]
+    pub(super) figures: Figures,
+    #[serde(flatten)]
+    pub(super) window: Option<WindowReport>,
     #[serde(flatten)]
     pub(super) streaming: Streaming,
-    pub(super) jobs_ms: BTreeMap<&'static str, Spread>,
-    pub(super) passes_ms: BTreeMap<&'static str, Spread>,
+}
+
+/// What an engine really ran with, which may be less than was asked for.
+#[derive(Clone, Serialize)]
+pub(super) struct Rig {
+    #[serde(skip)]
+    device: DeviceReport,
+    pub(super) picture_size: [u32; 2],
+    pub(super) object_radius: u32,
+    pub(super) msaa: u32,
+    pub(super) anisotropy: u32,
+    pub(super) present: Option<&'static str>,
+    hour: f32,
+    weather: usize,
+}
+
+impl Rig {
+    pub(super) fn of(engine: &Engine) -> Self {
+        let renderer = &engine.renderer;
+        Self {
+            device: renderer.device().clone(),
+            picture_size: engine.sight.lists.camera.size,
+            object_radius: engine.culling.object_radius,
+            msaa: renderer.samples(),
+            anisotropy: renderer.anisotropy(),
+            present: renderer.last_present().map(|(mode, _)| match mode {
+                PresentMode::Immediate => "immediate",
+                PresentMode::Mailbox => "mailbox",
+                PresentMode::Vsync => "vsync",
+            }),
+            hour: engine.time.day_share * 24.0,
+            weather: engine.time.weather,
+        }
+    }
 }
 
 #[derive(Serialize)]
-pub(super) struct Report {
-    pub(super) format_version: u32,
-    pub(super) version: &'static str,
-    pub(super) device: String,
-    pub(super) driver: String,
-    pub(super) is_software: bool,
-    pub(super) workers: usize,
-    pub(super) size: [u32; 2],
-    pub(super) submits: bool,
-    pub(super) scenes: Vec<SceneReport>,
+pub(super) struct Settings {
+    /// The portal file, unless it is the demo's.
+    dats: Option<String>,
+    at: Option<String>,
+    quality: Option<String>,
+    render_scale: u32,
+    #[serde(flatten)]
+    pub(super) rig: Rig,
+    pub(super) validate: bool,
+    pub(super) trace: bool,
 }
 
-impl fmt::Display for Report {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([width, height], software) = (self.size, if self.is_software { ", a software rasteriser" } else { "" });
-        writeln!(out, "{}{software}; {width}x{height}; {} workers", self.device, self.workers)?;
-        write!(
-            out,
-            "scene        CPU ms p50    p99    max  GPU ms p50  allocs  commands  instances  triangles  RSS MB  state"
-        )?;
-        for scene in &self.scenes {
-            let (Spread { p50, p99, max, .. }, gpu) =
-                (scene.cpu_ms, scene.gpu_ms.map_or("-".into(), |gpu| format!("{:.3}", gpu.p50)));
-            write!(
-                out,
-                "\n{:<12} {p50:>10.3} {p99:>6.3} {max:>6.3} {gpu:>11} {:>7.2}",
-                scene.name, scene.allocations_per_frame
-            )?;
-            write!(out, " {:>9} {:>10} {:>10}", scene.draw_commands, scene.instances, scene.triangles)?;
-            write!(out, " {:>7} {}", scene.peak_rss_mb, format_args!(" {}", scene.state_hash))?;
+#[derive(Serialize)]
+pub(super) struct Report<'a> {
+    format_version: u32,
+    pub(super) version: &'static str,
+    pub(super) commit: &'static str,
+    pub(super) is_debug_build: bool,
+    system: String,
+    cores: usize,
+    pub(super) device: &'a str,
+    pub(super) driver: &'a str,
+    pub(super) is_software: bool,
+    /// In a sweep, the most.
+    workers: usize,
+    size: [u32; 2],
+    submits: bool,
+    pub(super) settings: Settings,
+    pub(super) scenes: Vec<&'a SceneReport>,
+}
+
+impl<'a> Report<'a> {
+    /// There is at least one of `outcomes`.
+    pub(super) fn new(commit: &'static str, session: &Session, bench: &Bench<'_>, outcomes: &'a [Outcome]) -> Self {
+        let (common, rig) = (&session.common, &outcomes[0].rig);
+        Self {
+            format_version: FORMAT_VERSION,
+            version: env!("CARGO_PKG_VERSION"),
+            commit,
+            is_debug_build: cfg!(debug_assertions),
+            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            cores: session::cores(),
+            device: &rig.device.name,
+            driver: &rig.device.driver,
+            is_software: rig.device.is_software,
+            workers: outcomes.iter().map(|outcome| outcome.scene.workers).fold(0, usize::max),
+            size: bench.options.size,
+            submits: !bench.options.no_submit,
+            settings: Settings {
+                dats: (!session.is_demo).then(|| session.land.dats.portal().path().display().to_string()),
+                at: common.at.map(|_| session.start.to_string()),
+                quality: common.quality.map(|quality| format!("{quality:?}").to_lowercase()),
+                render_scale: bench.graphics.render_scale,
+                rig: rig.clone(),
+                validate: common.validate,
+                trace: common.trace.is_some(),
+            },
+            scenes: outcomes.iter().map(|outcome| &outcome.scene).collect(),
         }
-        for SceneReport { name, streaming, streaming_ms, late_landblocks, .. } in &self.scenes {
-            if let Some(still) = streaming.still_cpu_ms {
-                write!(
-                    out,
-                    "\n{name}: standing still, {still}\n{name}: streaming, {streaming_ms}; {late_landblocks} late landblocks"
-                )?;
-            }
-            streaming
-                .arrival_ms
-                .iter()
-                .try_for_each(|arrival| write!(out, "\n{name}: until fully loaded, {arrival}"))?;
-            streaming
-                .rss_mb_by_quarter
-                .iter()
-                .try_for_each(|sizes| write!(out, "\n{name}: RSS MB by quarter, {sizes:?}"))?;
-        }
-        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_are_by_nearest_rank() {
+        let Spread { p50, p99, p999, max } = Spread::of((1..=2000).rev().map(f64::from).collect());
+        assert_eq!([p50, p99, p999, max], [1000.0, 1980.0, 1998.0, 2000.0]);
     }
 }

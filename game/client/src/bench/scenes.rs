@@ -51,6 +51,9 @@ pub(crate) enum Scene {
     /// What --replay chooses
     #[value(hide = true)]
     Replay,
+    /// What --flight chooses
+    #[value(hide = true)]
+    Recorded,
 }
 
 /// A route of the demo world from `eye`; for any other name, a turn on the spot.

@@ -1,0 +1,140 @@
+//! One round of a comparison: both builds run the same bench, in turns.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::bench::report::FORMAT_VERSION;
+use crate::bench::turns;
+
+#[derive(Deserialize)]
+struct Median {
+    p50: f64,
+}
+
+/// What a comparison reads of a scene's JSON.
+#[derive(Deserialize)]
+pub(super) struct Scene {
+    pub(super) name: String,
+    pub(super) workers: Option<u32>,
+    pub(super) state_hash: String,
+    frame_ms: Option<Median>,
+    cpu_ms: Median,
+    jobs_ms: BTreeMap<String, Median>,
+    gpu_ms: Option<Median>,
+    passes_ms: BTreeMap<String, Median>,
+}
+
+impl Scene {
+    /// Each stage that took any time, with its median in milliseconds.
+    pub(super) fn stages(&self) -> Vec<(String, f64)> {
+        let whole = |name: &str, time: Option<&Median>| time.map(|time| (name.to_owned(), time.p50));
+        let parts = |kind: &str, times: &BTreeMap<String, Median>| {
+            times.iter().map(|(name, time)| (format!("{kind}: {name}"), time.p50)).collect::<Vec<_>>()
+        };
+        (whole("frame", self.frame_ms.as_ref()).into_iter())
+            .chain(whole("cpu", Some(&self.cpu_ms)))
+            .chain(parts("job", &self.jobs_ms))
+            .chain(whole("gpu", self.gpu_ms.as_ref()))
+            .chain(parts("pass", &self.passes_ms))
+            .filter(|stage| stage.1 > 0.0)
+            .collect()
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct Results {
+    pub(super) commit: Option<String>,
+    pub(super) device: String,
+    pub(super) scenes: Vec<Scene>,
+}
+
+impl Results {
+    fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format_version: u32,
+        }
+        const FOREIGN: &str = "it did not print a bench's results";
+        let version = serde_json::from_str::<Versioned>(text).context(FOREIGN)?.format_version;
+        ensure!(version == FORMAT_VERSION, "its results have format {version}, and this build reads {FORMAT_VERSION}");
+        serde_json::from_str(text).context(FOREIGN)
+    }
+}
+
+/// A running build, which ends if it is dropped.
+struct Contender {
+    child: Child,
+    output: BufReader<ChildStdout>,
+    complaints: Option<JoinHandle<io::Result<Vec<u8>>>>,
+}
+
+impl Drop for Contender {
+    fn drop(&mut self) {
+        // Either fails only if it has ended already.
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+impl Contender {
+    fn start(program: &Path, arguments: &[OsString]) -> Result<Self> {
+        // A bare name means the file here if there is one, and otherwise a program on the path.
+        let program = if program.is_file() { std::path::absolute(program)? } else { program.to_owned() };
+        let mut command = Command::new(program);
+        command.args(["bench", "--json"]).args(arguments).env(turns::VARIABLE, "1");
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let (output, mut errors) = child.stdout.take().zip(child.stderr.take()).context("it has no output")?;
+        let complaints = thread::spawn(move || {
+            let mut bytes = Vec::new();
+            errors.read_to_end(&mut bytes).map(|_| bytes)
+        });
+        Ok(Self { child, output: BufReader::new(output), complaints: Some(complaints) })
+    }
+
+    /// Returns when it waits for its next turn, or has ended with these results.
+    fn finish_turn(&mut self) -> Result<Option<Results>> {
+        let mut text = String::new();
+        self.output.read_line(&mut text)?;
+        if text.trim_end() == turns::WAITING {
+            return Ok(None);
+        }
+        self.output.read_to_string(&mut text)?;
+        let status = self.child.wait()?;
+        let said = self.complaints.take().and_then(|thread| thread.join().ok()).transpose()?.unwrap_or_default();
+        ensure!(status.success(), "it ended with {status}\n{}", String::from_utf8_lossy(&said).trim_end());
+        Results::parse(&text).map(Some)
+    }
+
+    fn next_turn(&mut self) -> Result<Option<Results>> {
+        // If it has died meanwhile, its status will say more than a broken pipe.
+        let _ = self.child.stdin.as_mut().map(|input| input.write_all(b"\n"));
+        self.finish_turn()
+    }
+}
+
+/// The results of both `programs`. The one numbered `first` has the first turn.
+pub(super) fn run(programs: [&Path; 2], arguments: &[OsString], first: usize) -> Result<[Results; 2]> {
+    let (mut running, mut results): ([Option<Contender>; 2], [Option<Results>; 2]) = Default::default();
+    let mut side = first;
+    loop {
+        if results[side].is_none() {
+            let turn = match &mut running[side] {
+                Some(contender) => contender.next_turn(),
+                unstarted => {
+                    Contender::start(programs[side], arguments).and_then(|it| unstarted.insert(it).finish_turn())
+                }
+            };
+            results[side] = turn.with_context(|| format!("could not bench {}", programs[side].display()))?;
+        }
+        if let [Some(old), Some(new)] = results {
+            return Ok([old, new]);
+        }
+        side = 1 - side;
+    }
+}

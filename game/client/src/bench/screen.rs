@@ -1,0 +1,74 @@
+//! The window of `bench --window`. The bench keeps its own loop, and asks for the events once a frame.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use storm_render::{Delivery, Overlay, PresentMode};
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::error::OsError;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::window::{Window, WindowId};
+
+#[derive(Default)]
+struct Events {
+    size: [u32; 2],
+    opened: Option<Result<Window, OsError>>,
+}
+
+impl ApplicationHandler for Events {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let attributes = Window::default_attributes()
+            .with_title("Portalstorm bench")
+            .with_inner_size(PhysicalSize::<u32>::from(self.size))
+            .with_resizable(false);
+        self.opened = Some(event_loop.create_window(attributes));
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::Resized(size) => self.size = size.into(),
+            WindowEvent::CloseRequested => event_loop.exit(),
+            _ => {}
+        }
+    }
+}
+
+pub(super) struct Screen {
+    pub(super) window: Arc<Window>,
+    /// Empty.
+    overlay: Overlay,
+    events: Events,
+    event_loop: EventLoop<()>,
+}
+
+impl Screen {
+    pub(super) fn open(size: [u32; 2]) -> Result<Self> {
+        let mut event_loop = EventLoop::new().ok().context("there is no display for --window")?;
+        let mut events = Events { size, opened: None };
+        event_loop.pump_app_events(Some(Duration::ZERO), &mut events);
+        let window = events.opened.take().transpose()?.context("could not open a window")?;
+        events.size = window.inner_size().into();
+        Ok(Self { window: Arc::new(window), overlay: Overlay::default(), events, event_loop })
+    }
+
+    /// Takes in the window's events, and gives its size.
+    pub(super) fn poll(&mut self) -> Result<[u32; 2]> {
+        let status = self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
+        ensure!(matches!(status, PumpStatus::Continue), "the window was closed before the bench ended");
+        ensure!(!self.events.size.contains(&0), "the window was minimised before the bench ended");
+        Ok(self.events.size)
+    }
+
+    pub(super) fn delivery(&mut self, mode: PresentMode) -> Delivery<'_> {
+        Delivery::Window { size: self.events.size, mode, overlay: &mut self.overlay }
+    }
+
+    /// The monitor's period in milliseconds, if the system says.
+    pub(super) fn refresh_ms(&self) -> Option<f64> {
+        self.window.current_monitor()?.refresh_rate_millihertz().map(|millihertz| 1e6 / f64::from(millihertz))
+    }
+}
