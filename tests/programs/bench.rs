@@ -15,19 +15,19 @@ fn csv_rows(path: &Path) -> Vec<BTreeMap<String, String>> {
     csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
 }
 
-/// The most draw commands and flood steps that any frame of a scene may take.
+/// The most draw commands and flood steps that any frame of a scene may take in these tests: a fifth over today's.
 const CEILINGS: [(&str, [u32; 2]); 11] = [
-    ("town", [999, 9999]),
-    ("inn", [999, 9999]),
-    ("dungeon", [999, 9999]),
-    ("big-dungeon", [999, 9999]),
-    ("forest", [999, 9999]),
-    ("horizon", [999, 9999]),
-    ("crowd", [999, 9999]),
-    ("crowd-10x", [999, 9999]),
-    ("flight", [999, 9999]),
-    ("teleport", [999, 9999]),
-    ("trip", [999, 9999]),
+    ("town", [130, 210]),
+    ("inn", [115, 115]),
+    ("dungeon", [6, 15]),
+    ("big-dungeon", [6, 12]),
+    ("forest", [12, 1]),
+    ("horizon", [10, 1]),
+    ("crowd", [54, 115]),
+    ("crowd-10x", [54, 130]),
+    ("flight", [12, 1]),
+    ("teleport", [12, 1]),
+    ("trip", [12, 1]),
 ];
 
 /// Runs a bench, and holds each of its frames to [`CEILINGS`].
@@ -131,7 +131,7 @@ fn the_report_names_the_build_and_the_settings_that_took_effect() {
     assert!(low["format_version"] == 1 && low["commit"].is_string() && low["driver"].is_string(), "{low}");
     assert!(settings["quality"] == "low" && settings["object_radius"] == 2 && scene["radius"] == 4, "{low}");
     assert_eq!((&settings["picture_size"], &settings["msaa"]), (&[120, 90].into(), &1.into()));
-    assert!((0.5..20.0).contains(&scene["overdraw"].as_f64().unwrap()), "{scene}");
+    assert!(scene["overdraw"].as_f64().unwrap() > 1.0, "trees stand before one another: {scene}");
     assert!(
         scene["jobs_ms"]["flood"]["p999"].is_f64() && scene["passes_ms"]["first layer"]["p999"].is_f64(),
         "{scene}"

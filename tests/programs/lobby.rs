@@ -10,14 +10,14 @@ const WIDTH: usize = 640;
 const SCREEN: [usize; 4] = [0, 0, WIDTH, 480];
 /// Where the radar is, and the middle of the picture.
 const CORNER: [usize; 4] = [500, 0, 140, 140];
-const MIDDLE: [usize; 4] = [180, 100, 300, 160];
+const MIDDLE: [usize; 4] = [140, 70, 360, 190];
 const TEXT_FIELD: [u8; 3] = [10; 3];
 const BOB: u32 = 0x5000_0002;
 
-/// A point in each row of pixels that crosses a text field.
-fn field_rows(desktop: &Desktop) -> Vec<[usize; 2]> {
-    let in_field = |row: &[[u8; 3]]| row.windows(60).position(|run| run.iter().all(|&pixel| pixel == TEXT_FIELD));
-    desktop.pixels(SCREEN).chunks(WIDTH).enumerate().filter_map(|(y, row)| Some([in_field(row)?, y])).collect()
+/// How many rows of pixels cross a text field that is at least so wide.
+fn field_rows(desktop: &Desktop, width: usize) -> usize {
+    let crosses = |row: &&[[u8; 3]]| row.split(|&pixel| pixel != TEXT_FIELD).any(|run| run.len() >= width);
+    desktop.pixels(SCREEN).chunks(WIDTH).filter(crosses).count()
 }
 
 /// The middle of the white pixels in `area`, if there are at least so many. Only a player's name and blip are white.
@@ -35,19 +35,11 @@ fn a_new_character_enters_from_the_connect_screen_and_sees_anothers_name_and_bli
     // With no password, the screen asks for one.
     let desktop = Desktop::start(&["-a", "ann", "-v", "", "-h", &address, "--demo"]);
     desktop.xdotool(&["windowsize", "--sync", &desktop.window, "640", "480"]);
-    desktop.until("three fields", |desktop| {
-        let rows = field_rows(desktop);
-        (rows.len() > 40 && rows[0][1] > 150).then_some(())
-    });
+    desktop.until("three fields", |desktop| (field_rows(desktop, 60) > 40).then_some(()));
     desktop.xdotool(&["type", PASSWORD]);
     desktop.xdotool(&["key", "Return"]);
 
-    let rows = desktop.until("the field for a new name", |desktop| {
-        Some(field_rows(desktop)).filter(|rows| (5..25).contains(&rows.len()) && server.server().connections() == 1)
-    });
-    let [x, y] = rows[rows.len() / 2].map(|along| along.to_string());
-    desktop.xdotool(&["mousemove", &x, &y, "click", "1"]);
-    desktop.until("its cursor", |desktop| (field_rows(desktop) != rows).then_some(()));
+    desktop.until("the wider field for a new name", |desktop| (field_rows(desktop, 250) > 0).then_some(()));
     desktop.xdotool(&["type", "Ann"]);
     desktop.xdotool(&["key", "Return"]);
     desktop.until_at("the server's place", |place| place.pose.origin.y < 71.0);

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -23,6 +24,27 @@ impl Drop for Killed {
     }
 }
 
+/// An X server that keeps its screen in `folder`, and its name for $DISPLAY.
+pub(crate) fn display(folder: &Path) -> (Killed, String) {
+    let mut server = Command::new("Xvfb");
+    server.args([
+        "-displayfd",
+        "1",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+        "-screen",
+        "0",
+        "640x480x24",
+        "-fbdir",
+        text(folder),
+    ]);
+    let mut server =
+        Killed(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed; see tools/test"));
+    let display = format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+    (server, display)
+}
+
 pub(crate) struct Desktop {
     program: Killed,
     _server: Killed,
@@ -38,24 +60,7 @@ impl Desktop {
 
     /// `folder` is the program's own, and holds its settings.
     pub(crate) fn start_in(folder: TempDir, arguments: &[&str]) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args([
-            "-displayfd",
-            "1",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-            "-screen",
-            "0",
-            "640x480x24",
-            "-fbdir",
-            text(folder.path()),
-        ]);
-        let mut server = Killed(
-            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed; see tools/test"),
-        );
-        let display =
-            format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+        let (server, display) = display(folder.path());
         let mut command = portalstorm(arguments);
         command.args(["--validate", "--size", "320x240", "--radius", "1"]).env("PORTALSTORM_PASSWORD", PASSWORD);
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");

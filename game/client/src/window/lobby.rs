@@ -119,6 +119,10 @@ impl Lobby {
         ui.horizontal(|ui| {
             let field =
                 ui.add(TextEdit::singleline(&mut self.new_name).hint_text("a new character's name").char_limit(64));
+            let is_needed = online.characters.iter().all(|list| list.characters.is_empty());
+            if is_needed && !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
+                field.request_focus();
+            }
             if ui.button("Create").clicked() || (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)))
             {
                 wish = Some(Request::Create(std::mem::take(&mut self.new_name)));

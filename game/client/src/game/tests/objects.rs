@@ -181,8 +181,7 @@ fn a_person_wears_what_the_server_says_now_and_when_a_later_player_comes() {
     let expected = Appearance { base_palette: outfit.base_palette, sub_palettes: outfit.sub_palettes, textures, parts };
     let is_dressed = |stage: &Stage, client: usize| {
         let world = &stage.clients[client].world;
-        let (shown, dressed) =
-            (world.live.get(person).unwrap(), world.library.dressed(human.setup, &expected).unwrap());
+        let (shown, dressed) = (world.live.get(person).unwrap(), world.assets.dressed(human.setup, &expected).unwrap());
         shown.parts.iter().zip(&dressed.parts).all(|(shown, dressed)| Arc::ptr_eq(&shown.part.shape, &dressed.shape))
     };
     assert!(!is_dressed(&stage, 0));
