@@ -12,7 +12,7 @@ use clap::CommandFactory;
 use clap::parser::ValueSource;
 use serde::Serialize;
 
-use self::interval::{CONFIDENCE, Change, MARGIN_PERCENT, Verdict, fewest_rounds, median};
+use self::interval::{CONFIDENCE, Change, MARGIN_PERCENT, USUAL_ROUNDS, Verdict, fewest_rounds, median};
 use self::round::Results;
 use super::report::FORMAT_VERSION;
 use super::{Options, table};
@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     /// The one to judge
     new: PathBuf,
     /// How many times each is run; more give narrower intervals
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(6..=500))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_ROUNDS, value_parser = clap::value_parser!(u16).range(6..=500))]
     rounds: u16,
     #[command(flatten)]
     options: Options,

@@ -7,7 +7,9 @@ use serde::Serialize;
 
 /// How often all the intervals of one comparison hold together.
 pub(super) const CONFIDENCE: f64 = 0.95;
-/// A change of fewer per cent than this is no change: two links of the same source differ by as much.
+/// Enough to bear several disturbed rounds with the default scenes' 36 stages.
+pub(super) const USUAL_ROUNDS: u16 = 30;
+/// A change of fewer per cent than this is no change: where the linker happens to put code can make one.
 pub(super) const MARGIN_PERCENT: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -84,7 +86,7 @@ mod tests {
 
     use super::*;
 
-    /// Twenty rounds on a machine whose speed halves and doubles, where each run is off by up to 3% and one in fifty
+    /// Rounds on a machine whose speed halves and doubles, where each run is off by up to 3% and one in fifty
     /// takes up to twice as long.
     fn rounds(factor: f64, random: &mut Pcg32) -> Vec<[f64; 2]> {
         let mut round = |_| {
@@ -94,7 +96,7 @@ mod tests {
                 time * drift * stall * random.random_range(0.97..1.03)
             })
         };
-        (0..20).map(&mut round).collect()
+        (0..USUAL_ROUNDS).map(&mut round).collect()
     }
 
     #[test]
