@@ -16,7 +16,9 @@ fn with_no_display_it_flies_a_tour_and_saves_a_picture() {
 #[test]
 fn mistakes_are_named() {
     let folder = tempfile::tempdir().unwrap();
-    let cases: [(&[&str], i32, &str); 9] = [
+    let cases: [(&[&str], i32, &str); 11] = [
+        (&["--trace", "Client_Portal.DAT"], 2, "never written to"),
+        (&["--depth", "client_cell_1.dat"], 2, "never written to"),
         (&["--at", "nowhere"], 2, "big-dungeon"),
         (&["--at", "0xA9B40171 [1 2]"], 2, "found 2 numbers"),
         (&["--radius", "26"], 2, "25"),

@@ -40,13 +40,13 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     options: Options,
     /// Also write a row for each frame
-    #[arg(long, value_name = "F.csv")]
+    #[arg(long, value_name = "F.csv", value_parser = crate::cli::output())]
     csv: Option<PathBuf>,
     /// Also draw the frame's job graph for Graphviz, with median times and the critical path
-    #[arg(long, value_name = "F.dot")]
+    #[arg(long, value_name = "F.dot", value_parser = crate::cli::output())]
     graph: Option<PathBuf>,
     /// Also write one scene's flight, for --flight
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["sweep", "flight"])]
+    #[arg(long, value_name = "FILE", value_parser = crate::cli::output(), conflicts_with_all = ["sweep", "flight"])]
     record_flight: Option<PathBuf>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
 use storm_jobs::Pool;
 use storm_setup::FileOptions;
@@ -87,7 +88,7 @@ pub(crate) struct Common {
     #[arg(long, global = true, value_name = "NAME")]
     pub(crate) weather: Option<String>,
     /// Write a trace for Perfetto
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE", value_parser = output())]
     pub(crate) trace: Option<PathBuf>,
     /// Print what these probes see to standard error, and to the trace
     #[arg(long, global = true, value_name = "NAMES", value_delimiter = ',', ignore_case = true)]
@@ -112,6 +113,11 @@ impl Common {
             self.anisotropy.get_or_insert(preset.anisotropy);
         }
     }
+}
+
+/// A file to write.
+pub(crate) fn output() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| storm_setup::ensure_not_dat(&path).map(|()| path))
 }
 
 /// `N` finite numbers with commas or spaces between them.

@@ -25,7 +25,7 @@ pub(crate) const EYE_HEIGHT: f32 = 1.6;
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// The picture to write
-    #[arg(short, long, value_name = "F.png")]
+    #[arg(short, long, value_name = "F.png", value_parser = cli::output())]
     output: PathBuf,
     /// Its size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = cli::size)]
@@ -37,7 +37,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "DEG", default_value_t = DEFAULT_FOV, value_parser = cli::field_of_view)]
     fov: f32,
     /// Also write each pixel's metres along the view axis
-    #[arg(long, value_name = "F.pfm", conflicts_with = "msaa")]
+    #[arg(long, value_name = "F.pfm", value_parser = cli::output(), conflicts_with = "msaa")]
     depth: Option<PathBuf>,
 }
 

@@ -59,6 +59,14 @@ pub fn typed_path(text: &str) -> PathBuf {
     path.strip_prefix("~").ok().zip(env::home_dir()).map_or(path.to_owned(), |(rest, home)| home.join(rest))
 }
 
+/// Refuses an output that would replace a dat file under any name, or pass for one.
+pub fn ensure_not_dat(output: &Path) -> Result<()> {
+    let is_dat = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("dat"))
+        || (output.is_file() && storm_dat::Dat::open(output).is_ok());
+    anyhow::ensure!(!is_dat, "{} names a dat file, and those are never written to", output.display());
+    Ok(())
+}
+
 /// The files in the folder that the settings name, if they name one.
 fn remembered() -> Result<Option<Dats>> {
     #[derive(serde::Deserialize)]

@@ -1,6 +1,6 @@
 //! Standard output, as text or as one JSON object; warnings; and files.
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use serde::{Serialize, Serializer};
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, Stdout, Write};
@@ -60,8 +60,6 @@ pub(crate) fn or_warn<T>(result: Result<T, impl Display>) -> Option<T> {
 
 /// Creates or replaces a file, unless that is a dat file under any name.
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    let is_dat =
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("dat")) || storm_dat::Dat::open(path).is_ok();
-    ensure!(!is_dat, "{} names a dat file, and those are never written to", path.display());
+    storm_setup::ensure_not_dat(path)?;
     std::fs::write(path, bytes).with_context(|| format!("could not write {}", path.display()))
 }

@@ -46,7 +46,7 @@ pub(crate) struct Options {
     #[arg(long)]
     mute: bool,
     /// Record the camera's flight, for `bench --flight`
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = cli::output())]
     pub(super) record_flight: Option<PathBuf>,
 }
 
