@@ -1,17 +1,18 @@
 //! `bench ab`, mostly on stand-in builds that print made-up times.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use serde_json::Value;
 
 use crate::program::{json, portalstorm, stderr, text};
 
-/// Writes a script. A shell does it: a file that this process had open for writing could still be open in another
-/// test's child, and could then not be run.
+/// Writes a script that runs in `folder`.
 fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
-    let (path, write) = (folder.join(name), r#"printf '#!/bin/sh\n%s\n' "$1" >"$0" && chmod +x "$0""#);
-    assert!(Command::new("sh").args(["-c", write, text(&path), body]).status().unwrap().success());
+    let path = folder.join(name);
+    std::fs::write(&path, format!("#!/bin/sh\ncd '{}'\n{body}\n", folder.display())).unwrap();
+    std::fs::set_permissions(&path, Permissions::from_mode(0o755)).unwrap();
     path
 }
 
@@ -22,7 +23,7 @@ fn stand_in(folder: &Path, name: &str, flood: &str) -> PathBuf {
         "cpu_ms":{{"p50":5}},"jobs_ms":{{"flood":{{"p50":{flood}'"$round"'}},"idle":{{"p50":0}}}},"passes_ms":{{}}}}]}}"#
     );
     let body = format!(
-        r#"cd "$(dirname "$0")"; echo "$*" >>{name}.arguments; round=$(grep -c . {name}.arguments)
+        r#"echo "$*" >>{name}.arguments; round=$(grep -c . {name}.arguments)
         for turn in 1 2; do echo waiting; read -r go; printf '{name}%s ' $turn >>turns; done; echo '{results}'"#
     );
     script(folder, name, &body)
@@ -69,16 +70,11 @@ fn a_build_that_cannot_be_compared_is_named_with_the_cause() {
 fn a_real_build_takes_its_turns_and_its_stages_are_understood() {
     let folder = tempfile::tempdir().unwrap();
     // It runs once, and what it printed stands in for the other rounds.
-    let once = format!(
-        r#"cd "$(dirname "$0")"; [ -e said ] && exec tail -n 1 said; '{}' "$@" | tee said"#,
-        env!("CARGO_BIN_EXE_portalstorm")
-    );
+    let once =
+        format!(r#"[ -e said ] && exec tail -n 1 said; '{}' "$@" | tee said"#, env!("CARGO_BIN_EXE_portalstorm"));
     let first = script(folder.path(), "first", &once);
-    let second = script(
-        folder.path(),
-        "second",
-        r#"cd "$(dirname "$0")"; for turn in 1 2; do echo waiting; read -r go; done; tail -n 1 said"#,
-    );
+    let second =
+        script(folder.path(), "second", r#"for turn in 1 2; do echo waiting; read -r go; done; tail -n 1 said"#);
     let mut command = portalstorm(&["bench", "ab", text(&first), text(&second), "--rounds", "12", "--frames", "51"]);
     let report = json(command.args(["--scene", "dungeon", "--size", "32x32", "--radius", "0"]));
     assert!(std::fs::read_to_string(folder.path().join("said")).unwrap().starts_with("waiting\nwaiting\n{"));

@@ -1,5 +1,7 @@
 //! From the connect screen into a world with another player, judged by what is on the screen.
 
+use std::process::Stdio;
+
 use storm_test_server::{Happening, Site, Spot};
 
 use crate::network::{PASSWORD, server};
@@ -47,7 +49,8 @@ fn a_new_character_enters_from_the_connect_screen_and_sees_anothers_name_and_bli
     desktop.until("no name and no blip", |desktop| is_alone(desktop).then_some(()));
 
     let mut bob = portalstorm(&["connect", &address, "--account", "bob", "--character", "Bobbobbobbob", "--headless"]);
-    let bob = Killed(bob.args(["--seconds", "120"]).env("PORTALSTORM_PASSWORD", PASSWORD).spawn().unwrap());
+    bob.args(["--seconds", "120"]).env("PORTALSTORM_PASSWORD", PASSWORD).stderr(Stdio::null());
+    let bob = Killed(bob.spawn().unwrap());
     desktop.until("a blip", |desktop| white_spot(desktop, CORNER, 4));
     let put_bob = |x: f32| {
         let spot = Spot { cell: 0x8080_0024, point: [x, 82.0, 44.005], rotation: [1.0, 0.0, 0.0, 0.0] };
@@ -61,6 +64,8 @@ fn a_new_character_enters_from_the_connect_screen_and_sees_anothers_name_and_bli
         marks(desktop).filter(|(name, moved)| name[0] > 390 && moved[0] > blip[0] + 2)
     });
     drop(bob);
-    desktop.quit();
+    let folder = desktop.quit();
+    let settings = std::fs::read_to_string(folder.path().join("settings.toml")).unwrap();
+    assert!(settings.contains(&address) && !settings.contains(PASSWORD), "{settings}");
     assert_eq!(server.server().faults(), [""; 0]);
 }

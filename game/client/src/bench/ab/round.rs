@@ -9,6 +9,7 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
+use tempfile::TempDir;
 
 use crate::bench::report::FORMAT_VERSION;
 use crate::bench::turns;
@@ -73,6 +74,7 @@ struct Contender {
     child: Child,
     output: BufReader<ChildStdout>,
     complaints: Option<JoinHandle<io::Result<Vec<u8>>>>,
+    _folder: TempDir,
 }
 
 impl Drop for Contender {
@@ -84,17 +86,24 @@ impl Drop for Contender {
 
 impl Contender {
     fn start(program: &Path, arguments: &[OsString]) -> Result<Self> {
-        // A bare name means the file here if there is one, and otherwise a program on the path.
-        let program = if program.is_file() { std::path::absolute(program)? } else { program.to_owned() };
-        let mut command = Command::new(program);
+        // A file keeps its place in memory from run to run, and that alone can be worth 5% of a short job.
+        let folder = tempfile::tempdir()?;
+        let copy = folder.path().join(program.file_name().context("it is not a file")?);
+        std::fs::copy(program, &copy)?;
+        let mut command = Command::new(&copy);
         command.args(["bench", "--json"]).args(arguments).env(turns::VARIABLE, "1");
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .with_context(|| format!("its copy {} did not start", copy.display()))?;
         let (output, mut errors) = child.stdout.take().zip(child.stderr.take()).context("it has no output")?;
         let complaints = thread::spawn(move || {
             let mut bytes = Vec::new();
             errors.read_to_end(&mut bytes).map(|_| bytes)
         });
-        Ok(Self { child, output: BufReader::new(output), complaints: Some(complaints) })
+        Ok(Self { child, output: BufReader::new(output), complaints: Some(complaints), _folder: folder })
     }
 
     /// Returns when it waits for its next turn, or has ended with these results.
