@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
 use std::time::{Duration, Instant};
-use std::{array, hint, iter, mem, process, ptr};
+use std::{array, hint, iter, mem, process, ptr, thread};
 
 use crossbeam::utils::CachePadded;
 use parking_lot::{Condvar, Mutex};
@@ -17,6 +17,8 @@ use crate::sleep::{Signal, Sleeper, Ticket};
 const SLOTS: usize = u64::BITS as usize;
 /// How long an idle worker spins before it sleeps: a little more than a wake-up takes.
 const WORKER_SPIN: Duration = Duration::from_micros(50);
+/// After this much of that, it offers its core to other threads between looks.
+const EAGER_SPIN: Duration = Duration::from_micros(5);
 /// An owner spins for longer, because its wake-up would be added to the frame.
 const OWNER_SPIN: Duration = Duration::from_micros(200);
 /// How long a spinning worker leaves a new batch alone. Sharing a shorter one costs more in cache misses than it saves.
@@ -231,7 +233,13 @@ impl Board {
 
     /// Waits for an event after `ticket`, and returns the ticket for the next look.
     pub(crate) fn wait_as_worker(&self, ticket: Ticket) -> Ticket {
-        if !spin_until(WORKER_SPIN, || self.signal.ticket() != ticket) {
+        let has_news = || self.signal.ticket() != ticket;
+        // The system may have woken this thread on the core of the one that it waits for.
+        let gives_way = || {
+            thread::yield_now();
+            has_news()
+        };
+        if !spin_until(EAGER_SPIN, has_news) && !spin_until(WORKER_SPIN - EAGER_SPIN, gives_way) {
             let _span = tracing::info_span!(target: "job", "sleep", name = "sleep").entered();
             self.signal.sleep(Sleeper::Worker, ticket);
             return self.signal.ticket();

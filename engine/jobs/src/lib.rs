@@ -45,6 +45,9 @@ mod ranges;
 mod seats;
 mod sleep;
 
+use tracing::level_filters::LevelFilter;
+use tracing::span::EnteredSpan;
+
 pub use builder::{CycleError, GraphBuilder, JobId};
 pub use graph::{Graph, Stages};
 pub use pool::Pool;
@@ -55,8 +58,13 @@ mod sync {
     pub(crate) use std::sync::atomic::AtomicU64;
 }
 
-/// Enters the span that a trace shows for a job.
+/// Enters the span that a trace shows for a job, if anyone listens. Asking first is far cheaper than a disabled span,
+/// which makes several calls once any crate turns on tracing's `log` feature, as winit's event loop does.
 #[inline]
-fn job_span(name: &'static str) -> tracing::span::EnteredSpan {
-    tracing::info_span!(target: "job", "job", name).entered()
+fn job_span(name: &'static str) -> Option<EnteredSpan> {
+    #[cold]
+    fn enter(name: &'static str) -> EnteredSpan {
+        tracing::info_span!(target: "job", "job", name).entered()
+    }
+    (tracing::Level::INFO <= LevelFilter::current()).then(|| enter(name))
 }
