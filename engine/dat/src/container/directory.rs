@@ -9,7 +9,7 @@ use super::header::BLOCK_SIZES;
 use crate::error::bail;
 use crate::{Error, Fault, limits};
 use smallvec::SmallVec;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 pub(super) const MAX_CHILDREN: usize = 62;
 const COUNT_WORD: usize = MAX_CHILDREN;
@@ -43,7 +43,14 @@ impl Entry {
     pub fn is_compressed(&self) -> bool {
         self.flags & 1 != 0
     }
+
+    #[inline]
+    fn from_words([flags, id, offset, size, date, iteration]: [u32; ENTRY_WORDS]) -> Self {
+        Self { flags: flags as u16, version: (flags >> 16) as u16, id, offset, size, date, iteration }
+    }
 }
+
+type NodeWords = [[u8; 4]; NODE_SIZE / 4];
 
 /// The payloads of those blocks of a node that hold its children and live entries.
 struct Node<'a> {
@@ -76,16 +83,12 @@ impl<'a> Node<'a> {
         Ok(node)
     }
 
-    /// The words from `index` to the end of its block.
-    #[inline]
-    fn words(&self, index: usize) -> &[[u8; 4]] {
-        let index = index as u32;
-        &self.payloads[(index / self.words_per_block) as usize][(index % self.words_per_block) as usize..]
-    }
-
     #[inline]
     fn word(&self, index: usize) -> u32 {
-        u32::from_le_bytes(self.words(index)[0])
+        let index = index as u32;
+        u32::from_le_bytes(
+            self.payloads[(index / self.words_per_block) as usize][(index % self.words_per_block) as usize],
+        )
     }
 
     /// The offset of a child, unless this is a leaf.
@@ -103,12 +106,15 @@ impl<'a> Node<'a> {
     #[inline]
     fn entry(&self, index: usize) -> Entry {
         let start = FIRST_ENTRY_WORD + index * ENTRY_WORDS;
-        let [flags, id, offset, size, date, iteration] = match self.words(start).first_chunk::<ENTRY_WORDS>() {
-            Some(words) => words.map(u32::from_le_bytes),
-            // The entry straddles two blocks.
-            None => std::array::from_fn(|word| self.word(start + word)),
-        };
-        Entry { flags: flags as u16, version: (flags >> 16) as u16, id, offset, size, date, iteration }
+        Entry::from_words(std::array::from_fn(|word| self.word(start + word)))
+    }
+
+    /// Lays the words of the children, the count and the live entries end to end.
+    fn copy_to(&self, words: &mut NodeWords) {
+        let live = &mut words[..FIRST_ENTRY_WORD + self.count * ENTRY_WORDS];
+        for (to, from) in live.chunks_mut(self.words_per_block as usize).zip(self.payloads) {
+            to.copy_from_slice(&from[..to.len()]);
+        }
     }
 
     /// The index of the first entry whose id is at least `id`.
@@ -143,10 +149,13 @@ pub(super) fn find(blocks: Blocks, root: u32, id: u32) -> Result<Option<Entry>, 
 /// The entries of a range of ids, in order, without those of no bytes. It ends after its first error.
 pub struct Entries<'a> {
     dat: &'a Dat,
-    /// The nodes from the root down, each with the index of its next entry.
+    /// The inner nodes from the root down, each with the index of its next entry.
     path: SmallVec<[(Node<'a>, usize); 4]>,
     /// A subtree to enter before taking that entry.
     subtree: Option<u32>,
+    /// Nearly all entries are in leaves, and are quicker to take from a copy that no links interrupt.
+    leaf: NodeWords,
+    left_in_leaf: Range<usize>,
     ids: RangeInclusive<u32>,
     /// Ids must rise, which also stops a walk that meets a node twice.
     previous: Option<u32>,
@@ -154,43 +163,53 @@ pub struct Entries<'a> {
 
 impl<'a> Entries<'a> {
     pub(super) fn new(dat: &'a Dat, ids: RangeInclusive<u32>) -> Self {
-        Self { dat, path: SmallVec::new(), subtree: Some(dat.header.root), ids, previous: None }
+        let subtree = Some(dat.header.root);
+        Self { dat, path: SmallVec::new(), subtree, leaf: [[0; 4]; _], left_in_leaf: 0..0, ids, previous: None }
     }
 
-    fn descend(&mut self) -> Result<(), Fault> {
+    #[inline]
+    fn take_from_leaf(&mut self) -> Option<Entry> {
+        let words = self.leaf[FIRST_ENTRY_WORD..].as_chunks().0[self.left_in_leaf.next()?];
+        Some(Entry::from_words(words.map(u32::from_le_bytes)))
+    }
+
+    /// The entry after the last of a leaf, or after one of an inner node.
+    fn take_from_tree(&mut self) -> Result<Option<Entry>, Fault> {
         while let Some(offset) = self.subtree.take() {
             let node = Node::open(self.dat.blocks(), offset, self.path.len())?;
             let index = if self.previous.is_none() { node.lower_bound(*self.ids.start()) } else { 0 };
             self.subtree = node.child(index);
-            self.path.push((node, index));
+            if self.subtree.is_some() {
+                self.path.push((node, index));
+            } else {
+                node.copy_to(&mut self.leaf);
+                self.left_in_leaf = index..node.count;
+            }
         }
-        Ok(())
+        if let Some(entry) = self.take_from_leaf() {
+            return Ok(Some(entry));
+        }
+        while let Some((node, index)) = self.path.last_mut() {
+            if *index < node.count {
+                *index += 1;
+                self.subtree = node.child(*index);
+                return Ok(Some(node.entry(*index - 1)));
+            }
+            self.path.pop();
+        }
+        Ok(None)
     }
 
-    #[inline]
-    fn advance(&mut self) -> Result<Option<Entry>, Fault> {
-        loop {
-            if self.subtree.is_some() {
-                self.descend()?;
-            }
-            let Some((node, index)) = self.path.last_mut() else { return Ok(None) };
-            if *index == node.count {
-                self.path.pop();
-                continue;
-            }
-            let entry = node.entry(*index);
-            if entry.id > *self.ids.end() {
-                return Ok(None);
-            }
-            if self.previous.replace(entry.id) >= Some(entry.id) {
-                bail!("id 0x{:08X} is repeated or out of order", entry.id);
-            }
-            *index += 1;
-            self.subtree = node.child(*index);
-            if entry.size != 0 {
-                return Ok(Some(entry));
-            }
-        }
+    #[cold]
+    fn end(&mut self) {
+        self.path.clear();
+        (self.subtree, self.left_in_leaf) = (None, 0..0);
+    }
+
+    #[cold]
+    fn fail(&mut self, fault: Fault) -> Error {
+        self.end();
+        Error::in_file(&self.dat.path, damaged(fault))
     }
 }
 
@@ -199,10 +218,29 @@ impl Iterator for Entries<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let entry = self.advance().map_err(|fault| {
-            self.path.clear();
-            Error::in_file(&self.dat.path, damaged(fault))
-        });
-        entry.transpose()
+        loop {
+            let entry @ Entry { id, .. } = match self.take_from_leaf() {
+                Some(entry) => entry,
+                None => match self.take_from_tree() {
+                    Ok(entry) => entry?,
+                    Err(fault) => return Some(Err(self.fail(fault))),
+                },
+            };
+            if id > *self.ids.end() {
+                self.end();
+                return None;
+            }
+            if self.previous.replace(id) >= Some(id) {
+                return Some(Err(self.fail(out_of_order(id))));
+            }
+            if entry.size != 0 {
+                return Some(Ok(entry));
+            }
+        }
     }
+}
+
+#[cold]
+fn out_of_order(id: u32) -> Fault {
+    Fault::new(format_args!("id 0x{id:08X} is repeated or out of order"))
 }

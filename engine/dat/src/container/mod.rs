@@ -94,6 +94,7 @@ impl Dat {
     }
 
     /// Shows `visitor` the stored bytes of a record, block by block, without copying or inflating them.
+    #[inline]
     pub fn visit<'a>(&'a self, entry: &Entry, visitor: impl FnMut(&'a [u8])) -> Result<(), Error> {
         self.blocks().visit(entry.offset, entry.size as usize, visitor).map_err(|fault| self.error(entry.id, fault))
     }
