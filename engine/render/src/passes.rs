@@ -15,6 +15,8 @@ use crate::targets::Targets;
 /// What every pass of a frame reads.
 pub(crate) struct Scene<'a> {
     pub(crate) lists: &'a DrawLists,
+    /// Whether each draw is a command of its own.
+    pub(crate) is_direct: bool,
     pub(crate) heaps: &'a Heaps,
     pub(crate) targets: &'a Targets,
     pub(crate) pipelines: &'a Pipelines,
@@ -271,7 +273,21 @@ impl<'a> Encoder<'a> {
         }
     }
 
+    fn draw_directly(&mut self, draws: &[Draw]) {
+        self.draw_commands += draws.len() as u32;
+        for &Draw { index_count, instance_count, first_index, first_vertex, first_instance } in draws {
+            let (to, offset) = (self.to, first_vertex as i32);
+            // SAFETY: as in `draw`.
+            unsafe {
+                to.device.cmd_draw_indexed(to.buffer, index_count, instance_count, first_index, offset, first_instance)
+            }
+        }
+    }
+
     fn draw(&mut self, draws: &[Draw]) {
+        if self.scene.is_direct {
+            return self.draw_directly(draws);
+        }
         for draws in draws.chunks(self.scene.most_draws) {
             let (offset, stride) = (self.stream.push(draws), size_of::<Draw>() as u32);
             self.draw_commands += 1;

@@ -228,6 +228,16 @@ impl Renderer {
 
     /// Records the picture, at the size of the lists' camera, and gives the number of draw commands.
     pub fn record(&mut self, lists: &DrawLists, pool: &Pool) -> Result<u32> {
+        self.record_as(lists, false, pool)
+    }
+
+    /// With a command for each draw: what the benches compare [`Self::record`] with.
+    #[doc(hidden)]
+    pub fn record_directly(&mut self, lists: &DrawLists, pool: &Pool) -> Result<u32> {
+        self.record_as(lists, true, pool)
+    }
+
+    fn record_as(&mut self, lists: &DrawLists, is_direct: bool, pool: &Pool) -> Result<u32> {
         let (frame, size) = (&mut self.frames[self.current], lists.camera.size);
         if size != [self.targets.extent.width, self.targets.extent.height] {
             // Waiting frees the old images at once; a window being dragged would otherwise pile them up.
@@ -254,6 +264,7 @@ impl Renderer {
 
         let scene = Scene {
             lists,
+            is_direct,
             heaps: &self.heaps,
             targets: &self.targets,
             pipelines: &self.pipelines,

@@ -4,6 +4,7 @@ mod cull;
 mod dat;
 mod exact_flood;
 mod flood;
+mod frames;
 mod jobs;
 mod load;
 mod measure;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 
+use crate::frames::Scene;
 use crate::measure::{Bench, Comparison};
 use crate::report::{Report, Row};
 
@@ -32,6 +34,12 @@ struct Case {
 }
 
 const CASES: &[Case] = &[
+    Case { name: "frame-town", target: 20.0, run: |bench| frames::recorded(bench, Scene::Town) },
+    Case { name: "frame-forest", target: 20.0, run: |bench| frames::recorded(bench, Scene::Forest) },
+    Case { name: "frame-crowd", target: 20.0, run: |bench| frames::recorded(bench, Scene::Crowd) },
+    Case { name: "submitted-town", target: 1.0, run: |bench| frames::submitted(bench, Scene::Town) },
+    Case { name: "submitted-forest", target: 1.0, run: |bench| frames::submitted(bench, Scene::Forest) },
+    Case { name: "submitted-crowd", target: 1.0, run: |bench| frames::submitted(bench, Scene::Crowd) },
     Case { name: "cull", target: 4.0, run: cull::compare },
     Case { name: "graph-empty", target: 2.0, run: jobs::graph_empty },
     Case { name: "spawn", target: 2.0, run: jobs::spawn },

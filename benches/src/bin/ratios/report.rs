@@ -53,7 +53,7 @@ impl Row {
 }
 
 fn print_line([name, peer, ours, theirs, ratio, spread, target]: [&str; 7]) -> io::Result<()> {
-    let line = format!("{name:<13} {peer:<24} {ours:>10} {theirs:>10} {ratio:>7} {spread:>12}  {target}");
+    let line = format!("{name:<16} {peer:<24} {ours:>10} {theirs:>10} {ratio:>7} {spread:>12}  {target}");
     writeln!(io::stdout(), "{}", line.trim_end())
 }
 

@@ -1,0 +1,94 @@
+//! Checks that two designs draw the same, and counts what each submits.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, ensure};
+use storm_render::Delivery;
+use storm_visibility::{DrawLists, FIRST_LIVE_INSTANCE};
+
+use super::stage::{Design, Stage};
+
+/// Of the frames, every so many have their lists compared.
+const LISTS_EVERY: usize = 8;
+/// How many times the baseline's triangles we may submit, in any frame.
+const MOST_TRIANGLES: f64 = 1.5;
+
+/// The designs number their live instances differently, so those are told by their contents.
+#[derive(PartialEq, Eq, Hash)]
+enum Placement {
+    Static(u32),
+    Live(Vec<u8>),
+}
+
+/// A view, a run of triangles, and what places it.
+type Drawn = (usize, [u32; 3], Placement);
+
+fn drawn(lists: &DrawLists) -> HashSet<Drawn> {
+    let mut all = HashSet::new();
+    for (number, view) in lists.views().iter().enumerate() {
+        for draw in view.draws() {
+            all.extend((draw.first_instance..).take(draw.instance_count as usize).map(|instance| {
+                let placement = match instance.checked_sub(FIRST_LIVE_INSTANCE) {
+                    Some(index) => Placement::Live(bytemuck::bytes_of(&lists.live[index as usize]).to_vec()),
+                    None => Placement::Static(instance),
+                };
+                (number, [draw.first_index, draw.index_count, draw.first_vertex], placement)
+            }));
+        }
+    }
+    all
+}
+
+/// Means over the frames: ours, then the baseline's.
+#[derive(Default)]
+pub(super) struct Counts {
+    pub(super) draw_commands: [u64; 2],
+    pub(super) instances: [u64; 2],
+    pub(super) triangles: [u64; 2],
+}
+
+/// We must draw every part that the baseline does, at the same detail level, and not many more.
+pub(super) fn compare_lists(stage: &mut Stage, mut designs: [&mut dyn Design; 2]) -> Result<Counts> {
+    let (mut counts, frames) = (Counts::default(), stage.cameras.len());
+    for (frame, camera) in stage.cameras.clone().iter().enumerate() {
+        stage.simulate(designs[0].pool())?;
+        let mut triangles = [0; 2];
+        for (side, design) in designs.iter_mut().enumerate() {
+            stage.renderer.begin()?;
+            counts.draw_commands[side] += u64::from(design.record(stage, camera)?);
+            stage.renderer.deliver(Delivery::Discard)?;
+            let instances;
+            (instances, triangles[side]) = design.lists().totals();
+            counts.instances[side] += instances;
+            counts.triangles[side] += triangles[side];
+        }
+        let [ours, theirs] = triangles;
+        ensure!(ours as f64 <= theirs as f64 * MOST_TRIANGLES, "frame {frame} has {ours} triangles against {theirs}");
+        if frame % LISTS_EVERY == 0 {
+            let [ours, theirs] = designs.each_ref().map(|design| drawn(design.lists()));
+            let missing = theirs.difference(&ours).count();
+            ensure!(missing == 0, "frame {frame} lacks {missing} of the baseline's {} draws", theirs.len());
+        }
+    }
+    let Counts { draw_commands, instances, triangles } = &mut counts;
+    [draw_commands, instances, triangles].into_iter().flatten().for_each(|sum| *sum /= frames as u64);
+    Ok(counts)
+}
+
+/// Reads back both pictures at `count` places along the way. They must be equal to the byte.
+pub(super) fn compare_pictures(stage: &mut Stage, mut designs: [&mut dyn Design; 2], count: usize) -> Result<()> {
+    for frame in (0..count).map(|index| index * stage.cameras.len() / count) {
+        stage.simulate(designs[0].pool())?;
+        let (camera, mut pictures) = (stage.cameras[frame], Vec::new());
+        for design in &mut designs {
+            stage.renderer.begin()?;
+            design.record(stage, &camera)?;
+            pictures.push(stage.renderer.read_back()?.rgba);
+        }
+        let [ours, theirs] = [0, 1].map(|side| pictures[side].as_chunks::<4>().0);
+        let different = ours.iter().zip(theirs).filter(|(ours, theirs)| ours != theirs).count();
+        ensure!(different == 0, "the pictures of frame {frame} differ in {different} pixels");
+        ensure!(ours.iter().collect::<HashSet<_>>().len() > 1000, "the pictures of frame {frame} are blank");
+    }
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! A loaded scene with its device, which both designs draw in turn.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use storm_assets::Upload;
+use storm_geometry::{BLOCK_SIDE, Position};
+use storm_jobs::Pool;
+use storm_life::Life;
+use storm_render::{Delivery, Options, Renderer};
+use storm_sim::Surroundings;
+use storm_visibility::{Camera, DrawLists};
+use storm_world::{Atmosphere, SkyTime, World};
+use ultraviolet::Vec3;
+
+use portalstorm_benches::{demo, scene};
+
+const SIZE: [u32; 2] = [1280, 720];
+const VERTICAL_FOV: f32 = 0.935;
+const EYE: Vec3 = Vec3::new(0.0, 0.0, 1.6);
+const FRAME_SECONDS: f32 = 1.0 / 60.0;
+const RUNNING_METRES_PER_SECOND: f32 = 10.0;
+
+/// A way of getting from a camera to recorded commands.
+pub(super) trait Design {
+    fn pool(&self) -> &Pool;
+    /// Gives the number of draw commands.
+    fn record(&mut self, stage: &mut Stage, camera: &Camera) -> Result<u32>;
+    /// What it last recorded.
+    fn lists(&self) -> &DrawLists;
+}
+
+/// The places, radii and crowd of `portalstorm bench`. No camera stands still, which would flatter our side.
+#[derive(Clone, Copy)]
+pub(crate) enum Scene {
+    Town,
+    Forest,
+    Crowd,
+}
+
+pub(super) struct Stage {
+    pub(super) world: World,
+    pub(super) renderer: Renderer,
+    /// One for each frame.
+    pub(super) cameras: Vec<Camera>,
+    radius: u32,
+    crowd: Option<(Life, Surroundings)>,
+}
+
+fn upload(renderer: &mut Renderer, uploads: &[Upload]) -> Result<()> {
+    renderer.begin()?;
+    renderer.upload(uploads)?;
+    Ok(renderer.deliver(Delivery::Discard)?)
+}
+
+/// So many evenly spaced points of the straight legs between `corners`.
+fn along(corners: &[Vec3], count: usize) -> impl Iterator<Item = Vec3> {
+    let legs = move || corners.windows(2).map(|leg| (leg[0], leg[1] - leg[0]));
+    let step = legs().map(|(_, leg)| leg.mag()).sum::<f32>() / count as f32;
+    legs().flat_map(move |(start, leg)| {
+        let points = (leg.mag() / step).round() as usize;
+        (0..points).map(move |point| start + leg * (point as f32 / points as f32))
+    })
+}
+
+impl Scene {
+    /// Where the eye goes, in the landblock of `start`. It looks where it is going.
+    fn path(self, start: Vec3) -> Result<Vec<Vec3>> {
+        Ok(match self {
+            Self::Town => along(&storm_demo::route("town").context("the town has no route")?, 1000)
+                .map(|feet| feet + EYE)
+                .collect(),
+            Self::Forest => {
+                const FRAMES: usize = 240;
+                let radius = FRAMES as f32 * FRAME_SECONDS * RUNNING_METRES_PER_SECOND / TAU;
+                let round = (0..=FRAMES).map(|frame| (TAU * frame as f32 / FRAMES as f32).sin_cos());
+                round.map(|(sin, cos)| start + EYE + Vec3::new(sin, cos, 0.0) * radius).collect()
+            }
+            Self::Crowd => {
+                let away = Vec3::new(0.0, -22.0, 24.0);
+                along(&[start + EYE + away, start + EYE + away * 0.98], 60).collect()
+            }
+        })
+    }
+}
+
+impl Stage {
+    pub(super) fn new(scene: Scene, pool: &Pool) -> Result<Self> {
+        let (name, radius) = if matches!(scene, Scene::Forest) { ("forest", 12) } else { ("town", 8) };
+        let (start, mut renderer) = (demo::place(name)?.position(), Renderer::offscreen(&Options::default(), pool)?);
+        let (layers, mut uploaded) = (renderer.texture_layers(), Ok(()));
+        let world = scene::load(demo::land(pool)?, start.cell, radius, layers, pool, |uploads| {
+            if uploaded.is_ok() {
+                uploaded = upload(&mut renderer, uploads);
+            }
+        })?;
+        uploaded?;
+        let camera = |step: &[Vec3]| {
+            let eye = Position::outdoors(start.cell.landblock(), step[0]).context("the path leaves the map")?;
+            Ok(Camera::new(world.clear_of_portals(eye), step[1] - step[0], VERTICAL_FOV, SIZE))
+        };
+        let cameras = scene.path(start.point)?.windows(2).map(camera).collect::<Result<_>>()?;
+        let mut stage = Self { world, renderer, cameras, radius, crowd: None };
+        if matches!(scene, Scene::Crowd) {
+            stage.gather_crowd(start, pool)?;
+        }
+        Ok(stage)
+    }
+
+    fn gather_crowd(&mut self, centre: Position, pool: &Pool) -> Result<()> {
+        const SETTLING_FRAMES: u32 = 300;
+        let (land, planted) = (self.world.land.clone(), self.world.land.clone());
+        let mut surroundings =
+            Surroundings::new(land.dats.clone(), Arc::new(move |landblock| planted.scenery(landblock)))?;
+        surroundings.load_now(centre.cell);
+        let mut life = Life::new(&self.world, surroundings.shapes().clone());
+        let ground = |at: Position| {
+            land.terrain(at.cell.landblock()).map_or(0.0, |terrain| terrain.ground(at.point.x, at.point.y).height)
+        };
+        for (guid, event) in storm_life::crowd(&storm_demo::population(), 150, 2000, centre, ground) {
+            life.apply(guid, event);
+        }
+        self.crowd = Some((life, surroundings));
+        (0..SETTLING_FRAMES).try_for_each(|_| self.simulate(pool))
+    }
+
+    /// What comes before the camera in a frame, and is not timed.
+    pub(super) fn simulate(&mut self, pool: &Pool) -> Result<()> {
+        let Some((life, surroundings)) = &mut self.crowd else { return Ok(()) };
+        let (viewer, mut uploads) = (self.cameras[0].eye, Vec::new());
+        life.finish_loading(&mut self.world, surroundings.space_mut(), viewer, &mut uploads, pool);
+        life.advance(FRAME_SECONDS, &mut self.world, surroundings.space_mut(), viewer, pool);
+        life.take_sounds().for_each(drop);
+        if uploads.is_empty() { Ok(()) } else { upload(&mut self.renderer, &uploads) }
+    }
+
+    pub(super) fn pose(&mut self, seen: &[bool], pool: &Pool) {
+        self.crowd.iter_mut().for_each(|(life, _)| life.pose(&mut self.world.live, seen, pool));
+    }
+
+    pub(super) fn atmosphere(&self) -> Atmosphere {
+        self.world.sky.atmosphere(SkyTime::NOON).closed_at(self.radius as f32 * BLOCK_SIDE)
+    }
+}
