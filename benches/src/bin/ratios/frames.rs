@@ -21,7 +21,7 @@ use crate::measure::{Bench, Comparison, timed};
 
 const PEER: &str = "the usual design";
 /// How many places along the way are drawn by the device.
-const PICTURES: usize = 7;
+const PICTURES: usize = 3;
 /// Beginning a frame waits for, and resets the commands of, the one this many before it.
 const FRAMES_IN_FLIGHT: usize = 2;
 
@@ -70,43 +70,53 @@ fn record_all(stage: &mut Stage, design: &mut dyn Design) -> Result<Duration> {
     Ok(total / frames as u32)
 }
 
-/// One frame, at the next of the places.
-fn submit_one(stage: &mut Stage, design: &mut dyn Design, samples: &mut usize) -> Result<Duration> {
-    let camera = stage.cameras[*samples % PICTURES * stage.cameras.len() / PICTURES];
-    *samples += 1;
+/// One frame, until the device has finished it, with its overdraw if the device can count that.
+fn submit(stage: &mut Stage, design: &mut dyn Design, camera: &Camera) -> Result<(Duration, Option<f64>)> {
     stage.renderer.begin()?;
-    let (time, drawn) = timed(|| -> Result<()> {
-        design.record(stage, &camera)?;
+    let (time, overdraw) = timed(|| -> Result<_> {
+        design.record(stage, camera)?;
         stage.renderer.deliver(Delivery::Offscreen)?;
-        (0..FRAMES_IN_FLIGHT).try_for_each(|_| Ok(stage.renderer.begin().map(drop)?))
+        let last = (0..FRAMES_IN_FLIGHT).try_fold(None, |_, _| stage.renderer.begin())?;
+        Ok(last.and_then(|times| times.overdraw))
     });
-    drawn.map(|()| time)
+    Ok((time, overdraw?))
 }
 
-fn compare(
-    bench: &Bench,
-    scene: Scene,
-    sample: impl Fn(&mut Stage, &mut dyn Design, &mut usize) -> Result<Duration>,
-) -> Result<Vec<Comparison>> {
-    let mut stage = Stage::new(scene, &bench.pool)?;
-    let (flood, live, lists) = Default::default();
-    let (mut ours, mut usual) = (Ours { pool: &bench.pool, flood, live, lists }, Usual::new(&stage.world));
+fn prepare(bench: &Bench, scene: Scene) -> Result<(Stage, Ours<'_>, Usual)> {
+    let (stage, (flood, live, lists)) = (Stage::new(scene, bench.is_quick, &bench.pool)?, Default::default());
+    let usual = Usual::new(&stage.world);
+    Ok((stage, Ours { pool: &bench.pool, flood, live, lists }, usual))
+}
+
+/// The lists are checked against each other all along the way.
+pub(crate) fn recorded(bench: &Bench, scene: Scene) -> Result<Vec<Comparison>> {
+    let (mut stage, mut ours, mut usual) = prepare(bench, scene)?;
     let Counts { draw_commands, instances, triangles } = compare_lists(&mut stage, [&mut ours, &mut usual])?;
-    compare_pictures(&mut stage, [&mut ours, &mut usual], if bench.is_quick { 1 } else { PICTURES })?;
-    let (stage, [mut our_samples, mut their_samples]) = (RefCell::new(stage), [0; 2]);
-    let comparison = bench.compare(
-        PEER,
-        || sample(&mut stage.borrow_mut(), &mut ours, &mut our_samples),
-        || sample(&mut stage.borrow_mut(), &mut usual, &mut their_samples),
-    )?;
+    let stage = RefCell::new(stage);
+    let sample = |design: &mut dyn Design| record_all(&mut stage.borrow_mut(), design);
+    let comparison = bench.compare(PEER, || sample(&mut ours), || sample(&mut usual))?;
     let counts = [("draw_commands", draw_commands), ("instances", instances), ("triangles", triangles)];
     Ok(vec![counts.into_iter().fold(comparison, |all, (name, [ours, theirs])| all.with_count(name, ours, theirs))])
 }
 
-pub(crate) fn recorded(bench: &Bench, scene: Scene) -> Result<Vec<Comparison>> {
-    compare(bench, scene, |stage, design, _| record_all(stage, design))
-}
-
+/// The pictures are checked against each other. A sample is the mean over them.
 pub(crate) fn submitted(bench: &Bench, scene: Scene) -> Result<Vec<Comparison>> {
-    compare(bench, scene, submit_one)
+    let (mut stage, mut ours, mut usual) = prepare(bench, scene)?;
+    let count = if bench.is_quick { 1 } else { PICTURES };
+    let cameras = Vec::from_iter((0..count).map(|index| stage.cameras[index * stage.cameras.len() / count]));
+    cameras.iter().try_for_each(|camera| compare_pictures(&mut stage, [&mut ours, &mut usual], camera))?;
+    let (stage, [mut our_overdraw, mut their_overdraw]) = (RefCell::new(stage), [None; 2]);
+    let sample = |design: &mut dyn Design, overdraw: &mut Option<f64>| {
+        let frames = cameras.iter().map(|camera| submit(&mut stage.borrow_mut(), design, camera));
+        let (times, overdraws): (Vec<_>, Vec<_>) = frames.collect::<Result<_>>()?;
+        *overdraw = overdraws.into_iter().sum();
+        Ok(times.into_iter().sum::<Duration>() / count as u32)
+    };
+    let comparison =
+        bench.compare(PEER, || sample(&mut ours, &mut our_overdraw), || sample(&mut usual, &mut their_overdraw))?;
+    let percent = |sum: f64| (100.0 * sum / count as f64).round() as u64;
+    Ok(vec![match our_overdraw.zip(their_overdraw) {
+        Some((ours, theirs)) => comparison.with_count("overdraw_percent", percent(ours), percent(theirs)),
+        None => comparison,
+    }])
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
 use storm_render::Delivery;
-use storm_visibility::{DrawLists, FIRST_LIVE_INSTANCE};
+use storm_visibility::{Camera, DrawLists, FIRST_LIVE_INSTANCE};
 
 use super::stage::{Design, Stage};
 
@@ -12,6 +12,8 @@ use super::stage::{Design, Stage};
 const LISTS_EVERY: usize = 8;
 /// How many times the baseline's triangles we may submit, in any frame.
 const MOST_TRIANGLES: f64 = 1.5;
+/// Fog and sky alone have no more.
+const FEWEST_COLOURS: usize = 1000;
 
 /// The designs number their live instances differently, so those are told by their contents.
 #[derive(PartialEq, Eq, Hash)]
@@ -75,20 +77,17 @@ pub(super) fn compare_lists(stage: &mut Stage, mut designs: [&mut dyn Design; 2]
     Ok(counts)
 }
 
-/// Reads back both pictures at `count` places along the way. They must be equal to the byte.
-pub(super) fn compare_pictures(stage: &mut Stage, mut designs: [&mut dyn Design; 2], count: usize) -> Result<()> {
-    for frame in (0..count).map(|index| index * stage.cameras.len() / count) {
-        stage.simulate(designs[0].pool())?;
-        let (camera, mut pictures) = (stage.cameras[frame], Vec::new());
-        for design in &mut designs {
-            stage.renderer.begin()?;
-            design.record(stage, &camera)?;
-            pictures.push(stage.renderer.read_back()?.rgba);
-        }
-        let [ours, theirs] = [0, 1].map(|side| pictures[side].as_chunks::<4>().0);
-        let different = ours.iter().zip(theirs).filter(|(ours, theirs)| ours != theirs).count();
-        ensure!(different == 0, "the pictures of frame {frame} differ in {different} pixels");
-        ensure!(ours.iter().collect::<HashSet<_>>().len() > 1000, "the pictures of frame {frame} are blank");
-    }
+/// Reads back both pictures. They must be equal to the byte.
+pub(super) fn compare_pictures(stage: &mut Stage, designs: [&mut dyn Design; 2], camera: &Camera) -> Result<()> {
+    let [ours, theirs] = designs.map(|design| -> Result<_> {
+        stage.renderer.begin()?;
+        design.record(stage, camera)?;
+        Ok(stage.renderer.read_back()?.rgba)
+    });
+    let (ours, theirs, eye) = (ours?, theirs?, camera.eye);
+    let [ours, theirs] = [&ours, &theirs].map(|picture| picture.as_chunks::<4>().0);
+    let different = ours.iter().zip(theirs).filter(|(ours, theirs)| ours != theirs).count();
+    ensure!(different == 0, "the pictures from {eye:?} differ in {different} pixels");
+    ensure!(ours.iter().collect::<HashSet<_>>().len() > FEWEST_COLOURS, "the pictures from {eye:?} are blank");
     Ok(())
 }

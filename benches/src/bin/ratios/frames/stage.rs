@@ -17,6 +17,9 @@ use ultraviolet::Vec3;
 use portalstorm_benches::{demo, scene};
 
 const SIZE: [u32; 2] = [1280, 720];
+const QUICK_SIZE: [u32; 2] = [320, 180];
+/// A quick run takes one of so many cameras.
+const QUICK_STRIDE: usize = 10;
 const VERTICAL_FOV: f32 = 0.935;
 const EYE: Vec3 = Vec3::new(0.0, 0.0, 1.6);
 const FRAME_SECONDS: f32 = 1.0 / 60.0;
@@ -86,8 +89,9 @@ impl Scene {
 }
 
 impl Stage {
-    pub(super) fn new(scene: Scene, pool: &Pool) -> Result<Self> {
+    pub(super) fn new(scene: Scene, is_quick: bool, pool: &Pool) -> Result<Self> {
         let (name, radius) = if matches!(scene, Scene::Forest) { ("forest", 12) } else { ("town", 8) };
+        let (size, stride) = if is_quick { (QUICK_SIZE, QUICK_STRIDE) } else { (SIZE, 1) };
         let (start, mut renderer) = (demo::place(name)?.position(), Renderer::offscreen(&Options::default(), pool)?);
         let (layers, mut uploaded) = (renderer.texture_layers(), Ok(()));
         let world = scene::load(demo::land(pool)?, start.cell, radius, layers, pool, |uploads| {
@@ -98,9 +102,9 @@ impl Stage {
         uploaded?;
         let camera = |step: &[Vec3]| {
             let eye = Position::outdoors(start.cell.landblock(), step[0]).context("the path leaves the map")?;
-            Ok(Camera::new(world.clear_of_portals(eye), step[1] - step[0], VERTICAL_FOV, SIZE))
+            Ok(Camera::new(world.clear_of_portals(eye), step[1] - step[0], VERTICAL_FOV, size))
         };
-        let cameras = scene.path(start.point)?.windows(2).map(camera).collect::<Result<_>>()?;
+        let cameras = scene.path(start.point)?.windows(2).step_by(stride).map(camera).collect::<Result<_>>()?;
         let mut stage = Self { world, renderer, cameras, radius, crowd: None };
         if matches!(scene, Scene::Crowd) {
             stage.gather_crowd(start, pool)?;
