@@ -16,8 +16,8 @@ use crate::passes::{Encoder, Scene};
 use crate::stopwatch::{DeviceClock, GpuTimes, Stopwatch, Submitted};
 use crate::uniforms::Uniforms;
 
-/// A pass records in a few microseconds, so fewer than this are not worth a command buffer and a waking worker.
-const PASSES_PER_JOB: usize = 4;
+/// A pass records in about two microseconds, so fewer than this are not worth a command buffer and a waking worker.
+const PASSES_PER_JOB: usize = 12;
 /// The layers, and the unwinding.
 const MOST_PASSES: usize = LAYERS + 1;
 pub(crate) const MOST_JOBS: usize = MOST_PASSES.div_ceil(PASSES_PER_JOB);

@@ -7,6 +7,7 @@ use ash::vk;
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+use storm_jobs::Pool;
 
 use crate::device::{Gpu, Owned, create};
 use crate::error::Result;
@@ -102,6 +103,17 @@ impl Stream {
         self.filled += bytes.len();
         self.buffer.bytes()[start..self.filled].copy_from_slice(bytes);
         start as u64
+    }
+
+    /// Like [`Self::push`], for what may be megabytes.
+    pub(crate) fn push_shared<T: Pod>(&mut self, items: &[T], pool: &Pool) {
+        /// Less is copied sooner than a worker could wake.
+        const PIECE: usize = 256 << 10;
+        let (pieces, rest) = bytemuck::cast_slice::<T, u8>(items).as_chunks::<PIECE>();
+        let room = &mut self.buffer.bytes()[self.filled..].as_chunks_mut::<PIECE>().0[..pieces.len()];
+        pool.for_each("copy to the device", room, 1, |index, to| to.copy_from_slice(&pieces[index]));
+        self.filled += size_of_val(pieces);
+        self.push(rest);
     }
 }
 

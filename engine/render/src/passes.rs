@@ -68,6 +68,8 @@ pub(crate) struct Encoder<'a> {
     stream: &'a mut Stream,
     pipeline: Option<(Kind, bool)>,
     class: Option<TextureClass>,
+    scissor: Option<Rect>,
+    zone: Option<u32>,
     pub(crate) draw_commands: u32,
 }
 
@@ -81,7 +83,8 @@ impl<'a> Encoder<'a> {
             to.device.cmd_bind_index_buffer(to.buffer, scene.heaps.buffer(Heap::Indices), 0, vk::IndexType::UINT32);
             to.device.cmd_bind_vertex_buffers(to.buffer, 0, &[scene.heaps.buffer(Heap::Vertices)], &[0]);
         }
-        let mut encoder = Self { scene, to, stream, pipeline: None, class: None, draw_commands: 0 };
+        let (pipeline, class, scissor, zone, draw_commands) = Default::default();
+        let mut encoder = Self { scene, to, stream, pipeline, class, scissor, zone, draw_commands };
         encoder.bind_set(0, scene.sets.frame());
         encoder.bind_class(TextureClass::default());
         encoder
@@ -250,25 +253,33 @@ impl<'a> Encoder<'a> {
         unsafe { self.to.device.cmd_end_rendering(self.to.buffer) }
     }
 
-    fn enter(&self, view: &View) {
-        // SAFETY: see `Recording`; a view's rectangle lies within its layer's.
-        unsafe { self.to.device.cmd_set_scissor(self.to.buffer, 0, &[to_scissor(view.rect)]) };
+    fn set_scissor(&mut self, rect: Rect) {
+        if self.scissor.replace(rect) != Some(rect) {
+            // SAFETY: see `Recording`; a view's rectangle lies within its layer's.
+            unsafe { self.to.device.cmd_set_scissor(self.to.buffer, 0, &[to_scissor(rect)]) }
+        }
+    }
+
+    fn enter(&mut self, view: &View) {
+        self.set_scissor(view.rect);
         self.set_zone(view.zone.0.into());
     }
 
-    fn set_zone(&self, zone: u32) {
+    fn set_zone(&mut self, zone: u32) {
         let (layout, stage) = (self.scene.layout, vk::ShaderStageFlags::FRAGMENT);
-        // SAFETY: see `Recording`; the layout has these four bytes.
-        unsafe { self.to.device.cmd_push_constants(self.to.buffer, layout, stage, 0, &zone.to_ne_bytes()) }
+        if self.zone.replace(zone) != Some(zone) {
+            // SAFETY: see `Recording`; the layout has these four bytes.
+            unsafe { self.to.device.cmd_push_constants(self.to.buffer, layout, stage, 0, &zone.to_ne_bytes()) }
+        }
     }
 
     /// Runs a pipeline over every pixel of `rect`.
     fn cover(&mut self, kind: Kind, rect: Rect) {
         self.bind_pipeline(kind, true);
+        self.set_scissor(rect);
         self.draw_commands += 1;
         // SAFETY: see `Recording`; these pipelines read no vertices.
         unsafe {
-            self.to.device.cmd_set_scissor(self.to.buffer, 0, &[to_scissor(rect)]);
             self.to.device.cmd_draw(self.to.buffer, 3, 1, 0, 0);
         }
     }

@@ -249,7 +249,7 @@ impl Renderer {
         frame.uniforms.restart(0)?;
         frame.uniforms.push(&[Uniforms::new(lists)]);
         let outgrown = frame.live.restart(size_of_val(&lists.live[..]))?;
-        frame.live.push(&lists.live);
+        frame.live.push_shared(&lists.live, pool);
         let generation = Some(self.heaps.generation + self.targets_generation);
         if outgrown || frame.sets_generation != generation {
             frame.sets.refresh(
