@@ -96,14 +96,15 @@ fn a_crowd_allocates_nothing_and_adds_no_draw_commands() {
             workers,
         ])
     };
-    let (both, serial) = (run("crowd,crowd-10x", "2"), run("crowd", "1"));
+    let (both, serial) = (run("crowd,crowd-10x", "2"), run("crowd-10x", "1"));
     let [instances, commands] =
         ["instances", "draw_commands"].map(|key| [0, 1].map(|scene| both[scene][key].as_u64().unwrap()));
     // Half of a figure's 34 parts draw anything. Without its particles, the larger crowd would fall short.
     let least = 150 * 17 + 2000;
     assert!(instances[0] > least && instances[1] > 10 * least && commands[1] <= commands[0] + 10, "{both:?}");
     assert!(both.iter().all(|scene| scene["allocations_per_frame"] == 0.0 && scene["steady_frames"] == 40), "{both:?}");
-    assert_eq!(both[0]["state_hash"], serial[0]["state_hash"]);
+    // Only the larger is worth sharing among workers.
+    assert_eq!(both[1]["state_hash"], serial[0]["state_hash"]);
 }
 
 #[test]

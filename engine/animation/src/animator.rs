@@ -170,6 +170,12 @@ impl Animator {
         self.playback.bounds()
     }
 
+    /// The memory that most calls read beyond its own, for a loop to fetch ahead.
+    #[inline]
+    pub fn playing(&self) -> &[impl Sized] {
+        self.playback.playing()
+    }
+
     fn may_enter(&self, table: &MotionTable, next: Command, rest: Command) -> bool {
         [rest.id, next.id].contains(&self.substate.id)
             || table.cycle(self.style, next.id).is_some_and(|cycle| !cycle.is_only_from_rest)

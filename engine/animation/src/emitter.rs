@@ -24,6 +24,8 @@ pub struct Emitter {
     offset: Vec3,
     seed: u32,
     slots: Vec<Birth>,
+    /// Of each slot. They lie apart, because every birth searches them.
+    deaths: Vec<f64>,
     births: u32,
     next_birth: f64,
     /// No particle is born after this.
@@ -37,9 +39,19 @@ impl Emitter {
     /// Starts at `now`, with its initial particles. The same seed gives the same particles.
     pub fn new(source: Arc<Source>, offset: Vec3, seed: u32, now: f64, anchor: &Pose) -> Self {
         let (births, next_birth, stops, last_death, last_place) = Default::default();
-        let slots = Vec::new();
-        let mut emitter =
-            Self { source: source.clone(), offset, seed, slots, births, next_birth, stops, last_death, last_place };
+        let (slots, deaths) = Default::default();
+        let mut emitter = Self {
+            source: source.clone(),
+            offset,
+            seed,
+            slots,
+            deaths,
+            births,
+            next_birth,
+            stops,
+            last_death,
+            last_place,
+        };
         emitter.restart(source, offset, seed, now, anchor);
         emitter
     }
@@ -50,6 +62,8 @@ impl Emitter {
         self.slots.clear();
         self.slots.resize(source.capacity(), Birth::default());
         self.slots.iter_mut().for_each(|slot| slot.born = f64::NEG_INFINITY);
+        self.deaths.clear();
+        self.deaths.resize(source.capacity(), f64::NEG_INFINITY);
         self.next_birth = now + if source.record.emitter_type & BY_TIME != 0 { source.interval() } else { 0.0 };
         self.stops = if seconds > 0.0 { now + seconds } else { f64::INFINITY };
         (self.source, self.offset, self.seed, self.births) = (source, offset, seed, 0);
@@ -128,14 +142,14 @@ impl Emitter {
     }
 
     fn first_to_die(&self) -> Option<(usize, f64)> {
-        let deaths = self.slots.iter().map(|slot| slot.born + f64::from(slot.lifespan));
-        deaths.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))
+        self.deaths.iter().copied().enumerate().reduce(|first, next| if next.1 < first.1 { next } else { first })
     }
 
     fn give_birth(&mut self, slot: usize, time: f64, anchor: &Pose) {
         let lot = u64::from(self.seed) << 32 | u64::from(self.births);
         self.slots[slot] = self.source.birth(lot, time, anchor, self.offset);
-        self.last_death = self.last_death.max(time + f64::from(self.slots[slot].lifespan));
+        self.deaths[slot] = time + f64::from(self.slots[slot].lifespan);
+        self.last_death = self.last_death.max(self.deaths[slot]);
         self.count(1, time);
     }
 

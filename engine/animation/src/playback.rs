@@ -132,6 +132,11 @@ impl Playback {
         }
     }
 
+    #[inline]
+    pub(crate) fn playing(&self) -> &[impl Sized] {
+        self.clips.as_slices().0
+    }
+
     pub(crate) fn is_still(&self) -> bool {
         self.clips.len() <= 1 && self.clips.front().is_none_or(|only| only.rate().abs() < EPSILON)
     }

@@ -123,6 +123,7 @@ impl Instance {
 }
 
 /// Squeezes a value from 0 to 1 into a byte.
+#[inline]
 pub fn to_byte(value: f32) -> u8 {
     (value * 255.0 + 0.5) as u8
 }

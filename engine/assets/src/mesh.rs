@@ -289,6 +289,12 @@ impl Mesh {
         })
     }
 
+    /// Each run, and whether it is blended.
+    #[inline]
+    pub fn runs(&self) -> impl Iterator<Item = (Run, bool)> {
+        self.solid.iter().map(|&run| (run, false)).chain(self.blended.iter().map(|blended| (blended.run, true)))
+    }
+
     /// Whether this room or shell draws `polygon`, one of its portals, as glass or a lattice.
     pub fn glazes(&self, polygon: &storm_dat::Polygon) -> bool {
         drawn(&self.materials, polygon.pos_surface, true).is_some()

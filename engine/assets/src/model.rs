@@ -8,7 +8,7 @@ use ultraviolet::Vec3;
 
 use crate::layout::{Transform, to_rgb};
 use crate::light::PointLight;
-use crate::mesh::{Facing, Mesh, Run};
+use crate::mesh::{Facing, Mesh};
 
 /// The placement that a model rests in, if it has one.
 const RESTING: u32 = 0x65;
@@ -21,19 +21,12 @@ pub struct Level {
     pub until: f32,
     /// `None` draws nothing.
     pub mesh: Option<Arc<Mesh>>,
-    /// The mesh's run and whether it is blended, if it has just one, as most have.
-    pub only_run: Option<(Run, bool)>,
 }
 
 impl Level {
     /// From a degrade record's greatest distance, which is the original's limit at any modern frame rate.
     pub(crate) fn new(max_distance: f32, mesh: Option<Arc<Mesh>>) -> Self {
-        let only_run = mesh.as_deref().and_then(|mesh| match (&mesh.solid[..], &mesh.blended[..]) {
-            ([run], []) => Some((*run, false)),
-            ([], [blended]) => Some((blended.run, true)),
-            _ => None,
-        });
-        Self { until: if max_distance > 0.0 { max_distance + FULL_DETAIL_METRES } else { 0.0 }, mesh, only_run }
+        Self { until: if max_distance > 0.0 { max_distance + FULL_DETAIL_METRES } else { 0.0 }, mesh }
     }
 }
 

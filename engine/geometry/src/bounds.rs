@@ -53,7 +53,8 @@ impl Bounds {
     /// Whether the two share a point.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+        let is_below = |min: Vec3, max: Vec3| min.x <= max.x && min.y <= max.y && min.z <= max.z;
+        is_below(self.min, other.max) && is_below(other.min, self.max)
     }
 
     /// How far `point` is from the box; 0 inside.
@@ -71,7 +72,7 @@ impl Bounds {
     /// All eight corners.
     #[inline]
     pub fn corners(&self) -> [Vec3; 8] {
-        let side = |corner: usize, axis: usize| if corner >> axis & 1 == 0 { self.min[axis] } else { self.max[axis] };
-        std::array::from_fn(|corner| Vec3::new(side(corner, 0), side(corner, 1), side(corner, 2)))
+        let ends = [self.min, self.max];
+        std::array::from_fn(|corner| Vec3::new(ends[corner & 1].x, ends[corner >> 1 & 1].y, ends[corner >> 2].z))
     }
 }

@@ -22,6 +22,8 @@ pub const LAYERS: usize = 16;
 pub const MOST_VISITS: u8 = 16;
 /// Portals may come in the wrong order by this much, as those of touching buildings do.
 const SLACK: f32 = 0.01;
+/// The lists start with room for a busy view.
+const ROOM: usize = 1024;
 
 // The flags of `shaders/doorway.wgsl`.
 const IS_DEAD_END: u32 = 0x100;
@@ -143,11 +145,20 @@ impl Flood {
         if self.marks.len() < world.slots().len() {
             self.marks.resize_with(world.slots().len(), Vec::new);
         }
+        // So that they grow when a landblock arrives, and not when it is first looked into.
+        for &slot in world.roomy_slots() {
+            let rooms = world.slots()[slot].as_ref().map_or(0, |block| block.interior.cells.len());
+            if self.marks[slot].len() < rooms {
+                self.marks[slot].resize(rooms, Mark::default());
+            }
+        }
         self.reached.clear();
+        self.reached.reserve(ROOM);
         self.queue.clear();
+        self.queue.reserve(ROOM);
         self.next_windows.clear();
         // The two lists change places, so each needs the room of the larger.
-        self.next_windows.reserve(self.windows.capacity());
+        self.next_windows.reserve(self.windows.capacity().max(ROOM));
         self.windows.clear();
         self.windows.reserve(self.next_windows.capacity());
         self.entrances.forget();
@@ -157,11 +168,7 @@ impl Flood {
 
     /// Lets a room be seen through `patch`, and queues it if that is more than it had.
     fn enter(&mut self, slot: usize, block: &Block, room: u32, layer: usize, patch: Patch) {
-        let marks = &mut self.marks[slot];
-        if marks.len() < block.interior.cells.len() {
-            marks.resize(block.interior.cells.len(), Mark::default());
-        }
-        let mark = &mut marks[room as usize];
+        let mark = &mut self.marks[slot][room as usize];
         if mark.frame != self.frame {
             *mark = Mark { frame: self.frame, ..Default::default() };
         }
@@ -213,8 +220,8 @@ impl Flood {
         let Some((block, eye)) = block_and_eye(world, camera, from.slot as usize) else { return };
         for (portal, link) in block.interior.cells[from.room as usize].ways() {
             if let Leads::Room(next) = link.leads
-                && let Some(patch) = self.through(&portal.polygon, eye, &from)
                 && block.interior.cells[next as usize].zone == from.zone
+                && let Some(patch) = self.through(&portal.polygon, eye, &from)
             {
                 self.enter(from.slot as usize, block, next, from.layer.into(), patch);
             }
@@ -295,6 +302,11 @@ impl Flood {
         self.steps
     }
 
+    /// Those of its last camera.
+    pub(crate) fn pixel_axes(&self) -> [Vec3; 3] {
+        self.projector.axes
+    }
+
     pub(crate) fn has_reached(&self, slot: usize, room: u32, layer: usize) -> bool {
         self.marks[slot]
             .get(room as usize)
@@ -320,7 +332,9 @@ impl Doorway<'_> {
         };
         let flags = behind | if self.is_glazed { IS_GLAZED } else { 0 };
         let corner = |position: Vec3| DoorwayCorner { position, instance: self.instance, leads: flags };
-        list.extend(self.corners[1..].windows(2).flat_map(|pair| [self.corners[0], pair[0], pair[1]].map(corner)));
+        for pair in self.corners[1..].windows(2) {
+            list.extend_from_slice(&[corner(self.corners[0]), corner(pair[0]), corner(pair[1])]);
+        }
         leads
     }
 }

@@ -19,6 +19,8 @@ pub const MOST_MOVING_LIGHTS: usize = 8;
 pub const FIRST_LIVE_INSTANCE: u32 = 1 << 24;
 /// More than any doorway is biased by.
 const CLEAR_OF_ENTRY_METRES: f32 = 1.0;
+/// A town seldom has more.
+const VIEWS_AT_A_TIME: usize = 16;
 
 /// A `VkDrawIndexedIndirectCommand`.
 #[repr(C)]
@@ -97,15 +99,15 @@ pub(crate) struct Scratch {
 }
 
 impl View {
-    /// With room for a busy view, so that its lists seldom grow in play.
-    fn roomy() -> Self {
-        const ROOM: usize = 512;
+    /// With room for so many draws in each list, so that they seldom grow in play.
+    fn roomy(room: usize) -> Self {
         let mut view = Self::default();
-        view.batches.iter_mut().flatten().chain([&mut view.scratch.unsorted]).for_each(|draws| draws.reserve(ROOM));
-        [&mut view.doorways, &mut view.dead_ends].into_iter().for_each(|corners| corners.reserve(ROOM));
-        view.scratch.keys.reserve(ROOM);
-        view.scratch.parts.reserve(ROOM);
-        view.windows.reserve(ROOM / 8);
+        view.batches.iter_mut().flatten().chain([&mut view.scratch.unsorted]).for_each(|draws| draws.reserve(room));
+        [&mut view.doorways, &mut view.dead_ends].into_iter().for_each(|corners| corners.reserve(room));
+        view.blended.reserve(room);
+        [&mut view.scratch.keys, &mut view.scratch.spare_keys].into_iter().for_each(|keys| keys.reserve(room));
+        view.scratch.parts.reserve(room);
+        view.windows.reserve(room / 8);
         view
     }
 
@@ -251,7 +253,9 @@ impl DrawLists {
             return view;
         }
         if self.view_count == self.views.len() {
-            self.views.push(View::roomy());
+            // The viewer's own is the busiest.
+            let room = |index: usize| if index == 0 { 4096 } else { 512 };
+            self.views.extend((self.view_count..self.view_count + VIEWS_AT_A_TIME).map(room).map(View::roomy));
         }
         self.view_count += 1;
         let view = &mut self.views[self.view_count - 1];

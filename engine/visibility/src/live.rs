@@ -9,9 +9,9 @@ use bytemuck::Zeroable;
 use storm_assets::{Instance, Run};
 use storm_geometry::Position;
 use storm_jobs::Pool;
-use storm_world::{Entity, LivePart, SkyTime, World};
+use storm_world::{Entity, SkyTime, World, prefetch};
 
-use self::placing::{Placed, Shows, place};
+use self::placing::{Placed, place};
 use self::surroundings::{add_lights, add_sky};
 use crate::kernels::mark_visible;
 use crate::lists::FIRST_LIVE_INSTANCE;
@@ -19,6 +19,8 @@ use crate::{Draw, DrawLists, Flood, View};
 
 /// About 5 µs of work.
 const PARTS_PER_JOB: usize = 512;
+/// Fewer are listed sooner than a worker could wake and fetch them.
+const PARTS_WORTH_SHARING: usize = 8192;
 /// A fixed array holds the jobs, because a list of borrowed slices could not be kept from frame to frame.
 const MOST_JOBS: usize = 32;
 
@@ -36,27 +38,20 @@ pub struct LiveDraws {
     starts: Vec<u32>,
 }
 
-fn is_in(entity: &Entity, view: &View, world: &World, flood: &Flood) -> bool {
-    if view.is_outdoors() {
-        return entity.is_outdoors();
-    }
+fn is_in_rooms_of(view: &View, entity: &Entity, world: &World, flood: &Flood) -> bool {
     entity.rooms().iter().any(|&(landblock, room)| {
         world.slot(landblock).is_some_and(|slot| flood.has_reached(slot, room, view.layer))
             && world.block(landblock).is_some_and(|block| block.interior.cells[room as usize].zone == view.zone)
     })
 }
 
-#[inline]
-fn add_solid(view: &mut View, run: &Run, instance: u32) {
-    view.batches[0][usize::from(run.batch)].push(Draw::new(run, instance..instance + 1));
-}
-
-fn add_level(view: &mut View, LivePart { part, look }: &LivePart, level: u16, instance: u32, distance: f32) {
-    let Some(mesh) = &part.shape.levels[usize::from(level)].mesh else { return };
-    for run in &mesh.solid {
-        if look.opacity == u8::MAX { add_solid(view, run, instance) } else { view.add_blended(run, instance, distance) }
+#[inline(always)]
+fn add_run(view: &mut View, (run, is_blended): &(Run, bool), instance: u32, placed: &Placed) {
+    if *is_blended || placed.opacity < u8::MAX {
+        view.add_blended(run, instance, placed.distance);
+    } else {
+        view.batches[0][usize::from(run.batch)].push(Draw::new(run, instance..instance + 1));
     }
-    mesh.blended.iter().for_each(|blended| view.add_blended(&blended.run, instance, distance));
 }
 
 impl LiveDraws {
@@ -70,21 +65,28 @@ impl LiveDraws {
         self.pairs.clear();
         self.pairs.reserve(2 * entities.len());
         for (index, view) in (0..).zip(lists.views()).filter(|_| !entities.is_empty()) {
+            if !view.is_outdoors() {
+                let frustum = view.frustum(&lists.camera);
+                let is_in = |&&entity: &&u32| {
+                    let (centre, radius) = world.live.spheres().get(entity as usize);
+                    frustum.meets(centre - eye, radius)
+                        && is_in_rooms_of(view, &entities[entity as usize], world, flood)
+                };
+                self.pairs.extend(world.live.in_rooms().iter().filter(is_in).map(|&entity| (index, entity)));
+                continue;
+            }
             mark_visible(world.live.spheres(), &view.frustum(&lists.camera), eye, &mut self.in_frustum);
-            if view.is_outdoors() && view.layer > 0 && self.in_frustum.contains(&true) {
+            if view.layer > 0 && self.in_frustum.contains(&true) {
                 self.in_frustum.fill(false);
                 for window in view.window_frusta(&lists.camera) {
                     mark_visible(world.live.spheres(), &window, eye, &mut self.in_window);
                     self.in_frustum.iter_mut().zip(&self.in_window).for_each(|(any, this)| *any |= this);
                 }
             }
-            for entity in (0..entities.len())
-                .filter(|&entity| self.in_frustum[entity] && is_in(&entities[entity], view, world, flood))
-            {
-                self.seen[entity] = true;
-                self.pairs.push((index, entity as u32));
-            }
+            let marks = (0..).zip(self.in_frustum.iter().zip(world.live.are_outdoors()));
+            self.pairs.extend(marks.filter(|(_, both)| both.0 & both.1).map(|(entity, _)| (index, entity)));
         }
+        self.pairs.iter().for_each(|&(_, entity)| self.seen[entity as usize] = true);
     }
 
     /// For each live entity, whether [`Self::find`] found it in any view.
@@ -97,24 +99,41 @@ impl LiveDraws {
         let entities = world.live.entities();
         self.make_room(entities, lists);
         self.place_parts(entities, lists, pool);
-        for &(view, entity) in &self.pairs {
-            let (view, entity) = (&mut lists.views_mut()[view as usize], entity as usize);
-            let (first, entity, placed) = (self.starts[entity], &entities[entity], &self.placed[self.parts_of(entity)]);
-            for (index, &Placed { shows, distance }) in placed.iter().enumerate() {
-                let instance = FIRST_LIVE_INSTANCE + first + index as u32;
-                match shows {
-                    Shows::Nothing => {}
-                    Shows::Solid(run) => add_solid(view, &run, instance),
-                    Shows::Blended(run) => view.add_blended(&run, instance, distance),
-                    Shows::Level(level) => {
-                        add_level(view, &entity.parts[usize::from(entity.drawn()[index])], level, instance, distance);
-                    }
+        add_sky(world, time, lists);
+        add_lights(world, viewer, lists);
+        pool.for_each("list view", lists.views_mut(), self.grain(), |index, view| {
+            let before = |index: usize| self.pairs.partition_point(|pair| (pair.0 as usize) < index);
+            let pairs = &self.pairs[before(index)..before(index + 1)];
+            for (place, &(_, entity)) in pairs.iter().enumerate() {
+                let ahead = |by: usize| pairs.get(place + by).map(|pair| &entities[pair.1 as usize]);
+                ahead(4).inspect(|later| prefetch(*later));
+                ahead(2).inspect(|next| prefetch(next.first_runs()));
+                self.add_entity(entities, entity as usize, view);
+            }
+            view.sort_blended();
+        });
+    }
+
+    fn grain(&self) -> usize {
+        if self.placed.len() < PARTS_WORTH_SHARING { usize::MAX } else { 1 }
+    }
+
+    fn add_entity(&self, entities: &[Entity], which: usize, view: &mut View) {
+        let (first, entity) = (FIRST_LIVE_INSTANCE + self.starts[which], &entities[which]);
+        let mut later_runs = entity.first_runs();
+        for (index, placed) in self.placed[self.parts_of(which)].iter().enumerate() {
+            let (instance, runs);
+            (instance, (runs, later_runs)) = (first + index as u32, later_runs.split_at(placed.first_runs.into()));
+            match placed.level {
+                _ if placed.opacity == 0 => {}
+                0 => runs.iter().for_each(|run| add_run(view, run, instance, placed)),
+                level => {
+                    let shape = &entity.parts[usize::from(entity.drawn()[index])].part.shape;
+                    let runs = shape.levels[usize::from(level)].mesh.iter().flat_map(|mesh| mesh.runs());
+                    runs.for_each(|run| add_run(view, &run, instance, placed));
                 }
             }
         }
-        add_sky(world, time, lists);
-        add_lights(world, viewer, lists);
-        lists.views_mut().iter_mut().for_each(View::sort_blended);
     }
 
     /// The entity, and the index among its parts, that one of [`DrawLists::live`] shows.
@@ -148,6 +167,7 @@ impl LiveDraws {
     fn place_parts(&mut self, entities: &[Entity], lists: &mut DrawLists, pool: &Pool) {
         let (starts, eye) = (&self.starts, lists.camera.eye);
         let size = self.placed.len().div_ceil(MOST_JOBS).max(PARTS_PER_JOB) as u32;
+        let grain = self.grain();
         let mut jobs: [(Range<usize>, &mut [Placed], &mut [Instance]); MOST_JOBS] = Default::default();
         let (mut placed, mut instances) = (&mut self.placed[..], &mut lists.live[..]);
         let (mut count, mut first) = (0, 0);
@@ -157,9 +177,15 @@ impl LiveDraws {
             ((job.1, placed), (job.2, instances)) = (placed.split_at_mut(parts), instances.split_at_mut(parts));
             (job.0, first, count) = (first..end, end, count + 1);
         }
-        pool.for_each("place live parts", &mut jobs[..count], 1, |_, (which, placed, instances)| {
+        pool.for_each("place live parts", &mut jobs[..count], grain, |_, (which, placed, instances)| {
             let at = |entity: usize| (starts[entity] - starts[which.start]) as usize;
             for entity in which.clone().filter(|&entity| at(entity) < at(entity + 1)) {
+                entities.get(entity + 3).inspect(|later| prefetch(*later));
+                if let Some(next) = entities.get(entity + 1).filter(|_| self.seen[entity + 1]) {
+                    prefetch(next.drawn());
+                    prefetch(next.first_levels());
+                    prefetch(&next.parts[..]);
+                }
                 let parts = at(entity)..at(entity + 1);
                 place(&entities[entity], eye, &mut placed[parts.clone()], &mut instances[parts]);
             }

@@ -15,8 +15,8 @@ pub use self::plans::is_ground_coarse;
 use crate::flood::block_and_eye;
 use crate::{Camera, Culling, DrawLists, Flood, Frustum, View};
 
-/// Most frames have no more views than this, and fill them sooner than a worker could wake.
-const VIEWS_PER_JOB: usize = 6;
+/// Fewer are filled sooner than a worker could wake.
+const ROOMS_WORTH_SHARING: usize = 512;
 
 /// Adds terrain, shells, scenery, rooms and their statics to the views that `flood` made.
 pub fn partition(world: &World, flood: &Flood, culling: Culling, lists: &mut DrawLists, pool: &Pool) {
@@ -27,7 +27,8 @@ pub fn partition(world: &World, flood: &Flood, culling: Culling, lists: &mut Dra
         outdoors.fill(world, &camera, culling, view);
     }
     lists.outdoors = outdoors;
-    pool.for_each("partition view", lists.views_mut(), VIEWS_PER_JOB, |_, view| {
+    let views_per_job = if flood.reached().len() < ROOMS_WORTH_SHARING { usize::MAX } else { 1 };
+    pool.for_each("partition view", lists.views_mut(), views_per_job, |_, view| {
         if !view.is_outdoors() {
             fill_indoors(world, &camera, flood, culling, view);
         }
@@ -60,7 +61,7 @@ fn emit_each(block: &Block, eye: Vec3, parts: impl Iterator<Item = u32>, view: &
 }
 
 fn fill_indoors(world: &World, camera: &Camera, flood: &Flood, culling: Culling, view: &mut View) {
-    let axes = camera.pixel_axes();
+    let axes = flood.pixel_axes();
     let mut parts = std::mem::take(&mut view.scratch.parts);
     parts.clear();
     for reached in flood.rooms_of(view) {

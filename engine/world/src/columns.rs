@@ -46,6 +46,9 @@ pub struct Spheres {
 }
 
 impl Spheres {
+    /// The world's lists are padded to a multiple of this, so that the widest vectors need no loop for the rest.
+    pub const LANES: usize = 16;
+
     /// Adds one.
     pub fn push(&mut self, centre: Vec3, radius: f32) {
         self.x.push(centre.x);
@@ -64,14 +67,20 @@ impl Spheres {
         (self.x[index], self.y[index], self.z[index], self.radius[index]) = (centre.x, centre.y, centre.z, radius);
     }
 
-    /// Makes it `length` long, with nothing in view.
+    /// Makes it at least `length` long, with nothing in view.
     pub(crate) fn reset(&mut self, length: usize) {
-        for (column, value) in
-            [(&mut self.x, 0.0), (&mut self.y, 0.0), (&mut self.z, 0.0), (&mut self.radius, f32::NEG_INFINITY)]
-        {
-            column.clear();
-            column.resize(length, value);
-        }
+        self.resize(0);
+        self.resize(length.next_multiple_of(Self::LANES));
+    }
+
+    /// Adds what is never in view, up to a multiple of [`Self::LANES`].
+    pub fn pad(&mut self) {
+        self.resize(self.x.len().next_multiple_of(Self::LANES));
+    }
+
+    fn resize(&mut self, length: usize) {
+        [&mut self.x, &mut self.y, &mut self.z].into_iter().for_each(|column| column.resize(length, 0.0));
+        self.radius.resize(length, f32::NEG_INFINITY);
     }
 }
 

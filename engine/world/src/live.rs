@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use storm_assets::{Lighting, Look, Model, Part, Transform};
+use storm_assets::{Lighting, Look, Model, Part, Run, Transform};
 use storm_geometry::{Bounds, Landblock, Pose, Position};
 use storm_jobs::Pool;
 use ultraviolet::{Rotor3, Vec3};
@@ -15,6 +15,8 @@ use crate::{Block, Spheres};
 const ENTITIES_PER_JOB: usize = 256;
 /// How far round an entity exits are looked for.
 const WIDEST_CLEARING: f32 = 8.0;
+/// One who is in no clearing looks for one again after going this far.
+const CLEARING_STRIDE: f32 = 0.25;
 /// The caches are trimmed after this many entities have gone.
 const DEPARTURES_PER_TIDYING: u32 = 32;
 
@@ -25,6 +27,17 @@ pub struct LivePart {
     pub part: Part,
     /// Changes to its surfaces; with no opacity it is not drawn.
     pub look: Look,
+}
+
+/// A copy of what most frames need of a part's shape. A crowd has too many shapes for the processor's cache.
+#[derive(Clone, Copy)]
+pub struct FirstLevel {
+    /// The shape's.
+    pub sort_centre: Vec3,
+    /// The level's [`until`](storm_assets::Level::until).
+    pub until: f32,
+    /// How many of [`Entity::first_runs`] are its own. A model's mesh has at most three for each texture class.
+    pub runs: u8,
 }
 
 /// Where an entity's cells and bounds come from.
@@ -89,6 +102,8 @@ pub struct Entity {
     pub is_lit: bool,
     guid: u32,
     drawn: Vec<u16>,
+    first_levels: Vec<FirstLevel>,
+    first_runs: Vec<(Run, bool)>,
     listed: Option<Whereabouts>,
     /// Round its reach as last listed, in its landblock.
     sphere: (Vec3, f32),
@@ -113,6 +128,8 @@ impl Entity {
             is_lit: true,
             guid,
             drawn: Vec::new(),
+            first_levels: Vec::new(),
+            first_runs: Vec::new(),
             listed: None,
             sphere: Default::default(),
             clearing: None,
@@ -134,12 +151,36 @@ impl Entity {
         self.drawn.clear();
         self.drawn.reserve(self.parts.len());
         self.drawn.extend(drawn.map(|(index, _)| index));
+        self.first_levels.clear();
+        self.first_runs.clear();
+        self.first_levels.extend(self.drawn.iter().map(|&index| {
+            let shape = &self.parts[usize::from(index)].part.shape;
+            let (level, before) = (&shape.levels[0], self.first_runs.len());
+            self.first_runs.extend(level.mesh.iter().flat_map(|mesh| mesh.runs()));
+            FirstLevel {
+                sort_centre: shape.sort_centre,
+                until: level.until,
+                runs: (self.first_runs.len() - before) as u8,
+            }
+        }));
     }
 
     /// The parts that have anything to draw. Half of a human's are there only for clothes to fill.
     #[inline]
     pub fn drawn(&self) -> &[u16] {
         &self.drawn
+    }
+
+    /// One for each of [`Self::drawn`].
+    #[inline]
+    pub fn first_levels(&self) -> &[FirstLevel] {
+        &self.first_levels
+    }
+
+    /// The [runs](storm_assets::Mesh::runs) of those levels, in order.
+    #[inline]
+    pub fn first_runs(&self) -> &[(Run, bool)] {
+        &self.first_runs
     }
 
     /// Gives each part that is [drawn](Self::drawn) the pose that `pose` has for its index, if any.
@@ -162,6 +203,7 @@ impl Entity {
     }
 
     /// Its guid.
+    #[inline]
     pub fn guid(&self) -> u32 {
         self.guid
     }
@@ -172,6 +214,7 @@ impl Entity {
     }
 
     /// The rooms that it touches, by landblock and index.
+    #[inline]
     pub fn rooms(&self) -> &[(Landblock, u32)] {
         &self.rooms
     }
@@ -182,6 +225,7 @@ impl Entity {
     }
 
     /// That of its home cell.
+    #[inline]
     pub fn lighting(&self) -> Lighting {
         self.lighting
     }
@@ -221,11 +265,14 @@ impl Entity {
 
     fn is_in_clearing(&mut self, blocks: &Blocks) -> bool {
         let (home, sphere @ (centre, radius)) = (self.position.cell.landblock(), self.sphere);
-        self.clearing.is_some_and(|clearing| clearing.holds(home, sphere))
-            || self
-                .clearing
-                .insert(Clearing::find(home, centre, radius.max(0.0) + WIDEST_CLEARING, blocks))
-                .holds(home, sphere)
+        match self.clearing {
+            Some(clearing) if clearing.holds(home, sphere) => true,
+            Some(clearing) if (centre - clearing.centre).mag_sq() < CLEARING_STRIDE * CLEARING_STRIDE => false,
+            _ => {
+                let clearing = Clearing::find(home, centre, radius.max(0.0) + WIDEST_CLEARING, blocks);
+                self.clearing.insert(clearing).holds(home, sphere)
+            }
+        }
     }
 }
 
@@ -235,6 +282,8 @@ pub struct Live {
     entities: Vec<Entity>,
     index_of: FxHashMap<u32, usize>,
     spheres: Spheres,
+    are_outdoors: Vec<bool>,
+    in_rooms: Vec<u32>,
     departures: u32,
     rooms_changed: bool,
 }
@@ -259,11 +308,13 @@ impl Live {
     }
 
     /// The entity with this guid.
+    #[inline]
     pub fn get(&self, guid: u32) -> Option<&Entity> {
         Some(&self.entities[*self.index_of.get(&guid)?])
     }
 
     /// The entity with this guid.
+    #[inline]
     pub fn get_mut(&mut self, guid: u32) -> Option<&mut Entity> {
         Some(&mut self.entities[*self.index_of.get(&guid)?])
     }
@@ -283,6 +334,16 @@ impl Live {
         &self.spheres
     }
 
+    /// [`Entity::is_outdoors`] of each.
+    pub fn are_outdoors(&self) -> &[bool] {
+        &self.are_outdoors
+    }
+
+    /// The indices of those that touch a room, in order.
+    pub fn in_rooms(&self) -> &[u32] {
+        &self.in_rooms
+    }
+
     pub(crate) fn forget_rooms(&mut self) {
         self.rooms_changed = true;
     }
@@ -300,7 +361,14 @@ impl Live {
             entity.relist(blocks);
         });
         self.spheres.reset(self.entities.len());
+        self.are_outdoors.clear();
+        self.in_rooms.clear();
+        self.in_rooms.reserve(self.entities.len());
         for (index, entity) in self.entities.iter().enumerate() {
+            self.are_outdoors.push(entity.is_outdoors);
+            if !entity.rooms.is_empty() {
+                self.in_rooms.push(index as u32);
+            }
             let ((middle, radius), home) = (entity.sphere, entity.position.cell.landblock());
             if !entity.is_hidden && radius >= 0.0 {
                 self.spheres.set(index, middle + home.offset_from(centre), radius);

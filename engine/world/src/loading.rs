@@ -101,6 +101,7 @@ impl Loader {
             _instances: instances,
         };
         rows.into_iter().for_each(|row| add_part(&mut block, row, &info));
+        block.parts.bounds.pad();
         Some(block)
     }
 

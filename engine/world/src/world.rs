@@ -235,6 +235,7 @@ impl World {
     }
 
     /// The landblocks within the radius, nearest first.
+    #[inline]
     pub fn slots(&self) -> &[Option<Arc<Block>>] {
         &self.slots
     }

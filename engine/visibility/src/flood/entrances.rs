@@ -7,7 +7,7 @@ use storm_geometry::Plane;
 use storm_world::{Block, Building, World};
 use ultraviolet::Vec3;
 
-use super::{SLACK, block_and_eye};
+use super::{ROOM, SLACK, block_and_eye};
 use crate::projection::{Patch, Projector};
 use crate::{Camera, Frustum};
 
@@ -60,7 +60,9 @@ pub(super) struct Entrances {
 impl Entrances {
     pub(super) fn forget(&mut self) {
         self.found.clear();
+        self.found.reserve(ROOM);
         self.corners.clear();
+        self.corners.reserve(4 * ROOM);
         self.is_current = false;
     }
 

@@ -23,7 +23,7 @@ pub(super) fn add_sky(world: &World, time: SkyTime, lists: &mut DrawLists) {
                 look: piece.look,
                 ..Instance::new(Transform::new(&pose, scale), eye.cell.landblock(), Lighting::OUTDOORS)
             });
-            for run in mesh.solid.iter().chain(mesh.blended.iter().map(|blended| &blended.run)) {
+            for (ref run, _) in mesh.runs() {
                 if piece.is_in_front {
                     lists
                         .views_mut()
@@ -48,9 +48,8 @@ pub(super) fn add_lights(world: &World, viewer: Position, lists: &mut DrawLists)
         intensity: 2.25,
         falloff: 10.0,
     });
-    for entity in
-        world.live.entities().iter().filter(|entity| entity.is_lit && !entity.is_hidden && !entity.rooms().is_empty())
-    {
+    let in_rooms = world.live.in_rooms().iter().map(|&index| &world.live.entities()[index as usize]);
+    for entity in in_rooms.filter(|entity| entity.is_lit && !entity.is_hidden) {
         let pose = Pose { origin: entity.position.seen_from(landblock), rotation: entity.rotation };
         let placed = entity
             .model

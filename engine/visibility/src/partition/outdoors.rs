@@ -3,47 +3,39 @@
 use std::ops::Range;
 
 use storm_assets::Batch;
-use storm_world::{Block, LARGEST_RADIUS, World};
+use storm_world::{Block, LARGEST_RADIUS, Spheres, World};
 use ultraviolet::Vec3;
 
 use super::plans::{Plans, Stretch};
 use crate::frustum::InView;
-use crate::kernels::mark_visible;
+use crate::kernels::mark_bits;
 use crate::{Camera, Culling, Draw, Frustum, View};
 
 /// Which of some spheres are in view.
 #[derive(Default)]
 struct Marks {
-    bytes: Vec<bool>,
-    /// With a spare word of zeros at the end.
-    bits: Vec<u64>,
+    /// A bit for each, and then a word to spare.
+    bytes: Vec<u8>,
 }
 
 impl Marks {
-    fn mark(&mut self, spheres: &storm_world::Spheres, count: usize, frustum: &Frustum, eye: Vec3) {
+    fn mark(&mut self, spheres: &Spheres, count: usize, frustum: &Frustum, eye: Vec3) {
         const ROOM: usize = 4096;
-        self.bytes.clear();
-        self.bytes.reserve(ROOM);
-        self.bytes.resize(count.next_multiple_of(64) + 64, false);
-        mark_visible(spheres, frustum, eye, &mut self.bytes[..count]);
-        // The product gathers the low bits of eight bytes in its top byte.
-        let pack = |eight: &[bool; 8]| {
-            (u64::from_le_bytes(eight.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
-        };
-        let word = |eights: &[[bool; 8]; 8]| u64::from_le_bytes(eights.each_ref().map(pack));
-        self.bits.clear();
-        self.bits.reserve(ROOM / 64);
-        self.bits.extend(self.bytes.as_chunks().0.as_chunks().0.iter().map(word));
+        let length = count.next_multiple_of(Spheres::LANES) / 8;
+        if self.bytes.len() < length + 8 {
+            self.bytes.resize(length + ROOM, 0);
+        }
+        mark_bits(spheres, frustum, eye, self.bytes[..length].as_chunks_mut().0);
     }
 
-    /// Calls `visit` with the runs of marks `within` a range. It may cut a long run in pieces.
-    #[inline]
-    fn for_each_run(&self, within: Range<u32>, mut visit: impl FnMut(Range<u32>)) {
+    /// Calls `visit` with the runs of marks `within` a range, numbering the marks from `first`. It may cut a long run in pieces.
+    #[inline(always)]
+    fn for_each_run(&self, within: Range<u32>, first: u32, mut visit: impl FnMut(Range<u32>)) {
         let mut start = within.start;
         while start < within.end {
-            let (word, count) = (start as usize / 64, (within.end - start).min(63));
-            let pair = u128::from(self.bits[word + 1]) << 64 | u128::from(self.bits[word]);
-            let mut bits = (pair >> (start % 64)) as u64 & ((1 << count) - 1);
+            let (mark, count) = (start - first, (within.end - start).min(56));
+            let word = self.bytes[mark as usize / 8..].first_chunk().expect("there is a word to spare");
+            let mut bits = u64::from_le_bytes(*word) >> (mark % 8) & ((1 << count) - 1);
             while bits != 0 {
                 // Adding its lowest bit carries through the lowest run, to just past it.
                 let carried = bits + (bits & bits.wrapping_neg());
@@ -64,18 +56,15 @@ pub(crate) struct Outdoors {
 }
 
 #[inline]
-fn add(view: &mut View, Stretch { draw, batch }: Stretch, is_clear_of_entries: bool, block: &Block, eye: Vec3) {
-    match batch {
-        Some(batch) => view.batches[usize::from(is_clear_of_entries)][usize::from(batch)].push(draw),
-        None => add_blended(view, draw, block, eye),
-    }
+fn instances_of(draw: &Draw) -> Range<u32> {
+    draw.first_instance..draw.first_instance + draw.instance_count
 }
 
 #[inline(never)]
-fn add_blended(view: &mut View, draw: Draw, block: &Block, eye: Vec3) {
-    for first_instance in draw.first_instance..draw.first_instance + draw.instance_count {
+fn add_blended(view: &mut View, draw: &Draw, instances: Range<u32>, block: &Block, eye: Vec3) {
+    for first_instance in instances {
         let (centre, _) = block.parts.ranging.get((first_instance - block.first_instance) as usize);
-        view.add_blended_draw(Draw { first_instance, instance_count: 1, ..draw }, (centre - eye).mag());
+        view.add_blended_draw(Draw { first_instance, instance_count: 1, ..*draw }, (centre - eye).mag());
     }
 }
 
@@ -107,20 +96,34 @@ impl Outdoors {
                 view.batches[usize::from(is_clear)][Batch::Ground.index()].push(draw);
             }
             if plan.is_far || in_view == InView::All && culling.landblocks || stretches.is_empty() {
-                return stretches.iter().for_each(|&stretch| add(view, stretch, is_clear, block, eye));
+                for Stretch { draw, batch } in stretches {
+                    match batch {
+                        Some(batch) => view.batches[usize::from(is_clear)][usize::from(*batch)].push(*draw),
+                        None => add_blended(view, draw, instances_of(draw), block, eye),
+                    }
+                }
+                return;
             }
             parts.mark(&block.parts.bounds, block.outdoor_parts(), &for_parts, eye);
-            for &Stretch { draw, batch } in stretches {
-                let first = draw.first_instance - block.first_instance;
-                parts.for_each_run(first..first + draw.instance_count, |run| {
-                    let (first_instance, instance_count) = (block.first_instance + run.start, run.end - run.start);
-                    let draw = Draw { first_instance, instance_count, ..draw };
-                    add(view, Stretch { draw, batch }, is_clear, block, eye);
-                });
+            for Stretch { draw, batch } in stretches {
+                let (instances, first) = (instances_of(draw), block.first_instance);
+                match batch {
+                    Some(batch) => {
+                        let draws = &mut view.batches[usize::from(is_clear)][usize::from(*batch)];
+                        parts.for_each_run(instances, first, |run| {
+                            draws.push(Draw {
+                                first_instance: run.start,
+                                instance_count: run.end - run.start,
+                                ..*draw
+                            });
+                        });
+                    }
+                    None => parts.for_each_run(instances, first, |run| add_blended(view, draw, run, block, eye)),
+                }
             }
         };
         slots.mark(world.slot_spheres(), count, &for_blocks, camera.eye.seen_from(world.centre()));
-        slots.for_each_run(0..count as u32, |run| run.for_each(|slot| visit(slot as usize)));
+        slots.for_each_run(0..count as u32, 0, |run| run.for_each(|slot| visit(slot as usize)));
     }
 }
 
@@ -135,12 +138,13 @@ mod tests {
         let (mut random, mut marks) = (rand_pcg::Pcg32::seed_from_u64(1), Marks::default());
         for (count, share) in [(300, 0.5), (128, 1.0), (200, 0.97), (64, 0.05), (1, 1.0)] {
             let (expected, mut spheres) =
-                (Vec::from_iter((0..count).map(|_| random.random_bool(share))), storm_world::Spheres::default());
+                (Vec::from_iter((0..count).map(|_| random.random_bool(share))), Spheres::default());
             expected.iter().for_each(|&is_in| spheres.push(Vec3::zero(), if is_in { 1.0 } else { f32::NEG_INFINITY }));
+            spheres.pad();
             marks.mark(&spheres, count as usize, &Frustum::ALL, Vec3::zero());
             for within in [0..count, count / 3..count - 1, count..count] {
                 let mut found = Vec::new();
-                marks.for_each_run(within.clone(), |run| found.extend(run));
+                marks.for_each_run(within.clone(), 0, |run| found.extend(run));
                 assert_eq!(found, Vec::from_iter(within.filter(|&index| expected[index as usize])));
             }
         }
