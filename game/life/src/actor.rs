@@ -9,7 +9,7 @@ use storm_animation::{Animator, Command, Motion, ScriptQueue};
 use storm_dat::{Frame, Setup};
 use storm_geometry::{Place, Pose, by_key};
 use storm_physics::{Body, Role, Space, Stance};
-use storm_world::Entity;
+use storm_world::{Entity, prefetch};
 use ultraviolet::{Rotor3, Vec3};
 
 use crate::course::{Course, finite, is_sound};
@@ -208,6 +208,9 @@ impl Actor {
 
     /// Clocks, root motion and movement. Hooks are only collected.
     pub(crate) fn step(&mut self, dt: f32, space: &Space) {
+        prefetch(self);
+        prefetch(&*self.facts);
+        self.animator.as_ref().inspect(|animator| prefetch(animator.playing()));
         if self.kit.is_none() {
             return self.course.advance(dt, &Pose::default(), space);
         }

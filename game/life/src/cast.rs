@@ -35,6 +35,7 @@ impl Cast {
             self.swap(index, self.awake);
             (index, self.awake) = (self.awake, self.awake + 1);
         }
+        self.actors[index].presence.is_only_moving = false;
         Some(&mut self.actors[index])
     }
 

@@ -1,16 +1,14 @@
 //! Events in; entities, obstacles and sounds out.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::task::Poll;
 
-use rustc_hash::FxHasher;
 use storm_animation::Animator;
 use storm_assets::Upload;
 use storm_geometry::{Pose, Position, by_key};
 use storm_jobs::Pool;
-use storm_physics::{Body, Shapes, Space};
-use storm_world::{Entity, Live, World};
+use storm_physics::{Body, Role, Shapes, Space};
+use storm_world::{Live, World, prefetch};
 
 use crate::actor::{Actor, Origin};
 use crate::cast::Cast;
@@ -25,6 +23,8 @@ use crate::{Event, Label, OWN_GUIDS, SoundRequest, kind};
 const LONGEST_FRAME: f32 = 0.5;
 /// Stepping or posing this many takes some tens of microseconds.
 const PER_JOB: usize = 64;
+/// Fewer are done sooner than a worker could wake and fetch them.
+const WORTH_SHARING: usize = 384;
 /// Beyond this many sounds that have not been taken, only the nearest are kept.
 const MOST_SOUNDS: usize = 64;
 
@@ -137,9 +137,17 @@ impl Life {
             let is_replaced = cast.get(actor.guid).is_some();
             actor.depart(is_replaced, stage);
         }
-        pool.for_each("step actors", cast.awake(), PER_JOB, |_, actor| actor.step(dt, stage.space));
+        let per_job = per_job(cast.awake().len());
+        pool.for_each("step actors", cast.awake(), per_job, |_, actor| {
+            actor.step(dt, stage.space);
+            actor.review_movement(now);
+        });
         // Backwards, because the last takes the place of one that falls asleep.
         for index in (0..cast.awake().len()).rev() {
+            fetch_ahead(cast.all(), index, stage.live);
+            if cast.awake()[index].publish_movement(stage) {
+                continue;
+            }
             let is_veiled = look_round(cast, index);
             if !cast.awake()[index].publish(is_veiled, stage) {
                 cast.put_to_sleep(index);
@@ -159,8 +167,9 @@ impl Life {
         let in_view = entities.iter().zip(seen).filter(|(_, is_seen)| **is_seen);
         let count = in_view.inspect(|(entity, _)| self.effects.catch_up(entity.guid(), self.now)).count();
         let (cast, effects, now) = (&self.cast, &self.effects, self.now);
-        pool.for_each("pose entities", entities, PER_JOB * (last + 1) / count, |index, entity| {
+        pool.for_each("pose entities", entities, per_job(count) * (last + 1) / count, |index, entity| {
             if seen[index] && !effects.pose(entity, now) {
+                prefetch(&entity.parts[..]);
                 cast.get(entity.guid()).inspect(|actor| actor.pose(entity, now));
             }
         });
@@ -201,23 +210,20 @@ impl Life {
     pub fn label(&self, guid: u32) -> Option<Label<'_>> {
         self.cast.get(guid)?.label()
     }
-
-    /// Of where every entity is and how it was last posed.
-    pub fn state_hash(live: &Live) -> u64 {
-        let mut hasher = FxHasher::default();
-        live.entities().iter().filter(|entity| !entity.is_hidden).for_each(|entity| hash_entity(entity, &mut hasher));
-        hasher.finish()
-    }
 }
 
-fn hash_entity(entity: &Entity, hasher: &mut FxHasher) {
-    let bits = |pose: &Pose| (<[f32; 3]>::from(pose.origin).map(f32::to_bits), pose.quaternion().map(f32::to_bits));
-    (entity.guid(), entity.position.cell.0, bits(&entity.pose()), entity.scale.to_bits()).hash(hasher);
-    for live in entity.parts.iter().filter(|live| live.look.opacity > 0) {
-        let look = live.look;
-        (bits(&live.part.pose), live.part.scale.z.to_bits(), look.opacity, look.luminosity, look.diffuse, look.scroll)
-            .hash(hasher);
+fn per_job(count: usize) -> usize {
+    if count < WORTH_SHARING { count } else { PER_JOB }
+}
+
+/// For a loop that goes backwards. The second step needs what the first has fetched.
+fn fetch_ahead(actors: &[Actor], index: usize, live: &Live) {
+    if let Some(later) = actors.get(index.wrapping_sub(8)) {
+        prefetch(&later.guid);
+        prefetch(&later.presence.is_only_moving);
+        prefetch(later.course.shown());
     }
+    actors.get(index.wrapping_sub(4)).and_then(|next| live.get(next.guid)).inspect(|entity| prefetch(&entity.position));
 }
 
 /// Tells an actor what it needs of others: where its holder has it, and where its goal is. Says whether its holder
@@ -262,10 +268,19 @@ impl Actor {
         }
         let changes = self.course.take_changes();
         self.update_entity(changes.shown, is_veiled, stage.live);
-        self.update_obstacle(changes.body, stage) | self.carry_emitters(stage) || self.is_busy(stage.now)
+        let has_more = self.update_obstacle(changes.body, stage) | self.carry_emitters(stage);
+        self.presence.is_only_moving = !has_more && self.is_plain_creature(stage.now);
+        has_more || self.is_busy(stage.now)
     }
 
-    fn is_busy(&self, now: f64) -> bool {
+    /// Whether it depends on no other, carries nothing and waits for nothing.
+    fn is_plain_creature(&self, now: f64) -> bool {
+        (self.origin == Origin::Event && self.is_free() && self.role() != Role::Thing)
+            && (self.errand.is_none() && self.emitters.is_empty())
+            && (self.coming_kit.is_none() && !self.needs_kit && !self.scale.is_running(now))
+    }
+
+    pub(crate) fn is_busy(&self, now: f64) -> bool {
         !self.animator.as_ref().is_none_or(Animator::is_still)
             || (self.is_free() && !self.course.is_at_rest())
             || self.facts.holder.is_some()

@@ -31,6 +31,8 @@ pub(crate) struct Presence {
     /// The obstacle's scale and state, if there is one.
     obstacle: Option<(f32, u32)>,
     was_animated: bool,
+    /// Nothing but its place needs telling, so the serial part of a frame leaves the rest of it unread.
+    pub(crate) is_only_moving: bool,
     /// Left out of the picture by the client, as the player is when seen from within.
     pub(crate) is_concealed: bool,
 }
@@ -95,6 +97,29 @@ impl Actor {
         if let Some(origins) = origins.filter(|origins| !origins.is_empty()) {
             entity.reach = entity.reach.union(&origins.grown(self.presence.part_radius));
         }
+    }
+
+    /// After its step. Whatever else changes an actor wakes it first, which also ends [`Presence::is_only_moving`].
+    pub(crate) fn review_movement(&mut self, now: f64) {
+        self.presence.is_only_moving = self.presence.is_only_moving
+            && self.cues.is_empty()
+            && self.animator.as_ref().map(Animator::bounds) == self.presence.origins
+            && self.is_busy(now);
+    }
+
+    /// Says whether that was all there was to publish.
+    pub(crate) fn publish_movement(&mut self, stage: &mut Stage<'_>) -> bool {
+        if !self.presence.is_only_moving {
+            return false;
+        }
+        let (changes, shown, body) = (self.course.take_changes(), self.course.shown(), self.course.body());
+        if let Some(entity) = stage.live.get_mut(self.guid).filter(|_| changes.shown) {
+            (entity.position, entity.rotation) = (shown.position(), shown.pose.rotation);
+        }
+        if changes.body {
+            stage.space.move_obstacle(self.guid, body.cell, body.pose);
+        }
+        true
     }
 
     pub(crate) fn is_veiled(&self) -> bool {

@@ -1,8 +1,9 @@
 //! Allocation, memory and determinism.
 
 use storm_assets::Budget;
-use storm_life::{Creation, Event, Life, Offline, crowd};
+use storm_life::{Creation, Event, Offline, crowd};
 use storm_testkit::heap;
+use storm_world::Entity;
 
 use crate::records::{Effect, PROBE};
 use crate::scene::{FRAME, PLAYER, Scene, town};
@@ -16,9 +17,9 @@ fn figures(figures: usize, particles: usize) -> Vec<(u32, Event)> {
     crowd(&storm_demo::population(), figures, particles, town().position(), |_| town().pose.origin.z)
 }
 
-fn busy_town(workers: usize) -> Scene {
+fn busy_town(workers: usize, people: usize) -> Scene {
     let mut scene = Scene::new(workers);
-    figures(150, 2000).into_iter().for_each(|(guid, event)| scene.life.apply(guid, event));
+    figures(people, 2000).into_iter().for_each(|(guid, event)| scene.life.apply(guid, event));
     scene.offline = Some(Offline::new(storm_demo::population(), PLAYER));
     scene.create(PLAYER, Creation::player(town()));
     scene.create(1, Creation::new(PROBE, Some(town())));
@@ -29,7 +30,7 @@ fn busy_town(workers: usize) -> Scene {
 
 #[test]
 fn a_crowd_has_its_size_and_steady_frames_allocate_nothing() {
-    let mut scene = busy_town(1);
+    let mut scene = busy_town(1, 150);
     scene.run(6.0);
     let people =
         scene.world.live.entities().iter().filter(|entity| entity.guid() >> 28 == 9 && entity.parts.len() == 34);
@@ -44,13 +45,19 @@ fn a_crowd_has_its_size_and_steady_frames_allocate_nothing() {
     assert_eq!(heap::so_far().allocations - before, 0);
 }
 
+fn picture_of(entity: &Entity) -> impl std::fmt::Debug {
+    let parts = Vec::from_iter(entity.parts.iter().map(|live| (live.part.pose, live.part.scale, live.look)));
+    (entity.guid(), entity.is_hidden, entity.position, entity.rotation, entity.scale, parts)
+}
+
 #[test]
 fn every_frame_is_the_same_at_any_worker_count() {
     let [serial, parallel] = [1, 4].map(|workers| {
-        let mut scene = busy_town(workers);
+        // Enough for the work to be shared.
+        let mut scene = busy_town(workers, 400);
         [(); 8].map(|()| {
             scene.run(0.25);
-            Life::state_hash(&scene.world.live)
+            format!("{:?}", Vec::from_iter(scene.world.live.entities().iter().map(picture_of)))
         })
     });
     assert!(serial == parallel && serial.windows(2).all(|pair| pair[0] != pair[1]));

@@ -1,4 +1,4 @@
-use storm_geometry::{CellId, Place, Pose};
+use storm_geometry::{CellId, ObjectId, Place, Pose};
 use storm_life::{Command, Creation, Event, Journey, Motion, command, state};
 use ultraviolet::Vec3;
 
@@ -29,6 +29,26 @@ impl Scene {
             self.frame(dt);
             self.entity(IT).position.point
         }))
+    }
+}
+
+#[test]
+fn one_who_only_walks_takes_their_obstacle_along_and_still_heeds_events() {
+    let mut scene = with_someone();
+    scene.life.apply(IT, Event::Motion(Motion { forward: Some(Command::new(command::WALK)), ..Motion::default() }));
+    scene.run(0.5);
+    for _ in 0..60 {
+        scene.frame(FRAME);
+        // The obstacle is up to a step ahead of the picture.
+        let mut ahead = scene.entity(IT).position;
+        ahead.point += Vec3::new(0.5, 0.0, 1.25);
+        let picked = scene.surroundings.space().pick(ahead, -Vec3::unit_x(), 0.55);
+        assert_eq!(picked.map(|pick| pick.object), Some(ObjectId::Live(IT)));
+    }
+    for bits in [state::HIDDEN, 0, state::NOT_DRAWN, 0] {
+        scene.life.apply(IT, Event::State(state::GRAVITY | bits));
+        scene.frame(FRAME);
+        assert_eq!(scene.entity(IT).is_hidden, bits != 0);
     }
 }
 
