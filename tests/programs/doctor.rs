@@ -28,7 +28,7 @@ fn it_reports_every_problem_and_not_only_the_first() {
     let mut command = portalstorm(&["doctor", "--json", "--dat-dir", text(folder.path())]);
     command.env("PORTALSTORM_CONFIG_DIR", folder.path());
     let output = command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json").output().unwrap();
-    let report: Value = serde_json::from_slice(&output.stdout).expect(&stderr(&output));
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", stderr(&output)));
     assert_eq!(output.status.code(), Some(1));
     for (index, cause) in ["line 2", "no Vulkan driver", "client_portal.dat"].into_iter().enumerate() {
         assert!(report["problems"][index].as_str().unwrap().contains(cause), "{report}");

@@ -83,19 +83,3 @@ fn textures_are_upright_and_the_same_at_any_worker_count() {
     };
     assert!(mean_gap(1, (1, 0)) > mean_gap(1, (-1, 0)) && mean_gap(2, (0, 1)) > mean_gap(2, (0, -1)));
 }
-
-#[test]
-fn multisampling_and_anisotropy_smooth_the_same_picture() {
-    let folder = tempfile::tempdir().unwrap();
-    let [plain, smooth] = [["1", "1"], ["4", "8"]].map(|[samples, anisotropy]| {
-        let file = folder.path().join("inn.png");
-        json(
-            portalstorm(&["render", "--demo", "--at", "inn", "--radius", "2", "--size", "320x200", "-o", text(&file)])
-                .args(["--msaa", samples, "--anisotropy", anisotropy]),
-        );
-        image::open(file).unwrap().into_rgb8().into_raw()
-    });
-    let difference =
-        plain.iter().zip(&smooth).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / plain.len() as f64;
-    assert!(0.1 < difference && difference < 6.0, "{difference}");
-}

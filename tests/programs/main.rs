@@ -15,6 +15,7 @@ mod menu;
 mod network;
 mod own_files;
 mod program;
+mod quality;
 mod settings;
 mod trace;
 mod walk;

@@ -48,7 +48,7 @@ fn examined(bytes: &[u8]) -> Value {
     command.env("PORTALSTORM_CONFIG_DIR", folder.path());
     let output = command.env("VK_ICD_FILENAMES", "none.json").env("VK_DRIVER_FILES", "none.json").output().unwrap();
     assert_eq!(std::fs::read(folder.path().join("settings.toml")).unwrap(), bytes);
-    serde_json::from_slice(&output.stdout).expect(&stderr(&output))
+    serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", stderr(&output)))
 }
 
 #[test]

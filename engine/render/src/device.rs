@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use crate::error::{RenderError, Result};
 use crate::instance::Instance;
-use crate::targets::DEPTH_FORMAT;
+use crate::targets::{self, DEPTH_FORMAT};
 
 /// What a bug report needs to know of a device.
 #[derive(Clone, Debug)]
@@ -110,11 +110,6 @@ impl Candidate {
             ),
         ];
         let (version, limits) = (properties.api_version, properties.limits);
-        let per_sample = if features.sample_rate_shading == vk::TRUE {
-            limits.sampled_image_integer_sample_counts
-        } else {
-            Default::default()
-        };
         let own_heaps =
             memory.memory_heaps_as_slice().iter().filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
         Self {
@@ -135,11 +130,11 @@ impl Candidate {
             },
             limits,
             features,
-            sample_counts: per_sample
-                & limits.framebuffer_color_sample_counts
-                & limits.framebuffer_depth_sample_counts
-                & limits.framebuffer_stencil_sample_counts
-                & newer.framebuffer_integer_color_sample_counts,
+            sample_counts: if features.sample_rate_shading == vk::TRUE {
+                targets::sample_counts(raw, physical)
+            } else {
+                vk::SampleCountFlags::TYPE_1
+            },
             queue_family: queue.map_or(0, |(index, _)| index),
             timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
             kind: properties.device_type,

@@ -14,6 +14,25 @@ pub(crate) const COLOUR_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
 pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT_S8_UINT;
 pub(crate) const ENTRY_FORMAT: vk::Format = vk::Format::R32_UINT;
 pub(crate) const PROBE_FORMAT: vk::Format = vk::Format::R32G32B32A32_UINT;
+const ENTRY_USAGE: Usage = Usage::from_raw(Usage::COLOR_ATTACHMENT.as_raw() | Usage::SAMPLED.as_raw());
+
+/// What all of a frame's images allow. The device's limits hold for every format, so they can be lower than this.
+pub(crate) fn sample_counts(instance: &ash::Instance, physical: vk::PhysicalDevice) -> vk::SampleCountFlags {
+    let images = [
+        (COLOUR_FORMAT, Usage::COLOR_ATTACHMENT),
+        (DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT),
+        (ENTRY_FORMAT, ENTRY_USAGE),
+    ];
+    let (kind, tiling, flags) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL, vk::ImageCreateFlags::empty());
+    let [colour, depth, entry] = images.map(|(format, usage)| {
+        // SAFETY: a plain query of a device of this instance.
+        let found = unsafe {
+            instance.get_physical_device_image_format_properties(physical, format, kind, tiling, usage, flags)
+        };
+        found.unwrap_or_default().sample_counts
+    });
+    colour & depth & entry
+}
 
 pub(crate) struct Targets {
     pub(crate) extent: vk::Extent2D,
@@ -61,8 +80,13 @@ impl Targets {
 
     /// Makes entry images for `layers` layers, and says whether any were missing.
     pub(crate) fn deepen(&mut self, gpu: &Arc<Gpu>, layers: usize) -> Result<bool> {
-        let usage = Usage::COLOR_ATTACHMENT | Usage::SAMPLED;
-        let shape = ImageShape { extent: self.extent, format: ENTRY_FORMAT, usage, samples: self.samples, array: None };
+        let shape = ImageShape {
+            extent: self.extent,
+            format: ENTRY_FORMAT,
+            usage: ENTRY_USAGE,
+            samples: self.samples,
+            array: None,
+        };
         let before = self.entries.len();
         while self.entries.len() < layers {
             self.entries.push(Image::new(gpu, c"entries", shape)?);

@@ -52,6 +52,7 @@ impl From<&Dat> for File {
 #[derive(Default, Serialize)]
 struct Report {
     version: &'static str,
+    commit: &'static str,
     system: String,
     cores: usize,
     devices: Vec<Device>,
@@ -98,7 +99,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "Portalstorm {} on {}, {} cores", self.version, self.system, self.cores)?;
+        writeln!(out, "Portalstorm {} ({}) on {}, {} cores", self.version, self.commit, self.system, self.cores)?;
         for Device { name, driver, vulkan, memory_mb, missing, .. } in &self.devices {
             let chosen = if self.device.as_ref() == Some(name) { " (in use)" } else { "" };
             let missing = if missing.is_empty() { "nothing".into() } else { missing.join(", ") };
@@ -121,10 +122,11 @@ impl fmt::Display for Report {
     }
 }
 
-pub(crate) fn run(common: &Common) -> Result<()> {
+pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
     let file = SettingsFile::usual();
     let mut report = Report {
         version: env!("CARGO_PKG_VERSION"),
+        commit,
         system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
         cores: session::cores(),
         settings: file.path().display().to_string(),

@@ -85,7 +85,7 @@ fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, progra
         Some(Command::Check(options)) => check::run(&common, &options),
         Some(Command::Walk(options)) => walk::run(&common, &options),
         Some(Command::Bench(options)) => bench::run(&common, &options, program),
-        Some(Command::Doctor) => doctor::run(&common),
+        Some(Command::Doctor) => doctor::run(&common, program.commit),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "portalstorm", &mut script);
