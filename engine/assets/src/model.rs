@@ -69,6 +69,7 @@ impl Shape {
     }
 
     /// The centre and radius of a sphere round [`Self::bounds`], for a part with this transform and scale.
+    #[inline]
     pub fn sphere(&self, transform: &Transform, scale: Vec3) -> (Vec3, f32) {
         (transform.apply(self.bounds.centre()), self.bounds.half_size().mag() * scale.abs().component_max())
     }

@@ -25,12 +25,14 @@ const SIDE: usize = (2 * LARGEST_RADIUS as usize + 1).next_power_of_two();
 /// 3 MiB, of which only what is used is touched.
 const FIRST_CAPACITY: usize = 1 << 17;
 
+#[inline]
 fn coarse_beyond(ground: &BlockGround, focal_pixels: f32) -> f32 {
     // Light is per vertex, so near ground keeps its vertices even where it is flat.
     (ground.coarse_error * focal_pixels / COARSE_ERROR_PIXELS).max(WHOLE_BLOCK_METRES)
 }
 
 /// Whether a landblock's ground is drawn with its coarse triangles. `eye` is in its coordinates.
+#[inline]
 pub fn is_ground_coarse(ground: &BlockGround, eye: Vec3, focal_pixels: f32) -> bool {
     ground.bounds.distance_to(eye) > coarse_beyond(ground, focal_pixels)
 }
