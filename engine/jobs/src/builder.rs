@@ -57,7 +57,8 @@ impl<S: Stages> GraphBuilder<S> {
         name: &'static str,
         body: impl for<'a> Fn(&S::Context<'a>, &Pool) + Send + Sync + 'static,
     ) -> JobId {
-        self.jobs.push(Job::new(name, Box::new(body)));
+        // Unlike `push`, this builds the job in its place. Copying one that was just written stalls the processor.
+        self.jobs.extend(iter::once(body).map(|body| Job::new(name, Box::new(body))));
         JobId(self.jobs.len() - 1)
     }
 

@@ -44,27 +44,15 @@ mod pool;
 mod ranges;
 mod seats;
 mod sleep;
-
-use tracing::level_filters::LevelFilter;
-use tracing::span::EnteredSpan;
+mod span;
 
 pub use builder::{CycleError, GraphBuilder, JobId};
 pub use graph::{Graph, Stages};
 pub use pool::Pool;
+pub use span::{JobSpan, job_span};
 
 /// What `sleep` and `seats` are built on. The tests compile both again with loom's types under these names.
 mod sync {
     pub(crate) use parking_lot::{Condvar, Mutex};
     pub(crate) use std::sync::atomic::AtomicU64;
-}
-
-/// Enters the span that a trace shows for a job, if anyone listens. Asking first is far cheaper than a disabled span,
-/// which makes several calls once any crate turns on tracing's `log` feature, as winit's event loop does.
-#[inline]
-fn job_span(name: &'static str) -> Option<EnteredSpan> {
-    #[cold]
-    fn enter(name: &'static str) -> EnteredSpan {
-        tracing::info_span!(target: "job", "job", name).entered()
-    }
-    (tracing::Level::INFO <= LevelFilter::current()).then(|| enter(name))
 }

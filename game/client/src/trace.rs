@@ -12,11 +12,13 @@ use anyhow::Result;
 use clap::ValueEnum;
 use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
-use tracing::span::EnteredSpan;
 use tracing::{Event, Metadata};
 use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::layer::{Layer, SubscriberExt};
 use tracing_subscriber::{Registry, fmt, reload};
+
+/// Shows what the frame thread does outside the graph as one more job.
+pub(crate) use storm_jobs::job_span as job;
 
 pub(crate) use self::timeline::Writer;
 
@@ -26,11 +28,6 @@ const JOB: &str = "job";
 pub(crate) const GPU: &str = "gpu";
 /// The target of an event that ends a frame, whose fields are its counts.
 pub(crate) const COUNTER: &str = "counter";
-
-/// Shows what the frame thread does outside the graph as one more job.
-pub(crate) fn job(name: &'static str) -> EnteredSpan {
-    tracing::info_span!(target: JOB, "job", name).entered()
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Probe {

@@ -8,8 +8,8 @@ use std::borrow::Cow;
 pub(super) const LINK_SIZE: usize = 4;
 /// Set in the link of a block that is on the free list.
 pub(super) const FREE: u32 = 1 << 31;
-/// The processor stops fetching ahead at the end of each page, so a walk along a chain asks for the next one itself.
-const PREFETCH_DISTANCE: usize = 4096;
+/// The processor stops fetching ahead at the end of each page, so a walk along a chain asks for later pages itself.
+const PREFETCH_DISTANCE: usize = 8192;
 const CACHE_LINE: usize = 64;
 
 /// A file, seen as blocks.
