@@ -85,6 +85,8 @@ pub struct Graph<S: Stages> {
     /// Every job, after all that it waits for. Those that wait for nothing come first.
     pub(crate) sorted: Vec<usize>,
     roots: usize,
+    /// No two jobs can run at once, so there is nothing to offer the pool.
+    is_chain: bool,
     /// Places in `sorted` of the roots that have not started.
     unstarted_roots: Box<Ranges>,
     /// For each seat, the jobs that its thread made ready and could not run at once. Each has room for them all,
@@ -100,6 +102,7 @@ impl<S: Stages> Graph<S> {
         jobs.iter().for_each(Job::rewind);
         let roots = jobs.iter().filter(|job| job.predecessors == 0).count();
         Self {
+            is_chain: roots == 1 && jobs.iter().all(|job| job.successors.len() <= 1),
             jobs,
             sorted,
             roots,
@@ -187,7 +190,7 @@ impl Pool {
     /// If a job does, once the jobs already running have ended. The rest are skipped. Pool and graph stay usable.
     pub fn run<S: Stages>(&self, graph: &mut Graph<S>, context: &S::Context<'_>) {
         let workers = self.workers();
-        if workers == 1 {
+        if workers == 1 || graph.is_chain {
             return graph.sorted.iter().for_each(|&index| graph.jobs[index].run(context, self, graph.timed));
         }
         if graph.ready.len() < workers {
