@@ -60,6 +60,10 @@ impl Space {
         let object = Object::new(ObjectId::Live(guid), model, pose, scale);
         self.obstacles.insert(guid, Obstacle { guid, object, cell, role, state: 0, lists: SmallVec::new() });
         self.relist(guid);
+        // Any of them may walk into any land cell, so the lists grow when one arrives and not as they move about.
+        let most = self.obstacles.len();
+        let lists = self.blocks.get_mut(&cell.landblock()).into_iter().flat_map(|block| &mut block.live);
+        lists.take(LAND_CELLS).for_each(|list| list.reserve(most.saturating_sub(list.len())));
     }
 
     /// Forgets an obstacle.
@@ -89,17 +93,10 @@ impl Space {
     }
 
     /// Takes a server's physics state. The bits that count are ethereal (0x4), ignoring collisions (0x10), not drawn
-    /// (0x20) and hidden (0x4000).
+    /// (0x20) and hidden (0x4000). An ethereal obstacle, such as an open door, can still be touched and picked.
     pub fn set_obstacle_state(&mut self, guid: u32, state: u32) {
         if let Some(obstacle) = self.obstacles.get_mut(&guid) {
             obstacle.state = state;
-        }
-    }
-
-    /// An ethereal obstacle, such as an open door, blocks nothing but can still be touched and picked.
-    pub fn set_obstacle_ethereal(&mut self, guid: u32, ethereal: bool) {
-        if let Some(obstacle) = self.obstacles.get_mut(&guid) {
-            obstacle.state = obstacle.state & !ETHEREAL | if ethereal { ETHEREAL } else { 0 };
         }
     }
 

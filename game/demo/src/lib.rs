@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 
 use storm_jobs::Pool;
 
-pub use life::{Body, Door, Outfit, PartSwap, Population, Portal, Stop, TextureSwap, Townsperson, population};
+pub use life::{Body, Door, Outfit, Population, Portal, Stop, Townsperson, population};
 pub use places::{places, route};
 pub use stress::StressScene;
 

@@ -116,11 +116,12 @@ pub fn unusable_installations(dats: &Dats, root: &Path) -> Vec<(PathBuf, [&'stat
         (with_portal(patched(&[(region + 16, u32::MAX), (region + 20, u32::MAX)])), [PORTAL, "a count of"]),
         ([with_cell(&cell), vec![("client_highres.dat", vec![7; 999])]].concat(), ["highres.dat", "not a dat file"]),
     ];
-    let write = |(index, (files, words)): (usize, (Vec<(&str, Vec<u8>)>, _))| {
-        let folder = root.join(index.to_string());
+    let mut written = Vec::new();
+    for (files, words) in cases {
+        let folder = root.join(written.len().to_string());
         fs::create_dir(&folder).unwrap();
         files.into_iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
-        (folder, words)
-    };
-    cases.into_iter().enumerate().map(write).collect()
+        written.push((folder, words));
+    }
+    written
 }

@@ -72,6 +72,26 @@ pub struct SubPalette {
     pub length: u8,
 }
 
+/// One texture of one part, replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextureSwap {
+    /// An index into the Setup's parts.
+    pub part: u8,
+    /// A SurfaceTexture's id.
+    pub old: u32,
+    /// A SurfaceTexture's id.
+    pub new: u32,
+}
+
+/// One part, replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PartSwap {
+    /// An index into the Setup's parts.
+    pub part: u8,
+    /// A GfxObj's id.
+    pub model: u32,
+}
+
 impl Surface {
     /// Has a plain colour.
     pub const SOLID: u32 = 0x1;

@@ -18,7 +18,7 @@ pub use lobby::{Character, CharacterList, LobbyMessage};
 pub use location::Location;
 pub use motion::{Command, Gesture, GoTo, Motion, Movement};
 pub(crate) use object::ObjectCounters;
-pub use object::{Appearance, Hold, Object, PartSwap, Physics, SubPalette, TextureSwap, Weenie};
+pub use object::{Appearance, Hold, Object, Physics, SubPalette, Weenie};
 pub use stats::Stats;
 pub(crate) use stats::{Enchantment, Stat};
 pub use world::{Change, PositionUpdate, WorldMessage};

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use storm_dat::{PartSwap, TextureSwap};
 use ultraviolet::Vec3;
 
 use super::{Location, Motion};
@@ -47,26 +48,6 @@ pub struct SubPalette {
     pub palette: u32,
     /// The same in both palettes; may run past their ends.
     pub colours: Range<u16>,
-}
-
-/// One texture of one part, replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TextureSwap {
-    /// An index into the Setup's parts.
-    pub part: u8,
-    /// A SurfaceTexture's id.
-    pub old: u32,
-    /// A SurfaceTexture's id.
-    pub new: u32,
-}
-
-/// One part, replaced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct PartSwap {
-    /// An index into the Setup's parts.
-    pub part: u8,
-    /// A GfxObj's id.
-    pub model: u32,
 }
 
 /// The other end of a link between a holder and what it holds.

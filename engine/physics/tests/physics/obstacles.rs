@@ -69,7 +69,7 @@ fn a_ball_can_be_stood_on_unless_it_is_a_creature() {
 #[test]
 fn a_door_blocks_until_it_opens_swings_moves_or_goes() {
     let opened: [fn(&mut World); 5] = [
-        |world| world.space.set_obstacle_ethereal(7, true),
+        |world| world.space.set_obstacle_state(7, 0x4),
         |world| world.space.set_obstacle_state(7, 0x14),
         |world| world.space.pose_obstacle(7, &[Pose::from_heading(Vec3::unit_y() * 2.0, 90.0)]),
         |world| world.space.move_obstacle(7, TOWN.cell(1), at(100.0)),

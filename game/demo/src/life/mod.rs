@@ -24,7 +24,7 @@ use crate::records::Records;
 
 pub(crate) use effects::Script;
 pub use folk::population;
-pub use population::{Body, Door, Outfit, PartSwap, Population, Portal, Stop, TextureSwap, Townsperson};
+pub use population::{Body, Door, Outfit, Population, Portal, Stop, Townsperson};
 pub(crate) use props::adorn;
 pub(crate) use sharp::sharp_images;
 pub(crate) use sounds::add_ambience;

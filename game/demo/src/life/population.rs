@@ -1,6 +1,6 @@
 //! What a server would put in the demo world, as plain data.
 
-use storm_dat::SubPalette;
+use storm_dat::{PartSwap, SubPalette, TextureSwap};
 use storm_geometry::{Place, Position};
 
 /// The live things of the demo world, and the means to make more.
@@ -93,24 +93,4 @@ pub struct Outfit {
     pub texture_swaps: Vec<TextureSwap>,
     /// Hats and clothes of another cut.
     pub part_swaps: Vec<PartSwap>,
-}
-
-/// One SurfaceTexture in place of another, on one part.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TextureSwap {
-    /// An index into the Setup's parts.
-    pub part: u8,
-    /// The texture that the part has.
-    pub old: u32,
-    /// The one to show.
-    pub new: u32,
-}
-
-/// Another GfxObj for one part.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct PartSwap {
-    /// An index into the Setup's parts.
-    pub part: u8,
-    /// A GfxObj.
-    pub model: u32,
 }

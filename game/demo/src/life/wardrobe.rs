@@ -1,9 +1,9 @@
 //! Skin, hair and clothes. Their images hold no colours, only places in a palette that an outfit repaints.
 
-use storm_dat::{Palette, RenderSurface, SubPalette, SurfaceTexture};
+use storm_dat::{Palette, PartSwap, RenderSurface, SubPalette, SurfaceTexture, TextureSwap};
 
 use super::human::{self, Piece};
-use super::{FIRST_DYE, FIRST_GARMENT, Outfit, PartSwap, TextureSwap};
+use super::{FIRST_DYE, FIRST_GARMENT, Outfit};
 use crate::art::encode::Format;
 use crate::art::material::{Finish, Material};
 use crate::art::{bytes_of, mix, rgb, shade};
