@@ -33,6 +33,9 @@ pub(crate) fn display(folder: &Path) -> (Killed, String) {
         "-nolisten",
         "tcp",
         "-noreset",
+        "-nocursor",
+        // A key that a busy machine lets go of late must not repeat.
+        "-r",
         "-screen",
         "0",
         "640x480x24",
@@ -99,12 +102,12 @@ impl Desktop {
                 return found;
             }
             let has_failed = ["error:", "panicked"].iter().any(|sign| self.stderr().contains(sign));
-            assert!(
-                !has_failed && start.elapsed() < PATIENCE,
-                "gave up waiting for {what}; at {:?}\n{}",
-                self.place(),
-                self.stderr()
-            );
+            if has_failed || start.elapsed() > PATIENCE {
+                let picture = format!("{}/screen-{}.png", env!("CARGO_TARGET_TMPDIR"), self.program.0.id());
+                let (pixels, [width, height]) = (self.pixels([0, 0, SCREEN[0], SCREEN[1]]), SCREEN.map(|it| it as u32));
+                image::save_buffer(&picture, pixels.as_flattened(), width, height, image::ColorType::Rgb8).unwrap();
+                panic!("gave up waiting for {what}; at {:?}; see {picture}\n{}", self.place(), self.stderr());
+            }
             std::thread::sleep(Duration::from_millis(30));
         }
     }

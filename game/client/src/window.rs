@@ -63,6 +63,10 @@ impl App<'_> {
             .with_title("Portalstorm")
             .with_inner_size(LogicalSize::new(self.options.size[0], self.options.size[1]))
             .with_fullscreen(fullscreen(preferences.settings.graphics.fullscreen));
+        // Wayland's desktops know a window by this alone. It is also X11's class.
+        #[cfg(target_os = "linux")]
+        let attributes =
+            winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "portalstorm", "portalstorm");
         let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
         self.running = Some(Running::open(window, session, preferences)?);
         self.running.as_mut().map_or(Ok(()), |running| running.start(opening, self.options))

@@ -51,6 +51,7 @@ pub(super) struct Hud {
     prompt: Option<Prompt>,
     /// Set for the frame in which a box is laid out, and cannot yet take what is typed.
     is_opening: bool,
+    was_last_key_typed: bool,
     /// The panels with something to click, and the cursor, in points. egui's own idea of them may be a refresh old.
     clickable: Vec<Rect>,
     cursor: Pos2,
@@ -86,6 +87,7 @@ impl Hud {
             shows_names: true,
             prompt: None,
             is_opening: false,
+            was_last_key_typed: false,
             clickable: Vec::new(),
             cursor: Pos2::ZERO,
         }
@@ -104,7 +106,7 @@ impl Hud {
         let is_modal = self.prompt.is_some() || self.lobby.is_open(game);
         let was_pointed_at = self.is_pointed_at();
         let is_taken = match *event {
-            WindowEvent::KeyboardInput { event: KeyEvent { physical_key, state, .. }, .. } => {
+            WindowEvent::KeyboardInput { event: KeyEvent { physical_key, state, repeat, .. }, .. } => {
                 let PhysicalKey::Code(key) = physical_key else { return is_modal };
                 if let Some(action) = self.menu.rebinding.take_if(|_| state.is_pressed() && self.menu.is_open) {
                     if key != KeyCode::Escape {
@@ -114,7 +116,14 @@ impl Hud {
                 }
                 // Keys that play the game must not pile up and be typed into the next box that opens.
                 let is_typing = is_modal || (self.menu.is_open && context.egui_wants_keyboard_input());
-                if !is_typing || matches!(key, KeyCode::F10 | KeyCode::F11 | KeyCode::F12) {
+                // Nor may the key that opened a box, if it is held, repeat into it.
+                if state.is_pressed() && !repeat {
+                    self.was_last_key_typed = is_typing;
+                }
+                if !is_typing
+                    || (repeat && !self.was_last_key_typed)
+                    || matches!(key, KeyCode::F10 | KeyCode::F11 | KeyCode::F12)
+                {
                     return false;
                 }
                 true
