@@ -186,7 +186,7 @@ fn what_cannot_be_measured_is_refused_with_its_cause_and_spoils_no_file() {
 #[test]
 fn a_window_is_timed_from_present_to_present() {
     let folder = tempfile::tempdir().unwrap();
-    let (_server, display) = crate::window::display(folder.path());
+    let (_server, display) = crate::desktop::display(folder.path());
     let mut command =
         portalstorm(&["bench", "--window", "--present", "vsync", "--scene", "dungeon,inn", "--frames", "5"]);
     let report = json(command.args(["--size", "160x120", "--radius", "1"]).env("DISPLAY", display));

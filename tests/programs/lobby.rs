@@ -4,9 +4,9 @@ use std::process::Stdio;
 
 use storm_test_server::{Happening, Site, Spot};
 
+use crate::desktop::{Desktop, Killed};
 use crate::network::{PASSWORD, server};
 use crate::program::portalstorm;
-use crate::window::{Desktop, Killed};
 
 const WIDTH: usize = 640;
 const SCREEN: [usize; 4] = [0, 0, WIDTH, 480];

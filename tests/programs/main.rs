@@ -6,6 +6,8 @@ mod bench;
 mod bench_ab;
 mod check;
 mod command_line;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod doctor;
 mod holtburg;
 #[cfg(target_os = "linux")]

@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use crate::desktop::Desktop;
 use crate::program::{holtburg, portalstorm, text};
-use crate::window::Desktop;
 
 /// Where things are in a window of 640 by 480.
 const GRAPHICS_TAB: [usize; 2] = [123, 69];

@@ -2,6 +2,7 @@
 
 mod block;
 mod columns;
+mod entity;
 mod interior;
 mod land;
 mod live;
@@ -17,9 +18,10 @@ mod zones;
 
 pub use block::{Block, BlockGround, Building, Group, Lively};
 pub use columns::{Parts, Set, Spheres};
+pub use entity::{Entity, FirstLevel, LivePart};
 pub use interior::{Cell, Interior, Leads, Link};
 pub use land::Land;
-pub use live::{Entity, FirstLevel, Live, LivePart};
+pub use live::Live;
 pub use prefetch::prefetch;
 pub use sky::{Atmosphere, Sky, SkyPiece, SkyTime};
 pub use world::{LARGEST_RADIUS, Progress, World};

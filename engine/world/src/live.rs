@@ -1,280 +1,16 @@
 //! Live entities: whatever has a guid, and can move, change or go.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
-use storm_assets::{Lighting, Look, Model, Part, Run, Transform};
-use storm_geometry::{Bounds, Landblock, Pose, Position};
+use storm_geometry::Landblock;
 use storm_jobs::Pool;
-use ultraviolet::{Rotor3, Vec3};
 
-use crate::reach::{Extent, MARGIN};
-use crate::{Block, Spheres};
+use crate::Spheres;
+use crate::entity::{Blocks, Entity};
 
 /// Listing one takes up to a microsecond, but most are in a clearing and take a thirtieth of that.
 const ENTITIES_PER_JOB: usize = 256;
-/// How far round an entity exits are looked for.
-const WIDEST_CLEARING: f32 = 8.0;
-/// One who is in no clearing looks for one again after going this far.
-const CLEARING_STRIDE: f32 = 0.25;
 /// The caches are trimmed after this many entities have gone.
 const DEPARTURES_PER_TIDYING: u32 = 32;
-
-/// One part of a live entity.
-#[derive(Clone)]
-pub struct LivePart {
-    /// Its shape and its pose in the entity.
-    pub part: Part,
-    /// Changes to its surfaces; with no opacity it is not drawn.
-    pub look: Look,
-}
-
-/// A copy of what most frames need of a part's shape. A crowd has too many shapes for the processor's cache.
-#[derive(Clone, Copy)]
-pub struct FirstLevel {
-    /// The shape's.
-    pub sort_centre: Vec3,
-    /// The level's [`until`](storm_assets::Level::until).
-    pub until: f32,
-    /// How many of [`Entity::first_runs`] are its own. A model's mesh has at most three for each texture class.
-    pub runs: u8,
-}
-
-/// Where an entity's cells and bounds come from.
-#[derive(Clone, Copy, PartialEq)]
-struct Whereabouts {
-    position: Position,
-    rotation: Rotor3,
-    scale: f32,
-    reach: Bounds,
-}
-
-/// A ball outdoors that no exit meets. Whatever is inside it is in no room.
-#[derive(Clone, Copy)]
-struct Clearing {
-    landblock: Landblock,
-    centre: Vec3,
-    radius: f32,
-}
-
-impl Clearing {
-    /// The widest round `centre`, up to `radius`.
-    fn find(landblock: Landblock, centre: Vec3, mut radius: f32, blocks: &Blocks) -> Self {
-        for block in home_and_neighbours(landblock, blocks).filter(|block| block.interior.has_exits) {
-            let centre = centre + landblock.offset_from(block.landblock);
-            let near = block.interior.near(Bounds { min: centre, max: centre }.grown(radius));
-            for exit in near.flat_map(|(_, cell)| cell.exits()) {
-                radius = radius.min(Bounds::around(exit.polygon.corners.iter().copied()).distance_to(centre));
-            }
-        }
-        Self { landblock, centre, radius }
-    }
-
-    fn holds(&self, landblock: Landblock, (centre, radius): (Vec3, f32)) -> bool {
-        landblock == self.landblock && (centre - self.centre).mag() + radius + 4.0 * MARGIN < self.radius
-    }
-}
-
-type Blocks = FxHashMap<Landblock, Arc<Block>>;
-
-fn home_and_neighbours(home: Landblock, blocks: &Blocks) -> impl Iterator<Item = &Arc<Block>> {
-    let steps = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
-    steps.into_iter().filter_map(move |(east, north)| blocks.get(&home.step(east, north)?))
-}
-
-/// A live entity. Change its fields freely; [`World::list_live`](crate::World::list_live) notices.
-pub struct Entity {
-    /// What it was made from.
-    pub model: Arc<Model>,
-    /// Its origin, in its home cell.
-    pub position: Position,
-    /// Which way it is turned.
-    pub rotation: Rotor3,
-    /// Uniform.
-    pub scale: f32,
-    /// At first the model's parts at rest. Only [`Self::set_parts`] may change their number or shapes.
-    pub parts: Vec<LivePart>,
-    /// In its own unscaled frame, round all that it draws in any pose.
-    pub reach: Bounds,
-    /// Whether it is left out of the picture.
-    pub is_hidden: bool,
-    /// Whether its model's lights shine.
-    pub is_lit: bool,
-    guid: u32,
-    drawn: Vec<u16>,
-    first_levels: Vec<FirstLevel>,
-    first_runs: Vec<(Run, bool)>,
-    listed: Option<Whereabouts>,
-    /// Round its reach as last listed, in its landblock.
-    sphere: (Vec3, f32),
-    clearing: Option<Clearing>,
-    rooms: Vec<(Landblock, u32)>,
-    scratch: Vec<u32>,
-    is_outdoors: bool,
-    lighting: Lighting,
-}
-
-impl Entity {
-    /// At rest.
-    pub fn new(guid: u32, model: Arc<Model>, position: Position, rotation: Rotor3) -> Self {
-        let mut entity = Self {
-            parts: Vec::new(),
-            reach: model.reach,
-            model: model.clone(),
-            position,
-            rotation,
-            scale: 1.0,
-            is_hidden: false,
-            is_lit: true,
-            guid,
-            drawn: Vec::new(),
-            first_levels: Vec::new(),
-            first_runs: Vec::new(),
-            listed: None,
-            sphere: Default::default(),
-            clearing: None,
-            rooms: Vec::with_capacity(8),
-            scratch: Vec::with_capacity(8),
-            is_outdoors: false,
-            lighting: Lighting::OUTDOORS,
-        };
-        entity.set_parts(model.parts.iter().map(|part| LivePart { part: part.clone(), look: Look::PLAIN }));
-        entity.grow_reach();
-        entity
-    }
-
-    /// Replaces its parts, in the memory of the old ones.
-    pub fn set_parts(&mut self, parts: impl Iterator<Item = LivePart>) {
-        self.parts.clear();
-        self.parts.extend(parts);
-        let drawn = (0..=u16::MAX).zip(&self.parts).filter(|(_, live)| !live.part.shape.bounds.is_empty());
-        self.drawn.clear();
-        self.drawn.reserve(self.parts.len());
-        self.drawn.extend(drawn.map(|(index, _)| index));
-        self.first_levels.clear();
-        self.first_runs.clear();
-        self.first_levels.extend(self.drawn.iter().map(|&index| {
-            let shape = &self.parts[usize::from(index)].part.shape;
-            let (level, before) = (&shape.levels[0], self.first_runs.len());
-            self.first_runs.extend(level.mesh.iter().flat_map(|mesh| mesh.runs()));
-            FirstLevel {
-                sort_centre: shape.sort_centre,
-                until: level.until,
-                runs: (self.first_runs.len() - before) as u8,
-            }
-        }));
-    }
-
-    /// The parts that have anything to draw. Half of a human's are there only for clothes to fill.
-    #[inline]
-    pub fn drawn(&self) -> &[u16] {
-        &self.drawn
-    }
-
-    /// One for each of [`Self::drawn`].
-    #[inline]
-    pub fn first_levels(&self) -> &[FirstLevel] {
-        &self.first_levels
-    }
-
-    /// The [runs](storm_assets::Mesh::runs) of those levels, in order.
-    #[inline]
-    pub fn first_runs(&self) -> &[(Run, bool)] {
-        &self.first_runs
-    }
-
-    /// Gives each part that is [drawn](Self::drawn) the pose that `pose` has for its index, if any.
-    #[inline]
-    pub fn pose_drawn(&mut self, pose: impl Fn(usize) -> Option<Pose>) {
-        for index in self.drawn.iter().map(|&index| usize::from(index)) {
-            if let Some(pose) = pose(index) {
-                self.parts[index].part.pose = pose;
-            }
-        }
-    }
-
-    /// Makes [`Self::reach`] cover the parts as they now are.
-    pub fn grow_reach(&mut self) {
-        for LivePart { part, .. } in self.parts.iter().filter(|live| !live.part.shape.bounds.is_empty()) {
-            let transform = Transform::new(&part.pose, part.scale);
-            self.reach =
-                self.reach.union(&Bounds::around(part.shape.bounds.corners().map(|corner| transform.apply(corner))));
-        }
-    }
-
-    /// Its guid.
-    #[inline]
-    pub fn guid(&self) -> u32 {
-        self.guid
-    }
-
-    /// In its landblock.
-    pub fn pose(&self) -> Pose {
-        Pose { origin: self.position.point, rotation: self.rotation }
-    }
-
-    /// The rooms that it touches, by landblock and index.
-    #[inline]
-    pub fn rooms(&self) -> &[(Landblock, u32)] {
-        &self.rooms
-    }
-
-    /// Whether any of it is outdoors.
-    pub fn is_outdoors(&self) -> bool {
-        self.is_outdoors
-    }
-
-    /// That of its home cell.
-    #[inline]
-    pub fn lighting(&self) -> Lighting {
-        self.lighting
-    }
-
-    fn relist(&mut self, blocks: &Blocks) {
-        let now =
-            Whereabouts { position: self.position, rotation: self.rotation, scale: self.scale, reach: self.reach };
-        if self.listed.replace(now) == Some(now) {
-            return;
-        }
-        let (home, cell) = (self.position.cell.landblock(), self.position.cell);
-        let radius =
-            if now.reach.is_empty() { f32::NEG_INFINITY } else { now.reach.half_size().mag() * now.scale.abs() };
-        self.sphere = (now.position.point + now.rotation * (now.reach.centre() * now.scale), radius);
-        self.rooms.clear();
-        (self.is_outdoors, self.lighting) = (!cell.is_indoor(), Lighting::OUTDOORS);
-        if self.is_outdoors && self.is_in_clearing(blocks) {
-            return;
-        }
-        let extent = |landblock: Landblock| Extent {
-            pose: Pose { origin: now.position.seen_from(landblock), rotation: now.rotation },
-            reach: Bounds { min: now.reach.min * now.scale, max: now.reach.max * now.scale },
-            drawn: Bounds::EMPTY,
-        };
-        // Home comes first, because it decides whether the entity gets outdoors and so into any other.
-        for block in home_and_neighbours(home, blocks) {
-            let room = (block.landblock == home).then(|| block.interior.index_of(cell.number())).flatten();
-            if room.is_some() || (self.is_outdoors && block.interior.has_exits) {
-                self.is_outdoors = extent(block.landblock).list(&block.interior, room, &mut self.scratch);
-                self.rooms.extend(self.scratch.iter().map(|&room| (block.landblock, room)));
-            }
-            if room.is_some() {
-                self.lighting = block.interior.lighting(room);
-            }
-        }
-    }
-
-    fn is_in_clearing(&mut self, blocks: &Blocks) -> bool {
-        let (home, sphere @ (centre, radius)) = (self.position.cell.landblock(), self.sphere);
-        match self.clearing {
-            Some(clearing) if clearing.holds(home, sphere) => true,
-            Some(clearing) if (centre - clearing.centre).mag_sq() < CLEARING_STRIDE * CLEARING_STRIDE => false,
-            _ => {
-                let clearing = Clearing::find(home, centre, radius.max(0.0) + WIDEST_CLEARING, blocks);
-                self.clearing.insert(clearing).holds(home, sphere)
-            }
-        }
-    }
-}
 
 /// All live entities.
 #[derive(Default)]
@@ -291,8 +27,8 @@ pub struct Live {
 impl Live {
     /// Adds an entity, in place of any with the same guid.
     pub fn insert(&mut self, entity: Entity) {
-        self.remove(entity.guid);
-        self.index_of.insert(entity.guid, self.entities.len());
+        self.remove(entity.guid());
+        self.index_of.insert(entity.guid(), self.entities.len());
         self.entities.push(entity);
     }
 
@@ -301,7 +37,7 @@ impl Live {
         let index = self.index_of.remove(&guid)?;
         let entity = self.entities.swap_remove(index);
         if let Some(moved) = self.entities.get(index) {
-            self.index_of.insert(moved.guid, index);
+            self.index_of.insert(moved.guid(), index);
         }
         self.departures += 1;
         Some(entity)
@@ -356,7 +92,7 @@ impl Live {
         let rooms_changed = std::mem::take(&mut self.rooms_changed);
         pool.for_each("list live entities", &mut self.entities, ENTITIES_PER_JOB, |_, entity| {
             if rooms_changed {
-                (entity.listed, entity.clearing) = (None, None);
+                entity.forget_rooms();
             }
             entity.relist(blocks);
         });
@@ -365,8 +101,8 @@ impl Live {
         self.in_rooms.clear();
         self.in_rooms.reserve(self.entities.len());
         for (index, entity) in self.entities.iter().enumerate() {
-            self.are_outdoors.push(entity.is_outdoors);
-            if !entity.rooms.is_empty() {
+            self.are_outdoors.push(entity.is_outdoors());
+            if !entity.rooms().is_empty() {
                 self.in_rooms.push(index as u32);
             }
             let ((middle, radius), home) = (entity.sphere, entity.position.cell.landblock());

@@ -1,0 +1,156 @@
+//! The program on a desktop of its own: Xvfb, driven by xdotool. Each step waits for its effect, never for a time.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use storm_geometry::Place;
+use tempfile::TempDir;
+
+use crate::network::PASSWORD;
+use crate::program::{portalstorm, text};
+
+/// Only so that a hang ends the test.
+const PATIENCE: Duration = Duration::from_secs(30);
+const SCREEN: [usize; 2] = [640, 480];
+
+pub(crate) struct Killed(pub(crate) Child);
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+/// An X server that keeps its screen in `folder`, and its name for $DISPLAY.
+pub(crate) fn display(folder: &Path) -> (Killed, String) {
+    let mut server = Command::new("Xvfb");
+    server.args([
+        "-displayfd",
+        "1",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+        "-nocursor",
+        // A key that a busy machine lets go of late must not repeat.
+        "-r",
+        "-screen",
+        "0",
+        "640x480x24",
+        "-fbdir",
+        text(folder),
+    ]);
+    let mut server =
+        Killed(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed; see tools/test"));
+    let display = format!(":{}", BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap());
+    (server, display)
+}
+
+pub(crate) struct Desktop {
+    program: Killed,
+    _server: Killed,
+    display: String,
+    pub(crate) window: String,
+    pub(crate) folder: TempDir,
+}
+
+impl Desktop {
+    pub(crate) fn start(arguments: &[&str]) -> Self {
+        Self::start_in(tempfile::tempdir().unwrap(), arguments)
+    }
+
+    /// `folder` is the program's own, and holds its settings.
+    pub(crate) fn start_in(folder: TempDir, arguments: &[&str]) -> Self {
+        let (server, display) = display(folder.path());
+        let mut command = portalstorm(arguments);
+        command.args(["--validate", "--size", "320x240", "--radius", "1"]).env("PORTALSTORM_PASSWORD", PASSWORD);
+        command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.env("PORTALSTORM_CONFIG_DIR", folder.path()).current_dir(&folder);
+        let program = Killed(command.stderr(File::create(folder.path().join("stderr")).unwrap()).spawn().unwrap());
+        let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
+        desktop.window = desktop.until("the window", |desktop| {
+            Some(desktop.xdotool(&["search", "--name", "^Portalstorm - "])).filter(|id| !id.is_empty())
+        });
+        desktop.focus();
+        desktop.until_at("the start", |_| true);
+        desktop
+    }
+
+    pub(crate) fn xdotool(&self, arguments: &[&str]) -> String {
+        let output = Command::new("xdotool")
+            .args(arguments)
+            .env("DISPLAY", &self.display)
+            .output()
+            .expect("xdotool is installed; see tools/test");
+        String::from_utf8_lossy(&output.stdout).trim().to_owned()
+    }
+
+    pub(crate) fn focus(&self) {
+        self.xdotool(&["windowmove", &self.window, "0", "0", "windowfocus", "--sync", &self.window]);
+    }
+
+    fn stderr(&self) -> String {
+        std::fs::read_to_string(self.folder.path().join("stderr")).unwrap()
+    }
+
+    pub(crate) fn until<T>(&self, what: &str, mut found: impl FnMut(&Self) -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            if let Some(found) = found(self) {
+                return found;
+            }
+            let has_failed = ["error:", "panicked"].iter().any(|sign| self.stderr().contains(sign));
+            if has_failed || start.elapsed() > PATIENCE {
+                let picture = format!("{}/screen-{}.png", env!("CARGO_TARGET_TMPDIR"), self.program.0.id());
+                let (pixels, [width, height]) = (self.pixels([0, 0, SCREEN[0], SCREEN[1]]), SCREEN.map(|it| it as u32));
+                image::save_buffer(&picture, pixels.as_flattened(), width, height, image::ColorType::Rgb8).unwrap();
+                panic!("gave up waiting for {what}; at {:?}; see {picture}\n{}", self.place(), self.stderr());
+            }
+            std::thread::sleep(Duration::from_millis(30));
+        }
+    }
+
+    /// From the title, which ends with it once all is loaded.
+    pub(crate) fn place(&self) -> Option<Place> {
+        self.xdotool(&["getwindowname", &self.window]).rsplit(" - ").next()?.parse().ok()
+    }
+
+    pub(crate) fn until_at(&self, what: &str, is_there: impl Fn(&Place) -> bool) -> Place {
+        self.until(what, |desktop| desktop.place().filter(&is_there))
+    }
+
+    /// Red, green and blue of the screen's pixels in a rectangle.
+    pub(crate) fn pixels(&self, [left, top, width, height]: [usize; 4]) -> Vec<[u8; 3]> {
+        let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let screen = file[file.len() - 4 * SCREEN[0] * SCREEN[1]..].as_chunks::<4>().0;
+        let rows = screen.chunks(SCREEN[0]).skip(top).take(height);
+        rows.flat_map(|row| &row[left..left + width]).map(|&[blue, green, red, _]| [red, green, blue]).collect()
+    }
+
+    /// Waits for the red, green and blue marks that Holtburg's walls carry.
+    pub(crate) fn until_textured(&self, area: [usize; 4]) {
+        let has_marks = |pixels: Vec<[u8; 3]>| {
+            (0..3).all(|channel| {
+                pixels.iter().any(|pixel| (0..3).all(|other| other == channel || pixel[other] < pixel[channel] / 3))
+            })
+        };
+        self.until("textured walls", |desktop| has_marks(desktop.pixels(area)).then_some(()));
+    }
+
+    pub(crate) fn quit(mut self) -> TempDir {
+        self.xdotool(&["key", "F10"]);
+        let start = Instant::now();
+        while self.program.0.try_wait().unwrap().is_none() {
+            assert!(start.elapsed() < PATIENCE, "F10 did not end it");
+            std::thread::sleep(Duration::from_millis(30));
+        }
+        assert!(
+            self.program.0.wait().unwrap().success() && !self.stderr().contains("Vulkan validation"),
+            "{}",
+            self.stderr()
+        );
+        self.folder
+    }
+}
