@@ -13,9 +13,6 @@ use crate::model::{Level, Model, Shape};
 use crate::texture::{Alpha, Texture};
 use crate::{AssetError, PointLight, Store, Warnings};
 
-/// The part that pads a human out to 34.
-const FILLER_PART: u32 = 0x0100_01EC;
-
 /// How much the caches may hold before they forget what nothing uses. What is in use is never forgotten.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -194,7 +191,7 @@ impl Assets {
     }
 
     fn load_shape(&self, id: u32, is_shell: bool, finish: &Finish) -> Result<Shape, AssetError> {
-        if id == FILLER_PART {
+        if id == GfxObj::FILLER {
             return Ok(Shape::new(Vec::new(), Default::default(), Bounds::EMPTY));
         }
         let named: GfxObj = self.dats.get(id)?;
@@ -202,9 +199,8 @@ impl Assets {
             .did_degrade
             .filter(|&id| id != 0)
             .and_then(|id| self.warnings.once(self.dats.get::<GfxObjDegradeInfo>(id)));
+        let is_editor_marker = degrade.as_ref().is_some_and(GfxObjDegradeInfo::is_editor_marker);
         let degrades = degrade.map(|record| record.degrades).unwrap_or_default();
-        let is_editor_marker =
-            degrades.first().is_some_and(|first| first.max_dist == 0.0) && degrades.iter().any(|level| level.id == 0);
         let level = |degrade: &storm_dat::Degrade| {
             let facing = if is_shell { Facing::Fixed } else { Facing::from_mode(degrade.degrade_mode) };
             let object =

@@ -3,15 +3,13 @@
 use std::sync::Arc;
 
 use storm_dat::Setup;
-use storm_geometry::{Bounds, Pose, by_key};
+use storm_geometry::{Bounds, Pose};
 use ultraviolet::Vec3;
 
 use crate::layout::{Transform, to_rgb};
 use crate::light::PointLight;
 use crate::mesh::{Facing, Mesh};
 
-/// The placement that a model rests in, if it has one.
-const RESTING: u32 = 0x65;
 /// Within this distance the original shows every model's first level.
 const FULL_DETAIL_METRES: f32 = 50.0;
 
@@ -126,15 +124,13 @@ pub struct Model {
 
 impl Model {
     pub(crate) fn new(shapes: Vec<Arc<Shape>>, setup: Option<Arc<Setup>>) -> Self {
-        let placements = setup.as_deref().map_or(&[][..], |setup| &setup.placement_frames);
-        let frames = by_key(placements, RESTING).or_else(|| by_key(placements, 0)).map_or(&[][..], |rest| &rest.frames);
-        let scales = setup.as_deref().and_then(|setup| setup.default_scale.as_deref()).unwrap_or_default();
-        let part = |(index, shape): (usize, Arc<Shape>)| Part {
-            shape,
-            pose: frames.get(index).map_or_else(Pose::default, |frame| Pose::new(frame.origin, frame.orientation)),
-            scale: scales.get(index).copied().unwrap_or(Vec3::one()),
+        let mut at_rest = setup.iter().flat_map(|setup| setup.parts_at_rest());
+        let part = |shape: Arc<Shape>| match at_rest.next() {
+            Some((_, frame, scale)) => Part { shape, pose: Pose::new(frame.origin, frame.orientation), scale },
+            None => Part { shape, pose: Pose::default(), scale: Vec3::one() },
         };
-        let parts: Vec<Part> = shapes.into_iter().enumerate().map(part).collect();
+        let parts: Vec<Part> = shapes.into_iter().map(part).collect();
+        drop(at_rest);
         let solid_parts = parts.iter().filter(|part| !part.shape.named_bounds.is_empty());
         let corners = solid_parts
             .flat_map(|part| part.shape.named_bounds.corners().map(|corner| part.pose.apply(corner * part.scale)));

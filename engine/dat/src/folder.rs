@@ -115,11 +115,12 @@ impl Dats {
     /// out to 34 parts, and for an editor's marker.
     pub fn nearest_detail(&self, model: GfxObj) -> Result<Option<GfxObj>, Error> {
         let levels = model.did_degrade.map(|id| self.find::<GfxObjDegradeInfo>(id)).transpose()?.flatten();
-        match levels.as_ref().map(|levels| &levels.degrades[..]) {
-            _ if model.id == FILLER_PART => Ok(None),
-            Some([first, ..]) if first.id == 0 => Ok(None),
-            Some([first, rest @ ..]) if first.max_dist == 0.0 && rest.iter().any(|level| level.id == 0) => Ok(None),
-            Some([first, ..]) if first.id != model.id => self.get(first.id).map(Some),
+        if model.id == GfxObj::FILLER || levels.as_ref().is_some_and(GfxObjDegradeInfo::is_editor_marker) {
+            return Ok(None);
+        }
+        match levels.as_ref().and_then(|levels| levels.degrades.first()) {
+            Some(first) if first.id == 0 => Ok(None),
+            Some(first) if first.id != model.id => self.get(first.id).map(Some),
             _ => Ok(Some(model)),
         }
     }
@@ -128,8 +129,6 @@ impl Dats {
         if matches!(kind, Kind::LandBlock | Kind::LandBlockInfo | Kind::EnvCell) { &self.cell } else { &self.portal }
     }
 }
-
-const FILLER_PART: u32 = 0x0100_01EC;
 
 const ON_A_DRIVE: [&str; 3] =
     ["Turbine/Asheron's Call", "Program Files (x86)/Turbine/Asheron's Call", "Program Files/Turbine/Asheron's Call"];

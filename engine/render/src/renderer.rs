@@ -158,11 +158,6 @@ impl Renderer {
         &self.gpu.about.report
     }
 
-    /// Whether pixels have more than one sample.
-    pub fn is_multisampled(&self) -> bool {
-        self.samples != vk::SampleCountFlags::TYPE_1
-    }
-
     /// Samples for each pixel.
     pub fn samples(&self) -> u32 {
         self.samples.as_raw()

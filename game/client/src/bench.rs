@@ -14,7 +14,7 @@ mod table;
 mod turns;
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -29,6 +29,7 @@ use self::screen::Screen;
 use self::turns::Turns;
 use crate::cli::Common;
 use crate::flight::{Recorder, Track};
+use crate::output::cannot_write;
 use crate::session::Session;
 use crate::{Program, output};
 
@@ -54,10 +55,6 @@ pub(crate) struct Arguments {
 enum Comparison {
     /// Interleave two builds, and give each stage's change with a confidence interval
     Ab(ab::Arguments),
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("could not write {}", path.display())
 }
 
 fn open_session(common: &Common, scenes: &[Scene]) -> Result<Session> {

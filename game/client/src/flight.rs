@@ -13,6 +13,7 @@ use storm_visibility::Camera;
 
 use crate::cli;
 use crate::engine::Shot;
+use crate::output::cannot_write;
 
 const TITLE: &str = "portalstorm flight";
 const VERSION: u32 = 1;
@@ -35,7 +36,7 @@ impl Recorder {
             let mut file = BufWriter::new(File::create(path)?);
             writeln!(file, "{TITLE},{VERSION}\n{COLUMNS}").map(|()| file)
         };
-        let file = create().with_context(|| format!("could not write {}", path.display()))?;
+        let file = create().with_context(|| cannot_write(path))?;
         Ok(Self { path: path.to_owned(), file: Ok(file), now: 0.0, next_due: 0.0 })
     }
 
@@ -54,7 +55,7 @@ impl Recorder {
     }
 
     pub(crate) fn finish(self) -> Result<()> {
-        self.file.and_then(|mut file| file.flush()).with_context(|| format!("could not write {}", self.path.display()))
+        self.file.and_then(|mut file| file.flush()).with_context(|| cannot_write(&self.path))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -14,6 +15,11 @@ pub(crate) fn report(as_json: bool, result: &(impl Serialize + Display)) -> Resu
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+/// The context for an error in writing a file.
+pub(crate) fn cannot_write(path: &Path) -> String {
+    format!("could not write {}", path.display())
 }
 
 /// Says something on standard error.

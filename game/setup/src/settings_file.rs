@@ -80,7 +80,7 @@ impl SettingsFile {
             key if key == "version" => {}
             key => warnings.push(format!("{file} has an unknown key, {key:?}, which is ignored")),
         };
-        let reader = toml_edit::de::Deserializer::parse(text).map_err(mistake)?;
+        let reader = toml_edit::de::Deserializer::from(document);
         Ok((serde_ignored::deserialize(reader, unknown).map_err(mistake)?, warnings))
     }
 

@@ -266,3 +266,15 @@ impl Wire for CellStruct {
         w.align();
     }
 }
+
+impl GfxObj {
+    /// The id of the part that pads a human out to 34. It is never drawn.
+    pub const FILLER: u32 = 0x0100_01EC;
+}
+
+impl GfxObjDegradeInfo {
+    /// Whether the model is only for editors, and so is drawn at no distance.
+    pub fn is_editor_marker(&self) -> bool {
+        self.degrades.first().is_some_and(|first| first.max_dist == 0.0) && self.degrades.iter().any(|it| it.id == 0)
+    }
+}

@@ -10,6 +10,7 @@ use ultraviolet::Vec3;
 
 use super::views::View;
 use crate::engine::Engine;
+use crate::output::cannot_write;
 use crate::pictures::save_png;
 use crate::session::Session;
 
@@ -43,7 +44,7 @@ pub(super) fn save(stem: &Path, command: &str, picture: &Picture, judgement: &Ju
         .parent()
         .map_or(Ok(()), fs::create_dir_all)
         .and_then(|()| fs::write(&text, format!("{command}\n\n{notes}")));
-    written.with_context(|| format!("could not write {}", text.display()))?;
+    written.with_context(|| cannot_write(&text))?;
     let marked = picture.rgba.chunks_exact(4).zip(&judgement.verdicts).flat_map(|(pixel, verdict)| match verdict {
         Verdict::Wrong => [255, 0, 0, 255],
         Verdict::Crack => [255, 255, 0, 255],

@@ -66,8 +66,7 @@ fn upload(frame: &Frame<'_>, _: &Pool) {
 fn flood(frame: &Frame<'_>, pool: &Pool) {
     let (mut world, Sight { shot, flood, live, lists }) = (frame.world.write(), &mut **frame.sight.lock());
     let mut camera = frame.frozen.unwrap_or(*shot).camera;
-    (camera.eye, camera.is_multisampled) =
-        (world.clear_of_portals(camera.eye), frame.renderer.lock().is_multisampled());
+    (camera.eye, camera.is_multisampled) = (world.clear_of_portals(camera.eye), frame.renderer.lock().samples() > 1);
     flood.run(&world, &camera, frame.culling, lists);
     world.list_live(pool);
     live.find(&world, flood, lists);

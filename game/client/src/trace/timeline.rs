@@ -19,6 +19,7 @@ use tracing::{Event, Subscriber};
 use tracing_subscriber::layer::{Context, Layer};
 
 use super::{COUNTER, GPU, numbers};
+use crate::output::cannot_write;
 
 /// About a second of the fastest scenes. Past it, marks are dropped and counted; no thread ever waits for the disk.
 const QUEUE: usize = 1 << 19;
@@ -177,7 +178,7 @@ impl Writer {
         let dropped = self.shared.dropped.load(Relaxed);
         self.shared.is_over.store(true, Release);
         let written = self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        written.with_context(|| format!("could not write {}", self.path.display()))?;
+        written.with_context(|| cannot_write(&self.path))?;
         if dropped > 0 {
             tracing::warn!("the disk fell behind, and {dropped} marks are missing from the trace");
         }
@@ -186,7 +187,7 @@ impl Writer {
 }
 
 pub(super) fn start(path: &Path) -> Result<(Timeline, Writer)> {
-    let file = BufWriter::new(File::create(path).with_context(|| format!("could not write {}", path.display()))?);
+    let file = BufWriter::new(File::create(path).with_context(|| cannot_write(path))?);
     let output = Output {
         file,
         separator: "[\n",
