@@ -15,9 +15,10 @@
 //! nowhere and a float may be NaN, as some do in the game's own files.
 
 #[macro_use]
-mod wire;
+mod structs;
 
 mod container;
+mod dats;
 mod error;
 mod folder;
 pub mod limits;
@@ -26,10 +27,13 @@ mod record;
 mod records;
 #[cfg(feature = "serde")]
 mod show;
+mod swaps;
+mod wire;
 
 pub use container::{Dat, DatKind, DatWriter, Entries, Entry, Header};
+pub use dats::Dats;
 pub use error::{Error, Fault};
-pub use folder::Dats;
 pub use pixels::Pixels;
 pub use record::{AnyRecord, Kind, Record};
 pub use records::*;
+pub use swaps::{PartSwap, SubPalette, TextureSwap};

@@ -1,0 +1,79 @@
+//! The game's files as a set, and which of them a record comes from.
+
+use crate::{Dat, Error, GfxObj, GfxObjDegradeInfo, Kind, Record, RenderSurface, SurfaceTexture};
+
+/// The dat files of one installation.
+#[derive(Debug)]
+pub struct Dats {
+    pub(crate) portal: Dat,
+    pub(crate) cell: Dat,
+    pub(crate) highres: Option<Dat>,
+    pub(crate) language: Option<Dat>,
+}
+
+impl Dats {
+    /// The portal file.
+    pub fn portal(&self) -> &Dat {
+        &self.portal
+    }
+
+    /// The cell file.
+    pub fn cell(&self) -> &Dat {
+        &self.cell
+    }
+
+    /// The high-resolution file, if there is one.
+    pub fn highres(&self) -> Option<&Dat> {
+        self.highres.as_ref()
+    }
+
+    /// The language file, if there is one: the English one if there are several.
+    pub fn language(&self) -> Option<&Dat> {
+        self.language.as_ref()
+    }
+
+    /// Decodes the record `id` from the file that holds its kind, or returns `None` if it is not there. An image that
+    /// is in both files comes from the high-resolution one, as in the original client.
+    pub fn find<T: Record>(&self, id: u32) -> Result<Option<T>, Error> {
+        if T::KIND == Kind::RenderSurface
+            && let Some(highres) = &self.highres
+            && let Some(image) = highres.find(id)?
+        {
+            return Ok(Some(image));
+        }
+        self.file_for(T::KIND).find(id)
+    }
+
+    /// As [`find`](Self::find), with absence as an error.
+    pub fn get<T: Record>(&self, id: u32) -> Result<T, Error> {
+        self.find(id)?.ok_or_else(|| self.file_for(T::KIND).absent(T::KIND, id))
+    }
+
+    /// The best image of a texture that these files have. The first of two needs the high-resolution file.
+    pub fn image_of(&self, texture: &SurfaceTexture) -> Result<RenderSurface, Error> {
+        match texture.textures[..] {
+            [] => Err(self.portal.error(texture.id, "it lists no image")),
+            [only] => self.get(only),
+            [best, plain, ..] if self.highres.is_some() => self.find(best)?.map_or_else(|| self.get(plain), Ok),
+            [_, plain, ..] => self.get(plain),
+        }
+    }
+
+    /// What is drawn for a model from close by, which can be a finer model. `None` for the filler that pads a human
+    /// out to 34 parts, and for an editor's marker.
+    pub fn nearest_detail(&self, model: GfxObj) -> Result<Option<GfxObj>, Error> {
+        let levels = model.did_degrade.map(|id| self.find::<GfxObjDegradeInfo>(id)).transpose()?.flatten();
+        if model.id == GfxObj::FILLER || levels.as_ref().is_some_and(GfxObjDegradeInfo::is_editor_marker) {
+            return Ok(None);
+        }
+        match levels.as_ref().and_then(|levels| levels.degrades.first()) {
+            Some(first) if first.id == 0 => Ok(None),
+            Some(first) if first.id != model.id => self.get(first.id).map(Some),
+            _ => Ok(Some(model)),
+        }
+    }
+
+    fn file_for(&self, kind: Kind) -> &Dat {
+        if matches!(kind, Kind::LandBlock | Kind::LandBlockInfo | Kind::EnvCell) { &self.cell } else { &self.portal }
+    }
+}

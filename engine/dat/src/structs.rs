@@ -1,0 +1,45 @@
+//! Declares a record's fields once, for its struct, its serialised form and its stored form.
+
+/// Declares plain structs with public fields. `field as "Name"` gives a serialised name that is not the PascalCase one.
+macro_rules! structs {
+    ($($(#[$meta:meta])* struct $name:ident {
+        $($(#[$field_meta:meta])* $field:ident $(as $shown:literal)?: $type:ty),* $(,)?
+    })*) => {$(
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "PascalCase"))]
+        #[allow(missing_docs, reason = "a field is described where its name is not enough")]
+        $(#[$meta])*
+        pub struct $name {$(
+            $(#[$field_meta])*
+            $(#[cfg_attr(feature = "serde", serde(rename = $shown))])?
+            #[cfg_attr(feature = "serde", serde(serialize_with = "crate::show::Show::show"))]
+            #[cfg_attr(feature = "serde", serde(skip_serializing_if = "crate::show::Show::is_absent"))]
+            pub $field: $type,
+        )*}
+
+        #[cfg(feature = "serde")]
+        crate::show::as_serialized!($name);
+    )*};
+}
+
+/// As `structs!`, for those stored as nothing but their fields in order.
+macro_rules! sequential_structs {
+    ($($(#[$meta:meta])* struct $name:ident {
+        $($(#[$field_meta:meta])* $field:ident $(as $shown:literal)?: $type:ty),* $(,)?
+    })*) => {$(
+        structs! { $(#[$meta])* struct $name { $($(#[$field_meta])* $field $(as $shown)?: $type),* } }
+
+        impl crate::wire::Wire for $name {
+            const MIN_SIZE: usize = 0 $(+ <$type as crate::wire::Wire>::MIN_SIZE)*;
+
+            #[inline]
+            fn read(r: &mut crate::wire::Reader) -> Result<Self, crate::Fault> {
+                Ok(Self { $($field: r.read()?),* })
+            }
+
+            fn write(&self, w: &mut crate::wire::Writer) {
+                $(w.put(&self.$field);)*
+            }
+        }
+    )*};
+}
