@@ -124,7 +124,7 @@ impl Dat {
     }
 
     pub(crate) fn error(&self, id: u32, cause: impl std::fmt::Display) -> Error {
-        Error::in_record(&self.path, id, cause)
+        Error::in_file(&self.path, format_args!("record 0x{id:08X}: {cause}"))
     }
 
     #[inline]
