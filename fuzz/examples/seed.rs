@@ -31,7 +31,7 @@ fn seed(target: &str, name: &str) -> Result<PathBuf> {
 
 fn from_dats(index: usize, folder: &Path) -> Result<()> {
     let (dats, mut counts) = (Dats::open(folder)?, HashMap::<Kind, usize>::new());
-    for dat in [dats.portal(), dats.cell()].into_iter().chain(dats.highres()) {
+    for dat in dats.files() {
         if dat.header().file_size < 128 << 10 {
             fs::copy(dat.path(), seed("container", &format!("{index}-{}", dat.kind().name()))?)?;
         }

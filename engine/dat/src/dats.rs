@@ -32,6 +32,11 @@ impl Dats {
         self.language.as_ref()
     }
 
+    /// All that there are, in the order portal, cell, high-resolution, language.
+    pub fn files(&self) -> impl Iterator<Item = &Dat> {
+        [&self.portal, &self.cell].into_iter().chain(&self.highres).chain(&self.language)
+    }
+
     /// Decodes the record `id` from the file that holds its kind, or returns `None` if it is not there. An image that
     /// is in both files comes from the high-resolution one, as in the original client.
     pub fn find<T: Record>(&self, id: u32) -> Result<Option<T>, Error> {

@@ -1,13 +1,12 @@
 //! An indoor cell's shape, placed in its landblock.
 
-use storm_dat::{CellStruct, EnvCell, Tree};
+use storm_dat::{CellPortal, CellStruct, EnvCell, Tree};
 use ultraviolet::Vec3;
 
 use crate::{Bounds, CellId, EPSILON, Plane, Polygon, Pose, by_key, corners_of};
 
 const SEEN_OUTSIDE: u32 = 1;
 const OWNER_IN_FRONT: u16 = 2;
-const OUTDOORS: u16 = 0xFFFF;
 
 /// An opening of a room.
 #[derive(Clone, Debug)]
@@ -49,7 +48,7 @@ impl Room {
             Some(Portal {
                 polygon: if portal.flags & OWNER_IN_FRONT == 0 { polygon.reversed() } else { polygon },
                 key: portal.polygon_id,
-                to: (portal.other_cell_id != OUTDOORS).then_some(portal.other_cell_id),
+                to: (portal.other_cell_id != CellPortal::OUTDOORS).then_some(portal.other_cell_id),
             })
         });
         let portals: Vec<Portal> = portals.collect();

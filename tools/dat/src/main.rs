@@ -56,8 +56,7 @@ fn run(args: Args) -> Result<()> {
 
 /// The file that was asked for, or all that there are.
 fn files(dats: &Dats, only: Option<DatKind>) -> Result<Vec<&Dat>> {
-    let mut all = [dats.portal(), dats.cell()].into_iter().chain(dats.highres()).chain(dats.language());
-    let Some(kind) = only else { return Ok(all.collect()) };
+    let Some(kind) = only else { return Ok(dats.files().collect()) };
     let missing = || format!("there is no {} beside {}", kind.file_name(), dats.portal().path().display());
-    Ok(vec![all.find(|dat| dat.kind() == kind).with_context(missing)?])
+    Ok(vec![dats.files().find(|dat| dat.kind() == kind).with_context(missing)?])
 }

@@ -85,11 +85,16 @@ sequential_structs! {
         flags: u16,
         /// The key of one of the structure's drawing polygons.
         polygon_id: u16,
-        /// 0xFFFF is the outdoors.
+        /// Can be [`Self::OUTDOORS`].
         other_cell_id: u16,
         /// An index into the other cell's portals. It can be wrong or out of range.
         other_portal_id: u16,
     }
+}
+
+impl CellPortal {
+    /// The `other_cell_id` of an exit.
+    pub const OUTDOORS: u16 = 0xFFFF;
 }
 
 impl Default for LandBlock {

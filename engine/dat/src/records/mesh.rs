@@ -31,7 +31,7 @@ structs! {
     struct Polygon {
         /// 1 and 2: the front and back textures repeat; 4 and 8: there are no front and back UV indices.
         stippling: u8,
-        /// 0: front only; 1: the back reuses the front's surface and UVs; 2: the back has its own.
+        /// 0 for a front alone, [`Self::SHARED_BACK`] or [`Self::OWN_BACK`].
         sides_type: i32,
         /// An index into the owner's surfaces, or −1.
         pos_surface: i16,
@@ -40,7 +40,7 @@ structs! {
         vertex_ids: SmallVec<[i16; 8]>,
         /// Which UV of its vertex each corner takes. Without these, each takes the first.
         pos_uv_indices as "PosUVIndices": Option<SmallVec<[u8; 16]>>,
-        /// Stored only when `sides_type` is 2.
+        /// Stored only with [`Self::OWN_BACK`].
         neg_uv_indices as "NegUVIndices": Option<SmallVec<[u8; 16]>>,
     }
 
@@ -136,9 +136,17 @@ impl Wire for Vertex {
     }
 }
 
+impl Polygon {
+    /// The `sides_type` whose back reuses the front's surface and UVs.
+    pub const SHARED_BACK: i32 = 1;
+    /// The `sides_type` whose back has its own.
+    pub const OWN_BACK: i32 = 2;
+    /// The bit of `stippling` that makes the back's texture repeat.
+    pub const BACK_REPEATS: u8 = 2;
+}
+
 const NO_POS_UVS: u8 = 4;
 const NO_NEG_UVS: u8 = 8;
-const OWN_BACK: i32 = 2;
 
 impl Wire for Polygon {
     const MIN_SIZE: usize = 10;
@@ -151,13 +159,13 @@ impl Wire for Polygon {
         let vertex_ids = r.chunks(corners.into())?.iter().copied().map(i16::from_le_bytes).collect();
         let mut indices = |stored: bool| stored.then(|| r.bytes(corners.into()).map(SmallVec::from_slice)).transpose();
         let pos_uv_indices = indices(stippling & NO_POS_UVS == 0)?;
-        let neg_uv_indices = indices(sides_type == OWN_BACK && stippling & NO_NEG_UVS == 0)?;
+        let neg_uv_indices = indices(sides_type == Self::OWN_BACK && stippling & NO_NEG_UVS == 0)?;
         Ok(Self { stippling, sides_type, pos_surface, neg_surface, vertex_ids, pos_uv_indices, neg_uv_indices })
     }
 
     fn write(&self, w: &mut Writer) {
         let sides = [(NO_POS_UVS, &self.pos_uv_indices), (NO_NEG_UVS, &self.neg_uv_indices)];
-        let sides = &sides[..if self.sides_type == OWN_BACK { 2 } else { 1 }];
+        let sides = &sides[..if self.sides_type == Self::OWN_BACK { 2 } else { 1 }];
         let stippling = (sides.iter())
             .fold(self.stippling, |bits, (absent, list)| if list.is_some() { bits & !absent } else { bits | absent });
         w.count::<u8>(self.vertex_ids.len()).put(&stippling).put(&self.sides_type);

@@ -17,7 +17,7 @@ fn expected(name: &str) -> Vec<Value> {
 }
 
 fn file<'a>(dats: &'a Dats, name: &str) -> &'a Dat {
-    [dats.portal(), dats.cell(), dats.highres().unwrap()].into_iter().find(|dat| dat.kind().name() == name).unwrap()
+    dats.files().find(|dat| dat.kind().name() == name).unwrap()
 }
 
 fn locate<'a>(dats: &'a Dats, case: &Value) -> (&'a Dat, u32) {
@@ -143,7 +143,7 @@ fn encoding_gives_back_the_stored_bytes() {
     for name in ["conformance", "holtburg/dats"] {
         let Some(folder) = outside_data(name) else { return };
         let dats = Dats::open(folder).unwrap();
-        for dat in [dats.portal(), dats.cell()].into_iter().chain(dats.highres()) {
+        for dat in dats.files() {
             for entry in all_entries(dat) {
                 let encoded = dat.decode(&entry).unwrap().unwrap().encode();
                 assert!(encoded == *dat.read(&entry).unwrap(), "{name} {:08X}", entry.id);

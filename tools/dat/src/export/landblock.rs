@@ -4,10 +4,8 @@ use super::scene::Scene;
 use crate::output::or_warn;
 use anyhow::Result;
 use std::collections::{HashMap, HashSet};
-use storm_dat::{Building, Dats, EnvCell, LandBlockInfo};
+use storm_dat::{Building, CellPortal, Dats, EnvCell, LandBlockInfo};
 use storm_geometry::{CellId, Landblock};
-
-const OUTDOORS: u16 = 0xFFFF;
 
 fn read(dats: &Dats, landblock: Landblock) -> (LandBlockInfo, Vec<EnvCell>) {
     let entries = dats.cell().entries(landblock.room_ids()).map_while(or_warn);
@@ -38,7 +36,7 @@ pub(super) fn add_connected(scene: &mut Scene, start: CellId) -> Result<()> {
     }
     let (mut reached, mut pending) = (HashSet::new(), vec![start.number()]);
     while let Some(number) = pending.pop() {
-        if number != OUTDOORS && reached.insert(number) {
+        if number != CellPortal::OUTDOORS && reached.insert(number) {
             pending.extend(neighbours.get(&number).into_iter().flatten());
         }
     }

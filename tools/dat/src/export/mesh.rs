@@ -9,10 +9,6 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use storm_dat::{Polygon, VertexArray};
 use storm_geometry::{by_key, corners_of};
 
-const SIDES_SHARED: i32 = 1;
-const SIDES_OWN: i32 = 2;
-const BACK_REPEATS: u8 = 2;
-
 /// The drawing polygons of a model or room.
 pub(super) struct Shape<'a> {
     pub(super) id: u32,
@@ -33,11 +29,17 @@ struct Side<'a> {
 }
 
 fn sides((_, polygon): &(u16, Polygon)) -> impl Iterator<Item = Side<'_>> {
-    let front = (polygon.pos_surface, &polygon.pos_uv_indices, false, polygon.stippling);
-    let back = (polygon.neg_surface, &polygon.neg_uv_indices, true, polygon.stippling & BACK_REPEATS);
-    [front].into_iter().chain((polygon.sides_type == SIDES_OWN).then_some(back)).map(|(slot, uvs, is_back, bits)| {
-        Side { polygon, slot, uv_indices: uvs.as_deref().unwrap_or_default(), is_back, repeats: bits != 0 }
-    })
+    let side = |slot, uvs: Option<_>, is_back, repeats| Side {
+        polygon,
+        slot,
+        uv_indices: uvs.unwrap_or_default(),
+        is_back,
+        repeats,
+    };
+    let front = side(polygon.pos_surface, polygon.pos_uv_indices.as_deref(), false, polygon.stippling != 0);
+    let back_repeats = polygon.stippling & Polygon::BACK_REPEATS != 0;
+    let back = side(polygon.neg_surface, polygon.neg_uv_indices.as_deref(), true, back_repeats);
+    [front].into_iter().chain((polygon.sides_type == Polygon::OWN_BACK).then_some(back))
 }
 
 impl Shape<'_> {
@@ -52,7 +54,7 @@ impl Shape<'_> {
                 continue;
             };
             if materials.is_drawn(surface, self.is_architecture) {
-                let is_two_sided = side.polygon.sides_type == SIDES_SHARED;
+                let is_two_sided = side.polygon.sides_type == Polygon::SHARED_BACK;
                 let finish = Finish { surface, repeats: repeating.contains(&side.slot), is_two_sided };
                 groups.entry(finish).or_default().add(&side, self.vertices);
             }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::rc::Rc;
-use storm_dat::{Dats, EnvCell, Environment, Frame, GfxObj, Setup};
+use storm_dat::{DatKind, Dats, EnvCell, Environment, Frame, GfxObj, Kind, Setup};
 use storm_geometry::{Pose, by_key};
 use ultraviolet::Vec3;
 
@@ -76,8 +76,8 @@ impl<'a> Scene<'a> {
         if let Some(parts) = self.models.get(&(id, is_shell)) {
             return Ok(parts.clone());
         }
-        let setup = match id >> 24 {
-            0x02 => or_warn(self.dats.get(id)).unwrap_or_default(),
+        let setup = match Kind::of(DatKind::Portal, id) {
+            Some(Kind::Setup) => or_warn(self.dats.get(id)).unwrap_or_default(),
             _ => Setup { parts: vec![id], ..Setup::default() },
         };
         let mut parts = Vec::new();
