@@ -1,4 +1,4 @@
-//! Landblock and cell ids.
+//! The ids of landblocks, cells and objects.
 
 use std::fmt;
 

@@ -7,9 +7,11 @@ mod allowance;
 mod bounds;
 mod box_tree;
 mod ids;
+mod keyed;
 mod place;
 mod polygon;
 mod pose;
+mod position;
 mod room;
 mod terrain;
 
@@ -17,9 +19,11 @@ pub use allowance::{Allowance, Overfull};
 pub use bounds::Bounds;
 pub use box_tree::BoxTree;
 pub use ids::{CellId, Landblock, ObjectId};
-pub use place::{Place, PlaceError, Position};
-pub use polygon::{Plane, Polygon, by_key, clip_to_front, corners_of};
+pub use keyed::by_key;
+pub use place::{Place, PlaceError};
+pub use polygon::{Plane, Polygon, clip_to_front, corners_of};
 pub use pose::{Placement, Pose, heading_of};
+pub use position::Position;
 pub use room::{Portal, Room};
 pub use terrain::{Ground, Terrain, Water, coarse_triangles, splits_south_west_to_north_east};
 

@@ -1,64 +1,15 @@
-//! Positions in the world, and places as people write them.
+//! Places as people write them.
 
 use std::fmt;
 use std::str::FromStr;
 
 use ultraviolet::Vec3;
 
-use crate::{BLOCK_SIDE, CELL_SIDE, CellId, EPSILON, Landblock, Pose};
+use crate::position::MAP_CENTRE;
+use crate::{CELL_SIDE, CellId, Landblock, Pose, Position};
 
-/// The land cell, counted from the map's edge, whose map coordinate is 0.
-const MAP_CENTRE: f32 = 1019.0;
 /// No coordinate of a place may be larger: twice the width of the map.
 const FARTHEST: f32 = 100_000.0;
-
-/// A point and the cell that holds it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Position {
-    /// A land cell or a room.
-    pub cell: CellId,
-    /// From the south-west corner of the cell's landblock.
-    pub point: Vec3,
-}
-
-impl Position {
-    /// The outdoor position at `point` from `landblock`, in whichever landblock it falls; `None` off the map.
-    pub fn outdoors(landblock: Landblock, mut point: Vec3) -> Option<Self> {
-        let mut steps = [0; 2];
-        for (axis, step) in steps.iter_mut().enumerate() {
-            let metres = if point[axis].abs() < EPSILON { 0.0 } else { point[axis] };
-            let blocks = (metres / BLOCK_SIDE).floor();
-            point[axis] = metres - blocks * BLOCK_SIDE;
-            *step = blocks as i32;
-        }
-        let landblock = landblock.step(steps[0], steps[1])?;
-        Some(Self { cell: landblock.land_cell(point), point })
-    }
-
-    /// The point as seen from the corner of `landblock`.
-    #[inline]
-    pub fn seen_from(&self, landblock: Landblock) -> Vec3 {
-        self.point + self.cell.landblock().offset_from(landblock)
-    }
-
-    /// As the game's map shows them, such as `42.1N, 33.6E`; a room has none.
-    pub fn map_coordinates(&self) -> Option<String> {
-        let index = self.cell.number().checked_sub(1).filter(|&index| index < 64)?;
-        let landblock = self.cell.landblock();
-        let show = |block: u8, cell: u16, [below, above]: [&str; 2]| {
-            let tenths = f32::from(block) * 8.0 + f32::from(cell) - MAP_CENTRE;
-            let side = if tenths == 0.0 {
-                ""
-            } else if tenths < 0.0 {
-                below
-            } else {
-                above
-            };
-            format!("{:.1}{side}", tenths.abs() / 10.0)
-        };
-        Some(format!("{}, {}", show(landblock.y, index % 8, ["S", "N"]), show(landblock.x, index / 8, ["W", "E"])))
-    }
-}
 
 /// A `/loc` line or a pair of map coordinates.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +47,23 @@ impl Place {
     /// Without the facing.
     pub fn position(&self) -> Position {
         Position { cell: self.cell, point: self.pose.origin }
+    }
+
+    /// Also gives the landblock that the text counts from. An outdoor point beyond its edge lies in another.
+    pub fn parse_with_landblock(text: &str) -> Result<(Self, Landblock), PlaceError> {
+        let text = text.to_lowercase().replace('\u{2212}', "-").replace(char::is_whitespace, " ");
+        let text = text.replace(['[', ']', '(', ')', '"', '\''], " ");
+        let text = ["location is:", "@teleloc", "/teleloc", "@tele", "/tele", "/loc"]
+            .iter()
+            .find_map(|prefix| text.split_once(prefix))
+            .map_or(text.as_str(), |(_, rest)| rest);
+        let words: Vec<&str> = text.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+        let first = words.first().ok_or(PlaceError::Unrecognised)?;
+        let digits = first.strip_prefix("0x").or((first.len() >= 7).then_some(first));
+        match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
+            Some(id) => Ok((Self::from_loc(CellId(id), &words[1..])?, CellId(id).landblock())),
+            None => Self::from_map_coordinates(text).map(|place| (place, place.cell.landblock())),
+        }
     }
 
     fn from_loc(cell: CellId, words: &[&str]) -> Result<Self, PlaceError> {
@@ -151,25 +119,6 @@ impl FromStr for Place {
     /// Takes either form as people paste it: in any case, with or without its prefix, brackets and `0x`.
     fn from_str(text: &str) -> Result<Self, PlaceError> {
         Self::parse_with_landblock(text).map(|(place, _)| place)
-    }
-}
-
-impl Place {
-    /// Also gives the landblock that the text counts from. An outdoor point beyond its edge lies in another.
-    pub fn parse_with_landblock(text: &str) -> Result<(Self, Landblock), PlaceError> {
-        let text = text.to_lowercase().replace('\u{2212}', "-").replace(char::is_whitespace, " ");
-        let text = text.replace(['[', ']', '(', ')', '"', '\''], " ");
-        let text = ["location is:", "@teleloc", "/teleloc", "@tele", "/tele", "/loc"]
-            .iter()
-            .find_map(|prefix| text.split_once(prefix))
-            .map_or(text.as_str(), |(_, rest)| rest);
-        let words: Vec<&str> = text.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-        let first = words.first().ok_or(PlaceError::Unrecognised)?;
-        let digits = first.strip_prefix("0x").or((first.len() >= 7).then_some(first));
-        match digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) {
-            Some(id) => Ok((Self::from_loc(CellId(id), &words[1..])?, CellId(id).landblock())),
-            None => Self::from_map_coordinates(text).map(|place| (place, place.cell.landblock())),
-        }
     }
 }
 

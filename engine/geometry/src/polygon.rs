@@ -3,7 +3,7 @@
 use storm_dat::VertexArray;
 use ultraviolet::Vec3;
 
-use crate::Pose;
+use crate::{Pose, by_key};
 
 /// The points with `normal · p + d = 0`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -76,19 +76,6 @@ impl Polygon {
             inward.dot(point - from) >= -margin * inward.mag()
         })
     }
-}
-
-/// A longer keyed list must be in order of key, or a damaged one would cost the square of its length.
-const LONGEST_UNSORTED: usize = 512;
-
-/// An item of a record's keyed list. In the game's files a key is also the item's place, so that is tried first.
-pub fn by_key<T, K: Copy + PartialEq + Into<u32>>(items: &[(K, T)], key: K) -> Option<&T> {
-    let has_key = |item: &&(K, T)| item.0 == key;
-    let search = || match items.len() {
-        ..=LONGEST_UNSORTED => items.iter().find(has_key),
-        _ => items.get(items.partition_point(|item| item.0.into() < key.into())).filter(has_key),
-    };
-    items.get(key.into() as usize).filter(has_key).or_else(search).map(|item| &item.1)
 }
 
 /// The positions of a stored polygon's corners, or `None` if it names a vertex that is not there.
