@@ -4,7 +4,7 @@ use std::fmt;
 
 use ultraviolet::Vec3;
 
-use crate::{BLOCK_SIDE, CELL_SIDE};
+use crate::{BLOCK_SIDE, Terrain};
 
 /// A 192 m square of the map, counted from the south-west.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -16,16 +16,11 @@ pub struct Landblock {
 }
 
 impl Landblock {
-    /// The landblock at these coordinates, if they are on the 255 x 255 map.
-    #[inline]
-    pub fn at(x: i32, y: i32) -> Option<Self> {
-        ((0..255).contains(&x) && (0..255).contains(&y)).then_some(Self { x: x as u8, y: y as u8 })
-    }
-
-    /// The landblock so many steps east and north, if that is on the map.
+    /// The landblock so many steps east and north, if that is on the 255 x 255 map.
     #[inline]
     pub fn step(self, east: i32, north: i32) -> Option<Self> {
-        Self::at(i32::from(self.x).checked_add(east)?, i32::from(self.y).checked_add(north)?)
+        let (x, y) = (i32::from(self.x).checked_add(east)?, i32::from(self.y).checked_add(north)?);
+        ((0..255).contains(&x) && (0..255).contains(&y)).then_some(Self { x: x as u8, y: y as u8 })
     }
 
     /// This landblock's corner, seen from the corner of `other`.
@@ -46,8 +41,8 @@ impl Landblock {
 
     /// The land cell under `point`, or the nearest one if it lies outside the landblock.
     pub fn land_cell(self, point: Vec3) -> CellId {
-        let index = |metres: f32| ((metres / CELL_SIDE) as u16).min(7);
-        self.cell(1 + 8 * index(point.x) + index(point.y))
+        let (x, y) = Terrain::cell_at(point.x, point.y);
+        self.cell((1 + 8 * x + y) as u16)
     }
 
     /// The id of the record with the terrain.

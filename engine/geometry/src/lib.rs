@@ -25,7 +25,7 @@ pub use polygon::{Plane, Polygon, clip_to_front, corners_of};
 pub use pose::{Placement, Pose, heading_of};
 pub use position::Position;
 pub use room::{Portal, Room};
-pub use terrain::{Ground, Terrain, Water, coarse_triangles, splits_south_west_to_north_east};
+pub use terrain::{Ground, Terrain, Water, coarse_triangles};
 
 /// The original client's tolerance for "on a plane": 0.2 mm.
 pub const EPSILON: f32 = 0.0002;

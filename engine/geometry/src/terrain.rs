@@ -8,14 +8,6 @@ use crate::{CELL_SIDE, Landblock};
 /// The corners of a land cell: south-west, south-east, north-east, north-west.
 const CORNERS: [(usize, usize); 4] = [(0, 0), (1, 0), (1, 1), (0, 1)];
 
-/// Which way the land cell at these whole-map coordinates is cut into two triangles.
-pub fn splits_south_west_to_north_east(x: u32, y: u32) -> bool {
-    let hash = (0x0CCA_C033_u32.wrapping_mul(x).wrapping_add(0x6C1A_C587).wrapping_mul(y))
-        .wrapping_sub(0x421B_E3BD_u32.wrapping_mul(x))
-        .wrapping_sub(0x519B_8F25);
-    hash >> 31 == 1
-}
-
 /// How much of a land cell or landblock is water.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Water {
@@ -87,10 +79,13 @@ impl Terrain {
         CORNERS.map(|(east, north)| 9 * (x + east) + y + north)
     }
 
-    /// Which way land cell `(x, y)` is cut.
+    /// Whether land cell `(x, y)` is cut into its two triangles from south-west to north-east.
     pub fn cut_rises_eastward(&self, x: usize, y: usize) -> bool {
         let (x, y) = self.global(x, y);
-        splits_south_west_to_north_east(x, y)
+        let hash = (0x0CCA_C033_u32.wrapping_mul(x).wrapping_add(0x6C1A_C587).wrapping_mul(y))
+            .wrapping_sub(0x421B_E3BD_u32.wrapping_mul(x))
+            .wrapping_sub(0x519B_8F25);
+        hash >> 31 == 1
     }
 
     /// The vertices of the two triangles of land cell `(x, y)`, counter-clockwise from above, the southern one first.

@@ -1,6 +1,6 @@
 use serde_json::Value;
 use storm_dat::LandBlock;
-use storm_geometry::{CellId, Terrain, coarse_triangles, splits_south_west_to_north_east};
+use storm_geometry::{CellId, Landblock, Terrain, coarse_triangles};
 use storm_testkit::{floats, hex, outside_json};
 use ultraviolet::Vec3;
 
@@ -26,7 +26,11 @@ fn blocks(vectors: &Value) -> impl Iterator<Item = (Terrain, &Value)> {
 #[test]
 fn every_diagonal_of_the_map_matches() {
     let Some(vectors) = outside_json("vectors/terrain.json") else { return };
-    let cuts = (0..2040).flat_map(|x| (0..2040).map(move |y| u32::from(splits_south_west_to_north_east(x, y))));
+    let mut terrain = Terrain::new(Landblock::default(), &LandBlock::default(), &[]);
+    let cuts = (0..2040).flat_map(|x| (0..2040).map(move |y| (x, y))).map(|(x, y)| {
+        terrain.landblock = Landblock { x: (x / 8) as u8, y: (y / 8) as u8 };
+        u32::from(terrain.cut_rises_eastward(x % 8, y % 8))
+    });
     let hash = cuts.fold(0x811C_9DC5_u32, |hash, cut| (hash ^ cut).wrapping_mul(0x0100_0193));
     assert_eq!(hash, hex(&vectors["split"]["whole_map"]["fnv1a32"]));
 }
