@@ -1,6 +1,7 @@
 //! The command line.
 
 use crate::export::Subject;
+use crate::id::Typed;
 use crate::site::Site;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
@@ -89,7 +90,5 @@ fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str)
 }
 
 fn parse_id(text: &str) -> Result<u32, &'static str> {
-    let text = text.trim().to_ascii_lowercase();
-    u32::from_str_radix(text.strip_prefix("0x").unwrap_or(&text), 16)
-        .map_err(|_| "an id is up to eight hexadecimal digits, such as 0xA9B40171")
+    Typed::parse(text).map(|id| id.value).ok_or("an id is up to eight hexadecimal digits, such as 0xA9B40171")
 }

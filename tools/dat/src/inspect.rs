@@ -1,6 +1,7 @@
 //! The commands that describe files and records.
 
-use crate::output::{Id, Output, note, or_warn};
+use crate::id::Id;
+use crate::output::{Output, note, or_warn};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use std::collections::BTreeMap;

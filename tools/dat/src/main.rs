@@ -2,6 +2,7 @@
 
 mod args;
 mod export;
+mod id;
 mod inspect;
 mod map;
 mod output;

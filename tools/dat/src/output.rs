@@ -1,26 +1,10 @@
 //! Standard output, as text or as one JSON object; warnings; and files.
 
 use anyhow::Context;
-use serde::{Serialize, Serializer};
-use std::fmt::{self, Display};
+use serde::Serialize;
+use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::Path;
-
-/// An id, as all output spells it.
-#[derive(Clone, Copy)]
-pub(crate) struct Id(pub(crate) u32);
-
-impl Display for Id {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "0x{:08X}", self.0)
-    }
-}
-
-impl Serialize for Id {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
 
 pub(crate) struct Output {
     json: bool,

@@ -1,5 +1,6 @@
 //! A place on the command line.
 
+use crate::id::Typed;
 use anyhow::{Result, ensure};
 use std::str::FromStr;
 use storm_geometry::{CellId, Place, PlaceError};
@@ -26,10 +27,9 @@ impl FromStr for Site {
     fn from_str(text: &str) -> Result<Self, String> {
         let name = text.trim().to_lowercase().replace([' ', '_'], "-");
         let named = storm_demo::places().iter().find(|place| place.0 == name);
-        let digits = name.strip_prefix("0x").unwrap_or(&name);
-        let cell = match u32::from_str_radix(digits, 16) {
-            Ok(id) => CellId(if digits.len() <= 4 { id << 16 } else { id }),
-            Err(_) => match named.map_or(text, |place| place.1).parse::<Place>() {
+        let cell = match Typed::parse(text) {
+            Some(Typed { value, is_short }) => CellId(if is_short { value << 16 } else { value }),
+            None => match named.map_or(text, |place| place.1).parse::<Place>() {
                 Ok(place) => place.cell,
                 Err(error @ PlaceError::Unrecognised) => {
                     return Err(format!("{error}, an id, a landblock such as 0x01D9, or a name from the demo world"));

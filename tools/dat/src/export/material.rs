@@ -2,7 +2,8 @@
 
 use super::gltf::Document;
 use super::texture;
-use crate::output::{Id, or_warn};
+use crate::id::Id;
+use crate::output::or_warn;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use std::collections::HashMap;

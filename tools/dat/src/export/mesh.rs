@@ -2,7 +2,7 @@
 
 use super::gltf::{Document, y_up};
 use super::material::{Finish, Materials};
-use crate::output::Id;
+use crate::id::Id;
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, HashMap, HashSet};

@@ -8,8 +8,9 @@ mod scene;
 mod sound;
 mod texture;
 
+use crate::id::{Id, Typed};
 use crate::inspect::{kind_name, locate};
-use crate::output::{Id, Output, save};
+use crate::output::{Output, save};
 use crate::site::Site;
 use anyhow::{Context, Result, bail, ensure};
 use scene::Scene;
@@ -34,10 +35,8 @@ impl FromStr for Subject {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let lower = text.trim().to_ascii_lowercase();
-        let digits = lower.strip_prefix("0x").unwrap_or(&lower);
-        match u32::from_str_radix(digits, 16) {
-            Ok(id) if digits.len() > 4 => Ok(Self::Record(id)),
+        match Typed::parse(text) {
+            Some(Typed { value, is_short: false }) => Ok(Self::Record(value)),
             _ => text.parse().map(Self::Site),
         }
     }

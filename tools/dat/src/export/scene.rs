@@ -3,7 +3,8 @@
 use super::gltf::{Document, y_up};
 use super::material::Materials;
 use super::mesh::Shape;
-use crate::output::{Id, note, or_warn};
+use crate::id::Id;
+use crate::output::{note, or_warn};
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::HashMap;

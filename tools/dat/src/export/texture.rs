@@ -1,6 +1,6 @@
 //! The pixels of each of the three kinds of record that lead to an image.
 
-use crate::output::Id;
+use crate::id::Id;
 use anyhow::{Context, Result};
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
