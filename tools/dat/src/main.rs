@@ -6,6 +6,7 @@ mod id;
 mod inspect;
 mod map;
 mod output;
+mod rooms;
 mod site;
 mod verify;
 

@@ -2,14 +2,14 @@
 
 use super::scene::Scene;
 use crate::output::or_warn;
+use crate::rooms::rooms_of;
 use anyhow::Result;
 use std::collections::{HashMap, HashSet};
 use storm_dat::{Building, CellPortal, Dats, EnvCell, LandBlockInfo};
 use storm_geometry::{CellId, Landblock};
 
 fn read(dats: &Dats, landblock: Landblock) -> (LandBlockInfo, Vec<EnvCell>) {
-    let entries = dats.cell().entries(landblock.room_ids()).map_while(or_warn);
-    let rooms = entries.filter_map(|entry| or_warn(dats.get(entry.id))).collect();
+    let rooms = rooms_of(dats, landblock).collect();
     (or_warn(dats.find(landblock.info_id())).flatten().unwrap_or_default(), rooms)
 }
 

@@ -5,12 +5,13 @@ use super::material::Materials;
 use super::mesh::Shape;
 use crate::id::Id;
 use crate::output::{note, or_warn};
+use crate::rooms::Structures;
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::rc::Rc;
-use storm_dat::{DatKind, Dats, EnvCell, Environment, Frame, GfxObj, Kind, Setup};
-use storm_geometry::{Pose, by_key};
+use storm_dat::{DatKind, Dats, EnvCell, Frame, GfxObj, Kind, Setup};
+use storm_geometry::Pose;
 use ultraviolet::Vec3;
 
 pub(super) struct Scene<'a> {
@@ -21,15 +22,15 @@ pub(super) struct Scene<'a> {
     /// By id and whether it is a shell: a node for each part that is drawn.
     models: HashMap<(u32, bool), Rc<[Value]>>,
     part_meshes: HashMap<(u32, bool), Option<usize>>,
-    environments: HashMap<u32, Option<Environment>>,
+    structures: Structures,
     /// By environment, structure and surfaces.
     room_meshes: HashMap<(u32, u16, Vec<u32>), Option<usize>>,
 }
 
 impl<'a> Scene<'a> {
     pub(super) fn new(dats: &'a Dats) -> Self {
-        let (document, roots, models, part_meshes, environments, room_meshes) = Default::default();
-        Self { dats, document, materials: Materials::new(dats), roots, models, part_meshes, environments, room_meshes }
+        let (document, roots, models, part_meshes, structures, room_meshes) = Default::default();
+        Self { dats, document, materials: Materials::new(dats), roots, models, part_meshes, structures, room_meshes }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -116,17 +117,13 @@ impl<'a> Scene<'a> {
         if let Some(&mesh) = self.room_meshes.get(&key) {
             return Ok(mesh);
         }
-        let Some(environment) = self.environments.entry(id).or_insert_with(|| or_warn(self.dats.get(id))) else {
-            return Ok(None);
-        };
-        let mesh = match by_key(&environment.cells, cell.cell_structure.into()) {
+        let mesh = match self.structures.of(self.dats, cell) {
             Some(structure) if structure.drawing_bsp.is_some() => {
                 let (vertices, polygons) = (&structure.vertex_array, &structure.polygons);
                 let shape = Shape { id, vertices, polygons, surfaces, is_architecture: true };
                 shape.add_to(&mut self.document, &mut self.materials)?
             }
-            Some(_) => None,
-            None => or_warn(Err(format_args!("environment {} has no structure {}", Id(id), cell.cell_structure))),
+            _ => None,
         };
         self.room_meshes.insert(key, mesh);
         Ok(mesh)

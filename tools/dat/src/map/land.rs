@@ -4,7 +4,8 @@ use super::pixel;
 use crate::output::or_warn;
 use anyhow::Result;
 use image::{Rgb, RgbImage};
-use storm_dat::{Dats, LandBlockInfo, Region};
+use std::collections::HashSet;
+use storm_dat::{Dats, LandBlockInfo, Record, Region};
 use storm_geometry::{CELL_SIDE, Landblock, Terrain, Water};
 use ultraviolet::Vec3;
 
@@ -17,8 +18,9 @@ const LIGHT: Vec3 = Vec3::new(-0.7, 0.7, 1.0);
 
 pub(super) fn draw(dats: &Dats) -> Result<(RgbImage, f32)> {
     let (region, mut picture) = (dats.get::<Region>(Region::ID)?, RgbImage::new(SIDE, SIDE));
+    let mut warned = HashSet::new();
     for landblock in (0..255).flat_map(|x| (0..255).map(move |y| Landblock { x, y })) {
-        let Some(record) = or_warn(dats.find(landblock.terrain_id())).flatten() else { continue };
+        let Some(record) = find(dats, landblock.terrain_id(), &mut warned) else { continue };
         let terrain = Terrain::new(landblock, &record, &region.land_defs.land_height_table);
         let mut paint = |(x, y): (usize, usize), colour: Rgb<u8>| {
             let (east, north) = terrain.global(x, y);
@@ -27,12 +29,20 @@ pub(super) fn draw(dats: &Dats) -> Result<(RgbImage, f32)> {
         for (x, y) in (0..64).map(|cell| (cell / 8, cell % 8)) {
             paint((x, y), pixel(colour(&region, &terrain, x, y)));
         }
-        let info = or_warn(dats.find::<LandBlockInfo>(landblock.info_id())).flatten();
+        let info = find::<LandBlockInfo>(dats, landblock.info_id(), &mut warned);
         for building in info.iter().flat_map(|info| &info.buildings) {
             paint(Terrain::cell_at(building.frame.origin.x, building.frame.origin.y), BUILDING);
         }
     }
     Ok((picture, CELL_SIDE))
+}
+
+/// Warns once of each cause, because a damaged directory fails thousands of look-ups alike.
+fn find<T: Record>(dats: &Dats, id: u32, warned: &mut HashSet<String>) -> Option<T> {
+    match dats.find(id) {
+        Err(error) if !warned.insert(error.to_string()) => None,
+        found => or_warn(found).flatten(),
+    }
 }
 
 fn colour(region: &Region, terrain: &Terrain, x: usize, y: usize) -> Vec3 {

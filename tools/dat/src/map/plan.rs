@@ -1,18 +1,18 @@
 //! A landblock's rooms from above. Higher floors cover lower ones.
 
 use super::pixel;
-use crate::output::or_warn;
+use crate::output::{note, or_warn};
+use crate::rooms::{Structures, rooms_of};
 use anyhow::{Result, ensure};
 use image::{Rgb, RgbImage};
-use std::collections::BTreeMap;
-use storm_dat::{Dats, EnvCell, Environment};
-use storm_geometry::{Allowance, Bounds, Landblock, Polygon, Room, by_key};
+use storm_dat::Dats;
+use storm_geometry::{Allowance, Bounds, Landblock, Polygon, Room};
 use ultraviolet::{Lerp, Vec3};
 
 const LONGEST_SIDE: f32 = 2000.0;
 const FINEST_METRES: f32 = 0.05;
 const MARGIN_PIXELS: f32 = 12.0;
-/// A room farther out than the map is wide is damaged.
+/// A room farther out than the map is wide is damaged, and left out.
 const FARTHEST_METRES: f32 = 50_000.0;
 /// A polygon whose normal points up by less than this is a wall.
 const LEAST_FLOOR_NORMAL: f32 = 0.3;
@@ -61,18 +61,17 @@ fn floors(room: &Room) -> impl Iterator<Item = &Polygon> {
 }
 
 fn read_rooms(dats: &Dats, landblock: Landblock) -> Vec<Room> {
-    let mut environments: BTreeMap<u32, Option<Environment>> = BTreeMap::new();
-    let (mut rooms, mut allowance) = (Vec::new(), Allowance::new(landblock));
-    let entries = dats.cell().entries(landblock.room_ids()).map_while(or_warn);
-    for cell in entries.filter_map(|entry| or_warn(dats.get::<EnvCell>(entry.id))) {
-        let shapes = environments.entry(cell.environment_id).or_insert_with_key(|&id| or_warn(dats.get(id)));
-        let Some(shape) = shapes.as_ref().and_then(|it| by_key(&it.cells, cell.cell_structure.into())) else {
-            continue;
-        };
-        let Some(()) = or_warn(allowance.add_room(shape)) else { break };
-        rooms.push(Room::new(&cell, shape));
+    let (mut rooms, mut structures, mut allowance) = (Vec::new(), Structures::default(), Allowance::new(landblock));
+    for cell in rooms_of(dats, landblock) {
+        let Some(structure) = structures.of(dats, &cell) else { continue };
+        let Some(()) = or_warn(allowance.add_room(structure)) else { break };
+        let room = Room::new(&cell, structure);
+        if room.bounds.farthest_from(Vec3::zero()) < FARTHEST_METRES {
+            rooms.push(room);
+        } else {
+            note(format_args!("warning: {} is left out: it has no place within {FARTHEST_METRES} m", room.id));
+        }
     }
-    rooms.retain(|room| room.bounds.farthest_from(Vec3::zero()) < FARTHEST_METRES);
     rooms
 }
 

@@ -3,6 +3,7 @@
 mod bad_files;
 mod export;
 mod gltf;
+mod map;
 
 use serde_json::{Value, json};
 use std::path::Path;
@@ -181,36 +182,6 @@ fn the_folder_comes_from_the_option_the_environment_or_the_usual_places() {
     let mut relative = info();
     relative.env("PORTALSTORM_DAT_DIR", home.path()).current_dir(&other).args(["--dat-dir", "client_cell_1.dat"]);
     assert_eq!(found(&mut relative), "./client_portal.dat");
-}
-
-fn demo_map(arguments: &str) -> image::RgbImage {
-    let folder = tempdir().unwrap();
-    let path = folder.path().join("map.png");
-    let report = parsed(program(arguments).args(["--demo", "--json", "-o"]).arg(&path).output().unwrap());
-    let picture = image::open(path).unwrap().into_rgb8();
-    assert_eq!([&report["width"], &report["height"]], [picture.width(), picture.height()]);
-    picture
-}
-
-#[test]
-fn the_map_has_the_town_where_its_landblock_is() {
-    let map = demo_map("map");
-    let town = Vec::from_iter((0..64).map(|cell| map[(0x80 * 8 + cell / 8, 2039 - 0x80 * 8 - cell % 8)].0));
-    assert!(town.contains(&[220, 30, 30]) && town.contains(&[236, 216, 168]), "buildings and roads");
-    assert_eq!((map.dimensions(), map[(0, 0)].0), ((2040, 2040), [44, 96, 160]));
-}
-
-#[test]
-fn a_floor_plan_is_the_same_however_its_landblock_is_named() {
-    let plan = demo_map("map --at dungeon");
-    for colour in [[255; 3], [60, 200, 120], [40, 70, 150], [200, 150, 70]] {
-        assert!(plan.pixels().any(|pixel| pixel.0 == colour), "{colour:?}");
-    }
-    assert!(["map 0x0280", "map --at 02800105"].into_iter().all(|arguments| demo_map(arguments) == plan));
-    let folder = dats(|_| {});
-    assert_fails(run(&folder, "map 0x0101 -o unwritten.png"), 1, "0x0101 has no rooms");
-    assert_fails(run(&folder, "map --at inn -o unwritten.png"), 1, "add --demo");
-    assert_fails(run(&folder, "map --at nowhere -o unwritten.png"), 2, "a landblock such as");
 }
 
 #[test]
