@@ -90,11 +90,15 @@ fn a_jpeg_that_claims_a_huge_size_is_refused() {
 fn lists_that_are_dear_to_use_have_limits() {
     let setup = |count| Setup { parts: vec![0; count], ..Setup::default() }.encode();
     let lights = |count| Setup { lights: vec![<_>::default(); count], ..Setup::default() }.encode();
+    let spheres = |count| Setup { spheres: vec![<_>::default(); count], ..Setup::default() }.encode();
+    let cylinders = |count| Setup { cyl_spheres: vec![<_>::default(); count], ..Setup::default() }.encode();
     let levels = |count| GfxObjDegradeInfo { id: 0, degrades: vec![Degrade::default(); count] }.encode();
     let scene = |count| Scene { id: 0, objects: vec![SceneObject::default(); count] }.encode();
     for (kind, limit, encode) in [
         (Kind::Setup, limits::MODEL_PARTS, setup as fn(usize) -> Vec<u8>),
         (Kind::Setup, limits::MODEL_PARTS, lights),
+        (Kind::Setup, limits::MODEL_PARTS, spheres),
+        (Kind::Setup, limits::MODEL_PARTS, cylinders),
         (Kind::GfxObjDegradeInfo, limits::DETAIL_LEVELS, levels),
         (Kind::Scene, limits::SCENE_OBJECTS, scene),
     ] {

@@ -161,7 +161,7 @@ fn the_folder_comes_from_the_option_the_environment_or_the_usual_places() {
     let home = tempdir().unwrap();
     let info = || {
         let mut command = program("info --json");
-        command.env("HOME", home.path()).env("PORTALSTORM_DAT_DIR", "");
+        command.env("HOME", home.path()).env("PORTALSTORM_CONFIG_DIR", home.path()).env("PORTALSTORM_DAT_DIR", "");
         command
     };
     let found = |command: &mut Command| parsed(command.output().unwrap())["files"][0]["path"].clone();
