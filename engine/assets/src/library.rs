@@ -133,6 +133,7 @@ impl Assets {
     }
 
     /// Roughly what the decoded records take.
+    #[doc(hidden)]
     pub fn host_bytes(&self) -> usize {
         const PER_ITEM: usize = 200;
         let polygons = |shape: &CellStruct| {

@@ -14,14 +14,8 @@ pub struct JobId(usize);
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("jobs wait for each other in a cycle: {} -> {}", .jobs.join(" -> "), .jobs[0])]
 pub struct CycleError {
+    /// Each is ordered before the next, and the last before the first.
     jobs: Vec<&'static str>,
-}
-
-impl CycleError {
-    /// The jobs of one cycle. Each is ordered before the next, and the last before the first.
-    pub fn jobs(&self) -> &[&'static str] {
-        &self.jobs
-    }
 }
 
 /// Collects the jobs of a [`Graph`].

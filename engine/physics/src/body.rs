@@ -98,10 +98,6 @@ pub struct Body {
     pub has_gravity: bool,
     /// Whether it slides along a brink instead of walking over it.
     pub keeps_from_edges: bool,
-    /// The part of its velocity that a second on the ground takes away.
-    pub friction: f32,
-    /// The part of its speed with which it bounces, at most 0.1.
-    pub elasticity: f32,
     pub(crate) spheres: [Sphere; 2],
     /// With none, the first is a stand-in: it can be placed, but not moved.
     pub(crate) sphere_count: u8,
@@ -148,8 +144,6 @@ impl Body {
             passes_creatures: false,
             has_gravity: true,
             keeps_from_edges: true,
-            friction: 0.95,
-            elasticity: 0.05,
             spheres,
             sphere_count,
             step_up: height(step_up),
@@ -177,6 +171,7 @@ impl Body {
     }
 
     /// What it stands or slides on.
+    #[doc(hidden)]
     pub fn contact_plane(&self) -> Option<Plane> {
         self.contact.map(|contact| Plane::through(contact.point, contact.normal))
     }

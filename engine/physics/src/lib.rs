@@ -26,7 +26,6 @@ pub use pick::Pick;
 pub use shapes::{Model, Shapes};
 pub use solids::Solids;
 pub use space::Space;
-pub use storm_dat::Sphere;
 pub use sweep::PlacementError;
 
 /// The original's shortest step of time, in seconds.

@@ -8,6 +8,7 @@ use crate::body::Contact;
 use crate::sweep::{self, STALLS_TO_STOP};
 use crate::{Body, GRAVITY, Role, Space};
 
+/// Anything faster is slowed to this.
 const TOP_SPEED: f32 = 50.0;
 /// Anything slower is at rest.
 const REST_SPEED: f32 = 0.25;
@@ -15,7 +16,10 @@ const REST_SPEED: f32 = 0.25;
 const LONGEST_QUANTUM: f32 = 0.2;
 /// A longer time is dropped.
 const LONGEST_STEP: f32 = 2.0;
-const MOST_ELASTICITY: f32 = 0.1;
+/// The part of a body's velocity that a second on the ground takes away.
+const FRICTION: f32 = 0.95;
+/// The part of its speed with which a body bounces.
+const ELASTICITY: f32 = 0.05;
 /// A body that should be falling is wedged if it stays within half a radius for so many seconds.
 const LONGEST_HANG: f32 = 1.0;
 
@@ -86,7 +90,7 @@ fn coast(body: &mut Body, dt: f32) -> Vec3 {
         body.velocity *= (TOP_SPEED / speed).min(1.0);
         if let Some(floor) = floor.filter(|floor| body.velocity.dot(floor.normal) < REST_SPEED) {
             body.velocity -= floor.normal * body.velocity.dot(floor.normal);
-            body.velocity *= (1.0 - body.friction.clamp(0.0, 1.0)).powf(dt);
+            body.velocity *= (1.0 - FRICTION).powf(dt);
         }
         if speed * speed < REST_SPEED * REST_SPEED + EPSILON {
             body.velocity = Vec3::zero();
@@ -105,5 +109,5 @@ fn bounce(body: &mut Body, normal: Vec3) {
         body.velocity = Vec3::zero();
     }
     let approach = body.velocity.dot(normal).min(0.0);
-    body.velocity -= normal * (approach * (1.0 + body.elasticity.clamp(0.0, MOST_ELASTICITY)));
+    body.velocity -= normal * (approach * (1.0 + ELASTICITY));
 }

@@ -41,8 +41,6 @@ pub enum Verdict {
 pub struct Judgement {
     /// One for each pixel.
     pub verdicts: Vec<Verdict>,
-    /// How many pixels could rightly show more than one thing, because a clip map's filter decides.
-    pub ambiguous: usize,
 }
 
 impl Judgement {
@@ -61,16 +59,12 @@ impl Scene<'_> {
         let [width, height] = view.size.map(|side| side as usize);
         assert_eq!(drawn.len(), width * height, "the drawn picture must have the view's size");
         let stage = Stage::new(self, view, details);
-        let rows = by_rows(view, pool, |sight, row: &mut (Vec<Verdict>, usize), [x, y]| {
+        let rows = by_rows(view, pool, |sight, row: &mut Vec<Verdict>, [x, y]| {
             let (shown, depth) = drawn[y as usize * width + x as usize];
             let pixel = Pixel { stage: &stage, at: [x.into(), y.into()], shown, depth: depth.into() };
-            let is_right = pixel.is_plainly_right(sight);
-            let is_filtered = |it: &Outcome| it.cover != Cover::Certain && it.shown != Shown::Fog;
-            row.1 += usize::from(sight.outcomes.iter().any(is_filtered));
-            row.0.push(if is_right { Verdict::Right } else { pixel.examine(sight) });
+            row.push(if pixel.is_plainly_right(sight) { Verdict::Right } else { pixel.examine(sight) });
         });
-        let ambiguous = rows.iter().map(|row| row.1).sum();
-        Judgement { verdicts: rows.into_iter().flat_map(|row| row.0).collect(), ambiguous }
+        Judgement { verdicts: rows.concat() }
     }
 
     /// What each pixel shows and at what depth, with clip maps unfiltered. The sky's depth is infinite, and fog has
@@ -96,6 +90,7 @@ impl Scene<'_> {
     }
 
     /// The blended surfaces before what [`cast`](Self::cast) shows at one pixel: near to far, each once.
+    #[doc(hidden)]
     pub fn blended_along(&self, view: &View, details: &dyn Details, x: u32, y: u32) -> Vec<(Shown, f32)> {
         let (stage, mut sight) = (Stage::new(self, view, details), Sight::default());
         sight.look(&stage, &stage.ray([x.into(), y.into()]), f64::INFINITY);

@@ -52,6 +52,7 @@ pub trait Details: Sync {
 }
 
 /// Everything at its finest, and no live objects.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Finest;
 

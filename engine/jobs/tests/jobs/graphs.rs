@@ -111,7 +111,8 @@ fn a_cycle_is_named_without_the_jobs_around_it() {
     let names = ["input", "flood", "record", "cull", "submit"];
     let error = wire(&names, &[(0, 1), (1, 3), (3, 2), (2, 1), (2, 4)]).build().unwrap_err();
     assert_eq!(error.to_string(), "jobs wait for each other in a cycle: flood -> cull -> record -> flood");
-    assert_eq!(wire(&names, &[(3, 3), (3, 4)]).build().unwrap_err().jobs(), ["cull"]);
+    let error = wire(&names, &[(3, 3), (3, 4)]).build().unwrap_err();
+    assert_eq!(error.to_string(), "jobs wait for each other in a cycle: cull -> cull");
 }
 
 #[test]

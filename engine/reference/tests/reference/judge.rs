@@ -158,8 +158,6 @@ fn a_clip_map_is_in_doubt_only_within_the_filters_reach() {
                 "{x}"
             );
             assert_eq!(eyes.shown(&view) == leaves.0, x < 32.0);
-            let judgement = eyes.scene.judge(&view, eyes.details, &eyes.cast(&view), eyes.pool);
-            assert_eq!(judgement.ambiguous, usize::from(rights == [true, true]));
         }
     });
 }
