@@ -1,5 +1,6 @@
 //! How a server dresses a model: other parts, other textures, other colours.
 
+use std::iter::{Skip, Take};
 use std::sync::Arc;
 
 pub use storm_dat::SubPalette;
@@ -49,10 +50,7 @@ impl Recolour {
     /// and not one for each combination of that with skin and clothes.
     pub(crate) fn as_shown_by(&self, images: &[Arc<PaletteUse>]) -> Option<Arc<Self>> {
         let is_shown = |sub: &&SubPalette| {
-            let length = if sub.length == 0 { usize::MAX } else { sub.length.into() };
-            let shows = |image: &Arc<PaletteUse>| {
-                image.is_shown.iter().skip(sub.offset.into()).take(length).any(|&is_shown| is_shown)
-            };
+            let shows = |image: &Arc<PaletteUse>| within(sub, 1, image.is_shown.iter()).any(|&is_shown| is_shown);
             images.iter().filter(|image| image.palette == Some(self.base)).any(shows)
         };
         let sub_palettes: Vec<SubPalette> = self.sub_palettes.iter().filter(is_shown).copied().collect();
@@ -62,12 +60,16 @@ impl Recolour {
     pub(crate) fn apply(&self, palette: &mut Palette, dats: &Dats) -> Result<(), AssetError> {
         for sub in &self.sub_palettes {
             let source: Palette = dats.get(sub.palette)?;
-            let length = if sub.length == 0 { usize::MAX } else { 8 * usize::from(sub.length) };
-            let pairs = palette.colors.iter_mut().zip(source.colors).skip(8 * usize::from(sub.offset)).take(length);
-            pairs.for_each(|(colour, new)| *colour = new);
+            within(sub, 8, palette.colors.iter_mut().zip(source.colors)).for_each(|(colour, new)| *colour = new);
         }
         Ok(())
     }
+}
+
+/// The items that `sub` covers, where `per_group` of them stand for eight colours. A length of 0 runs to the end.
+fn within<I: Iterator>(sub: &SubPalette, per_group: usize, items: I) -> Take<Skip<I>> {
+    let length = if sub.length == 0 { usize::MAX } else { per_group * usize::from(sub.length) };
+    items.skip(per_group * usize::from(sub.offset)).take(length)
 }
 
 /// What of an appearance concerns the surfaces of one part.

@@ -191,8 +191,7 @@ impl Builder {
         let index = match self.shared.get(&key).filter(|&&index| corner > 0 || !self.is_claimed[index as usize]) {
             Some(&index) => index,
             None => {
-                let stored =
-                    by_key(&source.vertices.vertices, id as u16).filter(|stored| stored.origin.mag_sq().is_finite())?;
+                let stored = sound_vertex(source.vertices, id)?;
                 let (mut position, mut normal) =
                     (stored.origin, if side.is_back { -stored.normal } else { stored.normal });
                 let mut light = [0; 4];
@@ -306,14 +305,17 @@ fn drawn(materials: &[Option<Arc<Material>>], slot: i16, is_architecture: bool) 
     (material.cover != Cover::Invisible && (material.is_textured || !is_architecture)).then_some(material)
 }
 
+fn sound_vertex(vertices: &VertexArray, key: i16) -> Option<&storm_dat::Vertex> {
+    by_key(&vertices.vertices, key as u16).filter(|vertex| vertex.origin.mag_sq().is_finite())
+}
+
 /// Says whether meshing will leave out a polygon of the record `id`.
 pub(crate) fn check_corners(
     id: u32,
     polygons: &[(u16, storm_dat::Polygon)],
     vertices: &VertexArray,
 ) -> Result<(), AssetError> {
-    let is_sound = |&key: &i16| by_key(&vertices.vertices, key as u16).is_some_and(|it| it.origin.mag_sq().is_finite());
-    if polygons.iter().flat_map(|(_, polygon)| &polygon.vertex_ids).all(is_sound) {
+    if polygons.iter().flat_map(|(_, polygon)| &polygon.vertex_ids).all(|&key| sound_vertex(vertices, key).is_some()) {
         return Ok(());
     }
     Err(AssetError::Unusable(id, "has corners that are missing or not finite; their polygons are left out".into()))

@@ -70,7 +70,7 @@ fn touches<'a>(scope: Scope<'a>, cell: Cell<'a>, sphere: Sphere, with_terrain: i
         let is_touched = match (owner, solid) {
             (Owner::Live(obstacle), _) if obstacle.is_ethereal() || obstacle.role != Role::Thing => false,
             (_, Solid::Terrain) => is_in_terrain(scope, sphere.origin) && with_terrain(),
-            (_, Solid::Tree(tree)) => tree.tree.find(tree.sphere_in(sphere), |_| true).is_some(),
+            (_, Solid::Tree(tree)) => tree.touches(sphere),
             (_, Solid::Round(round)) => round.overlaps(sphere),
         };
         if is_touched { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

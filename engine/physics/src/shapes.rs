@@ -14,7 +14,7 @@ use crate::tree::Tree;
 /// The top byte of a Setup's id.
 const SETUP: u32 = 0x02;
 /// The bits of a surface's type that give it an image.
-const TEXTURED: u32 = 0x6;
+const TEXTURED: u32 = Surface::IMAGE | Surface::CLIP_MAP;
 
 /// A polygon that can be seen, and so picked.
 #[derive(Debug)]

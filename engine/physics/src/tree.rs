@@ -170,6 +170,10 @@ impl PlacedTree<'_> {
         Sphere { origin: self.pose.undo(sphere.origin) / self.scale, radius: sphere.radius / self.scale }
     }
 
+    pub(crate) fn touches(&self, sphere: Sphere) -> bool {
+        self.tree.find(self.sphere_in(sphere), |_| true).is_some()
+    }
+
     pub(crate) fn direction_in(&self, direction: Vec3) -> Vec3 {
         self.pose.rotation.reversed() * direction
     }

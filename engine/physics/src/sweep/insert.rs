@@ -169,7 +169,7 @@ impl<'a> Sweep<'a> {
     /// Whether a walker that rests on a polygon is well over it, on its way there, or over another floor just below.
     fn is_supported(&mut self) -> bool {
         let Some((face, tree)) = self.floor.filter(|_| self.is_walking()) else { return true };
-        let (foot, up) = (tree.sphere_in(self.foot()), tree.direction_in(Vec3::unit_z()));
+        let (foot, up) = self.foot_in(tree);
         // A step up or a landing can leave the foot farther out than support reaches, and short steps must get it in.
         let before = foot.origin - tree.direction_in(self.travel()) / tree.scale;
         if face.supports(foot, up) || face.overhang(foot.origin, up) < face.overhang(before, up) - EPSILON {
@@ -224,7 +224,8 @@ impl<'a> Sweep<'a> {
 
     fn slide_along_brink(&mut self) -> Answer {
         let edge = self.floor.take().and_then(|(face, tree)| {
-            let edge = face.crossed_edge(tree.sphere_in(self.foot()).origin, tree.direction_in(Vec3::unit_z()))?;
+            let (foot, up) = self.foot_in(tree);
+            let edge = face.crossed_edge(foot.origin, up)?;
             Some(self.against_travel(tree.direction_out(edge)))
         });
         edge.map_or(Answer::Collided, |edge| self.slide(edge))

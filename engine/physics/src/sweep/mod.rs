@@ -188,6 +188,12 @@ impl<'a> Sweep<'a> {
         self.placed_spheres()[0]
     }
 
+    /// The foot and the way up, in the frame of `tree`.
+    #[inline]
+    fn foot_in(&self, tree: PlacedTree) -> (Sphere, Vec3) {
+        (tree.sphere_in(self.foot()), tree.direction_in(Vec3::unit_z()))
+    }
+
     fn head(&self) -> Option<Sphere> {
         (self.sphere_count() == 2).then(|| self.placed_spheres()[1])
     }

@@ -29,11 +29,13 @@ impl<'a> Sweep<'a> {
         let collided_if = |is_so: bool| if is_so { Answer::Collided } else { Answer::Clear };
         match mode {
             Mode::PushOut => self.push_out(owner, tree),
-            Mode::Overlap => collided_if(self.placed_spheres()[..self.sphere_count()].iter().any(|&sphere| {
-                tree.tree.find(tree.sphere_in(sphere), |_| true).is_some() || self.is_buried(owner, tree, sphere)
-            })),
+            Mode::Overlap => collided_if(
+                self.placed_spheres()[..self.sphere_count()]
+                    .iter()
+                    .any(|&sphere| tree.touches(sphere) || self.is_buried(owner, tree, sphere)),
+            ),
             Mode::Support => {
-                let (foot, up) = (tree.sphere_in(self.foot()), tree.direction_in(Vec3::unit_z()));
+                let (foot, up) = self.foot_in(tree);
                 let floor = tree
                     .tree
                     .find(foot, |face| face.plane.normal.dot(up) > self.slope_limit && face.supports(foot, up));
@@ -91,7 +93,7 @@ impl<'a> Sweep<'a> {
 
     /// Backs the foot along its way until it rests on each floor that it touches. `way` gives that way from the budget.
     fn rest_on_tree(&mut self, tree: PlacedTree<'a>, way: impl Fn(f32) -> Vec3) -> Answer {
-        let (mut foot, up) = (tree.sphere_in(self.foot()), tree.direction_in(Vec3::unit_z()));
+        let (mut foot, up) = self.foot_in(tree);
         let way = way(self.budget);
         let local_way = tree.direction_in(way) / tree.scale;
         let (mut backed, mut floor) = (0.0, None);

@@ -115,8 +115,7 @@ fn an_object_in_a_doorway_is_seen_from_both_sides_and_one_short_of_it_is_not() {
         let object = world.place(model, [0., south, 0.]);
         world.test(|eyes| {
             assert_eq!(eyes.object(&northward(STREET, [10., 5., 2.2])) == Some(object), is_inside);
-            let details = &live(STREET, [0., south + 1.0, 0.], model, 1, [1.0; 3]);
-            let mut wide = Chosen { live: details.live.clone(), ..Chosen::default() };
+            let mut wide = live(STREET, [0., south + 1.0, 0.], model, 1, [1.0; 3]);
             wide.live[0].reach.max.x = 11.0;
             let seen = Eyes { details: &wide, ..eyes }.object(&northward(0x100, [10., 10.5, 1.]));
             assert_eq!(seen == Some(ObjectId::Live(7)), is_inside);
