@@ -2,6 +2,7 @@
 
 mod appearance;
 mod cache;
+mod free_ranges;
 mod ground;
 mod layout;
 mod library;

@@ -1,16 +1,20 @@
 //! Loads assets from the dats, each once, from any thread.
 
+mod shapes;
+mod surfaces;
+
 use std::sync::Arc;
 
-use storm_dat::{CellStruct, Dats, EnvCell, Environment, GfxObj, GfxObjDegradeInfo, Palette, Pixels, Setup, Surface};
-use storm_geometry::{Bounds, Polygon, Pose, by_key, corners_of};
+use storm_dat::{CellStruct, Dats, EnvCell, Environment, Setup, Surface};
+use storm_geometry::Pose;
 
-use crate::appearance::{Appearance, Finish, PaletteUse, Recolour};
+use self::surfaces::TextureKey;
+use crate::appearance::{Appearance, Finish, PaletteUse};
 use crate::cache::Cache;
 use crate::material::Material;
-use crate::mesh::{Facing, Mesh, Opening, Source, check_corners};
-use crate::model::{Level, Model, Shape};
-use crate::texture::{Alpha, Texture};
+use crate::mesh::{Facing, Mesh, Source, check_corners};
+use crate::model::{Model, Shape};
+use crate::texture::Texture;
 use crate::{AssetError, PointLight, Store, Warnings};
 
 /// How much the caches may hold before they forget what nothing uses. What is in use is never forgotten.
@@ -26,13 +30,6 @@ impl Default for Budget {
     fn default() -> Self {
         Self { device: 192 << 20, host: 16 << 20 }
     }
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct TextureKey {
-    id: u32,
-    is_clip_map: bool,
-    recolour: Option<Arc<Recolour>>,
 }
 
 /// The dats, and all that has been made from them. A getter gives `None`, after one warning, for what cannot be made.
@@ -164,139 +161,8 @@ impl Assets {
         })
     }
 
-    fn palette_use(&self, texture: u32) -> Option<Arc<PaletteUse>> {
-        self.palettes_used.get(texture, || {
-            let image = self.dats.get(texture).and_then(|texture| self.dats.image_of(&texture));
-            Some(PaletteUse::of(&self.warnings.once(image)?))
-        })
-    }
-
-    /// Of every image of every detail level of a GfxObj. What cannot be read is reported when it is meshed.
-    fn palette_uses(&self, id: u32, finish: &Finish) -> Vec<Arc<PaletteUse>> {
-        let textures = self.textures_used.get(id, || {
-            let degrade = self
-                .dats
-                .get::<GfxObj>(id)
-                .ok()
-                .and_then(|named| self.dats.get::<GfxObjDegradeInfo>(named.did_degrade?).ok());
-            let levels = degrade.iter().flat_map(|record| &record.degrades).map(|level| level.id).chain([id]);
-            let surfaces =
-                levels.filter_map(|level| self.dats.get::<GfxObj>(level).ok()).flat_map(|object| object.surfaces);
-            Some(surfaces.filter_map(|surface| self.dats.get::<Surface>(surface).ok()?.orig_texture_id).collect())
-        });
-        textures
-            .iter()
-            .flat_map(|ids| ids.iter())
-            .filter_map(|&stored| self.palette_use(finish.texture_for(stored)))
-            .collect()
-    }
-
-    fn load_shape(&self, id: u32, is_shell: bool, finish: &Finish) -> Result<Shape, AssetError> {
-        if id == GfxObj::FILLER {
-            return Ok(Shape::new(Vec::new(), Default::default(), Bounds::EMPTY));
-        }
-        let named: GfxObj = self.dats.get(id)?;
-        let degrade = named
-            .did_degrade
-            .filter(|&id| id != 0)
-            .and_then(|id| self.warnings.once(self.dats.get::<GfxObjDegradeInfo>(id)));
-        let is_editor_marker = degrade.as_ref().is_some_and(GfxObjDegradeInfo::is_editor_marker);
-        let degrades = degrade.map(|record| record.degrades).unwrap_or_default();
-        let level = |degrade: &storm_dat::Degrade| {
-            let facing = if is_shell { Facing::Fixed } else { Facing::from_mode(degrade.degrade_mode) };
-            let object =
-                (degrade.id != 0 && !is_editor_marker).then(|| self.warnings.once(self.dats.get::<GfxObj>(degrade.id)));
-            let mesh = object.flatten().map(|object| self.object_mesh(&object, facing, is_shell, finish));
-            Ok(Level::new(degrade.max_dist, mesh.transpose()?))
-        };
-        let mut levels = degrades.iter().map(level).collect::<Result<Vec<Level>, AssetError>>()?;
-        if levels.is_empty() {
-            levels.push(Level::new(f32::INFINITY, Some(self.object_mesh(&named, Facing::Fixed, is_shell, finish)?)));
-        }
-        Ok(Shape::new(
-            levels,
-            named.sort_center,
-            Bounds::around(named.vertex_array.vertices.iter().map(|vertex| vertex.1.origin)),
-        ))
-    }
-
-    fn object_mesh(
-        &self,
-        object: &GfxObj,
-        facing: Facing,
-        is_shell: bool,
-        finish: &Finish,
-    ) -> Result<Arc<Mesh>, AssetError> {
-        let (vertices, polygons) = (&object.vertex_array, object.polygons.as_deref().unwrap_or_default());
-        self.warnings.once(check_corners(object.id, polygons, vertices));
-        let sort_centre = object.sort_center;
-        let source =
-            Source { model: object.id, vertices, polygons, facing, is_architecture: is_shell, room: None, sort_centre };
-        let mut mesh = self.mesh(&source, &object.surfaces, finish)?;
-        if let Some(tree) = object.drawing_bsp.as_ref().filter(|_| is_shell) {
-            // A polygon that straddles a splitting plane can be listed on both sides of it.
-            let pairs = tree
-                .nodes
-                .iter()
-                .flat_map(|node| tree.portals(node))
-                .map(|portal| (portal.portal_index, portal.poly_id));
-            let opening = |(portal, key): (u16, u16)| {
-                let stored = by_key(polygons, key)?;
-                Some(Opening {
-                    portal,
-                    polygon: Polygon::new(corners_of(stored, vertices)?)?,
-                    is_glazed: mesh.glazes(stored),
-                })
-            };
-            mesh.openings = std::collections::BTreeSet::from_iter(pairs).into_iter().filter_map(opening).collect();
-        }
-        Ok(Arc::new(mesh))
-    }
-
     fn mesh(&self, source: &Source<'_>, surfaces: &[u32], finish: &Finish) -> Result<Mesh, AssetError> {
         let slots = surfaces.iter().zip(source.addressing(surfaces.len()));
         Mesh::new(&self.store, source, slots.map(|(&id, clamped)| self.material(id, clamped?, finish)).collect())
-    }
-
-    fn material(&self, id: u32, clamped: bool, finish: &Finish) -> Option<Arc<Material>> {
-        let stand_in = || Arc::new(Surface { r#type: Surface::IMAGE, ..Default::default() });
-        let surface = self.surfaces.get(id, || self.warnings.once(self.dats.get(id))).unwrap_or_else(stand_in);
-        let key = surface.orig_texture_id.map(|stored| {
-            let id = finish.texture_for(stored);
-            let recolour =
-                finish.recolour.as_ref().and_then(|recolour| recolour.as_shown_by(self.palette_use(id).as_slice()));
-            TextureKey { id, is_clip_map: surface.r#type & Surface::CLIP_MAP != 0, recolour }
-        });
-        self.materials.get((id, clamped, key.clone()), || {
-            self.warnings.once(Material::new(&self.store, &surface, key.and_then(|key| self.texture(key)), clamped))
-        })
-    }
-
-    fn texture(&self, key: TextureKey) -> Option<Arc<Texture>> {
-        self.textures.get(key.clone(), || {
-            let (pixels, paletted) =
-                self.warnings.once(self.pixels(key.id, key.is_clip_map, key.recolour.as_deref()))?;
-            let alpha = if key.is_clip_map { Alpha::CutOut } else { Alpha::Kept };
-            self.warnings.once(Texture::new(&self.store, pixels, alpha, paletted))
-        })
-    }
-
-    /// The image of a SurfaceTexture, and whether it has a palette.
-    pub(crate) fn pixels(
-        &self,
-        id: u32,
-        is_clip_map: bool,
-        recolour: Option<&Recolour>,
-    ) -> Result<(Pixels, bool), AssetError> {
-        let image = self.dats.image_of(&self.dats.get(id)?)?;
-        let mut palette = image.default_palette_id.map(|id| self.dats.get::<Palette>(id)).transpose()?;
-        if let Some((palette, recolour)) = palette.as_mut().zip(recolour) {
-            self.warnings.once(recolour.apply(palette, &self.dats));
-        }
-        let pixels = image.to_rgba(palette.as_ref(), is_clip_map);
-        Ok((
-            pixels.map_err(|fault| AssetError::Unusable(image.id, format!("is no image: {fault}")))?,
-            palette.is_some(),
-        ))
     }
 }
