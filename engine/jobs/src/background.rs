@@ -8,7 +8,8 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use crossbeam::queue::{ArrayQueue, SegQueue};
 use crossbeam::utils::CachePadded;
 
-use crate::board::{self, Board, Wanted};
+use crate::board::{Board, Wanted};
+use crate::lineage::as_background;
 use crate::{Pool, job_span};
 
 struct Job {
@@ -19,7 +20,7 @@ struct Job {
 impl Job {
     fn run(self) {
         let _span = job_span(self.name);
-        board::as_background(self.work);
+        as_background(self.work);
     }
 }
 

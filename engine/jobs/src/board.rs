@@ -1,28 +1,19 @@
 //! Where owners post their batches and other threads find them.
 
-use std::cell::Cell;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
-use std::time::{Duration, Instant};
-use std::{array, hint, iter, mem, process, ptr, thread};
+use std::{array, iter, mem, process, ptr};
 
 use crossbeam::utils::CachePadded;
-use parking_lot::{Condvar, Mutex};
 
 use crate::batch::{self, Batch};
+use crate::lineage::Lineage;
 use crate::seats::{OWNER, Seats};
-use crate::sleep::{Signal, Sleeper, Ticket};
+use crate::sleep::{Signal, Ticket};
+use crate::waiting::prepare_to_park;
 
 /// How many batches can be posted at once. The owner of one more runs it alone.
 const SLOTS: usize = u64::BITS as usize;
-/// How long an idle worker spins before it sleeps: a little more than a wake-up takes.
-const WORKER_SPIN: Duration = Duration::from_micros(50);
-/// After this much of that, it offers its core to other threads between looks.
-const EAGER_SPIN: Duration = Duration::from_micros(5);
-/// An owner spins for longer, because its wake-up would be added to the frame.
-const OWNER_SPIN: Duration = Duration::from_micros(200);
-/// How long a spinning worker leaves a new batch alone. Sharing a shorter one costs more in cache misses than it saves.
-const HEAD_START: Duration = Duration::from_micros(2);
 
 /// When a spinning worker may join a new batch.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,49 +21,6 @@ pub(crate) enum Join {
     /// The batch is known to be long.
     AtOnce,
     AfterHeadStart,
-}
-
-/// What a thread is working for. The batches that it starts inherit this.
-#[derive(Clone, Copy)]
-struct Lineage {
-    /// The board that `slots` refers to, since a job may use another pool.
-    board: *const Board,
-    /// A bit for each batch that cannot finish before the thread's present job does.
-    slots: u64,
-    background: bool,
-}
-
-impl Lineage {
-    const NONE: Self = Self { board: ptr::null(), slots: 0, background: false };
-
-    fn during<R>(self, work: impl FnOnce() -> R) -> R {
-        struct Restore(Lineage);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                LINEAGE.set(self.0);
-            }
-        }
-        let _restore = Restore(LINEAGE.replace(self));
-        work()
-    }
-}
-
-thread_local! {
-    // A nested call may come through any reference to the pool, so only the thread can know what it is nested in.
-    static LINEAGE: Cell<Lineage> = const { Cell::new(Lineage::NONE) };
-    static READY_TO_PARK: () = {
-        Condvar::new().wait_for(&mut Mutex::new(()).lock(), Duration::ZERO);
-    };
-}
-
-/// parking_lot may allocate when a thread first parks. This makes that happen now instead of in some later frame.
-pub(crate) fn prepare_to_park() {
-    READY_TO_PARK.with(|()| ());
-}
-
-/// Runs `job` so that the batches it starts count as background work.
-pub(crate) fn as_background(job: impl FnOnce()) {
-    Lineage { background: true, ..Lineage::NONE }.during(job);
 }
 
 /// Which batches a thread is willing to help.
@@ -152,7 +100,7 @@ impl Board {
         // Sets the lowest clear bit. Acquire: the slot's last helper has left.
         let taken = self.taken.fetch_update(Acquire, Relaxed, |taken| Some(taken | taken.checked_add(1)?)).ok()?;
         let index = taken.trailing_ones() as usize;
-        let (slot, lineage) = (&self.slots[index], LINEAGE.get());
+        let (slot, lineage) = (&self.slots[index], Lineage::current());
         slot.batch.store(ptr::from_ref(batch).cast_mut().cast(), Relaxed);
         slot.ancestors.store(if ptr::eq(lineage.board, self) { lineage.slots } else { 0 }, Relaxed);
         slot.background.store(lineage.background, Relaxed);
@@ -223,46 +171,6 @@ impl Board {
         }
         helped
     }
-
-    fn wait_as_owner(&self, ticket: Ticket) {
-        if !spin_until(OWNER_SPIN, || self.signal.ticket() != ticket) {
-            let _span = tracing::info_span!(target: "job", "sleep", name = "wait").entered();
-            self.signal.sleep(Sleeper::Owner, ticket);
-        }
-    }
-
-    /// Waits for an event after `ticket`, and returns the ticket for the next look.
-    pub(crate) fn wait_as_worker(&self, ticket: Ticket) -> Ticket {
-        let has_news = || self.signal.ticket() != ticket;
-        // The system may have woken this thread on the core of the one that it waits for.
-        let gives_way = || {
-            thread::yield_now();
-            has_news()
-        };
-        if !spin_until(EAGER_SPIN, has_news) && !spin_until(WORKER_SPIN - EAGER_SPIN, gives_way) {
-            let _span = tracing::info_span!(target: "job", "sleep", name = "sleep").entered();
-            self.signal.sleep(Sleeper::Worker, ticket);
-            return self.signal.ticket();
-        }
-        let latest = self.signal.ticket();
-        // Batches from before the wait have had their head start.
-        if !self.help(Wanted::Frame(ticket)) {
-            spin_until(HEAD_START, || false);
-        }
-        latest
-    }
-}
-
-/// Says whether `done` came true within `limit`.
-fn spin_until(limit: Duration, mut done: impl FnMut() -> bool) -> bool {
-    let start = Instant::now();
-    while !done() {
-        if start.elapsed() >= limit {
-            return false;
-        }
-        hint::spin_loop();
-    }
-    true
 }
 
 /// A job's panic is caught where it runs. Any other, say from a tracing subscriber, would free a batch that is in use

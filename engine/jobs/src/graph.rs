@@ -48,7 +48,7 @@ impl<S: Stages> Job<S> {
         Self { name, body, successors: Vec::new(), predecessors: 0, waiting_for: 0.into(), nanoseconds: 0.into() }
     }
 
-    pub(crate) fn duration(&self) -> Duration {
+    fn duration(&self) -> Duration {
         Duration::from_nanos(self.nanoseconds.load(Relaxed))
     }
 

@@ -39,12 +39,14 @@ mod board;
 mod builder;
 mod diagram;
 mod graph;
+mod lineage;
 mod loops;
 mod pool;
 mod ranges;
 mod seats;
 mod sleep;
 mod span;
+mod waiting;
 
 pub use builder::{CycleError, GraphBuilder, JobId};
 pub use graph::{Graph, Stages};

@@ -9,7 +9,8 @@ use std::{fmt, mem};
 use crossbeam::sync::WaitGroup;
 
 use crate::background::Background;
-use crate::board::{self, AbortOnUnwind, Board, Wanted};
+use crate::board::{AbortOnUnwind, Board, Wanted};
+use crate::waiting::prepare_to_park;
 
 /// The threads that run jobs. Any thread may use it, also several at once and from inside jobs.
 ///
@@ -44,7 +45,7 @@ impl Pool {
         for index in 1..workers {
             let (shared, started) = (pool.shared.clone(), started.clone());
             let thread = thread::Builder::new().name(format!("worker {index}")).spawn(move || {
-                board::prepare_to_park();
+                prepare_to_park();
                 drop(started);
                 shared.work_until_stopped();
             });
