@@ -5,7 +5,7 @@
 use std::sync::mpsc;
 
 use parking_lot::RwLock;
-use storm_jobs::{CycleError, Graph, GraphBuilder, Pool, Stages};
+use storm_jobs::{CycleError, Graph, GraphBuilder, Pool, Stages, cores};
 
 /// Enough items for a few microseconds of work.
 const GRAIN: usize = 4096;
@@ -43,7 +43,7 @@ fn frame_graph() -> Result<Graph<FrameStages>, CycleError> {
 }
 
 fn main() -> Result<(), CycleError> {
-    let pool = Pool::new(std::thread::available_parallelism().map_or(1, usize::from));
+    let pool = Pool::new(cores());
     let mut graph = frame_graph()?;
     graph.set_timing(true);
 

@@ -50,7 +50,7 @@ mod waiting;
 
 pub use builder::{CycleError, GraphBuilder, JobId};
 pub use graph::{Graph, Stages};
-pub use pool::Pool;
+pub use pool::{Pool, cores};
 pub use span::{JobSpan, job_span};
 
 /// What `sleep` and `seats` are built on. The tests compile both again with loom's types under these names.

@@ -12,6 +12,11 @@ use crate::background::Background;
 use crate::board::{AbortOnUnwind, Board, Wanted};
 use crate::waiting::prepare_to_park;
 
+/// How many threads this process can run at once, which is the usual size for a [`Pool`]; 1 if the system does not say.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// The threads that run jobs. Any thread may use it, also several at once and from inside jobs.
 ///
 /// Dropping it waits for the background jobs that are running and drops those still queued.
