@@ -67,15 +67,21 @@ fn a_fork_wakes_the_whole_pool() {
     }
 }
 
+/// Alone, a chain is never offered to the pool. Beside another job it is, and each link must keep the next for itself.
 #[test]
 fn a_chain_stays_on_one_thread() {
-    let mut builder = GraphBuilder::<Borrowing<Mutex<Vec<ThreadId>>>>::new();
-    let ids = [(); 500].map(|()| builder.job("link", |threads, _| threads.lock().push(thread::current().id())));
-    ids.windows(2).for_each(|pair| builder.order(pair[0], pair[1]));
-    let threads = Mutex::new(Vec::new());
-    Pool::new(4).run(&mut builder.build().unwrap(), &&threads);
-    let threads = threads.into_inner();
-    assert_eq!(threads, [threads[0]; 500]);
+    for is_alone in [true, false] {
+        let mut builder = GraphBuilder::<Borrowing<Mutex<Vec<ThreadId>>>>::new();
+        let ids = [(); 500].map(|()| builder.job("link", |threads, _| threads.lock().push(thread::current().id())));
+        ids.windows(2).for_each(|pair| builder.order(pair[0], pair[1]));
+        if !is_alone {
+            builder.job("beside", |_, _| ());
+        }
+        let threads = Mutex::new(Vec::new());
+        Pool::new(4).run(&mut builder.build().unwrap(), &&threads);
+        let threads = threads.into_inner();
+        assert_eq!(threads, [threads[0]; 500]);
+    }
 }
 
 #[test]

@@ -67,12 +67,12 @@ fn a_landblock_that_is_not_loaded_blocks_the_way_and_freezes_what_is_in_it() {
     assert!((0.0..0.02).contains(&end.y) && end.x > 102.9, "{end:?}");
     world.push(&mut body, [0.0, 0.3], 3);
     body.stride = Vec3::unit_y() * -9.0;
-    body.jump(5.0);
+    assert!(body.jump(5.0));
     assert!(world.push(&mut body, [0.0; 2], 60).y >= 0.0 && body.on_ground());
 
     world.space.insert(south);
     assert!(world.push(&mut body, [0.0, -0.3], 10).y < -2.0 && body.on_ground());
-    body.jump(5.0);
+    assert!(body.jump(5.0));
     let frozen = body;
     world.space.remove(body.cell.landblock());
     world.push(&mut body, [0.3, 0.0], 30);

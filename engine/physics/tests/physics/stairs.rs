@@ -152,7 +152,7 @@ fn a_jump_that_is_stopped_twice_under_a_ridge_falls_back() {
     for step in 0..40 {
         let mut body = world.human(1, [20.0, 14.0 + 0.05 * step as f32, 0.0]);
         body.stride = Vec3::unit_y() * 2.0;
-        body.jump(20.0);
+        assert!(body.jump(20.0));
         assert_near(world.push(&mut body, [0.0; 2], 90).z, 0.005);
     }
 }
