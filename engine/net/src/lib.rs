@@ -19,6 +19,7 @@
 //! messages from a capture file. A [`Ledger`] turns messages from either into [`Event`]s.
 
 mod abilities;
+mod address;
 mod connection;
 mod creation;
 mod ending;

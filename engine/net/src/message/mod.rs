@@ -1,26 +1,32 @@
 //! Whole messages, typed. Every `f32` in them is finite.
 
 mod action;
+mod appearance;
 mod chat;
 mod client;
 mod lobby;
 mod location;
 mod motion;
 mod object;
+mod physics;
 mod stats;
+mod weenie;
 mod world;
 
 pub use action::{Action, Counters, Drive, RawMotion};
+pub use appearance::{Appearance, SubPalette};
 pub use chat::{Chat, ChatKind};
 pub use client::{ClientMessage, DataVersion, NewCharacter};
 pub(crate) use lobby::is_refusal;
 pub use lobby::{Character, CharacterList, LobbyMessage};
 pub use location::Location;
 pub use motion::{Command, Gesture, GoTo, Motion, Movement};
-pub(crate) use object::ObjectCounters;
-pub use object::{Appearance, Hold, Object, Physics, SubPalette, Weenie};
+pub use object::Object;
+pub(crate) use physics::ObjectCounters;
+pub use physics::{Hold, Physics};
 pub use stats::Stats;
 pub(crate) use stats::{Enchantment, Stat};
+pub use weenie::Weenie;
 pub use world::{Change, PositionUpdate, WorldMessage};
 
 use crate::wire::{Malformed, Parsed, Reader};

@@ -1,0 +1,56 @@
+//! An object's looks.
+
+use std::ops::Range;
+
+use storm_dat::{PartSwap, TextureSwap};
+
+use crate::wire::{Parsed, Reader};
+
+const GFX_OBJ: u32 = 0x0100_0000;
+const PALETTE: u32 = 0x0400_0000;
+const TEXTURE: u32 = 0x0500_0000;
+
+/// Changes to a Setup's colours, textures and parts, each list applied in order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Appearance {
+    /// The Palette that `sub_palettes` are laid over; 0 if there are none.
+    pub base_palette: u32,
+    /// Replaced colours.
+    pub sub_palettes: Vec<SubPalette>,
+    /// Replaced textures.
+    pub textures: Vec<TextureSwap>,
+    /// Replaced parts.
+    pub parts: Vec<PartSwap>,
+}
+
+/// Colours taken from another palette.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SubPalette {
+    /// A Palette's id.
+    pub palette: u32,
+    /// The same in both palettes; may run past their ends.
+    pub colours: Range<u16>,
+}
+
+impl Appearance {
+    pub(crate) fn read(r: &mut Reader) -> Parsed<Self> {
+        let [_version, palettes, textures, parts] = r.array(Reader::u8)?;
+        let appearance = Self {
+            base_palette: r.when(palettes.into(), |r| r.id(PALETTE))?.unwrap_or(0),
+            sub_palettes: r.list(palettes, SubPalette::read)?,
+            textures: r
+                .list(textures, |r| Ok(TextureSwap { part: r.u8()?, old: r.id(TEXTURE)?, new: r.id(TEXTURE)? }))?,
+            parts: r.list(parts, |r| Ok(PartSwap { part: r.u8()?, model: r.id(GFX_OBJ)? }))?,
+        };
+        r.align();
+        Ok(appearance)
+    }
+}
+
+impl SubPalette {
+    fn read(r: &mut Reader) -> Parsed<Self> {
+        let palette = r.id(PALETTE)?;
+        let [first, count] = r.array(Reader::u8)?.map(|eights| u16::from(eights) * 8);
+        Ok(Self { palette, colours: first..first + if count == 0 { 2048 } else { count } })
+    }
+}
