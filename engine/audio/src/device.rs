@@ -40,6 +40,7 @@ fn run(dats: Arc<Dats>, ambience: Ambience, commands: Receiver<Command>) -> Resu
 }
 
 /// The other end of [`Audio::recorded`](crate::Audio::recorded).
+#[doc(hidden)]
 pub struct Recorder {
     commands: Receiver<Command>,
     mixer: Mixer<Tap>,

@@ -68,6 +68,7 @@ impl Audio {
     }
 
     /// Plays into memory instead, with no thread. The same calls always give the same samples.
+    #[doc(hidden)]
     pub fn recorded(dats: Arc<Dats>, region: &Region) -> (Self, Recorder) {
         let (audio, commands) = Self::unconnected();
         (audio, Recorder::new(dats, Ambience::new(region), commands))

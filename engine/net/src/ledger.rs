@@ -101,6 +101,7 @@ impl Ledger {
     }
 
     /// The player's newest counters, once the player has been created.
+    #[doc(hidden)]
     pub fn counters(&self) -> Option<Counters> {
         let ObjectCounters { instance, server_control, teleport, force_position, .. } =
             self.objects.get(&self.player?)?.counters;

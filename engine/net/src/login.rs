@@ -77,9 +77,9 @@ pub struct Login {
     /// Which character enters.
     pub choice: Choice,
     /// The server compares these with its own. With none, it compares nothing.
-    pub versions: Vec<DataVersion>,
+    pub(crate) versions: Vec<DataVersion>,
     /// For skills and new characters.
-    pub rules: Rules,
+    pub(crate) rules: Rules,
     /// Whether to keep a [`Summary`](crate::Summary), which grows for as long as the session lasts.
     pub summarise: bool,
 }
@@ -99,7 +99,7 @@ impl Login {
         Ok(Self { account, password, choice, versions, rules, summarise: false })
     }
 
-    /// Takes the versions and the rules from these dats.
+    /// Takes the rules from these dats, and their versions, which the server compares with its own.
     pub fn with_dats(self, dats: &Dats) -> Self {
         Self { versions: DataVersion::of(dats), rules: Rules::from_dats(dats), ..self }
     }

@@ -69,6 +69,7 @@ impl Rules {
     }
 
     /// A human with even attributes and only the skills that cost nothing, which leaves every credit to spend later.
+    #[doc(hidden)]
     pub fn new_character(&self, account: &str, name: &str) -> NewCharacter {
         NewCharacter { account: account.to_owned(), name: name.to_owned(), ..self.newcomer.clone() }
     }

@@ -41,7 +41,7 @@ impl Default for Skills {
 
 impl Skills {
     /// The speed factor of a run: 1 with no skill, 2.375 at 200.
-    pub fn run_rate(&self) -> f32 {
+    fn run_rate(&self) -> f32 {
         match self.effective(self.run) {
             // A quirk of the original.
             800.0 => 4.5,

@@ -55,7 +55,7 @@ pub struct DataVersion {
     patches: Vec<i32>,
 }
 
-/// The choices that make a character; see [`Rules::new_character`](crate::Rules::new_character).
+/// The choices that make a character. A session takes them from its [`Rules`](crate::Rules).
 #[derive(Clone, Debug, PartialEq)]
 pub struct NewCharacter {
     pub(crate) account: String,
@@ -79,6 +79,7 @@ pub struct NewCharacter {
 
 impl DataVersion {
     /// The versions of the portal, language and cell files. One that cannot be read is left out, and so not compared.
+    #[doc(hidden)]
     pub fn of(dats: &Dats) -> Vec<Self> {
         let files = [([0, 1], Some(dats.portal())), ([1, 3], dats.language()), ([1, 2], Some(dats.cell()))];
         let version = |(file, dat): ([u32; 2], Option<&storm_dat::Dat>)| {
@@ -158,6 +159,7 @@ impl ClientMessage {
     }
 
     /// The whole message, from its opcode.
+    #[doc(hidden)]
     pub fn encode(&self) -> Vec<u8> {
         let w = &mut Writer::default();
         match self {

@@ -29,7 +29,7 @@ pub(crate) use stats::{Enchantment, Stat};
 pub use weenie::Weenie;
 pub use world::{Change, PositionUpdate, WorldMessage};
 
-use crate::wire::{Malformed, Parsed, Reader};
+use crate::wire::{Malformed, Reader};
 
 const GAME_EVENT: u32 = 0xF7B0;
 
@@ -50,10 +50,7 @@ impl ServerMessage {
     /// # Errors
     /// If it is of a known kind and ends too soon.
     pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
-        Self::read(&mut Reader::new(bytes))
-    }
-
-    pub(crate) fn read(r: &mut Reader) -> Parsed<Self> {
+        let r = &mut Reader::new(bytes);
         let opcode = r.u32()?;
         if let Some(message) = LobbyMessage::read(opcode, r)? {
             return Ok(Self::Lobby(message));

@@ -29,7 +29,7 @@ const HEADER: usize = 20;
 const CHECKSUM: std::ops::Range<usize> = 8..12;
 /// Stands in the checksum's place while the header is hashed.
 const STAND_IN: u32 = 0xBADD_70DD;
-pub(crate) const FRAGMENT_HEADER: usize = 16;
+const FRAGMENT_HEADER: usize = 16;
 pub(crate) const FRAGMENT_DATA: usize = 448;
 /// The most that follows the header.
 pub(crate) const PAYLOAD: usize = FRAGMENT_HEADER + FRAGMENT_DATA;
