@@ -35,8 +35,6 @@ pub struct Jump {
     pub power: f32,
     /// In the body's frame.
     pub velocity: Vec3,
-    /// What it costs. It is not taken from [`Skills::stamina`], which is the server's to change.
-    pub stamina: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,7 +160,7 @@ impl Player {
             (Charge::Held(seconds), false) => Charge::Released((seconds / FULL_CHARGE).min(1.0)),
             (charge, _) => charge,
         };
-        let gait = Gait::new(intent, &self.skills, false);
+        let gait = Gait::new(intent, &self.skills);
         self.set_heading(self.heading + gait.turning() * dt);
         self.since_tick += f64::from(dt);
         let mut jump = None;
@@ -195,10 +193,9 @@ impl Player {
     fn take_off(&mut self) -> Option<Jump> {
         let Charge::Released(power) = self.charge else { return None };
         self.charge = Charge::Idle;
-        self.body.jump(self.skills.take_off_speed(power)?).then(|| {
-            let velocity = self.body.pose.rotation.reversed() * self.body.velocity;
-            Jump { power, velocity, stamina: self.skills.jump_cost(power) }
-        })
+        self.body
+            .jump(self.skills.take_off_speed(power)?)
+            .then(|| Jump { power, velocity: self.body.pose.rotation.reversed() * self.body.velocity })
     }
 
     fn tick(&mut self, local_displacement: Vec3, space: &Space) {

@@ -56,10 +56,6 @@ impl Skills {
         (self.burden < OVERLOADED).then(|| (2.0 * GRAVITY * height.max(LOWEST_JUMP)).sqrt())
     }
 
-    pub(crate) fn jump_cost(&self, power: f32) -> u32 {
-        (8.0 * power * (self.burden + 0.5) + 2.0).ceil() as u32
-    }
-
     /// The velocity, in the body's frame, with which it leaves the ground.
     pub(crate) fn leaving_velocity(&self, gait: Gait) -> Vec3 {
         let velocity = gait.velocity();
@@ -91,7 +87,8 @@ pub struct Gait {
 }
 
 impl Gait {
-    pub(crate) fn new(intent: Intent, skills: &Skills, on_ground: bool) -> Self {
+    /// `on_ground` is left for each tick to set.
+    pub(crate) fn new(intent: Intent, skills: &Skills) -> Self {
         let axis = |value: f32| if value.is_nan() { 0.0 } else { value.clamp(-1.0, 1.0) };
         let (forward, rate) = (axis(intent.forward), if intent.walk { 1.0 } else { skills.run_rate() });
         Self {
@@ -99,7 +96,7 @@ impl Gait {
             running: forward > 0.0 && !intent.walk,
             sideways: axis(intent.sideways) * (SIDESTEP_FACTOR * rate).min(GREATEST_SIDESTEP_FACTOR),
             turn: axis(intent.turn) * if intent.walk { 1.0 } else { RUNNING_TURN_FACTOR },
-            on_ground,
+            on_ground: false,
         }
     }
 

@@ -40,11 +40,11 @@ fn speeds_are_the_originals() {
 fn a_jump_rises_with_its_charge_and_carries_the_run() {
     let Some(dats) = holtburg() else { return };
     let (world, start) = spawn(&dats, MEADOW);
-    for (held_ticks, height, stamina) in [(1, 0.35, 3), (12, 1.204, 4), (45, 3.01, 6)] {
+    for (held_ticks, height) in [(1, 0.35), (12, 1.204), (45, 3.01)] {
         let mut player = start.clone();
         hold(&mut player, &world, Intent { jump_held: true, ..Intent::default() }, held_ticks);
         let jump = player.advance(TICK, RUN, world.space()).unwrap().unwrap();
-        assert!(jump.stamina == stamina && (jump.velocity.y - 9.5).abs() < 0.001, "{jump:?}");
+        assert!((jump.velocity.y - 9.5).abs() < 0.001, "{jump:?}");
         let mut top = 0.0_f32;
         while !player.body().on_ground() {
             hold(&mut player, &world, Intent::default(), 1);
