@@ -1,8 +1,8 @@
 //! Keeps the landblocks round the player solid.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
 
+use crossbeam::queue::SegQueue;
 use storm_dat::Dats;
 use storm_geometry::{CellId, Landblock, Placement};
 use storm_jobs::Pool;
@@ -22,9 +22,7 @@ pub struct Surroundings {
     shapes: Arc<Shapes>,
     scenery: Scenery,
     loading: Vec<Landblock>,
-    sender: Sender<Solids>,
-    /// Behind a lock only so that parallel jobs can share `&Surroundings`.
-    finished: std::sync::Mutex<Receiver<Solids>>,
+    finished: Arc<SegQueue<Solids>>,
 }
 
 impl Surroundings {
@@ -33,8 +31,8 @@ impl Surroundings {
     /// # Errors
     /// If the dats' region is missing or damaged.
     pub fn new(dats: Arc<Dats>, scenery: Scenery) -> Result<Self, storm_dat::Error> {
-        let (shapes, (sender, finished)) = (Arc::new(Shapes::new(dats)?), mpsc::channel());
-        Ok(Self { space: Space::default(), shapes, scenery, loading: Vec::new(), sender, finished: finished.into() })
+        let shapes = Arc::new(Shapes::new(dats)?);
+        Ok(Self { space: Space::default(), shapes, scenery, loading: Vec::new(), finished: Arc::default() })
     }
 
     /// What is loaded.
@@ -55,7 +53,7 @@ impl Surroundings {
     /// Takes in what has been loaded, and starts background jobs for what `focus` needs. It never waits. A pool of
     /// one worker runs those jobs only in [`Pool::run_background_job`].
     pub fn update(&mut self, focus: CellId, pool: &Pool) {
-        for solids in self.finished.get_mut().into_iter().flat_map(|finished| finished.try_iter()) {
+        while let Some(solids) = self.finished.pop() {
             self.loading.retain(|&landblock| landblock != solids.landblock());
             self.space.insert(solids);
         }
@@ -64,10 +62,9 @@ impl Surroundings {
         }
         while let Some(landblock) = self.missing(focus, &self.loading) {
             self.loading.push(landblock);
-            let (shapes, scenery, sender) = (self.shapes.clone(), self.scenery.clone(), self.sender.clone());
-            // Sending fails only if nobody wants the result any more.
+            let (shapes, scenery, finished) = (self.shapes.clone(), self.scenery.clone(), self.finished.clone());
             pool.spawn_background("load solids", move || {
-                _ = sender.send(Solids::load(&shapes, landblock, &scenery(landblock)))
+                finished.push(Solids::load(&shapes, landblock, &scenery(landblock)));
             });
         }
     }
