@@ -22,17 +22,13 @@ pub(crate) fn start(dats: Arc<Dats>, ambience: Ambience, commands: Receiver<Comm
     }
 }
 
-#[cfg(target_os = "linux")]
 fn run(dats: Arc<Dats>, ambience: Ambience, commands: Receiver<Command>) -> Result<(), Box<dyn Error>> {
-    let (manager, renderer) = tapped();
-    let _playing = crate::alsa::play(renderer, Recorder::RATE)?;
-    let mut mixer = Mixer::new(manager, dats, ambience);
-    commands.iter().for_each(|command| mixer.obey(command));
-    Ok(())
-}
-
-#[cfg(not(target_os = "linux"))]
-fn run(dats: Arc<Dats>, ambience: Ambience, commands: Receiver<Command>) -> Result<(), Box<dyn Error>> {
+    #[cfg(target_os = "linux")]
+    let (manager, _playing) = {
+        let (manager, renderer) = tapped();
+        (manager, crate::alsa::play(renderer, Recorder::RATE)?)
+    };
+    #[cfg(not(target_os = "linux"))]
     let manager = AudioManager::<kira::backend::cpal::CpalBackend>::new(AudioManagerSettings::default())?;
     let mut mixer = Mixer::new(manager, dats, ambience);
     commands.iter().for_each(|command| mixer.obey(command));

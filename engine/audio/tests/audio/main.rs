@@ -31,9 +31,12 @@ fn sine(hertz: f32, rate: u32) -> impl Iterator<Item = f32> {
     (0..rate).map(move |index| 0.5 * (TAU * hertz * index as f32 / rate as f32).sin())
 }
 
+fn in_16_bits(samples: impl Iterator<Item = f32>) -> Vec<u8> {
+    samples.flat_map(|sample| ((sample * 32768.0) as i16).to_le_bytes()).collect()
+}
+
 fn tone(id: u32, hertz: f32) -> Wave {
-    let data = sine(hertz, 11_025).flat_map(|sample| ((sample * 32768.0) as i16).to_le_bytes());
-    wave(id, [1, 1, 16], 11_025, data.collect())
+    wave(id, [1, 1, 16], 11_025, in_16_bits(sine(hertz, 11_025)))
 }
 
 /// `fill` is given the portal and cell files.

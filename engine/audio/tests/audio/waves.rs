@@ -13,8 +13,7 @@ fn played(wave: &Wave) -> Vec<[f32; 2]> {
 fn pitch_and_length_hold_at_any_rate_and_width() {
     for rate in [5_512, 11_025, 11_127, 22_254, 44_100, 96_000] {
         let narrow = sine(440.0, rate).map(|sample| (sample * 128.0 + 128.5) as u8).collect();
-        let wide = sine(440.0, rate).flat_map(|sample| ((sample * 32768.0) as i16).to_le_bytes()).collect();
-        for (bits, data) in [(8, narrow), (16, wide)] {
+        for (bits, data) in [(8, narrow), (16, in_16_bits(sine(440.0, rate)))] {
             let samples = played(&wave(TONE, [1, 1, bits], rate, data));
             assert_near(level(&samples[..48_000], 440.0), [0.5; 2]);
             assert!(level(&samples[..48_000], 441.0)[0] < 0.005 && is_silent(&samples[48_100..]));
@@ -25,8 +24,7 @@ fn pitch_and_length_hold_at_any_rate_and_width() {
 #[test]
 fn stereo_keeps_its_sides() {
     let both = sine(300.0, 22_050).zip(sine(700.0, 22_050)).flat_map(|(left, right)| [left, right]);
-    let data = both.flat_map(|sample| ((sample * 32768.0) as i16).to_le_bytes()).collect();
-    let samples = played(&wave(TONE, [1, 2, 16], 22_050, data));
+    let samples = played(&wave(TONE, [1, 2, 16], 22_050, in_16_bits(both)));
     assert_near(level(&samples[..48_000], 300.0), [0.5, 0.0]);
     assert_near(level(&samples[..48_000], 700.0), [0.0, 0.5]);
 }
