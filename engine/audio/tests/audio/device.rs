@@ -1,5 +1,6 @@
 //! The path through ALSA, in a child process whose configuration names no real device.
 
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -49,7 +50,8 @@ fn no_device_means_no_failure_and_no_complaint() {
 fn alsa_receives_the_mix() {
     // SAFETY: ALSA's initialisers ask nothing of the caller.
     if unsafe { libloading::Library::new("libasound.so.2") }.is_err() {
-        return println!("skipped: ALSA is not installed");
+        // Written directly, because the harness swallows what a passing test prints.
+        return writeln!(io::stderr(), "skipped: ALSA is not installed").unwrap();
     }
     let device = |capture: &Path| {
         fs::write(capture, []).unwrap();
