@@ -18,7 +18,12 @@ pub(crate) fn read(file: Vec<u8>) -> (Vec<Recorded>, Checks) {
     (recording.by_ref().map(Result::unwrap).collect(), recording.checks())
 }
 
-pub(crate) fn world(recorded: &Recorded) -> Option<&WorldMessage> {
+/// Of both captures.
+pub(crate) fn all_messages() -> Option<Vec<Recorded>> {
+    Some([capture(FILES[0])?, capture(FILES[1])?].into_iter().flat_map(|file| read(file).0).collect())
+}
+
+fn world(recorded: &Recorded) -> Option<&WorldMessage> {
     if let Traffic::Server(Ok(ServerMessage::World(message))) = &recorded.traffic { Some(message) } else { None }
 }
 
@@ -104,8 +109,9 @@ fn client_messages_encode_to_the_same_bytes() {
 /// A layout that is too short would still decode, so the last word of each message must be needed.
 #[test]
 fn layouts_reach_the_end_of_each_message() {
+    let Some(messages) = all_messages() else { return };
     let mut checked = 0;
-    for recorded in FILES.into_iter().filter_map(capture).flat_map(|file| read(file).0) {
+    for recorded in messages {
         let is_event = recorded.bytes[..2] == [0xB0, 0xF7];
         // The description's options and a tell's spare word are not read.
         if world(&recorded).is_some()
@@ -116,7 +122,7 @@ fn layouts_reach_the_end_of_each_message() {
             checked += 1;
         }
     }
-    assert!(checked > 2000 || capture(FILES[0]).is_none());
+    assert!(checked > 2000);
 }
 
 /// The original client's own reports show what it made of the same messages.

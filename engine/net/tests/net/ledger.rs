@@ -4,8 +4,16 @@ use std::time::Duration;
 
 use storm_net::{Abilities, Change, Event, Hold, Ledger, Rules, ServerMessage, WorldMessage};
 
-fn message(words: &[u32]) -> WorldMessage {
-    match ServerMessage::decode(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>()) {
+pub(crate) fn words(values: &[u32]) -> Vec<u8> {
+    values.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+fn message(values: &[u32]) -> WorldMessage {
+    decoded(&words(values))
+}
+
+fn decoded(bytes: &[u8]) -> WorldMessage {
+    match ServerMessage::decode(bytes) {
         Ok(ServerMessage::World(message)) => message,
         other => panic!("{other:?}"),
     }
@@ -85,8 +93,7 @@ fn spells_and_exhaustion_change_abilities() {
     let spell = |id, category, power, flags, key, value: f32| {
         message(&[0xF7B0, 1, 1, 0x02C2, id, category, power, 0, 0, 0, 0, 0, 0, 0, 0, 0, flags, key, value.to_bits()])
     };
-    let exhausted = ServerMessage::decode(&[0xE9, 2, 0, 0, 1, 4, 0, 0, 0, 0, 0, 0, 0]).unwrap();
-    let ServerMessage::World(exhausted) = exhausted else { panic!() };
+    let exhausted = decoded(&[0xE9, 2, 0, 0, 1, 4, 0, 0, 0, 0, 0, 0, 0]);
     let mut ledger = Ledger::new(Rules::default());
     let mut after = |message| {
         ledger.accept(Duration::ZERO, message);

@@ -6,7 +6,7 @@ use storm_net::{Action, Ledger, Rules};
 use storm_test_server::Config;
 
 use crate::capture_files::pcapng;
-use crate::captures::{FILES, capture, read};
+use crate::captures::{FILES, all_messages, capture, read};
 use crate::exercise;
 use crate::stage::{Stage, Table, login};
 
@@ -24,8 +24,9 @@ pub(crate) fn mutate(random: &mut Pcg32, bytes: &mut Vec<u8>) {
 
 #[test]
 fn damaged_messages_take_little_memory_and_never_panic() {
+    let Some(messages) = all_messages() else { return };
     let (mut random, mut ledger) = (Pcg32::seed_from_u64(1), Ledger::new(Rules::default()));
-    for recorded in FILES.into_iter().filter_map(capture).flat_map(|file| read(file).0) {
+    for recorded in messages {
         for _ in 0..50 {
             let mut bytes = recorded.bytes.clone();
             mutate(&mut random, &mut bytes);

@@ -7,6 +7,8 @@ use ultraviolet::Vec3;
 
 use crate::stage::{Stage, Table, login};
 
+pub(crate) const FORWARD: u32 = 0x4500_0005;
+
 pub(crate) fn north(mut location: Location, metres: f32) -> Location {
     location.position.point.y += metres;
     location
@@ -44,7 +46,7 @@ pub(crate) fn next_forward_command(table: &mut impl Table, client: usize, of: u3
 
 fn walk(table: &mut impl Table, walker: usize, guid: u32, watcher: usize, from: Location) {
     let path: Vec<_> = (0..=20).map(|step| north(from, 0.2 * step as f32)).collect();
-    table.act(walker, keys(Some(0x4500_0005), from));
+    table.act(walker, keys(Some(FORWARD), from));
     path.iter().for_each(|&location| table.act(walker, Action::Position { location, on_ground: true }));
     table.act(walker, keys(None, path[20]));
     assert_eq!(next_forward_command(table, watcher, guid), Some(7));

@@ -7,14 +7,10 @@ use storm_dat::{DatKind, DatWriter, Dats, Iteration};
 use storm_net::{ClientMessage, DataVersion, Ending, Event, Ledger, Rules, Traffic};
 use storm_test_server::Config;
 
-use crate::captures::{FILES, capture, read};
-use crate::ledger::description;
+use crate::captures::all_messages;
+use crate::ledger::{description, words};
 use crate::mutation::mutate;
 use crate::stage::{Stage, Table, login};
-
-fn words(values: &[u32]) -> Vec<u8> {
-    values.iter().flat_map(|word| word.to_le_bytes()).collect()
-}
 
 /// Files with the final retail versions, and these tables.
 fn with_dats<T>(tables: &[Vec<u8>], job: impl FnOnce(&Dats) -> T) -> T {
@@ -98,8 +94,7 @@ fn missing_and_damaged_tables_leave_a_valid_character() {
 
 #[test]
 fn versions_and_default_skills_are_those_that_the_original_sent() {
-    let Some(files) = FILES.into_iter().map(capture).collect::<Option<Vec<_>>>() else { return };
-    let messages: Vec<_> = files.into_iter().flat_map(|file| read(file).0).collect();
+    let Some(messages) = all_messages() else { return };
     let ours = ClientMessage::DataVersions(with_dats(&[], DataVersion::of)).encode();
     assert!(messages.iter().any(|message| message.bytes == ours));
 

@@ -3,7 +3,7 @@
 use storm_net::{Action, Change, Choice, Ending, Event, Login, Phase, Request};
 use storm_test_server::Config;
 
-use crate::play::{keys, next_forward_command, north};
+use crate::play::{FORWARD, keys, next_forward_command, north};
 use crate::stage::{Stage, Table, login};
 
 fn refusal(stage: &mut Stage, client: usize) -> String {
@@ -66,7 +66,7 @@ fn choosing_by_hand_and_coming_back() {
         assert_eq!((list.characters.len(), &*list.characters[0].name), (1, "Bo"));
         stage.request(1, Request::Enter(list.characters[0].guid));
         stage.arrive(1);
-        stage.act(1, keys(Some(0x4500_0005), start));
+        stage.act(1, keys(Some(FORWARD), start));
         assert_eq!(next_forward_command(&mut stage, 0, list.characters[0].guid), Some(7));
         stage.request(1, Request::LogOff);
     }
@@ -96,7 +96,7 @@ fn a_game_that_lags_behind_a_teleport_sends_no_old_position() {
     let (mut stage, start) = Stage::entered();
     stage.join(login("two", "secret", "Bo"));
     stage.arrive(1);
-    stage.act(0, keys(Some(0x4500_0005), start));
+    stage.act(0, keys(Some(FORWARD), start));
     assert_eq!(next_forward_command(&mut stage, 1, 0x5000_0001), Some(7));
     stage.act(0, Action::Talk("@teleloc 0x01250107 24 -26 0".into()));
     stage.run(1);
@@ -115,7 +115,7 @@ fn a_correction_is_obeyed_and_echoes_are_not() {
     let (mut stage, start) = Stage::entered();
     let mut aloft = start;
     aloft.position.point.z += 20.0;
-    stage.act(0, keys(Some(0x4500_0005), start));
+    stage.act(0, keys(Some(FORWARD), start));
     stage.act(0, Action::Position { location: aloft, on_ground: false });
     stage.run(1);
     stage.act(0, Action::Position { location: north(aloft, 100.0), on_ground: false });
