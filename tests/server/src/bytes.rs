@@ -37,7 +37,7 @@ impl<'a> In<'a> {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Out(pub(crate) Vec<u8>);
 
 /// A message that starts with these words.

@@ -137,7 +137,11 @@ impl Thing {
     }
 
     pub(crate) fn delete(&self) -> Out {
-        words(&[0xF747, self.guid]).u16s(&[self.counts.instance]).align()
+        self.delete_life(self.counts.instance)
+    }
+
+    fn delete_life(&self, instance: u16) -> Out {
+        words(&[0xF747, self.guid]).u16s(&[instance]).align()
     }
 
     fn movement(&self) -> Out {
@@ -205,8 +209,7 @@ impl Thing {
     /// A position from before the last, and a deletion from an earlier life.
     pub(crate) fn echoes(&self, spot: Spot) -> [Out; 2] {
         let before = Counts { position: self.counts.position.wrapping_sub(1), ..self.counts };
-        let deletion = words(&[0xF747, self.guid]).u16s(&[self.counts.instance.wrapping_sub(1)]).align();
-        [self.position_as_of(spot, true, before), deletion]
+        [self.position_as_of(spot, true, before), self.delete_life(self.counts.instance.wrapping_sub(1))]
     }
 
     pub(crate) fn set_state(&mut self, state: u32) -> Out {
@@ -218,13 +221,4 @@ impl Thing {
         let out = words(&[0xF74E, self.guid]).f32s(&velocity).f32s(&[0.0; 3]);
         out.u16s(&[self.counts.instance, bump(&mut self.counts.vector)])
     }
-}
-
-/// The body of event 0x0013: every attribute 100, a load of 1,500, and 100 ranks of run and jump.
-pub(crate) fn statistics() -> Out {
-    let out = words(&[0x1, 10]).u16s(&[1, 64]).u32s(&[5, 1500]).u32s(&[0x3, 1, 0x1FF]);
-    let out = out.u32s(&[0, 100, 0].repeat(6)).u32s(&[0, 0, 0, 100].repeat(3)).u16s(&[2, 32]);
-    let skill = |out: Out, id| out.u32s(&[id]).u16s(&[100, 1]).u32s(&[2, 0, 0, 0, 0, 0]);
-    // The options and inventory that follow make the real one span many fragments.
-    [22, 24].into_iter().fold(out, skill).raw(&[0; 2000])
 }

@@ -11,9 +11,13 @@ mod describe;
 mod link;
 mod lobby;
 mod loopback;
+mod moving;
+mod packet;
 mod peer;
 mod server;
 mod staging;
+mod statistics;
+mod talking;
 mod using;
 mod world;
 

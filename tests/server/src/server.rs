@@ -9,7 +9,8 @@ use rand_pcg::Pcg32;
 
 use crate::bytes::{In, Out, words};
 use crate::describe::Thing;
-use crate::peer::{CONNECT_RESPONSE, DISCONNECT, LOGIN, Packet, Peer};
+use crate::packet::{CONNECT_RESPONSE, DISCONNECT, LOGIN, Packet};
+use crate::peer::Peer;
 use crate::world::Player;
 use crate::{Config, DOOR, Kind, Prop, Report, Site};
 

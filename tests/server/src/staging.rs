@@ -2,7 +2,7 @@
 
 use crate::bytes::words;
 use crate::describe::{CLOSED, Thing};
-use crate::{Model, Server, Spot};
+use crate::{Model, Server, Spot, statistics};
 
 /// An object that is not a player.
 #[derive(Clone, Debug)]
@@ -147,7 +147,6 @@ impl Server {
             _ => 0,
         };
         let thing = self.thing(guid).expect("the object exists");
-        let statistic = |opcode: u32, id: u32| words(&[opcode]).raw(&[0]).u32s(&[id]);
         let messages = match happening {
             Happening::Goes(site) => vec![thing.go(site, holder_instance)],
             Happening::Corrected(spot) => {
@@ -171,11 +170,9 @@ impl Server {
             }
             Happening::Deleted => self.props.remove(&guid).iter().map(Thing::delete).collect(),
             Happening::Echoes(spot) => thing.echoes(spot).into(),
-            Happening::Trains(ranks) => {
-                [22, 24].map(|id| statistic(0x02DD, id).u16s(&[ranks, 1]).u32s(&[2, 0, 0, 0, 0, 0])).into()
-            }
-            Happening::Carries(load) => vec![statistic(0x02CD, 5).u32s(&[load])],
-            Happening::Tires(stamina) => vec![statistic(0x02E9, 4).u32s(&[stamina])],
+            Happening::Trains(ranks) => statistics::skills(ranks).into(),
+            Happening::Carries(load) => vec![statistics::load(load)],
+            Happening::Tires(stamina) => vec![statistics::stamina(stamina)],
         };
         let is_private = matches!(happening, Happening::Trains(_) | Happening::Carries(_) | Happening::Tires(_));
         for client in self.clients.values_mut() {

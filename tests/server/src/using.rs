@@ -2,9 +2,10 @@
 
 use std::net::SocketAddr;
 
-use crate::bytes::{Out, words};
+use crate::bytes::words;
 use crate::describe::{CLOSED, ETHEREAL, OPEN};
-use crate::world::distance;
+use crate::moving::distance;
+use crate::talking::told;
 use crate::{Kind, Server};
 
 /// A human's. Reach is measured between two bodies' edges, and props are taken to have no width.
@@ -49,7 +50,7 @@ impl Server {
             }
             Kind::Portal(destination) => self.teleport(address, destination),
             Kind::Person => {
-                let greeting = Out::default().text("Well met.").text(&thing.name).u32s(&[guid, user, 3, 0]);
+                let greeting = told(thing, user, "Well met.");
                 self.event(address, 0x02BD, greeting);
             }
             Kind::Player | Kind::Item => {}
