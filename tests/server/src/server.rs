@@ -122,8 +122,7 @@ impl Server {
         let Some(packet) = Packet::parse(&datagram.bytes) else { return };
         let address = datagram.client;
         if packet.flags & LOGIN != 0 && !datagram.second_port {
-            self.log_in(address, &packet.body);
-            return;
+            return self.log_in(address, &packet.body);
         }
         let Some(client) = self.clients.get_mut(&address) else { return };
         if datagram.second_port {
@@ -180,28 +179,20 @@ impl Server {
         self.clients.get_mut(&address).expect("the client is connected")
     }
 
-    fn log_in(&mut self, address: SocketAddr, body: &[u8]) -> Option<()> {
+    fn log_in(&mut self, address: SocketAddr, body: &[u8]) {
         if let Some(client) = self.clients.get(&address) {
             if matches!(client.stage, Stage::CheckingUntil(_) | Stage::AwaitingResponse) {
                 self.clients.remove(&address);
             }
-            return None;
+            return;
         }
-        let mut body = In(body);
-        let (version, size) = (body.text()?, body.u32()? as usize);
-        let well_formed = version == "1802" && size == body.0.len() && body.u32s(3)?[0] == 2;
-        let (account, _, outer) = (body.text()?.to_lowercase(), body.text()?, body.u32()?);
-        let length = body.take(1)?[0];
-        let password = String::from_utf8_lossy(body.take(length.into())?).into_owned();
-        if !well_formed || outer != u32::from(length) + 1 || account.len() > 50 {
-            self.faults.push("a malformed login request".into());
-            return None;
-        }
+        let Some((account, password)) = read_login(&mut In(body)) else {
+            return self.faults.push("a malformed login request".into());
+        };
         let peer = Peer::new(self.random.random(), self.random.random(), self.random.random(), self.now);
         let (stage, deadline) = (Stage::CheckingUntil(self.now + PASSWORD_CHECK), self.now + FIRST_TIMEOUT);
         self.clients
             .insert(address, Client { peer, account, password, stage, connected: false, deadline, player: None });
-        Some(())
     }
 
     fn check_password(&mut self, address: SocketAddr) {
@@ -217,4 +208,14 @@ impl Server {
             sharing.into_iter().for_each(|client| client.dismiss(now, &words(&[0xF659, 1])));
         }
     }
+}
+
+/// The account, in lower case, and the password.
+fn read_login(body: &mut In) -> Option<(String, String)> {
+    let (version, size, left) = (body.text()?, body.u32()? as usize, body.0.len());
+    let (method, account, _, outer) = (body.u32s(3)?[0], body.text()?.to_lowercase(), body.text()?, body.u32()?);
+    let length = body.take(1)?[0];
+    let password = String::from_utf8_lossy(body.take(length.into())?).into_owned();
+    let is_well_formed = version == "1802" && size == left && method == 2 && outer == u32::from(length) + 1;
+    (is_well_formed && account.len() <= 50).then_some((account, password))
 }

@@ -81,7 +81,7 @@ pub enum Happening {
     Described,
     /// The same, having become another model.
     Becomes(Model),
-    /// It is deleted.
+    /// A prop is deleted.
     Deleted,
     /// A position there and a deletion arrive that were overtaken long ago.
     Echoes(Spot),
@@ -140,7 +140,7 @@ impl Server {
     /// Makes something happen to a player or a prop.
     ///
     /// # Panics
-    /// If there is no such object.
+    /// If there is no such object, or a player is to be deleted.
     pub fn stage(&mut self, guid: u32, happening: Happening) {
         let holder_instance = match happening {
             Happening::Goes(Site::HeldBy(holder)) => self.thing(holder).expect("the holder exists").counts.instance,
@@ -168,7 +168,7 @@ impl Server {
                 thing.model = model;
                 vec![thing.create()]
             }
-            Happening::Deleted => self.props.remove(&guid).iter().map(Thing::delete).collect(),
+            Happening::Deleted => vec![self.props.remove(&guid).expect("only a prop can be deleted").delete()],
             Happening::Echoes(spot) => thing.echoes(spot).into(),
             Happening::Trains(ranks) => statistics::skills(ranks).into(),
             Happening::Carries(load) => vec![statistics::load(load)],

@@ -1,7 +1,10 @@
 //! Endings, refusals, outages, and positions after the server has moved the player.
 
-use storm_net::{Action, Change, Choice, Ending, Event, Login, Phase, Request};
-use storm_test_server::Config;
+use std::net::Ipv4Addr;
+use std::time::Duration;
+
+use storm_net::{Action, Change, Choice, Ending, Event, Login, Phase, Request, Session};
+use storm_test_server::{Config, Datagram, Server};
 
 use crate::play::{FORWARD, keys, next_forward_command, north};
 use crate::stage::{Stage, Table, login};
@@ -19,6 +22,17 @@ fn a_wrong_password_on_any_network() {
         stage.join(login("ONE", "Secret", ""));
         assert_eq!(stage.ending(1), Ending::WrongPassword, "seed {seed}");
     }
+}
+
+#[test]
+fn the_server_notices_a_login_for_another_version() {
+    let (_, mut bytes) = Session::new(login("one", "secret", "")).transmit(Duration::ZERO).unwrap();
+    // The version's first digit changes places with padding. The checksum is a sum of words, so it still holds.
+    assert_eq!(&bytes[22..26], b"1802");
+    bytes.swap(22, 26);
+    let mut server = Server::new(Config::default());
+    server.receive(Duration::ZERO, &Datagram { client: (Ipv4Addr::LOCALHOST, 0).into(), second_port: false, bytes });
+    assert_eq!(server.faults(), ["a malformed login request"]);
 }
 
 #[test]
