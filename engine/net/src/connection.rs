@@ -19,7 +19,8 @@ const DATAGRAM: usize = 2048;
 
 /// A [`Session`] kept alive by its own thread, however long the game takes over a frame.
 ///
-/// Dropping it logs off and disconnects, which takes up to a second.
+/// Dropping it logs off and disconnects, which takes up to a second. It also waits for a look-up of the host's name
+/// that is under way.
 pub struct Connection {
     requests: Sender<(Request, u32)>,
     events: Receiver<Event>,

@@ -76,8 +76,8 @@ pub struct GoTo {
     pub target: Option<u32>,
     /// The point, or where the target was.
     pub position: Position,
-    /// 0x1 may walk, 0x2 may run, 0x40 ends facing `heading`, 0x80 sticks, 0x100 moves away, 0x400 measures between
-    /// the bodies' surfaces.
+    /// 0x1 may walk, 0x2 may run, 0x10 runs all the way, 0x40 ends facing `heading`, 0x80 sticks, 0x100 moves away,
+    /// 0x400 measures between the bodies' surfaces.
     pub flags: u32,
     /// How near to get.
     pub stop_distance: f32,
