@@ -9,6 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, TableLike};
 
+use crate::paths::own_folder;
+
 /// Raised when a key changes its meaning. Keys may be added without that.
 const VERSION: i64 = 1;
 const LARGEST_BYTES: u64 = 1 << 20;
@@ -20,7 +22,7 @@ pub struct SettingsFile(PathBuf);
 impl SettingsFile {
     /// In `$PORTALSTORM_CONFIG_DIR`, else in the platform's folder for settings.
     pub fn usual() -> Self {
-        Self(crate::own_folder("PORTALSTORM_CONFIG_DIR", directories::ProjectDirs::config_dir).join("settings.toml"))
+        Self(own_folder("PORTALSTORM_CONFIG_DIR", directories::ProjectDirs::config_dir).join("settings.toml"))
     }
 
     /// Where it is.
