@@ -13,7 +13,10 @@ use crate::paths::own_folder;
 
 /// Raised when a key changes its meaning. Keys may be added without that.
 const VERSION: i64 = 1;
+/// A larger file is refused.
 const LARGEST_BYTES: u64 = 1 << 20;
+/// As on Linux, where reading through more has failed before anything is saved.
+const MOST_LINKS: usize = 40;
 
 /// A TOML file, which need not exist.
 #[derive(Clone, Debug)]
@@ -86,9 +89,14 @@ impl SettingsFile {
         Ok((serde_ignored::deserialize(reader, unknown).map_err(mistake)?, warnings))
     }
 
-    /// A crash leaves the old file or the new one. A link stays a link.
+    /// A crash leaves the old file or the new one. A link stays a link, even one to a file that is not there yet.
     fn replace(&self, text: &str) -> Result<()> {
-        let path = fs::canonicalize(&self.0).unwrap_or_else(|_| self.0.clone());
+        let mut path = self.0.clone();
+        for _ in 0..MOST_LINKS {
+            let Ok(target) = fs::read_link(&path) else { break };
+            path.pop();
+            path.push(target);
+        }
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
         let mut unfinished = tempfile::NamedTempFile::new_in(folder)?;
@@ -171,6 +179,28 @@ mod tests {
             });
             assert!(outcome.is_ok() && saved.contains("version = 1"), "{saved}");
         }
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_save_follows_links_and_keeps_permissions() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+
+        let folder = tempfile::tempdir().unwrap();
+        let [first, second, target] = ["settings.toml", "link", "kept/own.toml"].map(|name| folder.path().join(name));
+        symlink(&second, &first).and_then(|()| symlink("kept/own.toml", &second)).unwrap();
+        let at = |volume| Settings { folder: None, sound: Sound { volume, mute: false } };
+        let save = |volume| SettingsFile(first.clone()).save(&at(0), &at(volume));
+        let saved = || SettingsFile(target.clone()).load::<Settings>().unwrap().0;
+
+        save(1).unwrap();
+        assert_eq!(saved(), at(1));
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+        save(2).unwrap();
+        assert_eq!((saved(), fs::metadata(&target).unwrap().permissions().mode() & 0o777), (at(2), 0o640));
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o440)).unwrap();
+        assert!(format!("{:#}", save(3).unwrap_err()).contains("read-only"));
+        assert!(saved() == at(2) && first.is_symlink() && second.is_symlink());
     }
 
     #[test]
