@@ -3,7 +3,6 @@
 use std::hint::black_box;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
 use std::time::{Duration, Instant};
 
 use storm_jobs::{Graph, GraphBuilder, Pool, Stages};
@@ -23,9 +22,9 @@ pub const LOOP_ITEMS: usize = 100_000;
 /// The least that a thread takes of the loop.
 pub const LOOP_GRAIN: usize = 1024;
 
-/// As many workers as the client has by default: one for each core, up to 8.
+/// As many workers as the client has by default.
 pub fn pool() -> Pool {
-    Pool::new(thread::available_parallelism().map_or(1, usize::from).min(8))
+    Pool::new(storm_setup::default_workers())
 }
 
 /// The nodes that wait for `node`.

@@ -11,6 +11,7 @@ use storm_setup::SettingsFile;
 use storm_world::Land;
 
 use crate::cli::Common;
+use crate::origin::Origin;
 use crate::settings::{Graphics, Settings};
 use crate::{fatal, output, session};
 
@@ -51,10 +52,8 @@ impl From<&Dat> for File {
 
 #[derive(Default, Serialize)]
 struct Report {
-    version: &'static str,
-    commit: &'static str,
-    system: String,
-    cores: usize,
+    #[serde(flatten)]
+    origin: Origin,
     devices: Vec<Device>,
     /// The one that would be used.
     device: Option<String>,
@@ -99,7 +98,8 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "Portalstorm {} ({}) on {}, {} cores", self.version, self.commit, self.system, self.cores)?;
+        let Origin { version, commit, system, cores } = &self.origin;
+        writeln!(out, "Portalstorm {version} ({commit}) on {system}, {cores} cores")?;
         for Device { name, driver, vulkan, memory_mb, missing, .. } in &self.devices {
             let chosen = if self.device.as_ref() == Some(name) { " (in use)" } else { "" };
             let missing = if missing.is_empty() { "nothing".into() } else { missing.join(", ") };
@@ -125,10 +125,7 @@ impl fmt::Display for Report {
 pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
     let file = SettingsFile::usual();
     let mut report = Report {
-        version: env!("CARGO_PKG_VERSION"),
-        commit,
-        system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-        cores: session::cores(),
+        origin: Origin::new(commit),
         settings: file.path().display().to_string(),
         log: fatal::log_path().display().to_string(),
         ..Default::default()

@@ -11,6 +11,7 @@ mod flight;
 mod game;
 mod living;
 mod net;
+mod origin;
 mod output;
 mod pictures;
 mod places;

@@ -1,6 +1,5 @@
 //! What every command starts with: workers, files and a place.
 
-use std::num::NonZero;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -14,8 +13,6 @@ use crate::engine::Engine;
 use crate::places;
 
 pub(crate) const DEFAULT_RADIUS: u32 = 8;
-/// A frame has too little work for more, and loading is soon bound by its uploads.
-const MOST_DEFAULT_WORKERS: usize = 8;
 
 #[derive(Clone)]
 pub(crate) struct Session {
@@ -24,10 +21,6 @@ pub(crate) struct Session {
     pub(crate) land: Arc<Land>,
     pub(crate) is_demo: bool,
     pub(crate) start: Place,
-}
-
-pub(crate) fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 pub(crate) fn render_options(common: &Common) -> Options {
@@ -41,7 +34,7 @@ pub(crate) fn render_options(common: &Common) -> Options {
 impl Session {
     pub(crate) fn open(common: &Common) -> Result<Self> {
         let pool =
-            Arc::new(Pool::new(common.workers.map_or(cores().min(MOST_DEFAULT_WORKERS), |workers| workers as usize)));
+            Arc::new(Pool::new(common.workers.map_or_else(storm_setup::default_workers, |workers| workers as usize)));
         let files = common.files.open(&pool)?;
         let start = places::start(common.at, files.is_demo)?;
         Ok(Self {

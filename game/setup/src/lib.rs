@@ -3,7 +3,9 @@
 mod files;
 mod paths;
 mod settings_file;
+mod workers;
 
 pub use crate::files::{FileOptions, Files};
 pub use crate::paths::{cache_folder, ensure_not_dat, typed_path};
 pub use crate::settings_file::SettingsFile;
+pub use crate::workers::{cores, default_workers};

@@ -8,7 +8,6 @@ use storm_jobs::Pool;
 
 use super::scenes::Scene;
 use crate::cli::{self, Common};
-use crate::session;
 use crate::settings::{Graphics, Presenting};
 
 #[derive(clap::Args)]
@@ -77,7 +76,7 @@ impl Options {
     pub(super) fn worker_counts(&self, usual: usize) -> Vec<usize> {
         match self.sweep.as_deref() {
             None => vec![usual],
-            Some([]) => doublings_up_to(session::cores().min(Pool::MAX_WORKERS)),
+            Some([]) => doublings_up_to(storm_setup::cores().min(Pool::MAX_WORKERS)),
             Some(asked) => asked.iter().map(|&count| count as usize).collect(),
         }
     }

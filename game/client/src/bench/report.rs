@@ -9,7 +9,8 @@ use super::limit::{Limit, Load};
 use super::measure::{Bench, Outcome};
 use super::samples::{self, Sample, Shown, spread};
 use crate::engine::Engine;
-use crate::session::{self, Session};
+use crate::origin::Origin;
+use crate::session::Session;
 
 /// Raised when a key changes its meaning. Keys may be added without that.
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -193,11 +194,9 @@ pub(super) struct Settings {
 #[derive(Serialize)]
 pub(super) struct Report<'a> {
     format_version: u32,
-    pub(super) version: &'static str,
-    pub(super) commit: &'static str,
+    #[serde(flatten)]
+    pub(super) origin: Origin,
     pub(super) is_debug_build: bool,
-    system: String,
-    cores: usize,
     pub(super) device: &'a str,
     pub(super) driver: &'a str,
     pub(super) is_software: bool,
@@ -215,11 +214,8 @@ impl<'a> Report<'a> {
         let (common, rig) = (&session.common, &outcomes[0].rig);
         Self {
             format_version: FORMAT_VERSION,
-            version: env!("CARGO_PKG_VERSION"),
-            commit,
+            origin: Origin::new(commit),
             is_debug_build: cfg!(debug_assertions),
-            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-            cores: session::cores(),
             device: &rig.device.name,
             driver: &rig.device.driver,
             is_software: rig.device.is_software,

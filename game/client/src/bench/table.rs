@@ -3,6 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use super::report::{Report, SceneReport, Settings, Spread, Stages, WindowReport};
+use crate::origin::Origin;
 
 /// Columns as wide as their widest cell: the first to the left, and the rest to the right. Each row starts a line.
 pub(super) fn write_rows(out: &mut Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
@@ -20,10 +21,11 @@ fn or_dash(value: Option<f64>, decimals: usize) -> String {
 
 impl Report<'_> {
     fn write_heading(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let Origin { version, commit, .. } = &self.origin;
         let Settings { rig, validate, trace, .. } = &self.settings;
         let ([width, height], software) =
             (rig.picture_size, if self.is_software { ", a software rasteriser" } else { "" });
-        writeln!(out, "Portalstorm {} ({}) on {}{software}; {}", self.version, self.commit, self.device, self.driver)?;
+        writeln!(out, "Portalstorm {version} ({commit}) on {}{software}; {}", self.device, self.driver)?;
         write!(
             out,
             "{width}x{height}, msaa {}, anisotropy {}, objects to {}",
