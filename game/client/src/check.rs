@@ -19,7 +19,7 @@ use crate::cli::{self, Common};
 use crate::engine::Shot;
 use crate::living::Living;
 use crate::session::Session;
-use crate::{output, render};
+use crate::{camera, output};
 
 /// Pictures are saved for no more failures than this; the rest are only counted.
 const MOST_SAVED: usize = 20;
@@ -111,7 +111,7 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     let bar = output::progress("check", options.views.into());
     for index in 0..options.views {
         let view = views.next(&engine.world);
-        let camera = render::aim(&mut engine, &view.place, Some(view.look), view.fov, options.size)?;
+        let camera = camera::aim(&mut engine, &view.place, Some(view.look), view.fov, options.size)?;
         let (picture, _) = engine.photograph(&mut living.before(&mut Shot::from(camera), 0.0))?;
         let judgement = referee.judge(&engine, &picture);
         report.add(&judgement);

@@ -2,6 +2,7 @@
 
 mod allocator;
 mod bench;
+mod camera;
 mod check;
 mod cli;
 mod doctor;
@@ -19,6 +20,7 @@ mod render;
 mod route;
 mod session;
 mod settings;
+mod spread;
 mod tour;
 mod trace;
 mod walk;

@@ -3,24 +3,16 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::Serialize;
-use storm_geometry::{Place, Position};
-use storm_render::Picture;
-use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
+use crate::camera::{DEFAULT_FOV, aim, behind_player};
 use crate::cli::{self, Common};
-use crate::engine::{Director, Engine, Shot};
-use crate::game::Game;
-use crate::living::{FIXED_STEP, Living};
+use crate::engine::Shot;
+use crate::living::Living;
 use crate::session::Session;
 use crate::{output, pictures};
-
-/// The original's vertical angle at 16:9.
-pub(crate) const DEFAULT_FOV: f32 = 53.6;
-/// Above the feet.
-pub(crate) const EYE_HEIGHT: f32 = 1.6;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -66,38 +58,6 @@ impl fmt::Display for Report {
         )?;
         write!(formatter, "{draw_commands} draw commands, {instances} instances, {triangles} triangles")
     }
-}
-
-/// The camera that `--at`, `--look` and `--fov` describe, with the world loaded round it.
-pub(crate) fn aim(engine: &mut Engine, place: &Place, look: Option<Vec3>, fov: f32, size: [u32; 2]) -> Result<Camera> {
-    let mut eye: Position = engine.arrive(place)?;
-    if look.is_none() || place.on_ground {
-        eye.point.z += EYE_HEIGHT;
-    }
-    let direction = look.map_or(place.pose.rotation * Vec3::unit_y(), |target| target - eye.point);
-    ensure!(direction.mag_sq().is_normal(), "--look must differ from the eye");
-    let eye = engine.world.locate(eye);
-    engine.load_around(eye.cell)?;
-    Ok(Camera::new(eye, direction, fov.to_radians(), size))
-}
-
-/// What the window shows at the session's start once all has loaded, with its number of draw commands.
-pub(crate) fn behind_player(
-    session: &Session,
-    engine: &mut Engine,
-    fov: f32,
-    size: [u32; 2],
-) -> Result<(Picture, u32)> {
-    let mut game = Game::new(&mut engine.world, session.is_demo, session.start, size, fov)?;
-    let feet = engine.arrive(&session.start)?;
-    game.living.settle(feet, engine)?;
-    game.seconds = FIXED_STEP;
-    // One step to be placed, one to take off if nobody can stand there, and one to be posed.
-    for _ in 0..3 {
-        let eye = game.advance(&mut engine.world, &engine.pool).camera.eye;
-        game.living.finish_loading(eye, engine)?;
-    }
-    engine.photograph(&mut game)
 }
 
 pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {

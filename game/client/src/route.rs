@@ -8,9 +8,9 @@ use storm_visibility::Camera;
 use storm_world::World;
 use ultraviolet::Vec3;
 
+use crate::camera::{DEFAULT_FOV, EYE_HEIGHT};
 use crate::engine::{Director, Shot};
 use crate::flight::Track;
-use crate::render::DEFAULT_FOV;
 
 /// The camera looks from this far behind itself to this far ahead, which rounds off the corners.
 const SMOOTHING_METRES: f32 = 1.5;
@@ -50,6 +50,12 @@ impl Flight {
             size,
             track: None,
         }
+    }
+
+    /// A route of the demo world from `eye`; for any other name, a turn on the spot.
+    pub(crate) fn along_route(eye: Position, name: Option<&str>, size: [u32; 2]) -> Self {
+        let feet = name.and_then(storm_demo::route).unwrap_or_default();
+        Self::new(eye, feet.into_iter().skip(1).map(|point| point + Vec3::unit_z() * EYE_HEIGHT), size)
     }
 
     pub(crate) fn recorded(track: Arc<Track>, size: [u32; 2]) -> Self {

@@ -8,9 +8,11 @@ use anyhow::Result;
 use serde::Serialize;
 use storm_render::Delivery;
 
-use crate::bench::{Spread, scenes};
+use crate::camera::{DEFAULT_FOV, aim, behind_player};
+use crate::route::Flight;
 use crate::session::Session;
-use crate::{output, pictures, render};
+use crate::spread::Spread;
+use crate::{output, pictures};
 
 const FRAMES: u16 = 60;
 const FLIGHT_SIZE: [u32; 2] = [640, 360];
@@ -39,12 +41,12 @@ pub(crate) fn run(session: &Session, why: impl fmt::Display) -> Result<()> {
     tracing::debug!("no event loop: {why}");
     output::note("There is no display, so here is a short tour offscreen.");
     let mut engine = session.offscreen(&session.render_options())?;
-    let (picture, _) = render::behind_player(session, &mut engine, render::DEFAULT_FOV, PICTURE_SIZE)?;
+    let (picture, _) = behind_player(session, &mut engine, DEFAULT_FOV, PICTURE_SIZE)?;
     pictures::save_png(Path::new(PICTURE), picture.size, &picture.rgba)?;
 
-    let camera = render::aim(&mut engine, &session.start, None, render::DEFAULT_FOV, FLIGHT_SIZE)?;
+    let camera = aim(&mut engine, &session.start, None, DEFAULT_FOV, FLIGHT_SIZE)?;
     let name = session.common.at.map_or(session.is_demo.then_some("town"), |at| at.name);
-    let mut flight = scenes::along_route(camera.eye, name, FLIGHT_SIZE);
+    let mut flight = Flight::along_route(camera.eye, name, FLIGHT_SIZE);
     let (mut cpu, mut whole) = (Vec::new(), Vec::new());
     for frame in 0..FRAMES {
         let begun = Instant::now();

@@ -4,26 +4,24 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use storm_geometry::Position;
 use storm_render::{Delivery, PresentMode, Renderer};
-use ultraviolet::Vec3;
 
 use super::Options;
 use super::cast::Cast;
 use super::hash::StateHash;
 use super::options::MOST_FRAMES;
-use super::report::{Figures, Rig, SceneReport, Spread, Streaming, WindowReport};
+use super::report::{Figures, Rig, SceneReport, Streaming, WindowReport};
 use super::samples::{Sample, Shown};
-use super::scenes::{self, PACED_FPS, Scene, TELEPORTS};
+use super::scenes::{self, PACED_FPS, Scene};
 use super::screen::Screen;
 use super::turns::Turns;
 use crate::engine::{Engine, Shot};
 use crate::flight::Track;
 use crate::living::FIXED_STEP;
-use crate::render::EYE_HEIGHT;
 use crate::route::Flight;
 use crate::session::Session;
 use crate::settings::Graphics;
+use crate::spread::Spread;
 use crate::{CountingAllocator, output};
 
 /// A landblock this near the viewer's is late if it is not there.
@@ -35,18 +33,6 @@ const FRAMES_BETWEEN_SIZES: usize = 8;
 
 fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
-}
-
-impl Scene {
-    /// Whether most of its frames have something to load.
-    pub(super) fn streams(self) -> bool {
-        self.is_paced() || self == Self::Trip
-    }
-
-    /// The seconds that each of its frames stands for.
-    pub(super) fn step(self) -> f32 {
-        if self.is_paced() { 1.0 / PACED_FPS as f32 } else { FIXED_STEP }
-    }
 }
 
 /// What all the scenes of a run share.
@@ -202,11 +188,7 @@ impl Run<'_, '_> {
 
     /// Gives the milliseconds that each arrival took to load.
     fn teleports(&mut self, flight: Flight, frames: u32) -> Result<Vec<f64>> {
-        let eye = |name: &str| {
-            Ok(scenes::named(name)?.position())
-                .map(|feet: Position| Position { point: feet.point + Vec3::unit_z() * EYE_HEIGHT, ..feet })
-        };
-        let eyes: Vec<Position> = TELEPORTS.into_iter().map(eye).collect::<Result<_>>()?;
+        let eyes = scenes::teleport_eyes()?;
         let (mut left, mut load_times) = (None::<Instant>, Vec::new());
         self.paced(flight, frames, |frame, flight, engine| {
             load_times.extend(left.take_if(|_| engine.world.is_loaded()).map(|left| milliseconds(left.elapsed())));

@@ -1,7 +1,5 @@
 //! A bench's results, as JSON that later releases keep reading the same way.
 
-use std::fmt;
-
 use serde::{Serialize, Serializer};
 use storm_render::{DeviceReport, PresentMode};
 
@@ -11,37 +9,10 @@ use super::samples::{self, Sample, Shown, spread};
 use crate::engine::Engine;
 use crate::origin::Origin;
 use crate::session::Session;
+use crate::spread::Spread;
 
 /// Raised when a key changes its meaning. Keys may be added without that.
 pub(super) const FORMAT_VERSION: u32 = 1;
-
-/// Percentiles by nearest rank.
-#[derive(Clone, Copy, Default, Serialize)]
-pub(crate) struct Spread {
-    pub(super) p50: f64,
-    pub(super) p99: f64,
-    pub(super) p999: f64,
-    pub(super) max: f64,
-}
-
-impl Spread {
-    /// All zero if there are no samples.
-    pub(crate) fn of(samples: Vec<f64>) -> Self {
-        Self::of_any(samples).unwrap_or_default()
-    }
-
-    pub(super) fn of_any(mut samples: Vec<f64>) -> Option<Self> {
-        samples.sort_by(f64::total_cmp);
-        let rank = |per_mille: usize| samples.get((samples.len() * per_mille).div_ceil(1000).checked_sub(1)?).copied();
-        Some(Self { p50: rank(500)?, p99: rank(990)?, p999: rank(999)?, max: rank(1000)? })
-    }
-}
-
-impl fmt::Display for Spread {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "median {:.3} ms, p99 {:.3} ms, worst {:.3} ms", self.p50, self.p99, self.max)
-    }
-}
 
 /// What only some scenes measure.
 #[derive(Default, Serialize)]
@@ -233,16 +204,5 @@ impl<'a> Report<'a> {
             },
             scenes: outcomes.iter().map(|outcome| &outcome.scene).collect(),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn percentiles_are_by_nearest_rank() {
-        let Spread { p50, p99, p999, max } = Spread::of((1..=2000).rev().map(f64::from).collect());
-        assert_eq!([p50, p99, p999, max], [1000.0, 1980.0, 1998.0, 2000.0]);
     }
 }

@@ -6,7 +6,8 @@ use anyhow::Result;
 use storm_render::GpuTimes;
 
 use super::measure::Outcome;
-use super::report::{Spread, Stages};
+use super::report::Stages;
+use crate::spread::Spread;
 
 /// The jobs that streaming costs a frame.
 const STREAMING_JOBS: [&str; 2] = ["stream", "upload"];

@@ -7,9 +7,10 @@ use ultraviolet::Vec3;
 
 use super::Options;
 use super::cast::Cast;
+use crate::camera::EYE_HEIGHT;
 use crate::engine::Engine;
+use crate::living::FIXED_STEP;
 use crate::places::PlaceOption;
-use crate::render::EYE_HEIGHT;
 use crate::route::Flight;
 use crate::session::{DEFAULT_RADIUS, Session};
 
@@ -19,10 +20,10 @@ const FLIGHT_METRES_PER_SECOND: f32 = 150.0;
 /// Above the highest ground on the way.
 const FLIGHT_CLEARANCE: f32 = 40.0;
 /// Where `teleport` goes, in turn. Each is out of range of the one before.
-pub(super) const TELEPORTS: [&str; 5] = ["town", "forest", "big-dungeon", "horizon", "dungeon"];
+const TELEPORTS: [&str; 5] = ["town", "forest", "big-dungeon", "horizon", "dungeon"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Scene {
+pub(super) enum Scene {
     /// Through the streets
     Town,
     /// Through the inn's rooms
@@ -56,14 +57,14 @@ pub(crate) enum Scene {
     Recorded,
 }
 
-/// A route of the demo world from `eye`; for any other name, a turn on the spot.
-pub(crate) fn along_route(eye: Position, name: Option<&str>, size: [u32; 2]) -> Flight {
-    let feet = name.and_then(storm_demo::route).unwrap_or_default();
-    Flight::new(eye, feet.into_iter().skip(1).map(|point| point + Vec3::unit_z() * EYE_HEIGHT), size)
+fn named(name: &str) -> Result<Place> {
+    name.parse::<PlaceOption>().map_err(|error| anyhow!(error))?.resolve(true)
 }
 
-pub(super) fn named(name: &str) -> Result<Place> {
-    name.parse::<PlaceOption>().map_err(|error| anyhow!(error))?.resolve(true)
+/// The eyes that `teleport` goes through.
+pub(super) fn teleport_eyes() -> Result<Vec<Position>> {
+    let above = |feet: Position| Position { point: feet.point + Vec3::unit_z() * EYE_HEIGHT, ..feet };
+    TELEPORTS.into_iter().map(|name| Ok(above(named(name)?.position()))).collect()
 }
 
 impl Scene {
@@ -99,8 +100,18 @@ impl Scene {
     }
 
     /// Whether it runs against the clock, with no wait for what is still loading.
-    pub(super) fn is_paced(self) -> bool {
+    fn is_paced(self) -> bool {
         matches!(self, Self::Flight | Self::Teleport)
+    }
+
+    /// Whether most of its frames have something to load.
+    pub(super) fn streams(self) -> bool {
+        self.is_paced() || self == Self::Trip
+    }
+
+    /// The seconds that each of its frames stands for.
+    pub(super) fn step(self) -> f32 {
+        if self.is_paced() { 1.0 / PACED_FPS as f32 } else { FIXED_STEP }
     }
 
     /// Loads its start, and lays out its `frames` frames.
@@ -142,8 +153,8 @@ impl Scene {
             Self::Flight => overland(engine, eye, frames as f32 / PACED_FPS as f32 * FLIGHT_METRES_PER_SECOND, size),
             Self::Trip => overland(engine, eye, frames as f32 * BLOCK_SIDE, size),
             Self::Crowd | Self::Crowd10x => over_crowd(eye, self.crowds(), size),
-            Self::Teleport | Self::Place | Self::Replay => along_route(eye, None, size),
-            _ => along_route(eye, Some(&self.name()), size),
+            Self::Teleport | Self::Place | Self::Replay => Flight::new(eye, [], size),
+            _ => Flight::along_route(eye, Some(&self.name()), size),
         };
         cast.settle(engine, flight.eye)?;
         Ok((flight, cast))

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Formatter};
 
-use super::report::{Report, SceneReport, Settings, Spread, Stages, WindowReport};
+use super::report::{Report, SceneReport, Settings, Stages, WindowReport};
 use crate::origin::Origin;
+use crate::spread::Spread;
 
 /// Columns as wide as their widest cell: the first to the left, and the rest to the right. Each row starts a line.
 pub(super) fn write_rows(out: &mut Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {

@@ -15,8 +15,8 @@ use tempfile::TempDir;
 use ultraviolet::{Rotor3, Vec3};
 
 use super::*;
+use crate::camera::{EYE_HEIGHT, aim};
 use crate::engine::Engine;
-use crate::render::{EYE_HEIGHT, aim};
 
 const SIZE: [u32; 2] = [180, 120];
 

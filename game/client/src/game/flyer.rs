@@ -5,7 +5,7 @@ use storm_world::World;
 use ultraviolet::Vec3;
 
 use super::controls::{Controls, DEGREES_PER_SECOND};
-use crate::render::EYE_HEIGHT;
+use crate::camera::EYE_HEIGHT;
 
 const METRES_PER_SECOND: f32 = 8.0;
 const FAST_FACTOR: f32 = 12.0;

@@ -74,7 +74,7 @@ impl Default for Graphics {
             render_scale: 100,
             msaa: 1,
             anisotropy: 1,
-            fov: (f64::from(crate::render::DEFAULT_FOV) * 10.0).round() / 10.0,
+            fov: (f64::from(crate::camera::DEFAULT_FOV) * 10.0).round() / 10.0,
             present: Presenting::Mailbox,
             frame_cap: 0,
             background_cap: 30,

@@ -14,10 +14,10 @@ use storm_test_server::{Config, Datagram, Happening, Kind, Link as Network, Mode
 use storm_world::{Land, World};
 use ultraviolet::Vec3;
 
+use crate::camera::DEFAULT_FOV;
 use crate::engine::Director;
 use crate::game::{Controls, Game, Link};
 use crate::net::online::{Line, Online};
-use crate::render::DEFAULT_FOV;
 
 pub(super) const FRAME: f32 = 1.0 / 60.0;
 /// The demo's dungeon, far from the town.
