@@ -15,6 +15,7 @@ mod running;
 mod screenshot;
 mod sound;
 mod status;
+mod widgets;
 
 use std::sync::Arc;
 

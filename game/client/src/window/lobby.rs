@@ -1,9 +1,10 @@
 //! The connect screen, and the list of characters after it.
 
-use egui::{Color32, Key, RichText, TextEdit, Ui};
+use egui::{Key, TextEdit, Ui};
 use storm_net::{Phase, Request};
 use storm_world::World;
 
+use super::widgets::{complaint, is_entered, is_pressed};
 use crate::game::{Game, Link};
 use crate::net::chat::printable;
 use crate::net::connect::Credentials;
@@ -83,9 +84,9 @@ impl Lobby {
             })),
         }
         if let Some(why) = self.complaint.as_ref().or(game.online().and_then(|online| online.trouble.as_ref())) {
-            ui.add(egui::Label::new(RichText::new(why).color(Color32::LIGHT_RED)).wrap());
+            complaint(ui, why);
         }
-        self.is_asked_for &= !ui.input(|input| input.key_pressed(Key::Escape));
+        self.is_asked_for &= !is_pressed(ui, Key::Escape);
     }
 
     fn form(&mut self, ui: &mut Ui, game: &mut Game, world: &World) {
@@ -105,7 +106,7 @@ impl Lobby {
             }
         });
         ui.small("The game's protocol sends the password unencrypted.");
-        if ui.button("Connect").clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
+        if ui.button("Connect").clicked() || is_pressed(ui, Key::Enter) {
             self.complaint = self.connect(game, world).err().map(|error| error.to_string());
         }
     }
@@ -123,8 +124,7 @@ impl Lobby {
             if is_needed && !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();
             }
-            if ui.button("Create").clicked() || (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)))
-            {
+            if ui.button("Create").clicked() || is_entered(ui, &field) {
                 wish = Some(Request::Create(std::mem::take(&mut self.new_name)));
             }
         });

@@ -2,6 +2,7 @@
 
 use egui::{Id, Key, TextEdit, Ui};
 
+use super::widgets::is_pressed;
 use crate::game::Game;
 use crate::places::PlaceOption;
 
@@ -35,8 +36,8 @@ impl Prompt {
                 .desired_width(460.0)
                 .char_limit(500),
         );
-        let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
-        if ui.input(|input| input.key_pressed(Key::Escape)) || (is_entered && self.typed.trim().is_empty()) {
+        let is_entered = is_pressed(ui, Key::Enter);
+        if is_pressed(ui, Key::Escape) || (is_entered && self.typed.trim().is_empty()) {
             game.refusal = None;
             return false;
         }

@@ -1,4 +1,6 @@
-//! An open window's frame, and what keys and settings do to it.
+//! An open window, from its first frame to its last.
+
+mod events;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -6,8 +8,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use storm_render::{Delivery, RenderError, Renderer};
 use storm_setup::FileOptions;
-use storm_world::LARGEST_RADIUS;
-use winit::event::WindowEvent;
 use winit::window::Window;
 
 use super::hud::{Hud, Parts};
@@ -22,14 +22,13 @@ use crate::flight::Recorder;
 use crate::game::{Game, Link};
 use crate::net::Report;
 use crate::session::Session;
-use crate::settings::{Action, Graphics, Settings};
+use crate::settings::{Graphics, Settings};
 use crate::{output, trace};
 
 /// With one worker, loading gets this long after each frame.
 const LOADING_TIME: Duration = Duration::from_millis(3);
 /// How often in a second a window that cannot be seen still runs the world.
 const HIDDEN_FPS: u32 = 20;
-const VOLUME_STEP: u32 = 10;
 
 /// All that lives as long as the files and the device stay the same.
 pub(super) struct Running {
@@ -125,55 +124,6 @@ impl Running {
         }
         self.wants_other_device |= old.gpu != graphics.gpu && matches!(self.game.link, Link::None);
         Ok(())
-    }
-
-    pub(super) fn event(&mut self, event: &WindowEvent) {
-        match *event {
-            WindowEvent::CloseRequested => self.is_closed = true,
-            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
-            WindowEvent::Focused(has_focus) => self.is_in_background = !has_focus,
-            _ => {}
-        }
-        if self.hud.takes(&self.window, event, &self.input, &mut self.game, &mut self.preferences.settings) {
-            self.input.release_all(&self.window);
-            return;
-        }
-        let was_looking = self.input.is_looking();
-        match self.input.event(&self.window, event) {
-            // The first press frees the cursor and the selection, and only the next opens the menu.
-            Some(Action::Menu) if was_looking || self.game.selection.is_some() || self.game.refusal.is_some() => {
-                (self.game.selection, self.game.refusal) = (None, None);
-            }
-            Some(action) => self.act(action),
-            None => {}
-        }
-        self.hud.menu.is_open &= !self.input.is_looking();
-    }
-
-    fn act(&mut self, action: Action) {
-        let (engine, game) = (&mut self.engine, &mut self.game);
-        let Settings { graphics, sound, .. } = &mut self.preferences.settings;
-        match action {
-            Action::Quit => self.is_closed = true,
-            Action::Screenshot => self.wants_screenshot = true,
-            Action::Fly => game.fly_or_land(),
-            Action::Use => game.use_selection(),
-            Action::FirstPerson => game.chase.first_person = !game.chase.first_person,
-            Action::Freeze => engine.freeze_or_thaw(),
-            Action::Earlier => engine.time.day_share = (engine.time.day_share - 1.0 / 24.0).rem_euclid(1.0),
-            Action::Later => engine.time.day_share = (engine.time.day_share + 1.0 / 24.0).rem_euclid(1.0),
-            Action::Weather => {
-                engine.time.weather = (engine.time.weather + 1) % engine.world.sky.weathers().len().max(1)
-            }
-            Action::Mute => sound.mute = !sound.mute,
-            Action::Quieter => sound.volume = sound.volume.saturating_sub(VOLUME_STEP),
-            Action::Louder => sound.volume = (sound.volume + VOLUME_STEP).min(100),
-            Action::Nearer => graphics.land_distance = graphics.land_distance.saturating_sub(1),
-            Action::Farther => graphics.land_distance = (graphics.land_distance + 1).min(LARGEST_RADIUS),
-            Action::Fullscreen => graphics.fullscreen = !graphics.fullscreen,
-            _ => {}
-        }
-        self.hud.act(action);
     }
 
     pub(super) fn is_over(&self) -> bool {

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::thread::JoinHandle;
 
-use egui::{Color32, Key, RichText, TextEdit, Ui};
+use egui::{TextEdit, Ui};
 use storm_setup::SettingsFile;
 
 use crate::session::Session;
+use crate::window::widgets::{complaint, is_entered};
 
 #[derive(Default)]
 pub(in crate::window) struct Files {
@@ -35,7 +36,7 @@ impl Files {
             ));
         }
         ui.add_enabled_ui(is_offline, |ui| ui.horizontal(|ui| self.chooser(ui)));
-        self.complaint.as_ref().map(|why| ui.label(RichText::new(why).color(Color32::LIGHT_RED)));
+        self.complaint.iter().for_each(|why| complaint(ui, why));
         ui.separator();
         ui.label(format!("Settings and screenshots are in {}", settings.path().with_file_name("").display()));
         ui.label(format!("The log is {}", crate::fatal::log_path().display()));
@@ -47,7 +48,7 @@ impl Files {
             self.picker = Some(std::thread::spawn(dialog));
         }
         let field = ui.add(TextEdit::singleline(&mut self.typed).hint_text("or paste its path, and press Enter"));
-        if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !self.typed.trim().is_empty() {
+        if is_entered(ui, &field) && !self.typed.trim().is_empty() {
             self.choice = Some(storm_setup::typed_path(&self.typed));
         }
         if let Some(picker) = self.picker.take_if(|picker| picker.is_finished()) {
