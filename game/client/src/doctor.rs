@@ -6,14 +6,14 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use storm_dat::{Dat, Dats};
 use storm_jobs::Pool;
-use storm_render::{DeviceReport, Renderer};
+use storm_render::{DeviceReport, Options, Renderer};
 use storm_setup::SettingsFile;
 use storm_world::Land;
 
 use crate::cli::Common;
 use crate::origin::Origin;
 use crate::settings::{Graphics, Settings};
-use crate::{fatal, output, session};
+use crate::{device, fatal, output};
 
 #[derive(Serialize)]
 struct Device {
@@ -77,12 +77,11 @@ impl Report {
         None
     }
 
-    fn examine_devices(&mut self, common: &Common) {
+    fn examine_devices(&mut self, options: Options, common: &Common) {
         let Some(devices) = self.attempt(storm_render::devices()) else { return };
         self.devices = devices.into_iter().map(Device::from).collect();
-        let Some(renderer) = self.attempt(Renderer::offscreen(&session::render_options(common), &Pool::new(1))) else {
-            return;
-        };
+        let opened = device::open(options, common, &mut self.warnings, |it| Renderer::offscreen(it, &Pool::new(1)));
+        let Some(renderer) = self.attempt(opened) else { return };
         self.device = Some(renderer.device().name.clone());
         if renderer.device().is_software {
             self.warnings.push("the device is a software rasteriser, which is slow; install your card's driver".into());
@@ -133,7 +132,9 @@ pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
     let settings: Settings;
     (settings, report.warnings) = report.attempt(file.load()).unwrap_or_default();
     report.graphics = settings.graphics.clone();
-    report.examine_devices(&Common { gpu: common.gpu.clone().or(Some(settings.graphics.gpu)), ..common.clone() });
+    let mut options = device::options(common);
+    options.device = options.device.or(Some(settings.graphics.gpu).filter(|name| !name.is_empty()));
+    report.examine_devices(options, common);
     match report.attempt(common.files.open_unless_demo()) {
         Some(Some(dats)) => report.examine_files(dats),
         found => report.is_demo = found.is_some(),
@@ -141,4 +142,23 @@ pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
     output::report(common.json, &report)?;
     ensure!(report.problems.is_empty(), "{}", report.problems.join("; "));
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_card_is_a_problem_only_if_the_command_line_names_it() {
+        let examined = |gpu: Option<&str>| {
+            let (mut report, mut options) = (Report::default(), Options::default());
+            options.device = Some("abacus".into());
+            report.examine_devices(options, &Common { gpu: gpu.map(String::from), ..Default::default() });
+            report
+        };
+        let Report { device, warnings, problems, .. } = examined(None);
+        assert!(device.is_some() && problems.is_empty() && warnings[0].contains("abacus"), "{problems:?}");
+        let Report { device, problems, .. } = examined(Some("abacus"));
+        assert!(device.is_none() && problems[0].contains("abacus"), "{problems:?}");
+    }
 }

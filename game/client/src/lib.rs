@@ -5,6 +5,7 @@ mod bench;
 mod camera;
 mod check;
 mod cli;
+mod device;
 mod doctor;
 mod engine;
 mod fatal;

@@ -10,7 +10,7 @@ use storm_world::{Land, Sky, SkyTime};
 
 use crate::cli::Common;
 use crate::engine::Engine;
-use crate::places;
+use crate::{device, places};
 
 pub(crate) const DEFAULT_RADIUS: u32 = 8;
 
@@ -21,14 +21,6 @@ pub(crate) struct Session {
     pub(crate) land: Arc<Land>,
     pub(crate) is_demo: bool,
     pub(crate) start: Place,
-}
-
-pub(crate) fn render_options(common: &Common) -> Options {
-    let mut options = Options::default();
-    (options.device, options.validate) = (common.gpu.clone(), common.validate);
-    (options.samples, options.anisotropy) = (common.msaa.unwrap_or(1), common.anisotropy.unwrap_or(1));
-    options.cache = Some(storm_setup::cache_folder());
-    options
 }
 
 impl Session {
@@ -47,7 +39,7 @@ impl Session {
     }
 
     pub(crate) fn render_options(&self) -> Options {
-        render_options(&self.common)
+        device::options(&self.common)
     }
 
     pub(crate) fn engine(&self, renderer: Renderer) -> Result<Engine> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use storm_render::{Delivery, RenderError, Renderer};
+use storm_render::{Delivery, Renderer};
 use storm_setup::FileOptions;
 use winit::window::Window;
 
@@ -22,8 +22,8 @@ use crate::flight::Recorder;
 use crate::game::{Game, Link};
 use crate::net::Report;
 use crate::session::Session;
-use crate::settings::{Graphics, Settings};
-use crate::{output, trace};
+use crate::settings::Settings;
+use crate::{device, output, trace};
 
 /// With one worker, loading gets this long after each frame.
 const LOADING_TIME: Duration = Duration::from_millis(3);
@@ -48,31 +48,13 @@ pub(super) struct Running {
     window: Arc<Window>,
 }
 
-fn render_options(session: &Session, graphics: &Graphics) -> storm_render::Options {
-    let mut options = session.render_options();
-    (options.samples, options.anisotropy, options.device) =
-        (graphics.msaa, graphics.anisotropy, Some(graphics.gpu.clone()).filter(|name| !name.is_empty()));
-    options
-}
-
-/// A card that the settings name may have been replaced since, which must not keep the player from the menu.
-fn open_renderer(window: &Arc<Window>, session: &Session, preferences: &mut Preferences) -> Result<Renderer> {
-    let mut options = render_options(session, &preferences.settings.graphics);
-    match Renderer::for_window(window.clone(), &options, &session.pool) {
-        Err(why @ (RenderError::NoSuchDevice { .. } | RenderError::Unsuitable(_)))
-            if options.device.is_some() && options.device != session.common.gpu =>
-        {
-            preferences.warnings.push(why.to_string());
-            options.device = None;
-            Ok(Renderer::for_window(window.clone(), &options, &session.pool)?)
-        }
-        opened => Ok(opened?),
-    }
-}
-
 impl Running {
     pub(super) fn open(window: Arc<Window>, session: Session, mut preferences: Preferences) -> Result<Self> {
-        let mut engine = session.engine(open_renderer(&window, &session, &mut preferences)?)?;
+        let options = device::options_from(&preferences.settings.graphics, &session.common);
+        let renderer = device::open(options, &session.common, &mut preferences.warnings, |options| {
+            Renderer::for_window(window.clone(), options, &session.pool)
+        })?;
+        let mut engine = session.engine(renderer)?;
         let settings = &preferences.settings;
         let mut running = Self {
             game: Game::new(&mut engine.world, session.is_demo, session.start, [1, 1], settings.graphics.fov as f32)?,
@@ -117,7 +99,8 @@ impl Running {
         self.speakers.follow(settings.sound);
         let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
         if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {
-            self.engine.renderer.change_quality(&render_options(&self.session, graphics), &self.session.pool)?;
+            let options = device::options_from(graphics, &self.session.common);
+            self.engine.renderer.change_quality(&options, &self.session.pool)?;
         }
         if old.fullscreen != graphics.fullscreen {
             self.window.set_fullscreen(fullscreen(graphics.fullscreen));

@@ -1,0 +1,43 @@
+//! Which graphics device is used, and how.
+
+use storm_render::{Options, RenderError, Renderer};
+
+use crate::cli::Common;
+use crate::settings::Graphics;
+
+/// As the command line says.
+pub(crate) fn options(common: &Common) -> Options {
+    let mut options = Options::default();
+    (options.device, options.validate) = (common.gpu.clone(), common.validate);
+    (options.samples, options.anisotropy) = (common.msaa.unwrap_or(1), common.anisotropy.unwrap_or(1));
+    options.cache = Some(storm_setup::cache_folder());
+    options
+}
+
+/// As settings say that the command line has already overridden.
+pub(crate) fn options_from(graphics: &Graphics, common: &Common) -> Options {
+    let mut options = options(common);
+    (options.samples, options.anisotropy) = (graphics.msaa, graphics.anisotropy);
+    options.device = Some(graphics.gpu.clone()).filter(|name| !name.is_empty());
+    options
+}
+
+/// A card that the settings name may have been replaced since, which must not keep the player from the menu: any other
+/// then stands in, with a warning. None stands in for the one that `--gpu` names.
+pub(crate) fn open(
+    mut options: Options,
+    common: &Common,
+    warnings: &mut Vec<String>,
+    renderer: impl Fn(&Options) -> Result<Renderer, RenderError>,
+) -> Result<Renderer, RenderError> {
+    match renderer(&options) {
+        Err(why @ (RenderError::NoSuchDevice { .. } | RenderError::Unsuitable(_)))
+            if options.device.is_some() && options.device != common.gpu =>
+        {
+            warnings.push(why.to_string());
+            options.device = None;
+            renderer(&options)
+        }
+        opened => opened,
+    }
+}
