@@ -31,7 +31,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 pub use crate::allocator::CountingAllocator;
 use crate::cli::{Cli, Command};
@@ -48,7 +48,7 @@ pub struct Program<'a> {
 /// Does what the command line says.
 pub fn run(program: Program<'_>) -> ExitCode {
     let (arguments, password) = net::launcher::rewrite(std::env::args_os().collect());
-    let cli = Cli::parse_from(arguments);
+    let cli = Cli::read(arguments).unwrap_or_else(|mistake| mistake.exit());
     let is_windowed = match &cli.command {
         None => true,
         Some(Command::Connect(options)) => !options.headless,
