@@ -1,5 +1,4 @@
 //! Reading dat files: the container, records and pixels, on generated data shaped like the game's.
-#![allow(missing_docs, reason = "criterion's macros make public functions")]
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use std::hint::black_box;

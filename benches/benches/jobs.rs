@@ -1,7 +1,5 @@
 //! The job system alone. The `ratios` program sets the same work beside rayon and bevy_tasks.
 
-#![allow(missing_docs, reason = "criterion generates a public function")]
-
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};

@@ -1,7 +1,5 @@
 //! One tick of running bodies in the demo town, with few landblocks loaded and with many.
 
-#![allow(missing_docs, reason = "criterion generates a public function")]
-
 use std::f32::consts::TAU;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};

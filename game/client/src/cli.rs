@@ -1,19 +1,21 @@
 //! The command line.
 
 use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
 use storm_jobs::Pool;
 use storm_setup::FileOptions;
 use storm_world::LARGEST_RADIUS;
 use ultraviolet::Vec3;
 
 use crate::places::PlaceOption;
-use crate::settings::{FIELDS_OF_VIEW, Graphics, Quality};
+use crate::settings::{FIELDS_OF_VIEW, Graphics, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE, Quality};
 use crate::trace::{Probe, Probes};
 use crate::{bench, check, net, render, walk, window};
 
@@ -161,12 +163,22 @@ pub(crate) fn size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or(format!("expected a size such as 1280x720, with sides from 1 to {LARGEST_SIDE}"))
 }
 
+pub(crate) fn degrees<T: FromStr + Copy + Into<f64>>(text: &str, range: RangeInclusive<f64>) -> Result<T, String> {
+    let value = text.trim().parse().ok().filter(|&value: &T| range.contains(&value.into()));
+    value.ok_or_else(|| format!("expected degrees from {} to {}", range.start(), range.end()))
+}
+
 pub(crate) fn field_of_view(text: &str) -> Result<f32, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|&degrees: &f32| FIELDS_OF_VIEW.contains(&degrees.into()))
-        .ok_or("expected degrees from 1 to 150".into())
+    degrees(text, FIELDS_OF_VIEW)
+}
+
+pub(crate) fn render_scale() -> impl TypedValueParser<Value = u32> {
+    value_parser!(u32).range(i64::from(LEAST_RENDER_SCALE)..=i64::from(LARGEST_RENDER_SCALE))
+}
+
+/// As it is typed.
+pub(crate) fn name_of(value: &impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
 fn day_share(text: &str) -> Result<f32, String> {

@@ -1,7 +1,7 @@
 //! Standard output and standard error, either of which may be closed.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
@@ -30,8 +30,9 @@ pub(crate) fn note(message: impl Display) {
 
 /// A bar on standard error, if that is a terminal.
 pub(crate) fn progress(what: &str, steps: u64) -> ProgressBar {
-    let bar = if io::stderr().is_terminal() { ProgressBar::new(steps) } else { ProgressBar::hidden() };
-    let style =
-        ProgressStyle::with_template("{prefix} {bar:40} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    bar.with_style(style).with_prefix(what.to_owned()).with_finish(indicatif::ProgressFinish::AndClear)
+    let style = ProgressStyle::with_template("{prefix} {bar:40} {pos}/{len}").expect("the template is sound");
+    ProgressBar::new(steps)
+        .with_style(style)
+        .with_prefix(what.to_owned())
+        .with_finish(indicatif::ProgressFinish::AndClear)
 }

@@ -10,7 +10,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::bindings::{Bindings, Key};
-pub(crate) use self::graphics::{FIELDS_OF_VIEW, Graphics, Presenting, Quality};
+pub(crate) use self::graphics::{
+    FIELDS_OF_VIEW, Graphics, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE, Presenting, Quality,
+};
 pub(crate) use self::keys::{Action, Preset};
 use self::values::{between, by_name, within};
 

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
+use storm_geometry::BLOCK_SIDE;
 use storm_visibility::{Camera, Frustum, mark_visible};
 use storm_world::Spheres;
 use ultraviolet::{Rotor3, Vec3};
@@ -11,7 +12,6 @@ use crate::measure::{Bench, Comparison, mean_of};
 
 const ENTITIES: usize = 100_000;
 const LANDBLOCKS_ACROSS: usize = 25;
-const LANDBLOCK_METRES: f32 = 192.0;
 const REPEATS: u32 = 8;
 
 /// About the least that an engine keeps for an object: 40 bytes.
@@ -30,7 +30,7 @@ fn entities() -> Vec<Entity> {
     let entity = |index: usize| {
         let landblock = index * LANDBLOCKS_ACROSS * LANDBLOCKS_ACROSS / ENTITIES;
         let [x, y] = [landblock / LANDBLOCKS_ACROSS, landblock % LANDBLOCKS_ACROSS]
-            .map(|corner| (corner as f32 + random.random::<f32>()) * LANDBLOCK_METRES);
+            .map(|corner| (corner as f32 + random.random::<f32>()) * BLOCK_SIDE);
         let (centre, radius) = (Vec3::new(x, y, random.random_range(0.0..60.0)), random.random_range(0.3..8.0));
         Entity { centre, radius, rotation: Rotor3::identity(), scale: 1.0, model: 0 }
     };
@@ -47,7 +47,7 @@ fn mark_one_by_one(entities: &[Entity], frustum: &Frustum, eye: Vec3, visible: &
 pub(crate) fn compare(bench: &Bench) -> Result<Vec<Comparison>> {
     let (entities, mut columns) = (entities(), Spheres::default());
     entities.iter().for_each(|entity| columns.push(entity.centre, entity.radius));
-    let middle = LANDBLOCKS_ACROSS as f32 * LANDBLOCK_METRES / 2.0;
+    let middle = LANDBLOCKS_ACROSS as f32 * BLOCK_SIDE / 2.0;
     let eye = Vec3::new(middle, middle, 40.0);
     let camera = Camera::new(Default::default(), Vec3::new(0.4, 1.0, -0.1), 0.935, [1920, 1080]);
     let frustum = Frustum::new(&camera, camera.screen(), 0.0);

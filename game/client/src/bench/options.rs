@@ -29,7 +29,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = cli::size)]
     pub(super) size: [u32; 2],
     /// Draw at this share of that width and height [default: 100, or as --quality says]
-    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(25..=200))]
+    #[arg(long, value_name = "PERCENT", value_parser = cli::render_scale())]
     render_scale: Option<u32>,
     /// Record every frame and submit none, to measure the CPU alone; uploads still happen
     #[arg(long)]

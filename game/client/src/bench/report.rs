@@ -6,6 +6,7 @@ use storm_render::{DeviceReport, PresentMode};
 use super::limit::{Limit, Load};
 use super::measure::{Bench, Outcome};
 use super::samples::{self, Sample, Shown, spread};
+use crate::cli::name_of;
 use crate::engine::Engine;
 use crate::origin::Origin;
 use crate::session::Session;
@@ -196,7 +197,7 @@ impl<'a> Report<'a> {
             settings: Settings {
                 dats: (!session.is_demo).then(|| session.land.dats.portal().path().display().to_string()),
                 at: common.at.map(|_| session.start.to_string()),
-                quality: common.quality.map(|quality| format!("{quality:?}").to_lowercase()),
+                quality: common.quality.as_ref().map(name_of),
                 render_scale: bench.graphics.render_scale,
                 rig: rig.clone(),
                 validate: common.validate,

@@ -8,6 +8,7 @@ use ultraviolet::Vec3;
 use super::Options;
 use super::cast::Cast;
 use crate::camera::EYE_HEIGHT;
+use crate::cli::name_of;
 use crate::engine::Engine;
 use crate::living::FIXED_STEP;
 use crate::places::PlaceOption;
@@ -69,7 +70,7 @@ pub(super) fn teleport_eyes() -> Result<Vec<Position>> {
 
 impl Scene {
     pub(super) fn name(self) -> String {
-        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+        name_of(&self)
     }
 
     pub(super) fn radius(self) -> u32 {

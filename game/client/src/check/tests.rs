@@ -9,7 +9,7 @@ use storm_geometry::{Place, Position, by_key};
 use storm_jobs::Pool;
 use storm_reference::Shown;
 use storm_render::{Picture, Renderer, Shows};
-use storm_visibility::{Camera, LAYERS, MOST_VISITS};
+use storm_visibility::{Camera, FIRST_LIVE_INSTANCE, LAYERS, MOST_VISITS};
 use storm_world::{Entity, Land};
 use tempfile::TempDir;
 use ultraviolet::{Rotor3, Vec3};
@@ -164,7 +164,7 @@ fn a_live_entity_is_whole_from_both_sides_of_a_doorway() {
         for eye in [street, room] {
             let picture =
                 studio.judge(&referee, Camera::new(eye, at(home).point + Vec3::unit_z() * 0.5 - eye.point, 0.7, SIZE));
-            let is_live = |probe: &&storm_render::Probe| matches!(probe.shows, Shows::Mesh { instance, .. } if instance >= 1 << 24);
+            let is_live = |probe: &&storm_render::Probe| matches!(probe.shows, Shows::Mesh { instance, .. } if instance >= FIRST_LIVE_INSTANCE);
             assert!(picture.probes.iter().filter(is_live).count() > 200, "{home}");
         }
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use winit::keyboard::KeyCode;
 
 use super::keys::{Action, Preset};
-use super::values::name_of;
+use crate::cli::name_of;
 
 /// A key by its place on a US keyboard. Its name is the web's `code`, less any `Key`, `Digit` or `Arrow` before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

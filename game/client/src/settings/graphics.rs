@@ -11,6 +11,9 @@ use crate::session::DEFAULT_RADIUS;
 
 /// Vertical, in degrees.
 pub(crate) const FIELDS_OF_VIEW: RangeInclusive<f64> = 1.0..=150.0;
+/// In per cent.
+pub(crate) const LEAST_RENDER_SCALE: u32 = 25;
+pub(crate) const LARGEST_RENDER_SCALE: u32 = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -41,7 +44,7 @@ pub(crate) struct Graphics {
     #[serde(deserialize_with = "within::<0, LARGEST_RADIUS, _>")]
     pub(crate) object_distance: u32,
     /// Per cent of the window's width and height.
-    #[serde(deserialize_with = "within::<25, 200, _>")]
+    #[serde(deserialize_with = "within::<LEAST_RENDER_SCALE, LARGEST_RENDER_SCALE, _>")]
     pub(crate) render_scale: u32,
     #[serde(deserialize_with = "within::<1, 8, _>")]
     pub(crate) msaa: u32,

@@ -6,6 +6,8 @@ use clap::ValueEnum;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use crate::cli::name_of;
+
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Number {
@@ -26,10 +28,6 @@ pub(super) fn between<'a, D: Deserializer<'a>>(from: D, range: RangeInclusive<f6
 pub(super) fn within<'a, const LEAST: u32, const MOST: u32, D: Deserializer<'a>>(from: D) -> Result<u32, D::Error> {
     let value = between(from, LEAST.into()..=MOST.into())?;
     if value.fract() == 0.0 { Ok(value as u32) } else { Err(Error::custom("expected a whole number")) }
-}
-
-pub(super) fn name_of(value: &impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
 /// As on the command line, in any letter case.

@@ -22,7 +22,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "DEG", value_parser = cli::field_of_view)]
     fov: Option<f32>,
     /// Draw the world at this share of the window's width and height
-    #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(u32).range(25..=200))]
+    #[arg(long, value_name = "PERCENT", value_parser = cli::render_scale())]
     render_scale: Option<u32>,
     /// When frames reach the screen
     #[arg(long, value_name = "MODE", ignore_case = true)]
@@ -34,7 +34,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "PRESET", ignore_case = true)]
     keys: Option<Preset>,
     /// Degrees of turn for each count of the mouse
-    #[arg(long, value_name = "DEG", value_parser = sensitivity)]
+    #[arg(long, value_name = "DEG", value_parser = |text: &str| cli::degrees::<f64>(text, SENSITIVITIES))]
     sensitivity: Option<f64>,
     /// Look down when the mouse moves forward
     #[arg(long)]
@@ -48,11 +48,6 @@ pub(crate) struct Options {
     /// Record the camera's flight, for `bench --flight`
     #[arg(long, value_name = "FILE", value_parser = cli::output())]
     pub(super) record_flight: Option<PathBuf>,
-}
-
-fn sensitivity(text: &str) -> Result<f64, String> {
-    let degrees = text.trim().parse().ok().filter(|degrees| SENSITIVITIES.contains(degrees));
-    degrees.ok_or("expected degrees from 0.001 to 10".into())
 }
 
 fn set<T>(setting: &mut T, given: Option<T>) {

@@ -5,6 +5,7 @@ use egui::{Align2, Color32, FontId, Sense, Stroke, Ui, pos2, vec2};
 
 use super::hud::Parts;
 use super::pace::Pace;
+use crate::cli::name_of;
 use crate::trace::Probe;
 
 const GRAPH_COLUMNS: usize = 256;
@@ -92,7 +93,7 @@ impl Profiler {
             ui.label("Probe");
             for &probe in Probe::value_variants() {
                 let mut is_on = session.common.probes.is_on(probe);
-                if ui.checkbox(&mut is_on, format!("{probe:?}").to_lowercase()).changed() {
+                if ui.checkbox(&mut is_on, name_of(&probe)).changed() {
                     session.common.probes.switch(probe, is_on);
                 }
             }

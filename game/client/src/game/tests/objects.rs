@@ -7,10 +7,9 @@ use storm_demo::{Body, Outfit, population};
 use storm_life::{OWN_GUIDS, Sound};
 use storm_test_server::{Happening, Kind, Looks, Site};
 
-use super::stage::{DUNGEON, FRAME, Stage, assert_near, beside, model};
+use super::stage::{ADA, DUNGEON, FRAME, Stage, assert_near, beside, forward, model};
 use crate::game::Controls;
 
-const ADA: u32 = 0x5000_0001;
 /// The demo's script that keeps a hundred sparks alive.
 const SPARKS: u32 = 0x3300_0008;
 
@@ -37,11 +36,11 @@ fn visit_dungeon(stage: &mut Stage, seconds: f32) {
 fn another_player_runs_smoothly_between_its_reports_and_is_seen_to_jump() {
     let mut stage = Stage::new();
     stage.join("Bo");
-    stage.hold(Controls { forward: 1.0, ..Default::default() }, 0.7);
+    stage.hold(forward(), 0.7);
     stage.server.take_reports();
     for _ in 0..150 {
         let before = stage.clients[1].sees(ADA).unwrap();
-        stage.hold(Controls { forward: 1.0, ..Default::default() }, FRAME);
+        stage.hold(forward(), FRAME);
         let now = stage.clients[1].sees(ADA).unwrap();
         let (speed, lag) = ((now.y - before.y) / FRAME, (stage.ada().feet() - now).mag());
         assert!((6.5..12.5).contains(&speed) && lag < 1.5, "{speed} m/s, {lag} m behind");
@@ -76,7 +75,7 @@ fn a_person_walks_where_it_is_sent_and_a_correction_glides() {
 fn a_thing_is_held_stowed_taken_out_and_dropped_and_settles() {
     let mut stage = Stage::new();
     let thing = stage.add(Kind::Item, statue(), Site::HeldBy(ADA));
-    stage.hold(Controls { forward: 1.0, ..Default::default() }, 1.0);
+    stage.hold(forward(), 1.0);
     let is_in_hand = |stage: &mut Stage| {
         let from_feet = stage.ada().sees(thing).unwrap() - stage.ada().feet();
         (0.1..0.8).contains(&from_feet.x) && from_feet.y.abs() < 0.8 && (0.5..1.5).contains(&from_feet.z)

@@ -4,14 +4,8 @@ use storm_net::{Phase, Request};
 use storm_test_server::{Happening, Report, Spot};
 use ultraviolet::Vec3;
 
-use super::stage::{DUNGEON, Stage, assert_near, beside};
+use super::stage::{ADA, DUNGEON, FRAME, Stage, assert_near, beside, forward};
 use crate::game::Controls;
-
-const ADA: u32 = 0x5000_0001;
-
-fn forward() -> Controls {
-    Controls { forward: 1.0, ..Default::default() }
-}
 
 fn spots(reports: Vec<Report>) -> Vec<Spot> {
     let spot = |report| if let Report::Keys(spot) | Report::Position(spot) = report { Some(spot) } else { None };
@@ -104,7 +98,7 @@ fn a_correction_is_obeyed_and_no_old_position_follows_it() {
     stage.hold(forward(), 2.0);
     stage.server.stage(ADA, Happening::Corrected(back));
     // The keys are let go as it arrives, which is reported with a position.
-    stage.hold(forward(), 1.0 / 60.0);
+    stage.hold(forward(), FRAME);
     stage.server.take_reports();
     stage.run(2.0);
     assert_near(stage.ada().feet(), back, 1.0);
@@ -120,7 +114,7 @@ fn the_servers_echoes_never_pull_the_player_back() {
     stage.hold(forward(), 0.5);
     for _ in 0..180 {
         let before = stage.ada().feet().y;
-        stage.hold(forward(), 1.0 / 60.0);
+        stage.hold(forward(), FRAME);
         assert!(stage.ada().feet().y > before + 0.1);
     }
 }
@@ -135,7 +129,7 @@ fn a_runner_is_teleported_at_any_loss_and_appears_there() {
         stage.ada().game.say("/teleloc 0x02800100 [0 0 0.005] 0 0 0 -1");
         // The server faults a position from before, and one that comes before the arrival.
         let arrives = |_: &u32| {
-            stage.hold(forward(), 1.0 / 60.0);
+            stage.hold(forward(), FRAME);
             stage.ada().game.place().is_some_and(|place| place.cell.0 == DUNGEON.cell)
         };
         (0..600).find(arrives).unwrap();

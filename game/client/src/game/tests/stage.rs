@@ -19,6 +19,8 @@ use crate::engine::Director;
 use crate::game::{Controls, Game, Link};
 use crate::net::online::{Line, Online};
 
+/// The first player's guid.
+pub(super) const ADA: u32 = 0x5000_0001;
 pub(super) const FRAME: f32 = 1.0 / 60.0;
 /// The demo's dungeon, far from the town.
 pub(super) const DUNGEON: Spot = Spot { cell: 0x0280_0100, point: [0.0, 0.0, 0.005], rotation: [0.0, 0.0, 0.0, -1.0] };
@@ -30,6 +32,10 @@ const START: Vec3 = Vec3::new(119.5, 88.0, 44.005);
 pub(super) fn beside(offset: [f32; 3]) -> Spot {
     let point = START + offset.into();
     Spot { cell: TOWN.land_cell(point).0, point: point.into(), rotation: [1.0, 0.0, 0.0, 0.0] }
+}
+
+pub(super) fn forward() -> Controls {
+    Controls { forward: 1.0, ..Default::default() }
 }
 
 pub(super) fn model(body: Body) -> Model {

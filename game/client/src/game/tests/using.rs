@@ -4,10 +4,8 @@ use storm_demo::population;
 use storm_geometry::ObjectId;
 use storm_test_server::{Happening, Kind, Report, Site, Spot};
 
-use super::stage::{DUNGEON, Stage, assert_near, beside};
+use super::stage::{ADA, DUNGEON, Stage, assert_near, beside, forward};
 use crate::game::{Controls, turn_between};
-
-const ADA: u32 = 0x5000_0001;
 
 fn select(stage: &mut Stage, guid: u32, spot: Spot) {
     stage.ada().click(spot);
@@ -23,7 +21,7 @@ fn faces(stage: &mut Stage, heading: f32) -> bool {
 fn a_door_blocks_until_a_second_click_walks_up_and_opens_it() {
     let (mut stage, spot) = (Stage::new(), beside([0.0, 6.0, 0.0]));
     let door = stage.add(Kind::Door, population().doors[0].body, Site::At(spot));
-    let walk = Controls { forward: 1.0, walk: true, ..Default::default() };
+    let walk = Controls { walk: true, ..forward() };
     stage.hold(walk, 4.0);
     assert!(stage.ada().feet().y < spot.point[1]);
 

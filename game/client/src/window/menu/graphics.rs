@@ -6,7 +6,7 @@ use storm_render::DeviceReport;
 use storm_world::LARGEST_RADIUS;
 
 use super::{choice, row, slider};
-use crate::settings::{Graphics, Presenting, Quality};
+use crate::settings::{Graphics, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE, Presenting, Quality};
 
 /// Slower than this, the menu could hardly be used to undo it.
 const LEAST_CAP: u32 = 10;
@@ -38,7 +38,9 @@ pub(super) fn show(ui: &mut Ui, graphics: &mut Graphics) {
     {
         row(ui, name, |ui| drop(ui.add(slider(distance, 0..=LARGEST_RADIUS)).on_hover_text("in landblocks of 192 m")));
     }
-    row(ui, "Render scale", |ui| drop(ui.add(slider(&mut graphics.render_scale, 25..=200).suffix("%"))));
+    row(ui, "Render scale", |ui| {
+        drop(ui.add(slider(&mut graphics.render_scale, LEAST_RENDER_SCALE..=LARGEST_RENDER_SCALE).suffix("%")))
+    });
     row(ui, "Field of view", |ui| drop(ui.add(slider(&mut graphics.fov, 30.0..=120.0).suffix("°"))));
     choice(ui, "Multisampling", &mut graphics.msaa, &[(1, "off"), (2, "2x"), (4, "4x"), (8, "8x")]);
     choice(ui, "Anisotropy", &mut graphics.anisotropy, &[(1, "off"), (2, "2x"), (4, "4x"), (8, "8x"), (16, "16x")]);
