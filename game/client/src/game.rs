@@ -32,6 +32,7 @@ const ZOOM_STEP: f32 = 1.2;
 const VIEWER_LIGHT_HEIGHT: f32 = 2.0;
 /// Nearer than this, the camera would be looking through the player's own head.
 const CONCEALING_METRES: f32 = 0.7;
+/// A click on anything farther selects nothing.
 const PICKING_METRES: f32 = 300.0;
 
 enum Motion {

@@ -46,6 +46,7 @@ pub(super) struct Options {
     sweep: Option<Vec<u32>>,
 }
 
+/// More may not be asked for, and a longer recorded flight is spread over so many.
 pub(super) const MOST_FRAMES: u32 = 1_000_000;
 
 fn doublings_up_to(most: usize) -> Vec<usize> {

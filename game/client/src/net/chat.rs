@@ -5,7 +5,9 @@ use std::fmt::Display;
 
 use storm_net::Action;
 
+/// Past this, the oldest is dropped.
 const KEPT_LINES: usize = 200;
+/// In characters; the rest is cut off.
 const LONGEST_LINE: usize = 1000;
 
 /// Text from a server, without the characters that a terminal would obey.

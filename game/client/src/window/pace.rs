@@ -9,6 +9,7 @@ use crate::trace;
 
 /// Figures are averaged over this long, which is about as fast as they can be read.
 const PERIOD: Duration = Duration::from_millis(500);
+/// Past this, the oldest is dropped.
 const REMEMBERED_FRAMES: usize = 4096;
 
 /// Milliseconds by name.

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 /// How often all the intervals of one comparison hold together.
 pub(super) const CONFIDENCE: f64 = 0.95;
-/// Enough to bear several disturbed rounds with the default scenes' 36 stages.
+/// Enough to bear several disturbed rounds with the three dozen stages of the default scenes.
 pub(super) const USUAL_ROUNDS: u16 = 30;
 /// A change of fewer per cent than this is no change: where the linker happens to put code can make one.
 pub(super) const MARGIN_PERCENT: f64 = 2.0;
