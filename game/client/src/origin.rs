@@ -14,6 +14,6 @@ pub(crate) struct Origin {
 
 impl Origin {
     pub(crate) fn new(commit: &'static str) -> Self {
-        Self { version: env!("CARGO_PKG_VERSION"), commit, system: format!("{OS} {ARCH}"), cores: storm_setup::cores() }
+        Self { version: env!("CARGO_PKG_VERSION"), commit, system: format!("{OS} {ARCH}"), cores: storm_jobs::cores() }
     }
 }

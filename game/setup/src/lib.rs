@@ -8,4 +8,4 @@ mod workers;
 pub use crate::files::{FileOptions, Files};
 pub use crate::paths::{cache_folder, ensure_not_dat, typed_path};
 pub use crate::settings_file::SettingsFile;
-pub use crate::workers::{cores, default_workers};
+pub use crate::workers::default_workers;

@@ -77,7 +77,7 @@ impl Options {
     pub(super) fn worker_counts(&self, usual: usize) -> Vec<usize> {
         match self.sweep.as_deref() {
             None => vec![usual],
-            Some([]) => doublings_up_to(storm_setup::cores().min(Pool::MAX_WORKERS)),
+            Some([]) => doublings_up_to(storm_jobs::cores().min(Pool::MAX_WORKERS)),
             Some(asked) => asked.iter().map(|&count| count as usize).collect(),
         }
     }
