@@ -1,7 +1,7 @@
 //! An Animation record, laid out for playing.
 
 use storm_dat::{Frame, Hook, HookKind};
-use storm_geometry::{Bounds, Pose};
+use storm_geometry::{Bounds, Pose, finite};
 use ultraviolet::{Rotor3, Vec3};
 
 /// A sequence of poses, with the hooks and root motion of each.
@@ -50,11 +50,6 @@ impl Animation {
     pub(crate) fn bounds(&self) -> Bounds {
         self.bounds
     }
-}
-
-/// Zero in place of a vector that would spread NaN.
-pub(crate) fn finite(vector: Vec3) -> Vec3 {
-    if vector.mag_sq().is_finite() { vector } else { Vec3::zero() }
 }
 
 /// `share` of the way from one pose to another, turning the short way round.

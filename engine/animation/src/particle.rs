@@ -5,10 +5,10 @@ use std::f32::consts::PI;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use storm_dat::ParticleEmitter;
-use storm_geometry::{Bounds, EPSILON, Pose};
+use storm_geometry::{Bounds, EPSILON, Pose, finite};
 use ultraviolet::{Rotor3, Vec3};
 
-use crate::animation::{finite, turn_by};
+use crate::animation::turn_by;
 use crate::{MOST_PARTICLES, TICK};
 
 const SCALES: (f32, f32) = (0.1, 10.0);

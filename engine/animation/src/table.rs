@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use storm_dat::MotionData;
+use storm_geometry::finite;
 use ultraviolet::Vec3;
 
-use crate::animation::finite;
 use crate::playback::Clip;
 use crate::{Animation, Command};
 

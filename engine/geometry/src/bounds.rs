@@ -38,6 +38,12 @@ impl Bounds {
         Self { min: self.min - Vec3::broadcast(margin), max: self.max + Vec3::broadcast(margin) }
     }
 
+    /// The same box, `offset` away.
+    #[inline]
+    pub fn moved(&self, offset: Vec3) -> Self {
+        Self { min: self.min + offset, max: self.max + offset }
+    }
+
     /// The middle.
     #[inline]
     pub fn centre(&self) -> Vec3 {

@@ -75,6 +75,12 @@ pub fn heading_of(direction: Vec3) -> f32 {
     if direction.xy().mag() < EPSILON { 0.0 } else { direction.x.atan2(direction.y).to_degrees().rem_euclid(360.0) }
 }
 
+/// Zero in place of a vector that would spread NaN.
+#[inline]
+pub fn finite(vector: Vec3) -> Vec3 {
+    if vector.mag_sq().is_finite() { vector } else { Vec3::zero() }
+}
+
 /// A model standing somewhere in a landblock.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {

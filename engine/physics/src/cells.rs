@@ -67,10 +67,6 @@ pub(crate) fn bounds_of(spheres: &[Sphere]) -> Bounds {
     spheres.iter().fold(Bounds::EMPTY, |all, sphere| all.union(&Bounds::around([sphere.origin]).grown(sphere.radius)))
 }
 
-pub(crate) fn shifted(bounds: Bounds, offset: Vec3) -> Bounds {
-    Bounds { min: bounds.min + offset, max: bounds.max + offset }
-}
-
 /// The squares of a grid from the home landblock's corner that a box overlaps.
 fn squares(bounds: Bounds, side: f32) -> impl Iterator<Item = (i32, i32)> {
     let index =
@@ -172,7 +168,7 @@ impl<'a> Scope<'a> {
     /// The rooms behind the portals of the buildings that overlap `bounds`.
     pub(crate) fn entries(self, bounds: Bounds) -> impl Iterator<Item = Cell<'a>> {
         self.blocks(bounds).flat_map(move |block| {
-            let local = shifted(bounds, -self.offset(block));
+            let local = bounds.moved(-self.offset(block));
             let near = block.solids.buildings.iter().filter(move |building| building.bounds.overlaps(&local));
             near.flat_map(|building| &building.entries).map(move |&entry| Cell::Room(block, entry))
         })
@@ -212,7 +208,7 @@ impl<'a> Scope<'a> {
             for shell in solids.buildings.iter().filter_map(|building| building.shell.as_ref()) {
                 each_shape(shell, Owner::Building, offset, bounds, &mut visit)?;
             }
-            for found in solids.outdoor_index.overlapping(shifted(bounds, -offset)) {
+            for found in solids.outdoor_index.overlapping(bounds.moved(-offset)) {
                 each_shape(
                     &solids.objects[solids.outdoors[found] as usize],
                     Owner::Static,
@@ -253,7 +249,7 @@ fn each_shape<'a, B>(
     bounds: Bounds,
     visit: &mut impl FnMut(Owner<'a>, Solid<'a>) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    if !object.solid_bounds.overlaps(&shifted(bounds, -offset)) {
+    if !object.solid_bounds.overlaps(&bounds.moved(-offset)) {
         return ControlFlow::Continue(());
     }
     // A building collides by its first part alone.

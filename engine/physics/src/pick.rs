@@ -4,7 +4,7 @@ use storm_dat::Sphere;
 use storm_geometry::{BLOCK_SIDE, Bounds, EPSILON, ObjectId, Polygon, Position};
 use ultraviolet::Vec3;
 
-use crate::cells::{Cell, Scope, shifted};
+use crate::cells::{Cell, Scope};
 use crate::live::Listed;
 use crate::object::Object;
 use crate::space::{Block, LAND_CELLS};
@@ -178,7 +178,7 @@ impl<'a> Ray<'a> {
     }
 
     fn try_object(&mut self, object: &Object, offset: Vec3) {
-        let bounds = shifted(object.drawn_bounds, offset);
+        let bounds = object.drawn_bounds.moved(offset);
         let nearest = (bounds.centre() - self.line.origin).dot(self.line.direction).min(self.far).max(self.near);
         if bounds.is_empty() || (self.line.at(nearest) - bounds.centre()).mag() > bounds.half_size().mag() {
             return;

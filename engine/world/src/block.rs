@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use storm_assets::{Shape, Span, Transform};
 use storm_geometry::{Bounds, CellId, Landblock, ObjectId, Placement, Terrain};
 
@@ -90,4 +91,11 @@ impl Block {
     pub fn room_instance(&self) -> u32 {
         self.first_instance + self.parts.shapes.len() as u32
     }
+}
+
+pub(crate) type Blocks = FxHashMap<Landblock, Arc<Block>>;
+
+pub(crate) fn home_and_neighbours(home: Landblock, blocks: &Blocks) -> impl Iterator<Item = &Arc<Block>> {
+    let steps = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+    steps.into_iter().filter_map(move |(east, north)| blocks.get(&home.step(east, north)?))
 }

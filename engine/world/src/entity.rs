@@ -2,18 +2,13 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use storm_assets::{Lighting, Look, Model, Part, Run, Transform};
 use storm_geometry::{Bounds, Landblock, Pose, Position};
 use ultraviolet::{Rotor3, Vec3};
 
-use crate::Block;
-use crate::reach::{Extent, MARGIN};
-
-/// How far round an entity exits are looked for.
-const WIDEST_CLEARING: f32 = 8.0;
-/// One who is in no clearing looks for one again after going this far.
-const CLEARING_STRIDE: f32 = 0.25;
+use crate::block::{Blocks, home_and_neighbours};
+use crate::clearing::Clearing;
+use crate::reach::Extent;
 
 /// One part of a live entity.
 #[derive(Clone)]
@@ -42,39 +37,6 @@ struct Whereabouts {
     rotation: Rotor3,
     scale: f32,
     reach: Bounds,
-}
-
-/// A ball outdoors that no exit meets. Whatever is inside it is in no room.
-#[derive(Clone, Copy)]
-struct Clearing {
-    landblock: Landblock,
-    centre: Vec3,
-    radius: f32,
-}
-
-impl Clearing {
-    /// The widest round `centre`, up to `radius`.
-    fn find(landblock: Landblock, centre: Vec3, mut radius: f32, blocks: &Blocks) -> Self {
-        for block in home_and_neighbours(landblock, blocks).filter(|block| block.interior.has_exits) {
-            let centre = centre + landblock.offset_from(block.landblock);
-            let near = block.interior.near(Bounds { min: centre, max: centre }.grown(radius));
-            for exit in near.flat_map(|(_, cell)| cell.exits()) {
-                radius = radius.min(Bounds::around(exit.polygon.corners.iter().copied()).distance_to(centre));
-            }
-        }
-        Self { landblock, centre, radius }
-    }
-
-    fn holds(&self, landblock: Landblock, (centre, radius): (Vec3, f32)) -> bool {
-        landblock == self.landblock && (centre - self.centre).mag() + radius + 4.0 * MARGIN < self.radius
-    }
-}
-
-pub(crate) type Blocks = FxHashMap<Landblock, Arc<Block>>;
-
-fn home_and_neighbours(home: Landblock, blocks: &Blocks) -> impl Iterator<Item = &Arc<Block>> {
-    let steps = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
-    steps.into_iter().filter_map(move |(east, north)| blocks.get(&home.step(east, north)?))
 }
 
 /// A live entity. Change its fields freely; [`World::list_live`](crate::World::list_live) notices.
@@ -242,7 +204,7 @@ impl Entity {
         self.sphere = (now.position.point + now.rotation * (now.reach.centre() * now.scale), radius);
         self.rooms.clear();
         (self.is_outdoors, self.lighting) = (!cell.is_indoor(), Lighting::OUTDOORS);
-        if self.is_outdoors && self.is_in_clearing(blocks) {
+        if self.is_outdoors && Clearing::keep_round(&mut self.clearing, home, self.sphere, blocks) {
             return;
         }
         let extent = |landblock: Landblock| Extent {
@@ -259,18 +221,6 @@ impl Entity {
             }
             if room.is_some() {
                 self.lighting = block.interior.lighting(room);
-            }
-        }
-    }
-
-    fn is_in_clearing(&mut self, blocks: &Blocks) -> bool {
-        let (home, sphere @ (centre, radius)) = (self.position.cell.landblock(), self.sphere);
-        match self.clearing {
-            Some(clearing) if clearing.holds(home, sphere) => true,
-            Some(clearing) if (centre - clearing.centre).mag_sq() < CLEARING_STRIDE * CLEARING_STRIDE => false,
-            _ => {
-                let clearing = Clearing::find(home, centre, radius.max(0.0) + WIDEST_CLEARING, blocks);
-                self.clearing.insert(clearing).holds(home, sphere)
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The loaded world: entity columns, scenery, cell graphs and streaming.
 
 mod block;
+mod clearing;
 mod columns;
 mod entity;
 mod interior;

@@ -5,7 +5,8 @@ use storm_geometry::Landblock;
 use storm_jobs::Pool;
 
 use crate::Spheres;
-use crate::entity::{Blocks, Entity};
+use crate::block::Blocks;
+use crate::entity::Entity;
 
 /// Listing one takes up to a microsecond, but most are in a clearing and take a thirtieth of that.
 const ENTITIES_PER_JOB: usize = 256;

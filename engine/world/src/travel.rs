@@ -37,10 +37,7 @@ impl World {
         let around = [0, -1, 1].into_iter().flat_map(move |east| [0, -1, 1].map(|north| landblock.step(east, north)));
         around.filter_map(|other| self.block(other?)).flat_map(move |block| {
             let shift = landblock.offset_from(block.landblock);
-            block
-                .interior
-                .near(Bounds { min: bounds.min + shift, max: bounds.max + shift })
-                .map(move |(_, cell)| (cell, shift))
+            block.interior.near(bounds.moved(shift)).map(move |(_, cell)| (cell, shift))
         })
     }
 

@@ -8,6 +8,7 @@ use storm_assets::{AssetError, Assets, Budget, GroundTextures, Upload};
 use storm_geometry::{CellId, Landblock};
 use storm_jobs::Pool;
 
+use crate::block::Blocks;
 use crate::loading::Loader;
 use crate::streaming::Streamer;
 use crate::{Block, Cell, Land, Live, Sky, Spheres};
@@ -54,7 +55,7 @@ pub struct World {
     /// The slots before this one are loaded, requested or off the map.
     next_request: usize,
     /// Also holds one ring beyond the radius, so that walking along a border loads nothing twice.
-    blocks: FxHashMap<Landblock, Arc<Block>>,
+    blocks: Blocks,
     revision: u64,
 }
 

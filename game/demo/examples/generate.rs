@@ -7,7 +7,7 @@ use storm_demo::Scale;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let (pool, start) = (storm_jobs::Pool::new(std::thread::available_parallelism()?.get()), Instant::now());
+    let (pool, start) = (storm_jobs::Pool::new(storm_jobs::cores()), Instant::now());
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [folder] | [folder, "normal"] => storm_demo::generate(folder, Scale::Normal, &pool)?,
         [folder, "retail"] => storm_demo::generate(folder, Scale::Retail, &pool)?,

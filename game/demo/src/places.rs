@@ -8,7 +8,7 @@ use crate::shape::at;
 use crate::town::{COTTAGE_CORNER, INN_CORNER};
 
 /// How far above a level floor the game puts a human's feet.
-const FEET: Vec3 = at(0.0, 0.0, 0.005);
+pub(crate) const FEET: Vec3 = at(0.0, 0.0, 0.005);
 
 /// Each named place, with a `/loc` line that gives the feet and the facing. The first is where a player starts.
 pub fn places() -> &'static [(&'static str, &'static str)] {

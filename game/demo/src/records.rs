@@ -26,13 +26,25 @@ pub(crate) const FIRST_EXTRA: u16 = 0x300;
 /// Between the ids of a model's levels of detail. Every number is less.
 const LEVEL_STRIDE: usize = 0x4000;
 const OPAQUE: u32 = 0xFF00_0000;
-const FIXED: u32 = 1;
+pub(crate) const FIXED: u32 = 1;
 const TURNS_TO_VIEWER: u32 = 5;
 const FLAT_IMAGE: u8 = 2;
-const HAS_PHYSICS_TREE: u32 = 8;
+pub(crate) const HAS_PHYSICS_TREE: u32 = 8;
 
 pub(crate) fn texture_id(number: u16) -> u32 {
     0x0500_0000 + u32::from(number)
+}
+
+pub(crate) const fn palette_id(number: u16) -> u32 {
+    0x0400_0000 + number as u32
+}
+
+pub(crate) fn image_id(number: u16) -> u32 {
+    0x0600_0000 + u32::from(number)
+}
+
+pub(crate) fn surface_id(number: u16) -> u32 {
+    0x0800_0000 + u32::from(number)
 }
 
 pub(crate) fn setup_id(number: u16) -> u32 {
@@ -42,6 +54,11 @@ pub(crate) fn setup_id(number: u16) -> u32 {
 /// Of a model's fullest level.
 pub(crate) fn gfx_obj_id(number: u16) -> u32 {
     0x0100_0000 + u32::from(number)
+}
+
+/// One that ends at the same distance whatever the player's settings.
+pub(crate) fn level(id: u32, degrade_mode: u32, until: f32) -> Degrade {
+    Degrade { id, degrade_mode, min_dist: until, ideal_dist: until, max_dist: until }
 }
 
 pub(crate) fn frame(pose: Pose) -> Frame {
@@ -71,7 +88,7 @@ impl Records {
     }
 
     pub(crate) fn add_texture(&mut self, number: u16, picture: &Picture, format: Format) {
-        let [palette_id, image_id] = [0x0400_0000, 0x0600_0000].map(|first| first + u32::from(number));
+        let (palette_id, image_id) = (palette_id(number), image_id(number));
         let (source_data, colors) = encode(picture, format);
         let (side, default_palette_id) = (picture.side as i32, colors.as_ref().map(|_| palette_id));
         if let Some(colors) = colors {
@@ -117,7 +134,7 @@ impl Records {
             Finish::Additive => (base | Surface::ADDITIVE, 0.0, 1.0),
         };
         self.add(&Surface {
-            id: 0x0800_0000 + u32::from(number),
+            id: surface_id(number),
             r#type,
             orig_texture_id: colour.is_none().then(|| texture_id(number)),
             orig_palette_id: colour.is_none().then_some(0),
@@ -181,14 +198,13 @@ impl Records {
                 max_dist: *max_dist,
             });
         }
-        degrades.push(Degrade {
-            id: 0,
-            degrade_mode: FIXED,
-            min_dist: f32::MAX,
-            ideal_dist: f32::MAX,
-            max_dist: f32::MAX,
-        });
+        self.add_levels(number, degrades)
+    }
+
+    /// Beyond the last of `degrades` nothing is drawn. Gives the record's id.
+    pub(crate) fn add_levels(&mut self, number: u16, mut degrades: Vec<Degrade>) -> u32 {
         let id = 0x1100_0000 + u32::from(number);
+        degrades.push(level(0, FIXED, f32::MAX));
         self.add(&GfxObjDegradeInfo { id, degrades });
         id
     }

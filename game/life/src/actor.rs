@@ -7,12 +7,12 @@ use rand_pcg::Pcg32;
 use storm_animation::command::FALL;
 use storm_animation::{Animator, Command, Motion, ScriptQueue};
 use storm_dat::{Frame, Setup};
-use storm_geometry::{Place, Pose, by_key};
+use storm_geometry::{Place, Pose, by_key, finite};
 use storm_physics::{Body, Role, Space, Stance};
 use storm_world::{Entity, prefetch};
 use ultraviolet::{Rotor3, Vec3};
 
-use crate::course::{Course, finite, is_sound};
+use crate::course::{Course, is_sound};
 use crate::cues::{Cue, Cues};
 use crate::errand::{Errand, Steering};
 use crate::loading::{Kit, Pending};

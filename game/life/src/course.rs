@@ -4,7 +4,7 @@
 //! and leaves an error in the picture, which fades.
 
 use storm_animation::turn_by;
-use storm_geometry::{Place, Pose, Position, heading_of};
+use storm_geometry::{Place, Pose, Position, finite, heading_of};
 use storm_physics::{Body, PlacementError, Role, Space};
 use ultraviolet::{Rotor3, Vec3};
 
@@ -60,10 +60,6 @@ pub(crate) fn is_sound(place: &Place) -> bool {
 
 pub(crate) fn place_of(body: &Body) -> Place {
     Place { cell: body.cell, pose: body.pose, on_ground: false }
-}
-
-pub(crate) fn finite(vector: Vec3) -> Vec3 {
-    if vector.mag_sq().is_finite() { vector } else { Vec3::zero() }
 }
 
 /// From one heading to another the short way, in degrees clockwise.

@@ -3,13 +3,12 @@
 use rand::Rng;
 use storm_animation::Emitter;
 use storm_assets::{Look, to_byte};
-use storm_geometry::{Bounds, Pose, Position};
+use storm_geometry::{Bounds, Pose, Position, finite};
 use storm_world::{Entity, Live, LivePart};
 use ultraviolet::{Rotor3, Vec3};
 
 use crate::OWN_GUIDS;
 use crate::actor::Actor;
-use crate::course::finite;
 use crate::life::Stage;
 use crate::loading::Spray;
 
@@ -44,7 +43,7 @@ impl Effect {
         }
         if shift != Vec3::zero() {
             self.emitter.shift(shift);
-            self.trail = self.trail.map(|trail| moved(trail, shift));
+            self.trail = self.trail.map(|trail| trail.moved(shift));
         }
         let (source, here) = (self.emitter.source(), Bounds::around([anchor.origin]));
         self.trail[0] = self.trail[0].union(&here);
@@ -57,13 +56,9 @@ impl Effect {
     }
 }
 
-fn moved(bounds: Bounds, by: Vec3) -> Bounds {
-    Bounds { min: bounds.min + by, max: bounds.max + by }
-}
-
 /// It includes the entity's origin, because rooms are found by spreading from there.
 fn reach(in_landblock: Bounds, position: Position) -> Bounds {
-    moved(in_landblock, -position.point).union(&Bounds::around([Vec3::zero()]))
+    in_landblock.moved(-position.point).union(&Bounds::around([Vec3::zero()]))
 }
 
 fn guid_of(slot: usize) -> u32 {
@@ -173,7 +168,7 @@ impl Actor {
         let entity = stage.live.get_mut(guid_of(slot)).expect("it was just inserted");
         let dead = LivePart { part: model.parts[0].clone(), look: Look { opacity: 0, ..Look::PLAIN } };
         entity.set_parts(std::iter::repeat_n(dead, source.capacity()));
-        entity.reach = reach(moved(source.bounds(offset, radius, Some(anchor.rotation)), anchor.origin), position);
+        entity.reach = reach(source.bounds(offset, radius, Some(anchor.rotation)).moved(anchor.origin), position);
         (entity.model, entity.position, entity.is_hidden, entity.is_lit) =
             (model.clone(), position, !self.is_in_scene, false);
     }

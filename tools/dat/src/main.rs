@@ -16,7 +16,6 @@ use clap::{CommandFactory, Parser};
 use output::Output;
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::thread;
 use storm_dat::{Dat, DatKind, Dats};
 use storm_jobs::Pool;
 
@@ -41,7 +40,7 @@ fn run(args: Args) -> Result<()> {
         clap_complete::generate(shell, &mut Args::command(), env!("CARGO_BIN_NAME"), &mut script);
         return Ok(io::stdout().write_all(&script)?);
     }
-    let opened = args.files.open(&Pool::new(thread::available_parallelism().map_or(1, usize::from)))?;
+    let opened = args.files.open(&Pool::new(storm_jobs::cores()))?;
     let files = files(&opened.dats, args.db)?;
     let mut out = Output::new(args.json);
     match args.command {

@@ -4,7 +4,6 @@ use crate::output::{Output, note};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use std::num::NonZeroUsize;
-use std::thread;
 use storm_dat::{Dat, Entry, Error};
 use storm_jobs::Pool;
 
@@ -67,7 +66,7 @@ fn verify_file(dat: &Dat, pool: &Pool, total: &mut Tally) {
 }
 
 pub(crate) fn verify(files: &[&Dat], workers: Option<NonZeroUsize>, out: &mut Output) -> Result<()> {
-    let pool = Pool::new(workers.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get));
+    let pool = Pool::new(workers.map_or_else(storm_jobs::cores, NonZeroUsize::get));
     let mut tally = Tally::default();
     files.iter().for_each(|dat| verify_file(dat, &pool, &mut tally));
 

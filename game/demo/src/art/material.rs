@@ -1,7 +1,7 @@
 //! Every material of the demo world: how it looks, how it is stored and how large it lies on a wall.
 
 use super::encode::Format::{self, *};
-use super::{Colour, built, nature, sky};
+use super::{Pattern, built, nature, sky};
 
 /// How a surface meets what is behind it.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,7 +20,7 @@ pub(crate) enum Finish {
 #[derive(Clone, Copy)]
 pub(crate) enum Look {
     /// A square image of this side.
-    Image(usize, Format, fn(f32, f32) -> Colour),
+    Image(usize, Format, Pattern),
     /// 0xRRGGBB. Cells and shells do not draw these.
     Flat(u32),
 }

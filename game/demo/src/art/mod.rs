@@ -10,6 +10,8 @@ use ultraviolet::Vec4;
 
 /// Red, green, blue and opacity, from 0 to 1.
 pub(crate) type Colour = Vec4;
+/// The colour at each `u` and `v` from 0 to 1.
+pub(crate) type Pattern = fn(f32, f32) -> Colour;
 
 pub(crate) const CLEAR: Colour = Vec4::new(0.0, 0.0, 0.0, 0.0);
 
@@ -28,7 +30,7 @@ pub(crate) fn shade(colour: Colour, factor: f32) -> Colour {
     colour * Vec4::new(factor, factor, factor, 1.0)
 }
 
-fn with_opacity(colour: Colour, opacity: f32) -> Colour {
+pub(crate) fn with_opacity(colour: Colour, opacity: f32) -> Colour {
     Vec4::new(colour.x, colour.y, colour.z, opacity)
 }
 

@@ -14,8 +14,7 @@ use crate::shape::reversed;
 use crate::shape::seal::seal;
 use crate::shape::store::{cell_struct, gfx_obj};
 
-const FIRST_CELL: u16 = 0x100;
-const NOWHERE: u16 = 0xFFFF;
+pub(crate) const FIRST_ROOM: u16 = 0x100;
 const SEEN_OUTSIDE: u32 = 1;
 const EXACT: u16 = 1;
 const OWNER_IN_FRONT: u16 = 2;
@@ -37,8 +36,8 @@ impl Portal {
     /// The record of a room's portal, whose polygon has this key.
     pub(super) fn record(&self, key: usize) -> CellPortal {
         let (outdoors, other_cell_id, other_portal_id) = match self.to {
-            Space::Outdoors => (LEADS_OUTDOORS, NOWHERE, NOWHERE),
-            Space::Room(room) => (0, FIRST_CELL + room as u16, self.back as u16),
+            Space::Outdoors => (LEADS_OUTDOORS, CellPortal::OUTDOORS, CellPortal::OUTDOORS),
+            Space::Room(room) => (0, FIRST_ROOM + room as u16, self.back as u16),
         };
         let flags = OWNER_IN_FRONT | outdoors | if self.exact { EXACT } else { 0 };
         CellPortal { flags, polygon_id: key as u16, other_cell_id, other_portal_id }
@@ -83,7 +82,7 @@ impl Layout {
             last_seen_from[start] = start;
             while let Some(cell) = queue.pop_front().filter(|_| visible.len() < VISIBLE_CELLS) {
                 for portal in &cells[cell].cell_portals {
-                    let next = usize::from(portal.other_cell_id - FIRST_CELL);
+                    let next = usize::from(portal.other_cell_id - FIRST_ROOM);
                     if last_seen_from.get(next).is_some_and(|&from| from != start) {
                         last_seen_from[next] = start;
                         visible.push(portal.other_cell_id);
@@ -141,7 +140,7 @@ fn building(structure: &Structure, number: u16, records: &mut Records) -> Buildi
         flags: EXACT | if faces_out(portal) { OWNER_IN_FRONT } else { 0 },
         other_cell_id: portal.record(0).other_cell_id,
         other_portal_id: portal.back as u16,
-        stab_list: (FIRST_CELL..).take(rooms.len()).collect(),
+        stab_list: (FIRST_ROOM..).take(rooms.len()).collect(),
     };
     let leaves = model.drawing_bsp.iter().flat_map(|tree| &tree.nodes).filter(|node| node.is_leaf());
     let portals = shell.portals.iter().map(entrance).collect();
@@ -179,7 +178,7 @@ impl Site {
         let (pose, before) = (Pose::from_heading(origin, heading), self.info.num_cells as u16);
         let renumber = |number: &mut u16| *number = number.saturating_add(before);
         let relocate = |inner: &mut storm_dat::Frame| *inner = frame(pose.compose(&Pose::from_frame(inner)));
-        for (number, mut cell) in (FIRST_CELL + before..).zip(layout.cells.iter().cloned()) {
+        for (number, mut cell) in (FIRST_ROOM + before..).zip(layout.cells.iter().cloned()) {
             cell.id = self.landblock.cell(number).0;
             relocate(&mut cell.position);
             cell.static_objects.iter_mut().flatten().for_each(|stab| relocate(&mut stab.frame));

@@ -2,7 +2,7 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use crate::art::Colour;
+use crate::art::Pattern;
 use crate::art::built::cobbles;
 use crate::art::nature::{crag, furrows, mask, meadow, mottled, stony, water};
 use crate::models::Thing::{self, *};
@@ -23,8 +23,6 @@ pub(crate) enum Cover {
     ForestFloor = 21,
     Road = 32,
 }
-
-type Pattern = fn(f32, f32) -> Colour;
 
 /// Each with its name, its colour on a map, its repeats to a cell and its texture.
 pub(super) const COVERS: [(Cover, &str, u32, u32, Pattern); 12] = [

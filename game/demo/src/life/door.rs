@@ -5,11 +5,11 @@ use std::f32::consts::PI;
 use storm_dat::{AnimData, AnimFrame, Animation, Frame, Hook, HookKind, MotionData, MotionTable, Setup, Sphere};
 use ultraviolet::Vec3;
 
-use super::{AT_PEACE, Body, FIRST_DOOR, FRAME_RATE, motion_key, sounds, turned};
+use super::{AT_PEACE, Body, FIRST_DOOR, FRAME_RATE, HAS_HOOKS, motion_key, sounds, turned};
 use crate::art::material::{DARK_WOOD, IRON, OPENING, PALE_WOOD};
 use crate::build::house::DOOR as DOORWAY;
 use crate::noise::ramp;
-use crate::records::{Records, frame, gfx_obj_id};
+use crate::records::{HAS_PHYSICS_TREE, Records, frame, gfx_obj_id};
 use crate::shape::at;
 use crate::shape::mesh::Mesh;
 use crate::shape::store::gfx_obj;
@@ -19,8 +19,6 @@ pub(super) const DOOR: Body =
 const ANIMATION: u32 = 0x0300_0001;
 const ON: u32 = 0x4000_000B;
 const OFF: u32 = 0x4000_000C;
-const HAS_HOOKS: u32 = 2;
-const HAS_PHYSICS_TREE: u32 = 8;
 
 const LAST_FRAME: i32 = 20;
 /// From the door's middle to a hinge. It leaves room for the heel of a leaf to swing past the wall.

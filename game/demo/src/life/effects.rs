@@ -2,6 +2,7 @@
 
 use storm_dat::{HookKind, ParticleEmitter, PhysicsScript, PhysicsScriptTable, ScriptChoice, ScriptStep};
 use storm_geometry::Pose;
+use strum::VariantArray;
 use ultraviolet::Vec3;
 
 use super::sounds::Sound;
@@ -16,7 +17,7 @@ const UP: Vec3 = at(0.0, 0.0, 1.0);
 const GRAVITY: Vec3 = at(0.0, 0.0, -9.8);
 
 /// The first twelve have the numbers of their kinds of particle.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, VariantArray)]
 pub(super) enum Emitter {
     Glints = 1,
     Flames,
@@ -73,9 +74,6 @@ impl Recipe {
 }
 
 impl Emitter {
-    pub(super) const ALL: [Self; 14] =
-        [Glints, Flames, Jet, Leaves, Fireflies, Sparks, Inrush, Embers, Runes, Smoke, Petals, Mist, Vortex, Sparkler];
-
     pub(super) fn id(self) -> u32 {
         0x3200_0000 + self as u32
     }
@@ -117,7 +115,7 @@ impl Emitter {
 }
 
 /// What a Setup runs from the moment it appears.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, VariantArray)]
 pub(crate) enum Script {
     Hearth = 1,
     Brazier,
@@ -188,8 +186,8 @@ impl Script {
 
 pub(super) fn add(records: &mut Records) {
     use Script::*;
-    Emitter::ALL.iter().for_each(|emitter| records.add(&emitter.record()));
-    for script in [Hearth, Brazier, Chimney, Fountain, Shrine, Anvil, Portal, Script::Sparkler] {
+    Emitter::VARIANTS.iter().for_each(|emitter| records.add(&emitter.record()));
+    for &script in Script::VARIANTS {
         script.add(records);
     }
     // For a server to name: effect 1 is smoke up to half intensity, and a fountain above that.

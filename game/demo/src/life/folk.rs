@@ -1,6 +1,7 @@
 //! Who lives in the home town, and where its doors and portals are.
 
 use storm_geometry::{CellId, Place, Pose, Position, heading_of};
+use strum::VariantArray;
 use ultraviolet::Vec3;
 
 use super::door::DOOR;
@@ -10,15 +11,14 @@ use super::props::{PORTAL, SPARKLER};
 use super::{Door, Outfit, Population, Portal, Stop, Townsperson};
 use crate::build::Space;
 use crate::build::house::house;
+use crate::build::layout::FIRST_ROOM;
 use crate::dungeon;
 use crate::land::TOWN_LEVEL;
+use crate::places::FEET;
 use crate::records::setup_id;
 use crate::shape::{at, middle_of};
 use crate::town::{HOME, HOUSES};
 
-/// How far above a level floor the game puts a human's feet.
-const FEET: Vec3 = at(0.0, 0.0, 0.005);
-const FIRST_ROOM: u16 = 0x100;
 /// The inn and the cottage come first among the houses. They have no door, because the scripted walks go through them.
 const OPEN_HOUSES: usize = 2;
 
@@ -127,7 +127,7 @@ pub fn population() -> Population {
         doors: entrances[OPEN_HOUSES..].iter().map(door).collect(),
         portals: portals(),
         human: HUMAN,
-        emitters: Emitter::ALL[..12].iter().map(|emitter| emitter.id()).collect(),
+        emitters: Emitter::VARIANTS[..12].iter().map(|emitter| emitter.id()).collect(),
         sparkler: setup_id(SPARKLER),
     }
 }

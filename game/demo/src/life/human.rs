@@ -1,23 +1,21 @@
 //! The human's parts and Setup. Each part has its origin at the joint that it hangs or rises from, and faces +y.
 
-use std::f32::consts::TAU;
-
-use storm_dat::{AnimFrame, Degrade, GfxObjDegradeInfo, Location, Setup, Sphere};
-use ultraviolet::{Vec2, Vec3};
+use storm_dat::{AnimFrame, GfxObj, Location, Setup, Sphere};
+use strum::VariantArray;
+use ultraviolet::Vec3;
 
 use super::posture::Posture;
 use super::wardrobe::*;
 use super::{Body, FIRST_BODY_PART, shifted, sounds};
 use crate::art::material::{Material, OPENING};
-use crate::records::{Records, frame, gfx_obj_id};
+use crate::records::{FIXED, Records, frame, gfx_obj_id, level};
 use crate::shape::at;
-use crate::shape::mesh::{Corner, Face};
+use crate::shape::loft::loft;
+use crate::shape::mesh::Face;
 use crate::shape::store::gfx_obj;
 
 /// With the game's own ids for the Setup and the motion table.
 pub(super) const HUMAN: Body = Body { setup: 0x0200_0001, motion_table: 0x0900_0001, sound_table: sounds::HUMAN_TABLE };
-/// What the game puts in the slots that clothes may fill. It is never drawn.
-const FILLER: u32 = 0x0100_01EC;
 
 // Places among the parts, which are in the game's order: hips, left leg, right leg, chest, left arm, right arm, head.
 pub(super) const PARTS: usize = 34;
@@ -30,7 +28,7 @@ const RIGHT_HAND: u8 = 15;
 pub(super) const HEAD: u8 = 16;
 pub(super) const HAT: u8 = 21;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, VariantArray)]
 pub(super) enum Piece {
     Hips,
     Thigh,
@@ -50,39 +48,6 @@ pub(super) enum Piece {
     PointedHat,
 }
 
-/// A level ellipse: its height, its half-width and half-depth, and how far forward its middle is.
-type Ring = [f32; 4];
-
-/// Skins `rings`, top first, with the image wrapped round once. Rings of no size close the ends.
-fn loft(rings: &[Ring], sides: usize, material: Material) -> Vec<Face> {
-    let point = |ring: usize, side: usize| {
-        let ([z, width, depth, forward], (sin, cos)) =
-            (rings[ring], (TAU * (side % sides) as f32 / sides as f32).sin_cos());
-        at(width * sin, forward - depth * cos, z)
-    };
-    let (top, bottom, last) = (rings[0][0], rings[rings.len() - 1][0], rings.len() - 1);
-    let corner = |(ring, side): (usize, usize)| {
-        let up = point(ring.saturating_sub(1), side) - point((ring + 1).min(last), side);
-        let round = point(ring, side + 1) - point(ring, side + sides - 1);
-        let pole = Vec3::unit_z() * if ring == 0 { 1.0 } else { -1.0 };
-        Corner {
-            point: point(ring, side),
-            normal: if rings[ring][1] == 0.0 { pole } else { round.cross(up).normalized() },
-            // Short of the image's edges, where filtering might blend its top with its bottom.
-            uv: Vec2::new(side as f32 / sides as f32, ((top - rings[ring][0]) / (top - bottom)).clamp(0.02, 0.98)),
-        }
-    };
-    let mut faces = Vec::new();
-    for (ring, side) in (0..last).flat_map(|ring| (0..sides).map(move |side| (ring, side))) {
-        let upper = [(ring, side), (ring + 1, side), (ring, side + 1)];
-        let lower = [(ring + 1, side + 1), (ring, side + 1), (ring + 1, side)];
-        for triangle in [upper, lower].into_iter().filter(|triangle| rings[triangle[0].0][1] > 0.0) {
-            faces.push(Face { corners: triangle.map(corner).into(), material, two_sided: false });
-        }
-    }
-    faces
-}
-
 /// Round in section, from (height, radius) pairs, and closed at both ends.
 fn limb(profile: &[[f32; 2]], material: Material) -> Vec<Face> {
     loft(&profile.iter().map(|&[z, radius]| [z, radius, radius * 1.08, 0.0]).collect::<Vec<_>>(), 6, material)
@@ -99,28 +64,6 @@ fn head() -> Vec<Face> {
 }
 
 impl Piece {
-    const ALL: [Self; 16] = {
-        use Piece::*;
-        [
-            Hips,
-            Thigh,
-            Shin,
-            Foot,
-            Toes,
-            Chest,
-            UpperArm,
-            Forearm,
-            Hand,
-            Head,
-            LongHairedHead,
-            Tunic,
-            SkirtedThigh,
-            BrimmedHat,
-            Cap,
-            PointedHat,
-        ]
-    };
-
     pub(super) fn id(self) -> u32 {
         gfx_obj_id(FIRST_BODY_PART + self as u16)
     }
@@ -181,13 +124,13 @@ impl Piece {
 
 pub(super) fn add(records: &mut Records) {
     use Piece::*;
-    Piece::ALL.iter().for_each(|piece| records.add(&gfx_obj(piece.id(), &piece.faces(), 0, &[], &[])));
+    Piece::VARIANTS.iter().for_each(|piece| records.add(&gfx_obj(piece.id(), &piece.faces(), 0, &[], &[])));
     add_filler(records);
 
     let (leg, arm) = ([Thigh, Shin, Foot, Toes], [UpperArm, Forearm, Hand]);
     let mut parts: Vec<_> =
         [&[Hips][..], &leg, &leg, &[Chest], &arm, &arm, &[Head]].concat().into_iter().map(Piece::id).collect();
-    parts.resize(PARTS, FILLER);
+    parts.resize(PARTS, GfxObj::FILLER);
     let grip = at(0.0, 0.01, -0.08);
     // Right hand, left hand, shield, belt, quiver, and the left hand's weapon and fist.
     let holds = [
@@ -219,10 +162,9 @@ pub(super) fn add(records: &mut Records) {
     });
 }
 
+/// What the game puts in the slots that clothes may fill. It is never drawn.
 fn add_filler(records: &mut Records) {
-    let id = 0x1100_0000 + u32::from(FIRST_BODY_PART);
-    let level = |id, max_dist| Degrade { id, degrade_mode: 1, min_dist: max_dist, ideal_dist: max_dist, max_dist };
-    records.add(&GfxObjDegradeInfo { id, degrades: vec![level(FILLER, 0.0), level(0, f32::MAX)] });
+    let id = records.add_levels(FIRST_BODY_PART, vec![level(GfxObj::FILLER, FIXED, 0.0)]);
     let speck = Face::flat(&[at(0.0, 0.0, 0.0), at(0.01, 0.0, 0.0), at(0.0, 0.01, 0.0)], OPENING);
-    records.add(&storm_dat::GfxObj { did_degrade: Some(id), ..gfx_obj(FILLER, &[speck], 0, &[], &[]) });
+    records.add(&GfxObj { did_degrade: Some(id), ..gfx_obj(GfxObj::FILLER, &[speck], 0, &[], &[]) });
 }

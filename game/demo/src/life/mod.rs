@@ -5,6 +5,7 @@ mod effects;
 mod folk;
 mod human;
 mod motions;
+mod outfit;
 mod population;
 mod posture;
 mod props;
@@ -42,6 +43,8 @@ const FIRST_WEATHER: u16 = 0x3ED0;
 /// The stance of everything at peace, doors included.
 const AT_PEACE: u32 = 0x8000_003D;
 const FRAME_RATE: f32 = 30.0;
+/// An animation's flag.
+const HAS_HOOKS: u32 = 2;
 
 pub(crate) fn records(pool: &Pool) -> Vec<Records> {
     let makers: [fn(&mut Records); 9] = [

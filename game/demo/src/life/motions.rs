@@ -5,7 +5,7 @@ use ultraviolet::Vec3;
 
 use super::human::{HUMAN, PARTS};
 use super::posture::{Gait, Posture};
-use super::{AT_PEACE, FRAME_RATE, hook, motion_key, shifted, sounds};
+use super::{AT_PEACE, FRAME_RATE, HAS_HOOKS, hook, motion_key, shifted, sounds};
 use crate::noise::ramp;
 use crate::records::{Records, frame};
 use crate::shape::at;
@@ -22,7 +22,6 @@ const SIDESTEP_VELOCITY: Vec3 = at(1.25, 0.0, 0.0);
 const TURN_SPIN: Vec3 = at(0.0, 0.0, -1.5);
 /// Marks a cycle that may be entered only from Ready. At other times its command acts as a modifier.
 const ONLY_FROM_READY: u8 = 2;
-const HAS_HOOKS: u32 = 2;
 const FIRST_ANIMATION: u32 = 0x0300_0100;
 const LINK_FRAMES: usize = 4;
 const WAVE_FRAMES: usize = 54;

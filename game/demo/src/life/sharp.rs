@@ -5,17 +5,16 @@ use storm_dat::{RenderSurface, SurfaceTexture};
 use crate::art::Picture;
 use crate::art::encode::encode;
 use crate::art::material::{Look, Material, RED_TILES, SANDSTONE, STONE};
-use crate::records::{Records, texture_id};
+use crate::records::{Records, image_id, texture_id};
 
 /// None of them has a palette.
 const SHARPENED: [Material; 3] = [STONE, SANDSTONE, RED_TILES];
-const PLAIN_IMAGES: u32 = 0x0600_0000;
-const SHARP_IMAGES: u32 = 0x0600_8000;
+const FIRST_SHARP_IMAGE: u16 = 0x8000;
 
 /// For the portal file, in place of the materials' own textures.
 pub(super) fn add(records: &mut Records) {
     for Material { number, .. } in SHARPENED {
-        let textures = [SHARP_IMAGES, PLAIN_IMAGES].map(|first| first + u32::from(number)).into();
+        let textures = [FIRST_SHARP_IMAGE + number, number].map(image_id).into();
         records.add(&SurfaceTexture { id: texture_id(number), data_category: 0, r#type: 2, textures });
     }
 }
@@ -26,7 +25,7 @@ pub(crate) fn sharp_images() -> Records {
     for material in SHARPENED {
         let Look::Image(side, format, pattern) = material.look() else { continue };
         records.add(&RenderSurface {
-            id: SHARP_IMAGES + u32::from(material.number),
+            id: image_id(FIRST_SHARP_IMAGE + material.number),
             width: 2 * side as i32,
             height: 2 * side as i32,
             format: format as u32,

@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use storm_dat::{AmbientSound, AmbientTable, Region, SceneType, SoundEntry, SoundInfo, SoundNode, SoundTable, Wave};
+use strum::VariantArray;
 
 use super::synth::{self, RATE, Signal};
 use crate::noise::ramp;
@@ -23,7 +24,7 @@ const CUCKOO: u32 = 0x49;
 const WATER_TERRAINS: std::ops::RangeInclusive<usize> = 16..=20;
 const PEAK: f32 = 0.8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, VariantArray)]
 pub(super) enum Sound {
     LightStep = 1,
     Step,
@@ -43,9 +44,6 @@ pub(super) enum Sound {
 use Sound::*;
 
 impl Sound {
-    const ALL: [Self; 13] =
-        [LightStep, Step, HeavyStep, Creak, Slam, Trill, Warble, Cuckoo, Fire, Hum, Fountain, Wind, Lapping];
-
     pub(super) fn id(self) -> u32 {
         0x0A00_0000 + self as u32
     }
@@ -114,7 +112,7 @@ fn table(id: u32, types: &[(u32, &[Sound], f32)]) -> SoundTable {
 }
 
 pub(super) fn add(records: &mut Records) {
-    Sound::ALL.iter().for_each(|sound| records.add(&sound.wave()));
+    Sound::VARIANTS.iter().for_each(|sound| records.add(&sound.wave()));
     records.add(&table(HUMAN_TABLE, &[(FOOTSTEP, &[LightStep, Step, HeavyStep], 0.25)]));
     records.add(&table(DOOR_TABLE, &[(OPEN, &[Creak], 0.5), (CLOSE, &[Slam], 0.6)]));
     let ambient: [(_, &[_], _); 4] =

@@ -2,15 +2,15 @@
 
 use std::f32::consts::TAU;
 
-use storm_dat::{Degrade, GfxObj, GfxObjDegradeInfo, Surface};
+use storm_dat::{GfxObj, Surface};
 use ultraviolet::Vec3;
 
 use super::FIRST_SPRITE;
 use crate::art::encode::Format;
 use crate::art::material::{Finish, Material};
-use crate::art::{Colour, Picture, mix, rgb, shade};
+use crate::art::{Colour, Pattern, Picture, mix, rgb, shade, with_opacity};
 use crate::noise::{ramp, tiled};
-use crate::records::{Records, gfx_obj_id, texture_id};
+use crate::records::{Records, gfx_obj_id, level, surface_id, texture_id};
 use crate::shape::mesh::Face;
 use crate::shape::store::gfx_obj;
 
@@ -42,8 +42,6 @@ enum Kind {
     Tumbling(Finish),
 }
 
-type Pattern = fn(f32, f32) -> Colour;
-
 const SPRITES: [(Sprite, Kind, Pattern); 10] = [
     (Sprite::Flame, Kind::Light, flame),
     (Sprite::Spark, Kind::Light, |u, v| glow(u, v, 0xFF8828)),
@@ -62,15 +60,10 @@ fn radius(u: f32, v: f32) -> f32 {
     2.0 * (u - 0.5).hypot(v - 0.5)
 }
 
-fn veiled(mut colour: Colour, opacity: f32) -> Colour {
-    colour.w = opacity;
-    colour
-}
-
 /// The same light, with its strength moved into alpha.
 fn as_light(colour: Colour) -> Colour {
     let strength = colour.xyz().component_max().max(0.001);
-    veiled(colour / strength, strength)
+    with_opacity(colour / strength, strength)
 }
 
 fn glow(u: f32, v: f32, tone: u32) -> Colour {
@@ -90,12 +83,12 @@ fn flame(u: f32, v: f32) -> Colour {
 
 fn puff(u: f32, v: f32, tone: u32) -> Colour {
     let billow = tiled(u, v, [4, 4], 3, 212);
-    veiled(shade(rgb(tone), 0.95 + 0.1 * billow), (ramp(0.95, 0.1, radius(u, v)) * (0.9 + 0.6 * billow)).min(1.0))
+    with_opacity(shade(rgb(tone), 0.95 + 0.1 * billow), (ramp(0.95, 0.1, radius(u, v)) * (0.9 + 0.6 * billow)).min(1.0))
 }
 
 fn leaf(u: f32, v: f32, [dark, light]: [u32; 2]) -> Colour {
     let within = 1.2 * v * (1.0 - v) - (u - 0.5).abs();
-    veiled(mix(rgb(dark), rgb(light), v + (u - 0.5).abs()), if within > 0.0 { 1.0 } else { 0.0 })
+    with_opacity(mix(rgb(dark), rgb(light), v + (u - 0.5).abs()), if within > 0.0 { 1.0 } else { 0.0 })
 }
 
 /// A triangle in a ring.
@@ -122,13 +115,8 @@ pub(super) fn add(records: &mut Records) {
             Kind::Vapour => add_fading_surface(records, number, 0, 0.1),
             _ => add_fading_surface(records, number, Surface::ADDITIVE, 1.0),
         }
-        let did_degrade = (!matches!(kind, Kind::Tumbling(_))).then(|| {
-            let level =
-                |id, degrade_mode, far| Degrade { id, degrade_mode, min_dist: far, ideal_dist: far, max_dist: far };
-            let (id, near) = (0x1100_0000 + u32::from(number), level(sprite.id(), FACES_VIEWER, SEEN_WITHIN));
-            records.add(&GfxObjDegradeInfo { id, degrades: vec![near, level(0, 1, f32::MAX)] });
-            id
-        });
+        let near = vec![level(sprite.id(), FACES_VIEWER, SEEN_WITHIN)];
+        let did_degrade = (!matches!(kind, Kind::Tumbling(_))).then(|| records.add_levels(number, near));
         let card = Face::card(Vec3::zero(), -Vec3::unit_y(), 0.5, Material { number, metres: [1.0; 2] });
         let card = card.shaded(|_| Vec3::new(0.0, -0.4, 1.0));
         records.add(&GfxObj { did_degrade, ..gfx_obj(sprite.id(), &[card], 0, &[], &[]) });
@@ -138,7 +126,7 @@ pub(super) fn add(records: &mut Records) {
 /// Weighted by alpha, even if additive, so that a particle's translucency fades it.
 fn add_fading_surface(records: &mut Records, number: u16, flags: u32, luminosity: f32) {
     records.add(&Surface {
-        id: 0x0800_0000 + u32::from(number),
+        id: surface_id(number),
         r#type: Surface::IMAGE | Surface::ALPHA | flags,
         orig_texture_id: Some(texture_id(number)),
         luminosity,

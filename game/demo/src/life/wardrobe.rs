@@ -1,23 +1,22 @@
 //! Skin, hair and clothes. Their images hold no colours, only places in a palette that an outfit repaints.
 
-use storm_dat::{Palette, PartSwap, RenderSurface, SubPalette, SurfaceTexture, TextureSwap};
+use storm_dat::{Palette, RenderSurface, SurfaceTexture};
 
-use super::human::{self, Piece};
-use super::{FIRST_DYE, FIRST_GARMENT, Outfit};
+use super::{FIRST_DYE, FIRST_GARMENT};
 use crate::art::encode::Format;
 use crate::art::material::{Finish, Material};
 use crate::art::{bytes_of, mix, rgb, shade};
-use crate::noise::{Dice, ramp, tiled};
-use crate::records::{Records, texture_id};
+use crate::noise::{ramp, tiled};
+use crate::records::{Records, image_id, palette_id, texture_id};
 
 /// Each band of a palette is one colour in this many shades, dark to light.
 const SHADES: usize = 64;
 const BANDS: usize = 32;
-const BASE_PALETTE: u32 = 0x0400_0000 + FIRST_GARMENT as u32;
+pub(super) const BASE_PALETTE: u32 = palette_id(FIRST_GARMENT);
 
 /// Skin, hair and eyes lie where the game has them.
 #[derive(Clone, Copy)]
-enum Band {
+pub(super) enum Band {
     Skin = 1,
     Lips = 2,
     Hair = 3,
@@ -32,9 +31,9 @@ enum Band {
 }
 use Band::*;
 
-const SKINS: [u32; 6] = [0xE8B494, 0xF4CCB0, 0xD8A078, 0xB88058, 0x946040, 0x6C442C];
-const HAIRS: [u32; 8] = [0x5C3C22, 0x282020, 0xD0A858, 0xA04820, 0x8A6438, 0xB8B4AC, 0x402A1C, 0xE0D0A0];
-const DYES: [u32; 16] = [
+pub(super) const SKINS: [u32; 6] = [0xE8B494, 0xF4CCB0, 0xD8A078, 0xB88058, 0x946040, 0x6C442C];
+pub(super) const HAIRS: [u32; 8] = [0x5C3C22, 0x282020, 0xD0A858, 0xA04820, 0x8A6438, 0xB8B4AC, 0x402A1C, 0xE0D0A0];
+pub(super) const DYES: [u32; 16] = [
     0x3C64A8, 0x6A5440, 0xD8B860, 0xB03830, 0x3E7C48, 0xE4DCC4, 0x744488, 0xC87430, 0x2E8888, 0x404450, 0x882840,
     0x88984C, 0x88A8C8, 0x283868, 0xC88890, 0x8C8478,
 ];
@@ -159,8 +158,8 @@ fn palette(id: u32, dye: impl Fn(usize) -> u32) -> Palette {
 }
 
 /// Skins come first, then hair, then dyes.
-fn dye_palette(index: usize) -> u32 {
-    0x0400_0000 + u32::from(FIRST_DYE) + index as u32
+pub(super) fn dye_palette(index: usize) -> u32 {
+    palette_id(FIRST_DYE + index as u16)
 }
 
 pub(super) fn add(records: &mut Records) {
@@ -188,7 +187,7 @@ pub(super) fn add(records: &mut Records) {
             let (band, brightness) = weave(middle(index % side), middle(index / side));
             ((band as usize * SHADES + ((brightness * SHADES as f32) as usize).min(SHADES - 1)) as u16).to_le_bytes()
         };
-        let id = 0x0600_0000 + u32::from(number);
+        let id = image_id(number);
         records.add(&RenderSurface {
             id,
             data_category: 0,
@@ -200,60 +199,5 @@ pub(super) fn add(records: &mut Records) {
         });
         records.add(&SurfaceTexture { id: texture_id(number), data_category: 0, r#type: 2, textures: vec![id] });
         records.add_surface(number, Finish::Opaque, None);
-    }
-}
-
-impl Outfit {
-    /// An outfit for the human. Any 196,608 numbers in a row give as many different colourings.
-    pub fn numbered(number: u32) -> Self {
-        const COLOURINGS: usize = SKINS.len() * HAIRS.len() * DYES.len().pow(3);
-        // A step that shares no factor with the count visits every colouring, and makes neighbours differ all over.
-        let mut rest = (u64::from(number) * 121_499 % COLOURINGS as u64) as usize;
-        let mut digit = |base: usize| (rest % base, rest /= base).0;
-        let (first_hair, first_dye) = (SKINS.len(), SKINS.len() + HAIRS.len());
-        let (skin, hair) = (digit(SKINS.len()), first_hair + digit(HAIRS.len()));
-        let [shirt, trousers, trim] = [(); 3].map(|()| first_dye + digit(DYES.len()));
-        let mut dice = Dice::new(number);
-        let (eyes, hat) = (first_dye + [0, 1, 4, 9][dice.below(4)], first_dye + dice.below(DYES.len()));
-        let dyes = [
-            (Skin, 2, skin),
-            (Hair, 1, hair),
-            (Eyes, 1, eyes),
-            (Shirt, 1, shirt),
-            (Trim, 1, trim),
-            (Trousers, 1, trousers),
-            (Hat, 1, hat),
-        ];
-        let sub_palette = |(band, bands, dye): (Band, u8, usize)| SubPalette {
-            palette: dye_palette(dye),
-            offset: band as u8 * 8,
-            length: bands * 8,
-        };
-        let mut outfit =
-            Self { base_palette: BASE_PALETTE, sub_palettes: dyes.map(sub_palette).into(), ..Self::default() };
-        outfit.cut(&mut dice);
-        outfit
-    }
-
-    fn cut(&mut self, dice: &mut Dice) {
-        let mut wear = |part, piece: Piece| self.part_swaps.push(PartSwap { part, model: piece.id() });
-        let mut show = |part, [old, new]: [Material; 2]| {
-            self.texture_swaps.push(TextureSwap { part, old: texture_id(old.number), new: texture_id(new.number) });
-        };
-        if dice.chance(0.45) {
-            wear(human::HEAD, Piece::LongHairedHead);
-        } else if dice.chance(0.5) {
-            show(human::HEAD, [FACE, BEARDED_FACE]);
-        }
-        if dice.chance(0.65) {
-            wear(human::HIPS, Piece::Tunic);
-            human::THIGHS.into_iter().for_each(|thigh| wear(thigh, Piece::SkirtedThigh));
-        }
-        if let Some(&front) = [JERKIN, TABARD].get(dice.below(4)) {
-            show(human::CHEST, [SHIRT, front]);
-        }
-        if let Some(&hat) = [Piece::BrimmedHat, Piece::Cap, Piece::PointedHat].get(dice.below(6)) {
-            wear(human::HAT, hat);
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Polygons and solids, and the trees that the dats keep of them.
 
+pub(crate) mod loft;
 pub(crate) mod mesh;
 pub(crate) mod seal;
 pub(crate) mod store;

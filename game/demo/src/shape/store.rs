@@ -8,8 +8,8 @@ use ultraviolet::Vec3;
 use super::mesh::{Corner, Face};
 use super::trees::{cell_tree, drawing_tree, physics_tree};
 use crate::art::material::{Look, MATERIALS};
+use crate::records::surface_id;
 
-const FIRST_SURFACE: u32 = 0x0800_0000;
 const CLAMP: u8 = 0;
 const REPEAT: u8 = 1;
 const NO_UVS: u8 = 4;
@@ -50,7 +50,7 @@ impl Store {
         let pos_uv_indices = (!flat).then(|| face.corners.iter().zip(&vertices).map(uv_index).collect());
         let within =
             face.corners.iter().all(|corner| corner.uv.component_min() >= 0.0 && corner.uv.component_max() <= 1.0);
-        let surface = FIRST_SURFACE + u32::from(face.material.number);
+        let surface = surface_id(face.material.number);
         if !self.surfaces.contains(&surface) {
             self.surfaces.push(surface);
         }

@@ -12,7 +12,7 @@ use storm_jobs::Pool;
 use ultraviolet::Vec3;
 
 use crate::art::material::*;
-use crate::build::layout::{Layout, Site};
+use crate::build::layout::{FIRST_ROOM, Layout, Site};
 use crate::build::{Filling, Lining, Space, Structure};
 use crate::land::ground::{Cover, Growth};
 use crate::land::terrain_word;
@@ -156,7 +156,7 @@ pub(crate) fn generate(folder: &Path, pool: &Pool) -> io::Result<Vec<StressScene
 fn place(landblock: Landblock, View(space, feet, heading): View) -> String {
     let cell = match space {
         Space::Outdoors => landblock.land_cell(feet),
-        Space::Room(index) => landblock.cell(0x100 + index as u16),
+        Space::Room(index) => landblock.cell(FIRST_ROOM + index as u16),
     };
     let [w, x, y, z] = Pose::from_heading(feet, heading).quaternion();
     format!("0x{:08X} [{:.6} {:.6} {:.6}] {w:.6} {x:.6} {y:.6} {z:.6}", cell.0, feet.x, feet.y, feet.z + 0.005)
