@@ -23,6 +23,13 @@ impl Landblock {
         ((0..255).contains(&x) && (0..255).contains(&y)).then_some(Self { x: x as u8, y: y as u8 })
     }
 
+    /// This one first, and then those round it that are on the map.
+    #[inline]
+    pub fn and_neighbours(self) -> impl Iterator<Item = Self> {
+        const STEPS: [(i32, i32); 9] = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+        STEPS.iter().filter_map(move |&(east, north)| self.step(east, north))
+    }
+
     /// This landblock's corner, seen from the corner of `other`.
     #[inline]
     pub fn offset_from(self, other: Self) -> Vec3 {

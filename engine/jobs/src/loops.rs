@@ -1,6 +1,6 @@
 //! Parallel loops over borrowed data.
 
-use std::slice;
+use std::{array, slice};
 
 use crate::batch::{Batch, Turn};
 use crate::board::Join;
@@ -9,6 +9,8 @@ use crate::{Pool, job_span};
 
 /// With a sensible grain, a loop of this many pieces is sure to be worth sharing.
 const LONG_LOOP_PIECES: usize = 32;
+/// How many of the jobs that are given to [`Pool::share`] wait on its stack at a time.
+const JOBS_PER_ROUND: usize = 64;
 
 /// The start of a slice whose pieces go to different threads.
 struct Items<T>(*mut T);
@@ -76,6 +78,48 @@ impl Pool {
             // do not overlap, and each is run once.
             visit(start, unsafe { slice::from_raw_parts_mut(items.at(start), grain.min(length - start)) });
         });
+    }
+
+    /// Calls `body` with each of `jobs`, in parallel, and returns when all are done. It suits work that is not one
+    /// slice: matching chunks of several, or pieces of uneven size. A single job wakes nobody.
+    ///
+    /// ```
+    /// let (mut places, speeds) = (vec![0.0; 10_000], vec![2.0; 10_000]);
+    /// storm_jobs::Pool::new(2).share("move", places.chunks_mut(512).zip(speeds.chunks(512)), |(places, speeds)| {
+    ///     places.iter_mut().zip(speeds).for_each(|(place, speed)| *place += speed);
+    /// });
+    /// assert_eq!(places, speeds);
+    /// ```
+    ///
+    /// # Panics
+    /// As [`Self::for_each`].
+    pub fn share<T: Send>(&self, name: &'static str, jobs: impl IntoIterator<Item = T>, body: impl Fn(T) + Sync) {
+        let mut jobs = jobs.into_iter().fuse().peekable();
+        while jobs.peek().is_some() {
+            let mut round: [Option<T>; JOBS_PER_ROUND] = array::from_fn(|_| jobs.next());
+            let count = round.partition_point(Option::is_some);
+            self.for_each(name, &mut round[..count], 1, |_, job| job.take().into_iter().for_each(&body));
+        }
+    }
+
+    /// Runs both: side by side if that `is_worth_sharing`, and otherwise in turn on the caller, with no span.
+    ///
+    /// # Panics
+    /// As [`Self::for_each`].
+    pub fn join(
+        &self,
+        name: &'static str,
+        is_worth_sharing: bool,
+        mut first: impl FnMut() + Send,
+        mut second: impl FnMut() + Send,
+    ) {
+        if is_worth_sharing {
+            let both: &mut [&mut (dyn FnMut() + Send)] = &mut [&mut first, &mut second];
+            self.for_each(name, both, 1, |_, job| job());
+        } else {
+            first();
+            second();
+        }
     }
 
     /// Converts each item in parallel, and returns the results in order. This allocates, and each item is a job of

@@ -9,7 +9,8 @@ use storm_geometry::{BLOCK_SIDE, Bounds, CELL_SIDE, CellId, EPSILON, Ground, Lan
 use ultraviolet::Vec3;
 
 use crate::Space;
-use crate::live::{Listed, Obstacle};
+use crate::lists::Listed;
+use crate::live::Obstacle;
 use crate::object::Object;
 use crate::round::Round;
 use crate::solids::Chamber;

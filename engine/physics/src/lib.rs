@@ -8,6 +8,7 @@ mod body;
 mod cells;
 mod eye;
 mod face;
+mod lists;
 mod live;
 mod object;
 mod outline;

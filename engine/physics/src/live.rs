@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use storm_geometry::{CellId, Landblock, ObjectId, Pose};
 
 use crate::cells::Scope;
+use crate::lists::Listed;
 use crate::object::Object;
 use crate::space::LAND_CELLS;
 use crate::{Model, Role, Space};
@@ -14,13 +15,8 @@ const ETHEREAL: u32 = 0x4;
 const IGNORES_COLLISIONS: u32 = 0x10;
 const NOT_DRAWN: u32 = 0x20;
 const HIDDEN: u32 = 0x4000;
-
-/// An obstacle in a cell's list. Creatures sort last, so that what passes through them need not look at a crowd.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Listed {
-    pub(crate) is_creature: bool,
-    pub(crate) guid: u32,
-}
+/// Room is kept for every obstacle to stand where so many cells meet.
+const LISTS_EACH: usize = 4;
 
 #[derive(Debug)]
 pub(crate) struct Obstacle {
@@ -60,10 +56,7 @@ impl Space {
         let object = Object::new(ObjectId::Live(guid), model, pose, scale);
         self.obstacles.insert(guid, Obstacle { guid, object, cell, role, state: 0, lists: SmallVec::new() });
         self.relist(guid);
-        // Any of them may walk into any land cell, so the lists grow when one arrives and not as they move about.
-        let most = self.obstacles.len();
-        let lists = self.blocks.get_mut(&cell.landblock()).into_iter().flat_map(|block| &mut block.live);
-        lists.take(LAND_CELLS).for_each(|list| list.reserve(most.saturating_sub(list.len())));
+        self.make_room_around(cell.landblock());
     }
 
     /// Forgets an obstacle.
@@ -102,21 +95,29 @@ impl Space {
 
     pub(crate) fn relist_around(&mut self, landblock: Landblock) {
         let near = self.obstacles.values().filter(|obstacle| obstacle.cell.landblock().rings_from(landblock) <= 1);
-        for guid in near.map(|obstacle| obstacle.guid).collect::<Vec<_>>() {
+        let near: Vec<u32> = near.map(|obstacle| obstacle.guid).collect();
+        if !near.is_empty() {
+            self.make_room_around(landblock);
+        }
+        for guid in near {
             self.unlist(guid);
             self.relist(guid);
         }
     }
 
-    fn list_mut(&mut self, (landblock, list): (Landblock, u32)) -> Option<&mut SmallVec<[Listed; 4]>> {
-        self.blocks.get_mut(&landblock)?.live.get_mut(list as usize)
+    /// Any of them may walk anywhere near, so the lists grow when one arrives and not as they move about.
+    fn make_room_around(&mut self, landblock: Landblock) {
+        let entries = LISTS_EACH * self.obstacles.len();
+        for near in landblock.and_neighbours() {
+            self.blocks.get_mut(&near).into_iter().for_each(|block| block.live.make_room(entries));
+        }
     }
 
     fn unlist(&mut self, guid: u32) {
-        while let Some(entry) = self.obstacles.get_mut(&guid).and_then(|obstacle| obstacle.lists.pop()) {
-            if let Some(list) = self.list_mut(entry) {
-                list.retain(|listed| listed.guid != guid);
-            }
+        let Some(obstacle) = self.obstacles.get_mut(&guid) else { return };
+        let listed = obstacle.listed();
+        for (landblock, list) in obstacle.lists.drain(..) {
+            self.blocks.get_mut(&landblock).into_iter().for_each(|block| block.live.remove(list as usize, listed));
         }
     }
 
@@ -127,11 +128,8 @@ impl Space {
             return;
         }
         self.unlist(guid);
-        for &entry in &lists {
-            // Kept in order, so that what a body meets first does not depend on what moved last.
-            if let Some(list) = self.list_mut(entry) {
-                list.insert(list.partition_point(|&other| other < listed), listed);
-            }
+        for &(landblock, list) in &lists {
+            self.blocks.get_mut(&landblock).into_iter().for_each(|block| block.live.insert(list as usize, listed));
         }
         self.obstacles.entry(guid).and_modify(|obstacle| obstacle.lists = lists);
     }

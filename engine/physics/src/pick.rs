@@ -5,7 +5,7 @@ use storm_geometry::{BLOCK_SIDE, Bounds, EPSILON, ObjectId, Polygon, Position};
 use ultraviolet::Vec3;
 
 use crate::cells::{Cell, Scope};
-use crate::live::Listed;
+use crate::lists::Listed;
 use crate::object::Object;
 use crate::space::{Block, LAND_CELLS};
 use crate::{Space, direction_of};

@@ -1,11 +1,11 @@
 //! The loaded part of the world.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 use storm_geometry::Landblock;
 
 use crate::Solids;
-use crate::live::{Listed, Obstacle};
+use crate::lists::Lists;
+use crate::live::Obstacle;
 
 /// The land cells of a landblock, whose lists come before those of its rooms.
 pub(crate) const LAND_CELLS: usize = 64;
@@ -14,7 +14,7 @@ pub(crate) const LAND_CELLS: usize = 64;
 pub(crate) struct Block {
     pub(crate) solids: Solids,
     /// For each land cell and then each room, the obstacles that reach it.
-    pub(crate) live: Vec<SmallVec<[Listed; 4]>>,
+    pub(crate) live: Lists,
 }
 
 /// The loaded landblocks and the live obstacles. Steps, sweeps and picks only read it.
@@ -31,7 +31,7 @@ impl Space {
     pub fn insert(&mut self, solids: Solids) {
         let landblock = solids.landblock;
         self.overhang = self.overhang.max(solids.overhang);
-        let live = vec![SmallVec::new(); LAND_CELLS + solids.chambers.len()];
+        let live = Lists::new(LAND_CELLS + solids.chambers.len());
         self.blocks.insert(landblock, Box::new(Block { solids, live }));
         self.relist_around(landblock);
     }

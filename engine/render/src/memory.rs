@@ -74,6 +74,9 @@ impl Buffer {
     }
 }
 
+/// Less is copied sooner than a worker could wake.
+pub(crate) const BYTES_WORTH_SHARING: usize = 512 << 10;
+
 /// A buffer that the host fills from its start in each frame.
 pub(crate) struct Stream {
     pub(crate) buffer: Buffer,
@@ -107,8 +110,7 @@ impl Stream {
 
     /// Like [`Self::push`], for what may be megabytes.
     pub(crate) fn push_shared<T: Pod>(&mut self, items: &[T], pool: &Pool) {
-        /// Less is copied sooner than a worker could wake.
-        const PIECE: usize = 256 << 10;
+        const PIECE: usize = BYTES_WORTH_SHARING / 2;
         let (pieces, rest) = bytemuck::cast_slice::<T, u8>(items).as_chunks::<PIECE>();
         let room = &mut self.buffer.bytes()[self.filled..].as_chunks_mut::<PIECE>().0[..pieces.len()];
         pool.for_each("copy to the device", room, 1, |index, to| to.copy_from_slice(&pieces[index]));

@@ -16,6 +16,7 @@ use crate::error::{RenderError, Result};
 use crate::frame::{Frame, InFlight, MOST_JOBS, record_all};
 use crate::heaps::{self, Heaps};
 use crate::instance::{Instance, Window};
+use crate::memory::BYTES_WORTH_SHARING;
 use crate::overlay::{Overlay, Presenter};
 use crate::passes::Scene;
 use crate::pipeline_cache::PipelineCache;
@@ -244,7 +245,6 @@ impl Renderer {
         frame.uniforms.restart(0)?;
         frame.uniforms.push(&[Uniforms::new(lists)]);
         let outgrown = frame.live.restart(size_of_val(&lists.live[..]))?;
-        frame.live.push_shared(&lists.live, pool);
         let generation = Some(self.heaps.generation + self.targets_generation);
         if outgrown || frame.sets_generation != generation {
             frame.sets.refresh(
@@ -268,7 +268,14 @@ impl Renderer {
             most_draws: self.gpu.about.limits.max_draw_indirect_count as usize,
             tints_layers: self.tints_layers,
         };
-        let (recorded, draw_commands) = record_all(&mut frame.recorders, &scene, frame.stopwatch.as_ref(), pool)?;
+        let mut outcome = Ok((0, 0));
+        pool.join(
+            "record and copy",
+            size_of_val(&lists.live[..]) >= BYTES_WORTH_SHARING,
+            || outcome = record_all(&mut frame.recorders, &scene, frame.stopwatch.as_ref(), pool),
+            || frame.live.push_shared(&lists.live, pool),
+        );
+        let (recorded, draw_commands) = outcome?;
         frame.recorded = recorded;
         Ok(draw_commands)
     }

@@ -9,7 +9,7 @@ use ultraviolet::Vec3;
 
 use crate::flood::Window;
 use crate::partition::Outdoors;
-use crate::sorting::sort_by_high_half;
+use crate::sorting::Unsorted;
 use crate::{Camera, Frustum, Rect};
 
 /// The viewer's light and the seven nearest others.
@@ -86,15 +86,8 @@ pub struct View {
     /// Which of the flood's cells are this layer's.
     pub(crate) cells: Range<usize>,
     pub(crate) is_alone_in_layer: bool,
-    pub(crate) scratch: Scratch,
-}
-
-#[derive(Default)]
-pub(crate) struct Scratch {
-    unsorted: Vec<Draw>,
-    /// Distance in the high half and a place in `unsorted` in the low, so that ties keep their order.
-    keys: Vec<u64>,
-    spare_keys: Vec<u64>,
+    pub(crate) unsorted: Unsorted,
+    /// Scratch for the partition.
     pub(crate) parts: Vec<(u32, u32)>,
 }
 
@@ -102,11 +95,10 @@ impl View {
     /// With room for so many draws in each list, so that they seldom grow in play.
     fn roomy(room: usize) -> Self {
         let mut view = Self::default();
-        view.batches.iter_mut().flatten().chain([&mut view.scratch.unsorted]).for_each(|draws| draws.reserve(room));
+        view.batches.iter_mut().flatten().chain([&mut view.blended]).for_each(|draws| draws.reserve(room));
         [&mut view.doorways, &mut view.dead_ends].into_iter().for_each(|corners| corners.reserve(room));
-        view.blended.reserve(room);
-        [&mut view.scratch.keys, &mut view.scratch.spare_keys].into_iter().for_each(|keys| keys.reserve(room));
-        view.scratch.parts.reserve(room);
+        view.unsorted.reserve(room);
+        view.parts.reserve(room);
         view.windows.reserve(room / 8);
         view
     }
@@ -146,30 +138,6 @@ impl View {
     pub(crate) fn add_solid(&mut self, mesh: &Mesh, instances: Range<u32>) {
         let batches = &mut self.batches[0];
         mesh.solid.iter().for_each(|run| batches[usize::from(run.batch)].push(Draw::new(run, instances.clone())));
-    }
-
-    /// Makes room for `count` more blended draws.
-    pub(crate) fn expect_blended(&mut self, count: usize) {
-        self.scratch.keys.reserve(count);
-        self.scratch.unsorted.reserve(count);
-    }
-
-    #[inline]
-    pub(crate) fn add_blended(&mut self, run: &Run, instance: u32, distance: f32) {
-        self.add_blended_draw(Draw::new(run, instance..instance + 1), distance);
-    }
-
-    #[inline]
-    pub(crate) fn add_blended_draw(&mut self, draw: Draw, distance: f32) {
-        self.scratch.keys.push(u64::from(!distance.abs().to_bits()) << 32 | self.scratch.unsorted.len() as u64);
-        self.scratch.unsorted.push(draw);
-    }
-
-    pub(crate) fn sort_blended(&mut self) {
-        sort_by_high_half(&mut self.scratch.keys, &mut self.scratch.spare_keys);
-        self.blended.clear();
-        self.blended.reserve(self.scratch.unsorted.capacity());
-        self.blended.extend(self.scratch.keys.iter().map(|&key| self.scratch.unsorted[key as u32 as usize]));
     }
 }
 
@@ -264,8 +232,7 @@ impl DrawLists {
         view.doorways.clear();
         view.dead_ends.clear();
         view.windows.clear();
-        view.scratch.unsorted.clear();
-        view.scratch.keys.clear();
+        view.unsorted.clear();
         view
     }
 }

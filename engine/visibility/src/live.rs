@@ -1,12 +1,14 @@
 //! What is written anew each frame: live entities, the sky and moving lights.
 
+mod listing;
 mod placing;
 mod surroundings;
 
+use std::iter;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use storm_assets::{Instance, Run};
+use storm_assets::Instance;
 use storm_geometry::Position;
 use storm_jobs::Pool;
 use storm_world::{Entity, SkyTime, World, prefetch};
@@ -14,15 +16,12 @@ use storm_world::{Entity, SkyTime, World, prefetch};
 use self::placing::{Placed, place};
 use self::surroundings::{add_lights, add_sky};
 use crate::kernels::mark_visible;
-use crate::lists::FIRST_LIVE_INSTANCE;
-use crate::{Draw, DrawLists, Flood, View};
+use crate::{DrawLists, Flood, View};
 
-/// About 5 µs of work.
-const PARTS_PER_JOB: usize = 512;
+/// About 10 µs of work.
+const PARTS_PER_JOB: u32 = 1024;
 /// Fewer are listed sooner than a worker could wake and fetch them.
 const PARTS_WORTH_SHARING: usize = 8192;
-/// A fixed array holds the jobs, because a list of borrowed slices could not be kept from frame to frame.
-const MOST_JOBS: usize = 32;
 
 /// Finds the live entities in view and, once they have been posed, draws them.
 #[derive(Default)]
@@ -43,15 +42,6 @@ fn is_in_rooms_of(view: &View, entity: &Entity, world: &World, flood: &Flood) ->
         world.slot(landblock).is_some_and(|slot| flood.has_reached(slot, room, view.layer))
             && world.block(landblock).is_some_and(|block| block.interior.cells[room as usize].zone == view.zone)
     })
-}
-
-#[inline(always)]
-fn add_run(view: &mut View, (run, is_blended): &(Run, bool), instance: u32, placed: &Placed) {
-    if *is_blended || placed.opacity < u8::MAX {
-        view.add_blended(run, instance, placed.distance);
-    } else {
-        view.batches[0][usize::from(run.batch)].push(Draw::new(run, instance..instance + 1));
-    }
 }
 
 impl LiveDraws {
@@ -101,39 +91,15 @@ impl LiveDraws {
         self.place_parts(entities, lists, pool);
         add_sky(world, time, lists);
         add_lights(world, viewer, lists);
-        pool.for_each("list view", lists.views_mut(), self.grain(), |index, view| {
+        let grain = if self.is_worth_sharing() { 1 } else { usize::MAX };
+        pool.for_each("list view", lists.views_mut(), grain, |index, view| {
             let before = |index: usize| self.pairs.partition_point(|pair| (pair.0 as usize) < index);
-            let pairs = &self.pairs[before(index)..before(index + 1)];
-            for (place, &(_, entity)) in pairs.iter().enumerate() {
-                let ahead = |by: usize| pairs.get(place + by).map(|pair| &entities[pair.1 as usize]);
-                ahead(4).inspect(|later| prefetch(*later));
-                ahead(2).inspect(|next| prefetch(next.first_runs()));
-                self.add_entity(entities, entity as usize, view);
-            }
-            view.sort_blended();
+            self.list_view(entities, &self.pairs[before(index)..before(index + 1)], view, pool);
         });
     }
 
-    fn grain(&self) -> usize {
-        if self.placed.len() < PARTS_WORTH_SHARING { usize::MAX } else { 1 }
-    }
-
-    fn add_entity(&self, entities: &[Entity], which: usize, view: &mut View) {
-        let (first, entity) = (FIRST_LIVE_INSTANCE + self.starts[which], &entities[which]);
-        let mut later_runs = entity.first_runs();
-        for (index, placed) in self.placed[self.parts_of(which)].iter().enumerate() {
-            let (instance, runs);
-            (instance, (runs, later_runs)) = (first + index as u32, later_runs.split_at(placed.first_runs.into()));
-            match placed.level {
-                _ if placed.opacity == 0 => {}
-                0 => runs.iter().for_each(|run| add_run(view, run, instance, placed)),
-                level => {
-                    let shape = &entity.parts[usize::from(entity.drawn()[index])].part.shape;
-                    let runs = shape.levels[usize::from(level)].mesh.iter().flat_map(|mesh| mesh.runs());
-                    runs.for_each(|run| add_run(view, &run, instance, placed));
-                }
-            }
-        }
+    fn is_worth_sharing(&self) -> bool {
+        self.placed.len() >= PARTS_WORTH_SHARING
     }
 
     /// The entity, and the index among its parts, that one of [`DrawLists::live`] shows.
@@ -161,23 +127,20 @@ impl LiveDraws {
         self.placed.resize(in_view, Placed::default());
         lists.live.reserve((all + lists.sky.capacity()).saturating_sub(lists.live.len()));
         lists.live.resize(in_view, Instance::zeroed());
-        lists.views_mut().iter_mut().for_each(|view| view.expect_blended(all));
+        lists.views_mut().iter_mut().for_each(|view| view.unsorted.reserve(all));
     }
 
     fn place_parts(&mut self, entities: &[Entity], lists: &mut DrawLists, pool: &Pool) {
         let (starts, eye) = (&self.starts, lists.camera.eye);
-        let size = self.placed.len().div_ceil(MOST_JOBS).max(PARTS_PER_JOB) as u32;
-        let grain = self.grain();
-        let mut jobs: [(Range<usize>, &mut [Placed], &mut [Instance]); MOST_JOBS] = Default::default();
-        let (mut placed, mut instances) = (&mut self.placed[..], &mut lists.live[..]);
-        let (mut count, mut first) = (0, 0);
-        while !placed.is_empty() {
+        let size = if self.is_worth_sharing() { PARTS_PER_JOB } else { self.placed.len() as u32 };
+        let (mut placed, mut instances, mut first) = (&mut self.placed[..], &mut lists.live[..], 0);
+        let jobs = iter::from_fn(|| {
             let end = starts.partition_point(|&start| start < starts[first] + size).min(starts.len() - 1);
-            let (job, parts) = (&mut jobs[count], (starts[end] - starts[first]) as usize);
-            ((job.1, placed), (job.2, instances)) = (placed.split_at_mut(parts), instances.split_at_mut(parts));
-            (job.0, first, count) = (first..end, end, count + 1);
-        }
-        pool.for_each("place live parts", &mut jobs[..count], grain, |_, (which, placed, instances)| {
+            let parts = ..(starts[end] - starts[first]) as usize;
+            let which = std::mem::replace(&mut first, end)..end;
+            Some((which, placed.split_off_mut(parts)?, instances.split_off_mut(parts)?)).filter(|_| parts.end > 0)
+        });
+        pool.share("place live parts", jobs, |(which, placed, instances)| {
             let at = |entity: usize| (starts[entity] - starts[which.start]) as usize;
             for entity in which.clone().filter(|&entity| at(entity) < at(entity + 1)) {
                 entities.get(entity + 3).inspect(|later| prefetch(*later));

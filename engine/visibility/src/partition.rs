@@ -41,7 +41,7 @@ fn emit(block: &Block, eye: Vec3, (mesh, parts): (&Mesh, Range<u32>), view: &mut
     view.add_solid(mesh, first + parts.start..first + parts.end);
     for blended in &mesh.blended {
         for part in parts.clone() {
-            view.add_blended(&blended.run, first + part, (block.parts.ranging.get(part as usize).0 - eye).mag());
+            view.unsorted.add(&blended.run, first + part, (block.parts.ranging.get(part as usize).0 - eye).mag());
         }
     }
 }
@@ -62,14 +62,14 @@ fn emit_each(block: &Block, eye: Vec3, parts: impl Iterator<Item = u32>, view: &
 
 fn fill_indoors(world: &World, camera: &Camera, flood: &Flood, culling: Culling, view: &mut View) {
     let axes = flood.pixel_axes();
-    let mut parts = std::mem::take(&mut view.scratch.parts);
+    let mut parts = std::mem::take(&mut view.parts);
     parts.clear();
     for reached in flood.rooms_of(view) {
         let Some((block, eye)) = block_and_eye(world, camera, reached.slot as usize) else { continue };
         let (cell, instance) = (&block.interior.cells[reached.room as usize], block.room_instance());
         if let Some(mesh) = &cell.mesh {
             view.add_solid(mesh, instance..instance + 1);
-            mesh.blended.iter().for_each(|pane| view.add_blended(&pane.run, instance, (pane.centre - eye).mag()));
+            mesh.blended.iter().for_each(|pane| view.unsorted.add(&pane.run, instance, (pane.centre - eye).mag()));
         }
         if !cell.parts.is_empty() {
             let frustum = if culling.parts { reached.frustum_from(axes) } else { Frustum::ALL };
@@ -87,5 +87,5 @@ fn fill_indoors(world: &World, camera: &Camera, flood: &Flood, culling: Culling,
         let Some((block, eye)) = block_and_eye(world, camera, of_slot[0].0 as usize) else { continue };
         emit_each(block, eye, of_slot.iter().map(|&(_, part)| part), view);
     }
-    view.scratch.parts = parts;
+    view.parts = parts;
 }

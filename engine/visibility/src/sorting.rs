@@ -1,15 +1,61 @@
-//! Sorting by depth.
+//! Sorting blended draws by depth.
+
+use storm_assets::Run;
+
+use crate::Draw;
 
 /// Fewer keys than this are sorted sooner by comparing them.
 const FEWEST_FOR_RADIX: usize = 512;
 const DIGIT_BITS: usize = 11;
+
+/// A view's blended draws as they come.
+#[derive(Default)]
+pub(crate) struct Unsorted {
+    draws: Vec<Draw>,
+    /// Distance in the high half and a place in `draws` in the low, so that ties keep their order.
+    keys: Vec<u64>,
+    spare_keys: Vec<u64>,
+}
+
+impl Unsorted {
+    pub(crate) fn clear(&mut self) {
+        self.draws.clear();
+        self.keys.clear();
+    }
+
+    /// Makes room for `count` more.
+    pub(crate) fn reserve(&mut self, count: usize) {
+        self.draws.reserve(count);
+        self.keys.reserve(count);
+        self.spare_keys.reserve_exact(self.keys.capacity().saturating_sub(self.spare_keys.len()));
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, run: &Run, instance: u32, distance: f32) {
+        self.add_draw(Draw::new(run, instance..instance + 1), distance);
+    }
+
+    #[inline]
+    pub(crate) fn add_draw(&mut self, draw: Draw, distance: f32) {
+        self.keys.push(u64::from(!distance.abs().to_bits()) << 32 | self.draws.len() as u64);
+        self.draws.push(draw);
+    }
+
+    /// Far to near.
+    pub(crate) fn sort_into(&mut self, sorted: &mut Vec<Draw>) {
+        sort_by_high_half(&mut self.keys, &mut self.spare_keys);
+        sorted.clear();
+        sorted.reserve(self.draws.capacity());
+        sorted.extend(self.keys.iter().map(|&key| self.draws[key as u32 as usize]));
+    }
+}
 
 fn digit(key: u64, place: usize) -> usize {
     (key >> (32 + place * DIGIT_BITS)) as usize % (1 << DIGIT_BITS)
 }
 
 /// Sorts `keys`, whose low halves are already in rising order. The two lists may change places.
-pub(crate) fn sort_by_high_half(keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
+fn sort_by_high_half(keys: &mut Vec<u64>, spare: &mut Vec<u64>) {
     // Each needs the room of the larger.
     spare.reserve_exact(keys.capacity().saturating_sub(spare.len()));
     keys.reserve_exact(spare.capacity() - keys.len());

@@ -96,6 +96,5 @@ impl Block {
 pub(crate) type Blocks = FxHashMap<Landblock, Arc<Block>>;
 
 pub(crate) fn home_and_neighbours(home: Landblock, blocks: &Blocks) -> impl Iterator<Item = &Arc<Block>> {
-    let steps = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
-    steps.into_iter().filter_map(move |(east, north)| blocks.get(&home.step(east, north)?))
+    home.and_neighbours().filter_map(|landblock| blocks.get(&landblock))
 }

@@ -61,6 +61,8 @@ pub struct Entity {
     drawn: Vec<u16>,
     first_levels: Vec<FirstLevel>,
     first_runs: Vec<(Run, bool)>,
+    /// Solid ones, and blended ones.
+    has_runs: [bool; 2],
     listed: Option<Whereabouts>,
     /// Round its reach as last listed, in its landblock.
     pub(crate) sphere: (Vec3, f32),
@@ -87,6 +89,7 @@ impl Entity {
             drawn: Vec::new(),
             first_levels: Vec::new(),
             first_runs: Vec::new(),
+            has_runs: [false; 2],
             listed: None,
             sphere: Default::default(),
             clearing: None,
@@ -120,6 +123,15 @@ impl Entity {
                 runs: (self.first_runs.len() - before) as u8,
             }
         }));
+        let meshes = self.parts.iter().flat_map(|live| &live.part.shape.levels).flat_map(|level| &level.mesh);
+        self.has_runs = [false; 2];
+        meshes.flat_map(|mesh| mesh.runs()).for_each(|(_, is_blended)| self.has_runs[usize::from(is_blended)] = true);
+    }
+
+    /// Whether any level of any part has a run that `is_blended`, or else a solid one.
+    #[inline]
+    pub fn has_runs(&self, is_blended: bool) -> bool {
+        self.has_runs[usize::from(is_blended)]
     }
 
     /// The parts that have anything to draw. Half of a human's are there only for clothes to fill.

@@ -34,8 +34,7 @@ impl Way<'_> {
 impl World {
     /// The rooms of `landblock` and its neighbours near `bounds`, each with the shift into its coordinates.
     fn rooms_near(&self, landblock: Landblock, bounds: Bounds) -> impl Iterator<Item = (&Cell, Vec3)> {
-        let around = [0, -1, 1].into_iter().flat_map(move |east| [0, -1, 1].map(|north| landblock.step(east, north)));
-        around.filter_map(|other| self.block(other?)).flat_map(move |block| {
+        landblock.and_neighbours().filter_map(|other| self.block(other)).flat_map(move |block| {
             let shift = landblock.offset_from(block.landblock);
             block.interior.near(bounds.moved(shift)).map(move |(_, cell)| (cell, shift))
         })

@@ -18,7 +18,7 @@ use crate::errand::{Errand, Steering};
 use crate::loading::{Kit, Pending};
 use crate::presence::Presence;
 use crate::tints::{Ramp, Tints};
-use crate::{Creation, Event, kind, state};
+use crate::{Creation, Event, Label, OWN_GUIDS, kind, state};
 
 /// A scale outside this range counts as the nearer end.
 const SCALES: (f32, f32) = (0.001, 1000.0);
@@ -206,11 +206,14 @@ impl Actor {
         self.origin != Origin::Player && self.facts.holder.is_none() && self.facts.place.is_some()
     }
 
-    /// Clocks, root motion and movement. Hooks are only collected.
-    pub(crate) fn step(&mut self, dt: f32, space: &Space) {
-        prefetch(self);
+    /// What a step reads beyond the actor itself, which must have been fetched a while before.
+    pub(crate) fn fetch_ahead(&self) {
         prefetch(&*self.facts);
         self.animator.as_ref().inspect(|animator| prefetch(animator.playing()));
+    }
+
+    /// Clocks, root motion and movement. Hooks are only collected.
+    pub(crate) fn step(&mut self, dt: f32, space: &Space) {
         if self.kit.is_none() {
             return self.course.advance(dt, &Pose::default(), space);
         }
@@ -269,6 +272,18 @@ impl Actor {
             entity.pose_drawn(animator.poses());
         }
         self.tints.paint(&mut entity.parts, self.facts.translucency, now);
+    }
+
+    pub(crate) fn label(&self) -> Option<Label<'_>> {
+        let stands = self.facts.place.is_some() && self.facts.holder.is_none() && !OWN_GUIDS.contains(&self.guid);
+        stands.then(|| Label {
+            guid: self.guid,
+            name: &self.facts.name,
+            kind: self.facts.kind,
+            is_creature: self.facts.is_creature,
+            position: self.course.shown().position(),
+            height: self.setup().map_or(0.0, |setup| setup.height * self.facts.scale),
+        })
     }
 
     pub(crate) fn set_spin(&mut self, spin: Vec3) {

@@ -8,7 +8,7 @@ use storm_animation::{Command, TICK};
 use storm_dat::HookKind;
 
 use crate::actor::{Actor, sensible_scale};
-use crate::life::Stage;
+use crate::stage::Stage;
 use crate::tints::Ramp;
 use crate::{Sound, SoundRequest, state};
 

@@ -13,9 +13,12 @@ mod errand;
 mod event;
 mod life;
 mod loading;
+mod moves;
 mod offline;
 mod player;
 mod presence;
+mod sounds;
+mod stage;
 mod statics;
 mod tints;
 

@@ -1,21 +1,22 @@
 //! Events in; entities, obstacles and sounds out.
 
 use std::sync::Arc;
-use std::task::Poll;
 
-use storm_animation::Animator;
 use storm_assets::Upload;
 use storm_geometry::{Pose, Position, by_key};
 use storm_jobs::Pool;
-use storm_physics::{Body, Role, Shapes, Space};
-use storm_world::{Live, World, prefetch};
+use storm_physics::{Shapes, Space};
+use storm_world::{Entity, Live, World, prefetch};
 
 use crate::actor::{Actor, Origin};
 use crate::cast::Cast;
 use crate::course::is_sound;
 use crate::effects::Effects;
 use crate::loading::Loader;
+use crate::moves::{Move, move_entities, move_obstacles, step_all};
 use crate::player::Driven;
+use crate::sounds::Sounds;
+use crate::stage::Stage;
 use crate::statics::Statics;
 use crate::{Event, Label, OWN_GUIDS, SoundRequest, kind};
 
@@ -25,43 +26,6 @@ const LONGEST_FRAME: f32 = 0.5;
 const PER_JOB: usize = 64;
 /// Fewer are done sooner than a worker could wake and fetch them.
 const WORTH_SHARING: usize = 384;
-/// Beyond this many sounds that have not been taken, only the nearest are kept.
-const MOST_SOUNDS: usize = 64;
-
-/// The sounds that are waiting to be taken.
-pub(crate) struct Sounds {
-    requests: Vec<SoundRequest>,
-    listener: Position,
-}
-
-impl Sounds {
-    pub(crate) fn offer(&mut self, request: SoundRequest) {
-        if self.requests.len() < MOST_SOUNDS {
-            return self.requests.push(request);
-        }
-        let Position { cell, point } = self.listener;
-        let distance = |request: &SoundRequest| (request.position.seen_from(cell.landblock()) - point).mag_sq();
-        let farthest = self.requests.iter_mut().max_by(|a, b| distance(a).total_cmp(&distance(b)));
-        if let Some(farthest) = farthest.filter(|farthest| distance(farthest) > distance(&request)) {
-            *farthest = request;
-        }
-    }
-}
-
-/// All that actors share, lent to one at a time.
-pub(crate) struct Stage<'a> {
-    pub(crate) now: f64,
-    pub(crate) live: &'a mut Live,
-    pub(crate) space: &'a mut Space,
-    pub(crate) loader: &'a mut Loader,
-    pub(crate) effects: &'a mut Effects,
-    pub(crate) sounds: &'a mut Sounds,
-    /// A holder and a part of it: whatever that part holds is to play its default script.
-    pub(crate) prompts: &'a mut Vec<(u32, u32)>,
-    /// Scratch.
-    pub(crate) poses: &'a mut Vec<Pose>,
-    pub(crate) player: Option<Body>,
-}
 
 /// Every object that events have made, and the statics that move or smoke.
 pub struct Life {
@@ -74,6 +38,8 @@ pub struct Life {
     sounds: Sounds,
     /// Their entities and obstacles go in the next advance.
     departed: Vec<Actor>,
+    /// One for each actor that is awake.
+    moves: Vec<Option<Move>>,
     prompts: Vec<(u32, u32)>,
     poses: Vec<Pose>,
     /// Whether the last advance asked for anything to be loaded.
@@ -90,8 +56,9 @@ impl Life {
             now: 0.0,
             loader: Loader::new(world.assets.clone(), shapes),
             effects: Effects::default(),
-            sounds: Sounds { requests: Vec::with_capacity(MOST_SOUNDS), listener: Position::default() },
+            sounds: Sounds::new(),
             departed: Vec::new(),
+            moves: Vec::new(),
             prompts: Vec::new(),
             poses: Vec::new(),
             has_started_jobs: false,
@@ -130,24 +97,26 @@ impl Life {
         let dt = if dt > 0.0 { dt.min(LONGEST_FRAME) } else { 0.0 };
         (self.now, self.sounds.listener) = (self.now + f64::from(dt), viewer);
         self.rouse_statics(world, viewer.cell.landblock());
-        let Self { cast, loader, effects, sounds, prompts, poses, .. } = self;
+        let Self { cast, loader, effects, sounds, moves, prompts, poses, .. } = self;
         let (now, live, player) = (self.now, &mut world.live, self.driven.as_ref().map(|driven| driven.body));
         let stage = &mut Stage { now, live, space, loader, effects, sounds, prompts, poses, player };
         for actor in self.departed.drain(..) {
             let is_replaced = cast.get(actor.guid).is_some();
             actor.depart(is_replaced, stage);
         }
-        let per_job = per_job(cast.awake().len());
-        pool.for_each("step actors", cast.awake(), per_job, |_, actor| {
-            actor.step(dt, stage.space);
-            actor.review_movement(now);
-        });
+        let count = cast.awake().len();
+        moves.reserve(cast.all().len().saturating_sub(moves.len()));
+        moves.resize(count, None);
+        let jobs = cast.awake().chunks_mut(per_job(count)).zip(moves.chunks_mut(per_job(count)));
+        pool.share("step actors", jobs, |(actors, moves)| step_all(actors, moves, dt, now, stage.space));
+        pool.join(
+            "publish moves",
+            count >= WORTH_SHARING,
+            || move_obstacles(moves, stage.space),
+            || move_entities(moves, stage.live),
+        );
         // Backwards, because the last takes the place of one that falls asleep.
-        for index in (0..cast.awake().len()).rev() {
-            fetch_ahead(cast.all(), index, stage.live);
-            if cast.awake()[index].publish_movement(stage) {
-                continue;
-            }
+        for index in (0..count).rev().filter(|&index| moves[index].is_none()) {
             let is_veiled = look_round(cast, index);
             if !cast.awake()[index].publish(is_veiled, stage) {
                 cast.put_to_sleep(index);
@@ -163,14 +132,19 @@ impl Life {
     /// [`Live::entities`].
     pub fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
         let Some(last) = seen.iter().take(live.entities().len()).rposition(|&is_seen| is_seen) else { return };
-        let entities = &mut live.entities_mut()[..=last];
-        let in_view = entities.iter().zip(seen).filter(|(_, is_seen)| **is_seen);
-        let count = in_view.inspect(|(entity, _)| self.effects.catch_up(entity.guid(), self.now)).count();
+        let count = seen[..=last].iter().filter(|&&is_seen| is_seen).count();
+        let per_job = per_job(count) * (last + 1) / count;
+        let is_seen = |guid: u32| live.index_of(guid).is_some_and(|index| index <= last && seen[index]);
+        self.effects.catch_up(is_seen, self.now, count >= WORTH_SHARING, pool);
         let (cast, effects, now) = (&self.cast, &self.effects, self.now);
-        pool.for_each("pose entities", entities, per_job(count) * (last + 1) / count, |index, entity| {
-            if seen[index] && !effects.pose(entity, now) {
-                prefetch(&entity.parts[..]);
-                cast.get(entity.guid()).inspect(|actor| actor.pose(entity, now));
+        let jobs = live.entities_mut()[..=last].chunks_mut(per_job).zip(seen.chunks(per_job));
+        pool.share("pose entities", jobs, |(entities, seen)| {
+            for index in (0..entities.len()).filter(|&index| seen[index]) {
+                fetch_ahead(&entities[index..], &seen[index..], cast);
+                let entity = &mut entities[index];
+                if !effects.pose(entity, now) {
+                    cast.get(entity.guid()).inspect(|actor| actor.pose(entity, now));
+                }
             }
         });
     }
@@ -197,7 +171,7 @@ impl Life {
 
     /// The sounds that have been made since the last call.
     pub fn take_sounds(&mut self) -> impl Iterator<Item = SoundRequest> {
-        self.sounds.requests.drain(..)
+        self.sounds.take()
     }
 
     /// For name tags and a radar: each object that stands in the scene, unless it is hidden or unlisted.
@@ -213,17 +187,20 @@ impl Life {
 }
 
 fn per_job(count: usize) -> usize {
-    if count < WORTH_SHARING { count } else { PER_JOB }
+    if count < WORTH_SHARING { count.max(1) } else { PER_JOB }
 }
 
-/// For a loop that goes backwards. The second step needs what the first has fetched.
-fn fetch_ahead(actors: &[Actor], index: usize, live: &Live) {
-    if let Some(later) = actors.get(index.wrapping_sub(8)) {
-        prefetch(&later.guid);
-        prefetch(&later.presence.is_only_moving);
-        prefetch(later.course.shown());
+/// For those that are posed after the first of `entities`. Each step needs what the one before has fetched.
+fn fetch_ahead(entities: &[Entity], seen: &[bool], cast: &Cast) {
+    let ahead = |by: usize| entities.get(by).filter(|_| seen[by]);
+    let animator_of = |entity: &Entity| Some(&cast.get(entity.guid())?.animator);
+    ahead(3).inspect(|last| prefetch(*last));
+    ahead(2).and_then(animator_of).inspect(|later| prefetch(*later));
+    if let Some(next) = ahead(1) {
+        prefetch(next.drawn());
+        prefetch(&next.parts[..]);
+        animator_of(next).and_then(Option::as_ref).inspect(|animator| prefetch(animator.playing()));
     }
-    actors.get(index.wrapping_sub(4)).and_then(|next| live.get(next.guid)).inspect(|entity| prefetch(&entity.position));
 }
 
 /// Tells an actor what it needs of others: where its holder has it, and where its goal is. Says whether its holder
@@ -247,68 +224,5 @@ fn prompt_held(cast: &mut Cast, holder: u32, part: u32, now: f64) {
         if grip.is_some_and(|grip| grip.part_id as u32 == part) {
             cast.awake()[index].play_default_script(now);
         }
-    }
-}
-
-impl Actor {
-    /// The part of its frame that touches what is shared. Says whether it has anything left to do.
-    fn publish(&mut self, is_veiled: bool, stage: &mut Stage<'_>) -> bool {
-        if let Some(Poll::Ready(kit)) = self.coming_kit.as_ref().map(|pending| stage.loader.kit(pending)) {
-            self.coming_kit = None;
-            self.presence.forget_entity();
-            stage.loader.discard(self.take_kit(kit));
-        }
-        self.take_cues(stage);
-        if self.coming_kit.is_none() && std::mem::take(&mut self.needs_kit) {
-            self.coming_kit = Some(stage.loader.request_kit(&self.facts, matches!(self.origin, Origin::Static { .. })));
-        }
-        let scale = self.scale.at(stage.now);
-        if std::mem::replace(&mut self.facts.scale, scale) != scale && !self.scale.is_running(stage.now) {
-            self.fit_body();
-        }
-        let changes = self.course.take_changes();
-        self.update_entity(changes.shown, is_veiled, stage.live);
-        let has_more = self.update_obstacle(changes.body, stage) | self.carry_emitters(stage);
-        self.presence.is_only_moving = !has_more && self.is_plain_creature(stage.now);
-        has_more || self.is_busy(stage.now)
-    }
-
-    /// Whether it depends on no other, carries nothing and waits for nothing.
-    fn is_plain_creature(&self, now: f64) -> bool {
-        (self.origin == Origin::Event && self.is_free() && self.role() != Role::Thing)
-            && (self.errand.is_none() && self.emitters.is_empty())
-            && (self.coming_kit.is_none() && !self.needs_kit && !self.scale.is_running(now))
-    }
-
-    pub(crate) fn is_busy(&self, now: f64) -> bool {
-        !self.animator.as_ref().is_none_or(Animator::is_still)
-            || (self.is_free() && !self.course.is_at_rest())
-            || self.facts.holder.is_some()
-            || self.errand.is_some()
-            || self.coming_kit.is_some()
-            || self.scale.is_running(now)
-            || !(self.cues.is_empty() && self.scripts.is_empty())
-    }
-
-    /// The entity of one that is replaced stays until its successor has loaded, so that nothing blinks.
-    fn depart(self, is_replaced: bool, stage: &mut Stage<'_>) {
-        if !is_replaced {
-            stage.live.remove(self.guid);
-        }
-        stage.space.remove_obstacle(self.guid);
-        self.emitters.iter().for_each(|&(_, slot)| stage.effects.end(slot, stage.live));
-        stage.loader.discard(self.kit);
-    }
-
-    fn label(&self) -> Option<Label<'_>> {
-        let stands = self.facts.place.is_some() && self.facts.holder.is_none() && !OWN_GUIDS.contains(&self.guid);
-        stands.then(|| Label {
-            guid: self.guid,
-            name: &self.facts.name,
-            kind: self.facts.kind,
-            is_creature: self.facts.is_creature,
-            position: self.course.shown().position(),
-            height: self.setup().map_or(0.0, |setup| setup.height * self.facts.scale),
-        })
     }
 }

@@ -9,7 +9,8 @@ use ultraviolet::Vec3;
 
 use crate::actor::{Actor, Origin};
 use crate::course::place_of;
-use crate::life::Stage;
+use crate::moves::Move;
+use crate::stage::Stage;
 use crate::state;
 
 /// A player who would be pushed farther than this by an obstacle is inside it.
@@ -99,27 +100,21 @@ impl Actor {
         }
     }
 
-    /// After its step. Whatever else changes an actor wakes it first, which also ends [`Presence::is_only_moving`].
-    pub(crate) fn review_movement(&mut self, now: f64) {
+    /// After its step: its move, if there is nothing else to publish. Whatever else changes an actor wakes it first,
+    /// which also ends [`Presence::is_only_moving`].
+    pub(crate) fn take_move(&mut self, now: f64) -> Option<Move> {
         self.presence.is_only_moving = self.presence.is_only_moving
             && self.cues.is_empty()
             && self.animator.as_ref().map(Animator::bounds) == self.presence.origins
             && self.is_busy(now);
-    }
-
-    /// Says whether that was all there was to publish.
-    pub(crate) fn publish_movement(&mut self, stage: &mut Stage<'_>) -> bool {
-        if !self.presence.is_only_moving {
-            return false;
-        }
-        let (changes, shown, body) = (self.course.take_changes(), self.course.shown(), self.course.body());
-        if let Some(entity) = stage.live.get_mut(self.guid).filter(|_| changes.shown) {
-            (entity.position, entity.rotation) = (shown.position(), shown.pose.rotation);
-        }
-        if changes.body {
-            stage.space.move_obstacle(self.guid, body.cell, body.pose);
-        }
-        true
+        self.presence.is_only_moving.then(|| {
+            let (changes, shown, body) = (self.course.take_changes(), self.course.shown(), self.course.body());
+            Move {
+                guid: self.guid,
+                shown: changes.shown.then_some((shown.position(), shown.pose.rotation)),
+                body: changes.body.then_some((body.cell, body.pose)),
+            }
+        })
     }
 
     pub(crate) fn is_veiled(&self) -> bool {

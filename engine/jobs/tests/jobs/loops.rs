@@ -20,6 +20,26 @@ fn every_item_is_visited_once_with_its_index() {
 }
 
 #[test]
+fn every_shared_job_runs_once() {
+    for pool in WORKER_COUNTS.map(Pool::new) {
+        for length in [0, 1, 63, 64, 65, 128, 1000] {
+            let mut items = vec![0; length];
+            pool.share("count", items.iter_mut().zip(1..), |(item, number)| *item += number);
+            assert!(items.into_iter().eq(1..=length), "{length} on {pool:?}");
+        }
+    }
+}
+
+#[test]
+fn joined_jobs_overlap_only_when_that_is_worth_it() {
+    let (pool, caller, arrived) = (Pool::new(2), thread::current().id(), AtomicUsize::new(0));
+    pool.join("meet", true, || meet(&arrived, 2), || meet(&arrived, 2));
+    let (mut first, mut second) = (None, None);
+    pool.join("in turn", false, || first = Some(thread::current().id()), || second = Some(thread::current().id()));
+    assert_eq!((arrived.into_inner(), first, second), (2, Some(caller), Some(caller)));
+}
+
+#[test]
 fn map_keeps_the_order() {
     let numbers: Vec<u32> = (0..5000).collect();
     let expected: Vec<String> = numbers.iter().map(u32::to_string).collect();

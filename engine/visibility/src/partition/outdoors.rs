@@ -64,7 +64,7 @@ fn instances_of(draw: &Draw) -> Range<u32> {
 fn add_blended(view: &mut View, draw: &Draw, instances: Range<u32>, block: &Block, eye: Vec3) {
     for first_instance in instances {
         let (centre, _) = block.parts.ranging.get((first_instance - block.first_instance) as usize);
-        view.add_blended_draw(Draw { first_instance, instance_count: 1, ..*draw }, (centre - eye).mag());
+        view.unsorted.add_draw(Draw { first_instance, instance_count: 1, ..*draw }, (centre - eye).mag());
     }
 }
 

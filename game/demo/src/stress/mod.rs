@@ -165,7 +165,7 @@ fn place(landblock: Landblock, View(space, feet, heading): View) -> String {
 /// The scene's landblock and the eight round it.
 fn add_land(stage: &Stage, level: f32, cell: &mut Records) {
     let middle = stage.site.landblock;
-    for landblock in (-1..=1).flat_map(|east| (-1..=1).filter_map(move |north| middle.step(east, north))) {
+    for landblock in middle.and_neighbours() {
         let height = |vertex: usize| {
             let raised = stage.has_hill
                 && landblock == middle

@@ -1,0 +1,76 @@
+//! Turns the placed parts in a view into its draws.
+
+use storm_assets::Run;
+use storm_jobs::Pool;
+use storm_world::{Entity, prefetch};
+
+use super::{LiveDraws, Placed};
+use crate::lists::FIRST_LIVE_INSTANCE;
+use crate::{Draw, View};
+
+/// With fewer entities, a view's solid draws are listed sooner than a worker could take them over.
+const ENTITIES_WORTH_SHARING: usize = 384;
+
+impl Placed {
+    fn is_fading(&self) -> bool {
+        (1..u8::MAX).contains(&self.opacity)
+    }
+}
+
+impl LiveDraws {
+    /// Adds the entities of `pairs` to `view`, and sorts its blended draws. The two kinds of draw share nothing, so a
+    /// crowd's are listed side by side.
+    pub(super) fn list_view(&self, entities: &[Entity], pairs: &[(u32, u32)], view: &mut View, pool: &Pool) {
+        let View { batches: [batches, _], unsorted, blended, .. } = view;
+        let list_blended = || {
+            self.each_run::<true>(entities, pairs, |run, instance, placed| {
+                unsorted.add(run, instance, placed.distance)
+            });
+            unsorted.sort_into(blended);
+        };
+        let list_solid = || {
+            self.each_run::<false>(entities, pairs, |run, instance, _| {
+                batches[usize::from(run.batch)].push(Draw::new(run, instance..instance + 1));
+            });
+        };
+        pool.join("list solid and blended", pairs.len() >= ENTITIES_WORTH_SHARING, list_blended, list_solid);
+    }
+
+    /// Those that are drawn `BLENDED`, or else those that are drawn solid.
+    #[inline]
+    fn each_run<const BLENDED: bool>(
+        &self,
+        entities: &[Entity],
+        pairs: &[(u32, u32)],
+        mut add: impl FnMut(&Run, u32, &Placed),
+    ) {
+        for (place, &(_, which)) in pairs.iter().enumerate() {
+            let ahead = |by: usize| pairs.get(place + by).map(|pair| &entities[pair.1 as usize]);
+            ahead(4).inspect(|later| prefetch(*later));
+            ahead(2).filter(|next| next.has_runs(BLENDED)).inspect(|next| prefetch(next.first_runs()));
+            let (entity, parts) = (&entities[which as usize], &self.placed[self.parts_of(which as usize)]);
+            if !(entity.has_runs(BLENDED) || (BLENDED && parts.iter().any(Placed::is_fading))) {
+                continue;
+            }
+            let (first, mut later_runs) = (FIRST_LIVE_INSTANCE + self.starts[which as usize], entity.first_runs());
+            for (index, placed) in parts.iter().enumerate() {
+                let runs;
+                (runs, later_runs) = later_runs.split_at(placed.first_runs.into());
+                let mut offer = |(run, is_blended): &(Run, bool)| {
+                    if (*is_blended || placed.is_fading()) == BLENDED {
+                        add(run, first + index as u32, placed);
+                    }
+                };
+                match placed.level {
+                    _ if placed.opacity == 0 => {}
+                    0 => runs.iter().for_each(offer),
+                    level => {
+                        let shape = &entity.parts[usize::from(entity.drawn()[index])].part.shape;
+                        let runs = shape.levels[usize::from(level)].mesh.iter().flat_map(|mesh| mesh.runs());
+                        runs.for_each(|run| offer(&run));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! In most frames, most of a crowd only moves. Those moves are a column of their own, so that telling the world of
+//! them fetches no actor from the core that stepped it.
+
+use storm_geometry::{CellId, Pose, Position};
+use storm_physics::Space;
+use storm_world::{Live, prefetch};
+use ultraviolet::Rotor3;
+
+use crate::actor::Actor;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Move {
+    pub(crate) guid: u32,
+    /// Where its entity is to be, if that has changed.
+    pub(crate) shown: Option<(Position, Rotor3)>,
+    /// Likewise its obstacle.
+    pub(crate) body: Option<(CellId, Pose)>,
+}
+
+/// Steps `actors`, and writes the move of each that has nothing else to publish.
+pub(crate) fn step_all(actors: &mut [Actor], moves: &mut [Option<Move>], dt: f32, now: f64, space: &Space) {
+    for (index, moved) in moves.iter_mut().enumerate() {
+        actors.get(index + 2).inspect(|later| prefetch(*later));
+        actors.get(index + 1).inspect(|next| next.fetch_ahead());
+        actors[index].step(dt, space);
+        *moved = actors[index].take_move(now);
+    }
+}
+
+pub(crate) fn move_entities(moves: &[Option<Move>], live: &mut Live) {
+    for (index, moved) in moves.iter().enumerate() {
+        let later = moves.get(index + 8).and_then(|later| live.get(later.as_ref()?.guid));
+        later.inspect(|entity| prefetch(&entity.position));
+        if let Some(Move { guid, shown: Some(shown), .. }) = *moved
+            && let Some(entity) = live.get_mut(guid)
+        {
+            (entity.position, entity.rotation) = shown;
+        }
+    }
+}
+
+pub(crate) fn move_obstacles(moves: &[Option<Move>], space: &mut Space) {
+    for moved in moves.iter().flatten() {
+        moved.body.inspect(|&(cell, pose)| space.move_obstacle(moved.guid, cell, pose));
+    }
+}
