@@ -1,6 +1,7 @@
-//! What each frame in flight owns, and recording it in parallel.
+//! What each frame in flight owns, recording it in parallel, and submitting it.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use ash::vk::{self, BufferUsageFlags as Usage};
 use storm_jobs::Pool;
@@ -127,6 +128,41 @@ impl Frame {
             stopwatch: (gpu.about.timestamp_bits > 0).then(|| Stopwatch::new(gpu)).transpose()?,
             retired: Retired::new(),
         })
+    }
+
+    /// `size` is the picture's, and `drawn` is given when it goes to a window image.
+    pub(crate) fn submit(&mut self, size: vk::Extent2D, delivers: bool, drawn: Option<vk::Semaphore>) -> Result<()> {
+        let handles = (self.has_uploads.then_some(self.uploading.handle).into_iter())
+            .chain(self.recorders[..self.recorded].iter().map(|recorder| recorder.commands.handle));
+        let (mut buffers, mut count) = ([vk::CommandBufferSubmitInfo::default(); MOST_JOBS + 1], 0);
+        for (buffer, handle) in buffers.iter_mut().zip(handles) {
+            (buffer.command_buffer, count) = (handle, count + 1);
+        }
+        if count == 0 {
+            return Ok(());
+        }
+        let at = |semaphore: vk::Semaphore, stage: vk::PipelineStageFlags2| {
+            vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)
+        };
+        let waits = drawn.map(|_| at(*self.acquired, vk::PipelineStageFlags2::ALL_TRANSFER));
+        let signals = drawn.map(|drawn| at(drawn, vk::PipelineStageFlags2::ALL_COMMANDS));
+        let delivering = [vk::CommandBufferSubmitInfo::default().command_buffer(self.delivering.handle)];
+        // Two batches, so that only the copy to the window waits for the window's image.
+        let batches = [
+            vk::SubmitInfo2::default().command_buffer_infos(&buffers[..count]),
+            vk::SubmitInfo2::default()
+                .command_buffer_infos(&delivering)
+                .wait_semaphore_infos(waits.as_slice())
+                .signal_semaphore_infos(signals.as_slice()),
+        ];
+        let pixels = f64::from(size.width) * f64::from(size.height);
+        let picture = Submitted { at: Instant::now(), command_buffers: self.recorded, pixels };
+        // SAFETY: the buffers were recorded for this frame, whose fence is not signalled, and the renderer has the queue.
+        unsafe {
+            self.fence.gpu.raw.queue_submit2(self.fence.gpu.queue, &batches[..1 + usize::from(delivers)], *self.fence)
+        }?;
+        self.in_flight = if self.recorded > 0 { InFlight::Picture(picture) } else { InFlight::Uploads };
+        Ok(())
     }
 
     /// Waits for the device to finish with it, and gives its times if it was a picture.

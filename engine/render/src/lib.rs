@@ -1,5 +1,6 @@
 //! Draws lists with Vulkan, to a window or offscreen. The only crate that sees `ash`.
 
+mod candidate;
 mod commands;
 mod descriptors;
 mod device;
@@ -19,7 +20,7 @@ mod swapchain;
 mod targets;
 mod uniforms;
 
-pub use device::{DeviceReport, devices};
+pub use candidate::{DeviceReport, devices};
 pub use error::RenderError;
 pub use overlay::Overlay;
 pub use readback::{Picture, Probe, Shows};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ash::vk;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
@@ -10,10 +10,11 @@ use storm_assets::Upload;
 use storm_jobs::Pool;
 use storm_visibility::DrawLists;
 
+use crate::candidate::DeviceReport;
 use crate::descriptors::{Layouts, Sets};
-use crate::device::{DeviceReport, Gpu};
+use crate::device::Gpu;
 use crate::error::{RenderError, Result};
-use crate::frame::{Frame, InFlight, MOST_JOBS, record_all};
+use crate::frame::{Frame, record_all};
 use crate::heaps::{self, Heaps};
 use crate::instance::{Instance, Window};
 use crate::memory::BYTES_WORTH_SHARING;
@@ -22,7 +23,7 @@ use crate::passes::Scene;
 use crate::pipeline_cache::PipelineCache;
 use crate::pipelines::{Mode, Pipelines, Recipe};
 use crate::readback::{Picture, Readback};
-use crate::stopwatch::{DeviceClock, GpuTimes, Submitted};
+use crate::stopwatch::{DeviceClock, GpuTimes};
 use crate::swapchain::{PresentMode, Swapchain};
 use crate::targets::Targets;
 use crate::uniforms::Uniforms;
@@ -294,67 +295,22 @@ impl Renderer {
                 presenter.update_textures(overlay, *frame.delivering.pool)?;
                 if let Some(index) = frame.window_image.take() {
                     frame.delivering.record(|to| presenter.record(to, index, &self.targets, overlay))?;
-                    submit(
-                        &self.gpu,
-                        frame,
-                        self.targets.extent,
-                        true,
-                        Some(*presenter.swapchain.images[index as usize].drawn),
-                    )?;
+                    frame.submit(self.targets.extent, true, Some(*presenter.swapchain.images[index as usize].drawn))?;
                     return presenter.swapchain.present(index);
                 }
             }
         }
-        submit(&self.gpu, frame, self.targets.extent, false, None)
+        frame.submit(self.targets.extent, false, None)
     }
 
     /// Ends the frame by drawing it, waiting for it and copying it to the host.
     pub fn read_back(&mut self) -> Result<Picture> {
         let frame = &mut self.frames[self.current];
         let readback = frame.delivering.record(|to| Readback::record(&self.gpu, to, &self.targets))?;
-        submit(&self.gpu, frame, self.targets.extent, true, None)?;
+        frame.submit(self.targets.extent, true, None)?;
         frame.retire(&mut self.clock)?;
         Ok(readback.finish())
     }
-}
-
-/// `drawn` is given when the frame goes to a window image.
-fn submit(
-    gpu: &Gpu,
-    frame: &mut Frame,
-    size: vk::Extent2D,
-    delivers: bool,
-    drawn: Option<vk::Semaphore>,
-) -> Result<()> {
-    let handles = (frame.has_uploads.then_some(frame.uploading.handle).into_iter())
-        .chain(frame.recorders[..frame.recorded].iter().map(|recorder| recorder.commands.handle));
-    let (mut buffers, mut count) = ([vk::CommandBufferSubmitInfo::default(); MOST_JOBS + 1], 0);
-    for (buffer, handle) in buffers.iter_mut().zip(handles) {
-        (buffer.command_buffer, count) = (handle, count + 1);
-    }
-    if count == 0 {
-        return Ok(());
-    }
-    let at = |semaphore: vk::Semaphore, stage: vk::PipelineStageFlags2| {
-        vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)
-    };
-    let waits = drawn.map(|_| at(*frame.acquired, vk::PipelineStageFlags2::ALL_TRANSFER));
-    let signals = drawn.map(|drawn| at(drawn, vk::PipelineStageFlags2::ALL_COMMANDS));
-    let delivering = [vk::CommandBufferSubmitInfo::default().command_buffer(frame.delivering.handle)];
-    // Two batches, so that only the copy to the window waits for the window's image.
-    let batches = [
-        vk::SubmitInfo2::default().command_buffer_infos(&buffers[..count]),
-        vk::SubmitInfo2::default()
-            .command_buffer_infos(&delivering)
-            .wait_semaphore_infos(waits.as_slice())
-            .signal_semaphore_infos(signals.as_slice()),
-    ];
-    let pixels = f64::from(size.width) * f64::from(size.height);
-    let picture = Submitted { at: Instant::now(), command_buffers: frame.recorded, pixels };
-    // SAFETY: the buffers were recorded for this frame, whose fence is not signalled, and the renderer has the queue.
-    unsafe { gpu.raw.queue_submit2(gpu.queue, &batches[..1 + usize::from(delivers)], *frame.fence) }?;
-    frame.in_flight = if frame.recorded > 0 { InFlight::Picture(picture) } else { InFlight::Uploads };
-    Ok(())
 }
 
 impl Drop for Renderer {
