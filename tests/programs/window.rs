@@ -62,10 +62,13 @@ fn a_player_on_a_lossy_server_walks_is_seen_and_is_teleported_but_may_not_fly() 
     desktop.until_at("a few steps", |place| place.pose.origin.y > start.pose.origin.y + 1.0);
     desktop.xdotool(&["keyup", "Up"]);
 
-    // Another client is told where the walk ended, which is on the ground.
+    // Another client is told where the walk ended, which is on the ground. Lost packets can keep that from arriving
+    // within its second, or keep its account logged in afterwards, so each try has an account of its own.
+    let mut account = String::from("bo");
     desktop.until("the other client's view", |_| {
-        let report = json(&mut headless(&server, "bob"));
-        let ann = report["created_objects"].as_array().unwrap().iter().find(|object| object["name"] == "Ann").unwrap();
+        account.push('b');
+        let report = json(&mut headless(&server, &account));
+        let ann = report["created_objects"].as_array().unwrap().iter().find(|object| object["name"] == "Ann")?;
         let [_, y, z] = storm_testkit::floats(&ann["position"]);
         assert!((z - start.pose.origin.z).abs() < 0.1, "{ann}");
         (y > start.pose.origin.y + 1.0).then_some(())
