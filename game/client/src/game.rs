@@ -5,7 +5,7 @@ mod errand;
 mod flyer;
 mod link;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use anyhow::{Result, bail};
 use storm_geometry::{ObjectId, Place, Position};

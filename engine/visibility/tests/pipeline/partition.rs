@@ -104,6 +104,24 @@ fn a_live_entity_is_drawn_from_wherever_it_now_is() {
 }
 
 #[test]
+fn what_fades_is_blended_far_to_near_and_what_has_faded_is_left_out() {
+    let mut files = Files::new();
+    let (_, cube) = (files.cottage(), files.cube());
+    let mut viewer = files.viewer();
+    // Enough for the solid and the blended to be listed side by side.
+    viewer.pool = storm_jobs::Pool::new(2);
+    for guid in 0..600 {
+        spawn(&mut viewer, guid, cube, outside([100., 50. + guid as f32 / 32., 1.]));
+        viewer.world.live.get_mut(guid).unwrap().parts[0].look.opacity = [255, 254, 1, 0][guid as usize % 4];
+    }
+    let drawn = viewer.look(outside([100., 40., 1.]), NORTHWARD).drawn();
+    let live = drawn.into_iter().map(|drawn| drawn.1).filter(|object| matches!(object, ObjectId::Live(_)));
+    let (solid, fading) = ((0..600).step_by(4), (0..600).rev().filter(|guid| matches!(guid % 4, 1 | 2)));
+    assert_eq!(Vec::from_iter(live), Vec::from_iter(solid.chain(fading).map(ObjectId::Live)));
+    assert_eq!(viewer.lists.views()[0].blended.len(), 300);
+}
+
+#[test]
 fn a_live_entity_reaches_into_a_room_across_a_border() {
     let mut files = Files::new();
     files.house(0x100, [[50., 0., 0.], [54., 10., 3.]], &[(SOUTH, OUTDOORS)]);

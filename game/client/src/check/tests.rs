@@ -1,5 +1,7 @@
 //! The hard cases, each drawn by the real renderer under validation and judged by the ray reference.
 
+mod light;
+
 use std::sync::Arc;
 
 use storm_assets::to_rgb;

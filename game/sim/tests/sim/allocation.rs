@@ -1,14 +1,14 @@
 use std::collections::BTreeSet;
 use std::hint::black_box;
 
-use storm_geometry::{CellId, Pose};
+use storm_geometry::{CellId, Place, Pose};
 use storm_jobs::Pool;
 use storm_physics::Role;
 use storm_sim::{ChaseCamera, Intent};
 use storm_testkit::heap;
 use ultraviolet::Vec3;
 
-use crate::{RUN, STREET, holtburg, spawn};
+use crate::{MAIN_ROOM, RUN, STREET, holtburg, spawn};
 
 #[global_allocator]
 static ALLOCATOR: heap::Counting = heap::Counting;
@@ -38,4 +38,19 @@ fn frames_allocate_nothing() {
     }
     assert_eq!(heap::so_far().allocations, before);
     assert!(cells.iter().collect::<BTreeSet<_>>().len() >= 3);
+}
+
+#[test]
+fn a_crowd_gathers_in_a_room_or_across_a_border_and_allocates_nothing() {
+    let Some(dats) = holtburg() else { return };
+    let (mut world, player) = spawn(&dats, STREET);
+    let (table, start) = (world.shapes().model(0x0200_F001).unwrap(), player.body());
+    for guid in 0..100 {
+        world.space_mut().insert_obstacle(guid, table.clone(), Role::Creature, start.cell, start.pose, 0.3);
+    }
+    for place in [MAIN_ROOM, "0xA9B40039 [191.99 12 94]"].map(|text| text.parse::<Place>().unwrap()) {
+        let before = heap::so_far().allocations;
+        (0..100).for_each(|guid| world.space_mut().move_obstacle(guid, place.cell, place.pose));
+        assert_eq!(heap::so_far().allocations, before, "{}", place.cell);
+    }
 }

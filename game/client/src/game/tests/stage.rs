@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use storm_dat::Dats;
-use storm_demo::{Body, Scale};
+use storm_demo::Body;
 use storm_geometry::{Landblock, Place, Pose, Position};
 use storm_jobs::Pool;
 use storm_net::{Choice, Event, InputError, Login, Port, Request, Session, Summary};
@@ -123,16 +123,13 @@ pub(super) struct Stage {
 impl Stage {
     /// With one player, Ada, standing at the start.
     pub(super) fn new() -> Self {
-        // Where the integration tests keep the demo world: `target/tmp`.
-        let (pool, program) = (Pool::new(1), std::env::current_exe().unwrap());
-        let folder = storm_demo::cached(&program.ancestors().nth(3).unwrap().join("tmp"), Scale::Normal, &pool);
         let mut stage = Self {
             server: Server::new(Config { start: beside([0.0; 3]), door: None, ..Config::default() }),
             clients: Vec::new(),
             networks: [1, 2].map(|seed| Network::new(0.0, seed)),
             now: Duration::ZERO,
-            land: Arc::new(Land::open(Arc::new(Dats::open(folder.unwrap()).unwrap())).unwrap()),
-            pool,
+            land: Arc::new(Land::open(Arc::new(Dats::open(super::demo_folder()).unwrap())).unwrap()),
+            pool: Pool::new(1),
         };
         stage.join("Ada");
         stage
