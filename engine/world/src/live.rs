@@ -3,43 +3,21 @@
 use rustc_hash::FxHashMap;
 use storm_geometry::Landblock;
 use storm_jobs::Pool;
-use ultraviolet::Vec3;
 
+use crate::Spheres;
 use crate::block::Blocks;
 use crate::entity::Entity;
-use crate::{Spheres, prefetch};
 
 /// Listing one takes up to a microsecond, but most are in a clearing and take a thirtieth of that.
 const ENTITIES_PER_JOB: usize = 256;
 /// The caches are trimmed after this many entities have gone.
 const DEPARTURES_PER_TIDYING: u32 = 32;
 
-/// What a listing job hands back, so that the frame's thread need not fetch whole entities from another core.
-#[derive(Clone, Copy, Default)]
-struct Listing {
-    /// `None` if it is hidden or draws nothing.
-    sphere: Option<(Vec3, f32)>,
-    is_outdoors: bool,
-    is_in_rooms: bool,
-}
-
-impl Listing {
-    fn of(entity: &Entity, centre: Landblock) -> Self {
-        let ((middle, radius), home) = (entity.sphere, entity.position.cell.landblock());
-        Self {
-            sphere: (!entity.is_hidden && radius >= 0.0).then(|| (middle + home.offset_from(centre), radius)),
-            is_outdoors: entity.is_outdoors(),
-            is_in_rooms: !entity.rooms().is_empty(),
-        }
-    }
-}
-
 /// All live entities.
 #[derive(Default)]
 pub struct Live {
     entities: Vec<Entity>,
     index_of: FxHashMap<u32, usize>,
-    listings: Vec<Listing>,
     spheres: Spheres,
     are_outdoors: Vec<bool>,
     in_rooms: Vec<u32>,
@@ -66,22 +44,22 @@ impl Live {
         Some(entity)
     }
 
+    /// Its place in [`Self::entities`].
+    #[inline]
+    pub fn index_of(&self, guid: u32) -> Option<usize> {
+        self.index_of.get(&guid).copied()
+    }
+
     /// The entity with this guid.
     #[inline]
     pub fn get(&self, guid: u32) -> Option<&Entity> {
-        Some(&self.entities[*self.index_of.get(&guid)?])
+        Some(&self.entities[self.index_of(guid)?])
     }
 
     /// The entity with this guid.
     #[inline]
     pub fn get_mut(&mut self, guid: u32) -> Option<&mut Entity> {
-        Some(&mut self.entities[*self.index_of.get(&guid)?])
-    }
-
-    /// Its place in [`Self::entities`].
-    #[inline]
-    pub fn index_of(&self, guid: u32) -> Option<usize> {
-        self.index_of.get(&guid).copied()
+        self.index_of(guid).map(|index| &mut self.entities[index])
     }
 
     /// All of them.
@@ -119,30 +97,24 @@ impl Live {
 
     pub(crate) fn relist(&mut self, centre: Landblock, blocks: &Blocks, pool: &Pool) {
         let rooms_changed = std::mem::take(&mut self.rooms_changed);
-        self.listings.resize(self.entities.len(), Listing::default());
-        let jobs = self.entities.chunks_mut(ENTITIES_PER_JOB).zip(self.listings.chunks_mut(ENTITIES_PER_JOB));
-        pool.share("list live entities", jobs, |(entities, listings)| {
-            for (index, listing) in listings.iter_mut().enumerate() {
-                entities.get(index + 3).inspect(|later| prefetch(*later));
-                let entity = &mut entities[index];
-                if rooms_changed {
-                    entity.forget_rooms();
-                }
-                entity.relist(blocks);
-                *listing = Listing::of(entity, centre);
+        pool.for_each("list live entities", &mut self.entities, ENTITIES_PER_JOB, |_, entity| {
+            if rooms_changed {
+                entity.forget_rooms();
             }
+            entity.relist(blocks);
         });
         self.spheres.reset(self.entities.len());
         self.are_outdoors.clear();
-        self.are_outdoors.extend(self.listings.iter().map(|listing| listing.is_outdoors));
         self.in_rooms.clear();
         self.in_rooms.reserve(self.entities.len());
-        for (index, listing) in self.listings.iter().enumerate() {
-            if listing.is_in_rooms {
+        for (index, entity) in self.entities.iter().enumerate() {
+            self.are_outdoors.push(entity.is_outdoors());
+            if !entity.rooms().is_empty() {
                 self.in_rooms.push(index as u32);
             }
-            if let Some((middle, radius)) = listing.sphere {
-                self.spheres.set(index, middle, radius);
+            let ((middle, radius), home) = (entity.sphere, entity.position.cell.landblock());
+            if !entity.is_hidden && radius >= 0.0 {
+                self.spheres.set(index, middle + home.offset_from(centre), radius);
             }
         }
     }

@@ -6,7 +6,7 @@ use storm_assets::Upload;
 use storm_geometry::{Pose, Position, by_key};
 use storm_jobs::Pool;
 use storm_physics::{Shapes, Space};
-use storm_world::{Entity, Live, World, prefetch};
+use storm_world::{Live, World, prefetch};
 
 use crate::actor::{Actor, Origin};
 use crate::cast::Cast;
@@ -134,17 +134,13 @@ impl Life {
         let Some(last) = seen.iter().take(live.entities().len()).rposition(|&is_seen| is_seen) else { return };
         let count = seen[..=last].iter().filter(|&&is_seen| is_seen).count();
         let per_job = per_job(count) * (last + 1) / count;
-        let is_seen = |guid: u32| live.index_of(guid).is_some_and(|index| index <= last && seen[index]);
+        let is_seen = |guid: u32| live.index_of(guid).is_some_and(|index| seen.get(index) == Some(&true));
         self.effects.catch_up(is_seen, self.now, count >= WORTH_SHARING, pool);
         let (cast, effects, now) = (&self.cast, &self.effects, self.now);
-        let jobs = live.entities_mut()[..=last].chunks_mut(per_job).zip(seen.chunks(per_job));
-        pool.share("pose entities", jobs, |(entities, seen)| {
-            for index in (0..entities.len()).filter(|&index| seen[index]) {
-                fetch_ahead(&entities[index..], &seen[index..], cast);
-                let entity = &mut entities[index];
-                if !effects.pose(entity, now) {
-                    cast.get(entity.guid()).inspect(|actor| actor.pose(entity, now));
-                }
+        pool.for_each("pose entities", &mut live.entities_mut()[..=last], per_job, |index, entity| {
+            if seen[index] && !effects.pose(entity, now) {
+                prefetch(&entity.parts[..]);
+                cast.get(entity.guid()).inspect(|actor| actor.pose(entity, now));
             }
         });
     }
@@ -188,19 +184,6 @@ impl Life {
 
 fn per_job(count: usize) -> usize {
     if count < WORTH_SHARING { count.max(1) } else { PER_JOB }
-}
-
-/// For those that are posed after the first of `entities`. Each step needs what the one before has fetched.
-fn fetch_ahead(entities: &[Entity], seen: &[bool], cast: &Cast) {
-    let ahead = |by: usize| entities.get(by).filter(|_| seen[by]);
-    let animator_of = |entity: &Entity| Some(&cast.get(entity.guid())?.animator);
-    ahead(3).inspect(|last| prefetch(*last));
-    ahead(2).and_then(animator_of).inspect(|later| prefetch(*later));
-    if let Some(next) = ahead(1) {
-        prefetch(next.drawn());
-        prefetch(&next.parts[..]);
-        animator_of(next).and_then(Option::as_ref).inspect(|animator| prefetch(animator.playing()));
-    }
 }
 
 /// Tells an actor what it needs of others: where its holder has it, and where its goal is. Says whether its holder
