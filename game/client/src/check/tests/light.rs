@@ -100,3 +100,30 @@ fn a_room_has_the_same_light_from_either_side_of_its_threshold() {
         assert!(across * 100 < count && control * 10 > count, "{across} and {control} of {count}");
     }
 }
+
+#[test]
+fn a_live_entitys_lamp_lights_the_room_from_wherever_it_is() {
+    let (Studio { mut engine, land, .. }, camera, pixels) = from_the_common_room();
+    let setups = land.dats.portal().entries(0x0200_0000..=0x02FF_FFFF).map(|entry| entry.unwrap().id);
+    let lamp = setups.filter_map(|id| engine.world.assets.model(id)).find(|model| !model.lights.is_empty()).unwrap();
+    engine.load_around(camera.eye.cell).unwrap();
+    engine.time.day_share = 0.0;
+    // How much brighter its light makes the left and the right half of the room, with its shape in both pictures.
+    let [in_the_east, in_the_west] = [2.0, -2.0].map(|east| {
+        let point = camera.eye.point + Vec3::new(east, -4.0, 0.0) - lamp.lights[0].position;
+        let [dark, lit] = [false, true].map(|is_lit| {
+            let mut entity = Entity::new(7, lamp.clone(), Position { point, ..camera.eye }, Rotor3::identity());
+            entity.is_lit = is_lit;
+            engine.world.live.insert(entity);
+            engine.photograph(&mut Shot::from(camera)).unwrap().0
+        });
+        let mut gains = [0; 2];
+        for &pixel in &pixels.rooms {
+            let half = pixel % SIZE[0] as usize * 2 / SIZE[0] as usize;
+            gains[half] += i32::from(lit.rgba[4 * pixel + 1]) - i32::from(dark.rgba[4 * pixel + 1]);
+        }
+        gains
+    });
+    // The view is southward, so east is on the left.
+    assert!(in_the_east[0] > in_the_east[1].max(0) && in_the_west[1] > in_the_west[0].max(0));
+}
