@@ -4,6 +4,7 @@
 //! corner of a landblock, indoors too.
 
 mod allowance;
+mod bits;
 mod bounds;
 mod box_tree;
 mod ids;
@@ -16,6 +17,7 @@ mod room;
 mod terrain;
 
 pub use allowance::{Allowance, Overfull};
+pub use bits::{behaviour, state};
 pub use bounds::Bounds;
 pub use box_tree::BoxTree;
 pub use ids::{CellId, Landblock, ObjectId};

@@ -52,6 +52,50 @@ impl Role {
     }
 }
 
+/// How a body loses speed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    friction: f32,
+    elasticity: f32,
+    /// Whether it stops dead at whatever it hits.
+    pub is_inelastic: bool,
+    /// Whether it glides over level ground until it is slow.
+    pub is_sledding: bool,
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self::new(None, None)
+    }
+}
+
+impl Surface {
+    /// `friction` is the part of its velocity that a second on the ground takes away: 0.95, unless from 0 to 1 is given.
+    /// `elasticity` is the part with which it bounces: 0.05, and at most 0.1.
+    pub fn new(friction: Option<f32>, elasticity: Option<f32>) -> Self {
+        Self {
+            friction: friction.filter(|friction| (0.0..=1.0).contains(friction)).unwrap_or(0.95),
+            elasticity: elasticity.filter(|it| !it.is_nan()).map_or(0.05, |elasticity| elasticity.clamp(0.0, 0.1)),
+            is_inelastic: false,
+            is_sledding: false,
+        }
+    }
+
+    pub(crate) fn friction(&self, speed: f32, floor: Vec3) -> f32 {
+        match speed {
+            ..1.25 if self.is_sledding => 1.0,
+            2.5.. if self.is_sledding && floor.z > 0.999_995_4 => 0.2,
+            _ => self.friction,
+        }
+    }
+
+    /// What is left of `velocity` after it meets a face with this normal.
+    pub(crate) fn bounce(&self, velocity: Vec3, normal: Vec3) -> Vec3 {
+        let approach = velocity.dot(normal).min(0.0);
+        if self.is_inelastic { Vec3::zero() } else { velocity - normal * (approach * (1.0 + self.elasticity)) }
+    }
+}
+
 /// The plane that a body rests on. It is kept as a point, because a plane's `d` is coarse far from the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Contact {
@@ -98,6 +142,14 @@ pub struct Body {
     pub has_gravity: bool,
     /// Whether it slides along a brink instead of walking over it.
     pub keeps_from_edges: bool,
+    /// Whether it passes through every obstacle that is not static.
+    pub is_ethereal: bool,
+    /// Whether the houses of [`Space::bar`](crate::Space::bar) keep it out.
+    pub heeds_barriers: bool,
+    /// How it slows down and bounces.
+    pub surface: Surface,
+    /// Set by a step in which its velocity carried it into something. Whoever cares clears it.
+    pub has_struck: bool,
     pub(crate) spheres: [Sphere; 2],
     /// With none, the first is a stand-in: it can be placed, but not moved.
     pub(crate) sphere_count: u8,
@@ -144,6 +196,10 @@ impl Body {
             passes_creatures: false,
             has_gravity: true,
             keeps_from_edges: true,
+            is_ethereal: false,
+            heeds_barriers: false,
+            surface: Surface::default(),
+            has_struck: false,
             spheres,
             sphere_count,
             step_up: height(step_up),
@@ -153,6 +209,19 @@ impl Body {
             stalls: 0,
             hang: None,
         }
+    }
+
+    /// Whether it has spheres of its own. Without them it can be placed, but not moved.
+    pub fn has_shape(&self) -> bool {
+        self.sphere_count > 0
+    }
+
+    /// Takes the spheres and step heights of `other`, and says whether they differ from its own.
+    pub fn take_shape(&mut self, other: &Self) -> bool {
+        let shape = |body: &Self| (body.spheres, body.sphere_count, body.step_up, body.step_down);
+        let differs = shape(self) != shape(other);
+        (self.spheres, self.sphere_count, self.step_up, self.step_down) = shape(other);
+        differs
     }
 
     /// Where its origin is: between the feet.

@@ -8,6 +8,7 @@ mod body;
 mod cells;
 mod eye;
 mod face;
+mod holes;
 mod lists;
 mod live;
 mod object;
@@ -21,7 +22,7 @@ mod step;
 mod sweep;
 mod tree;
 
-pub use body::{Body, Role, Stance};
+pub use body::{Body, Role, Stance, Surface};
 pub use outline::Outline;
 pub use pick::Pick;
 pub use shapes::{Model, Shapes};

@@ -3,18 +3,15 @@
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use storm_geometry::state::{EMITTER, ETHEREAL, HIDDEN, IGNORES_COLLISIONS, NOT_DRAWN, STATIC};
 use storm_geometry::{CellId, Landblock, ObjectId, Pose};
 
 use crate::cells::Scope;
 use crate::lists::Listed;
 use crate::object::Object;
 use crate::space::LAND_CELLS;
-use crate::{Model, Role, Space};
+use crate::{Body, Model, Role, Space};
 
-const ETHEREAL: u32 = 0x4;
-const IGNORES_COLLISIONS: u32 = 0x10;
-const NOT_DRAWN: u32 = 0x20;
-const HIDDEN: u32 = 0x4000;
 /// Room is kept for every obstacle to stand where so many cells meet.
 const LISTS_EACH: usize = 4;
 
@@ -25,6 +22,7 @@ pub(crate) struct Obstacle {
     pub(crate) cell: CellId,
     pub(crate) role: Role,
     state: u32,
+    is_selectable: bool,
     /// The lists that name it.
     lists: SmallVec<[(Landblock, u32); 16]>,
 }
@@ -38,13 +36,23 @@ impl Obstacle {
         self.state & ETHEREAL != 0
     }
 
+    /// Whether `body` touches it without being stopped.
+    pub(crate) fn is_ethereal_to(&self, body: &Body) -> bool {
+        self.is_ethereal() || (body.is_ethereal && self.state & STATIC == 0)
+    }
+
     /// Whether not even a touch is reported.
     pub(crate) fn is_intangible(&self) -> bool {
-        self.state & HIDDEN != 0 || (self.is_ethereal() && self.state & IGNORES_COLLISIONS != 0)
+        self.state & (HIDDEN | EMITTER) != 0
+            || self.state & (ETHEREAL | IGNORES_COLLISIONS) == ETHEREAL | IGNORES_COLLISIONS
     }
 
     pub(crate) fn is_drawn(&self) -> bool {
         self.state & (NOT_DRAWN | HIDDEN) == 0
+    }
+
+    pub(crate) fn is_selectable(&self) -> bool {
+        self.is_selectable && self.is_drawn()
     }
 }
 
@@ -54,7 +62,8 @@ impl Space {
     pub fn insert_obstacle(&mut self, guid: u32, model: Arc<Model>, role: Role, cell: CellId, pose: Pose, scale: f32) {
         self.remove_obstacle(guid);
         let object = Object::new(ObjectId::Live(guid), model, pose, scale);
-        self.obstacles.insert(guid, Obstacle { guid, object, cell, role, state: 0, lists: SmallVec::new() });
+        self.obstacles
+            .insert(guid, Obstacle { guid, object, cell, role, state: 0, is_selectable: true, lists: SmallVec::new() });
         self.relist(guid);
         self.make_room_around(cell.landblock());
     }
@@ -85,12 +94,17 @@ impl Space {
         self.relist(guid);
     }
 
-    /// Takes a server's physics state. The bits that count are ethereal (0x4), ignoring collisions (0x10), not drawn
-    /// (0x20) and hidden (0x4000). An ethereal obstacle, such as an open door, can still be touched and picked.
+    /// Takes a server's [physics state](storm_geometry::state). An ethereal obstacle, such as an open door, can still be
+    /// touched and picked.
     pub fn set_obstacle_state(&mut self, guid: u32, state: u32) {
         if let Some(obstacle) = self.obstacles.get_mut(&guid) {
             obstacle.state = state;
         }
+    }
+
+    /// Whether [`Self::select`] may give it, as it may a new obstacle.
+    pub fn set_obstacle_selectable(&mut self, guid: u32, is_selectable: bool) {
+        self.obstacles.entry(guid).and_modify(|obstacle| obstacle.is_selectable = is_selectable);
     }
 
     pub(crate) fn relist_around(&mut self, landblock: Landblock) {
@@ -136,6 +150,7 @@ impl Space {
 
     fn lists_reached(&self, obstacle: &Obstacle) -> Option<SmallVec<[(Landblock, u32); 16]>> {
         let (home, bounds) = (obstacle.cell.landblock(), obstacle.object.bounds());
+        let bounds = if bounds.is_empty() { obstacle.object.stand_in() } else { bounds };
         let solids = &self.blocks.get(&home)?.solids;
         let room = if obstacle.cell.is_indoor() { Some(solids.room_index(obstacle.cell.number())?) } else { None };
         let listing = solids.listing(room, &bounds);

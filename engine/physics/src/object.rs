@@ -83,6 +83,19 @@ impl Object {
         })
     }
 
+    /// Rough shapes to click on: each part's box and each round solid's, or else a metre above its origin.
+    pub(crate) fn outlines(&self, offset: Vec3) -> impl Iterator<Item = Bounds> {
+        let parts =
+            self.parts(offset).map(|(part, pose)| placed(part.mesh.drawn_bounds, pose, part.scale * self.scale));
+        let stand_in = self.bounds().is_empty().then(|| self.stand_in().moved(offset));
+        parts.chain(self.rounds(offset).map(|round| round.bounds())).chain(stand_in)
+    }
+
+    /// For what is only particles.
+    pub(crate) fn stand_in(&self) -> Bounds {
+        Bounds::around([self.pose.origin + Vec3::unit_z() * 0.5]).grown(0.5)
+    }
+
     /// The original scales a tree evenly, by the part's scale along z.
     pub(crate) fn trees(&self, offset: Vec3) -> impl Iterator<Item = PlacedTree<'_>> {
         let has_trees = self.model.cylinders.is_empty() && self.model.spheres.is_empty();

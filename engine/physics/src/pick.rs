@@ -1,7 +1,7 @@
 //! What is under the cursor: the first drawn polygon along a ray that changes cell at each portal.
 
 use storm_dat::Sphere;
-use storm_geometry::{BLOCK_SIDE, Bounds, EPSILON, ObjectId, Polygon, Position};
+use storm_geometry::{BLOCK_SIDE, Bounds, EPSILON, ObjectId, Polygon, Pose, Position};
 use ultraviolet::Vec3;
 
 use crate::cells::{Cell, Scope};
@@ -33,14 +33,33 @@ pub struct Pick {
 impl Space {
     /// The nearest drawn polygon within `reach` (at most 576 m) of `eye` along `direction`.
     pub fn pick(&self, eye: Position, direction: Vec3, reach: f32) -> Option<Pick> {
+        self.cast(eye, direction, reach, None)
+    }
+
+    /// The guid of the obstacle that a click along this ray means: the one picked, or else the nearest that the ray only
+    /// just missed on its way. That finds what is thin, moving, or only particles.
+    pub fn select(&self, eye: Position, direction: Vec3, reach: f32) -> Option<u32> {
+        let mut missed = NearMiss::default();
+        match self.cast(eye, direction, reach, Some(&mut missed)) {
+            Some(Pick { object: ObjectId::Live(guid), .. }) => Some(guid),
+            _ => missed.0.map(|(guid, _)| guid),
+        }
+    }
+
+    /// Given `missed`, it passes through obstacles that cannot be selected.
+    fn cast(&self, eye: Position, direction: Vec3, reach: f32, mut missed: Option<&mut NearMiss>) -> Option<Pick> {
         let (scope, mut cell) = Scope::at(self, eye.cell)?;
         let (line, reach) = (Line { origin: eye.point, direction: direction_of(direction)? }, reach.min(LONGEST_REACH));
         let mut near = 0.0;
         for _ in 0..MOST_PORTALS {
-            let mut ray = Ray { scope, line, near, far: reach, met: None };
+            let mut ray =
+                Ray { scope, line, near, far: reach, met: None, missed: missed.is_some().then(NearMiss::default) };
             match cell {
                 Cell::Outdoors => ray.cross_outdoors(),
                 Cell::Room(block, index) => ray.cross_room(block, index),
+            }
+            if let Some(missed) = &mut missed {
+                missed.0 = missed.0.or(ray.missed.and_then(|it| it.0).filter(|&(_, distance)| distance <= ray.far));
             }
             match ray.met? {
                 Met::Portal(next) => (cell, near) = (next?, (ray.far - PORTAL_BIAS).max(0.0)),
@@ -57,6 +76,10 @@ impl Space {
     }
 }
 
+/// An obstacle's guid, and how far along a ray its outline begins.
+#[derive(Clone, Copy, Default)]
+struct NearMiss(Option<(u32, f32)>);
+
 #[derive(Clone, Copy)]
 struct Line {
     origin: Vec3,
@@ -70,6 +93,14 @@ impl Line {
 
     fn less(self, offset: Vec3) -> Self {
         Self { origin: self.origin - offset, ..self }
+    }
+
+    /// How far along it enters the ball round `bounds`. An eye within that ball would meet it in every direction.
+    fn enters(self, bounds: Bounds) -> Option<f32> {
+        let (way, radius) = (bounds.centre() - self.origin, bounds.half_size().component_max());
+        let nearest = way.dot(self.direction);
+        let distance = nearest - (radius * radius - (way - self.direction * nearest).mag_sq()).sqrt();
+        (!bounds.is_empty() && distance > 0.0).then_some(distance)
     }
 
     /// How far along it meets a polygon from the side that `facing` says: 1 the front, -1 the back, 0 either.
@@ -96,6 +127,8 @@ struct Ray<'a> {
     near: f32,
     far: f32,
     met: Option<Met<'a>>,
+    /// Set when selecting.
+    missed: Option<NearMiss>,
 }
 
 impl<'a> Ray<'a> {
@@ -122,7 +155,7 @@ impl<'a> Ray<'a> {
             );
         }
         for &object in &chamber.objects {
-            self.try_object(&solids.objects[object as usize], offset);
+            _ = self.try_object(&solids.objects[object as usize], offset);
         }
         self.try_obstacles(&block.live[LAND_CELLS + usize::from(index)]);
         for portal in &chamber.room.portals {
@@ -142,7 +175,7 @@ impl<'a> Ray<'a> {
             let shells = block.solids.buildings.iter().filter_map(|building| building.shell.as_ref());
             for object in shells.chain(block.solids.outdoors.iter().map(|&index| &block.solids.objects[index as usize]))
             {
-                self.try_object(object, self.scope.offset(block));
+                _ = self.try_object(object, self.scope.offset(block));
             }
         }
         for entry in self.scope.entries(span(self)) {
@@ -173,26 +206,55 @@ impl<'a> Ray<'a> {
 
     fn try_obstacles(&mut self, list: &'a [Listed]) {
         for (obstacle, offset) in self.scope.obstacles(list).filter(|(obstacle, _)| obstacle.is_drawn()) {
-            self.try_object(&obstacle.object, offset);
+            if self.missed.is_some() && !obstacle.is_selectable() {
+                continue;
+            }
+            // A click through a lattice is meant for what is behind it.
+            let is_seen_through = self.try_object(&obstacle.object, offset);
+            if let Some(NearMiss(missed)) = self.missed.as_mut().filter(|_| !is_seen_through) {
+                let distances = obstacle.object.outlines(offset).filter_map(|bounds| self.line.enters(bounds));
+                let found = distances.map(|distance| (obstacle.guid, distance));
+                *missed = found.chain(*missed).min_by(|a, b| a.1.total_cmp(&b.1));
+            }
         }
     }
 
-    fn try_object(&mut self, object: &Object, offset: Vec3) {
+    /// Says whether the ray went through a hole in it.
+    fn try_object(&mut self, object: &Object, offset: Vec3) -> bool {
         let bounds = object.drawn_bounds.moved(offset);
         let nearest = (bounds.centre() - self.line.origin).dot(self.line.direction).min(self.far).max(self.near);
         if bounds.is_empty() || (self.line.at(nearest) - bounds.centre()).mag() > bounds.half_size().mag() {
-            return;
+            return false;
         }
+        let mut is_seen_through = false;
         let is_building = matches!(object.id, ObjectId::Building(..));
         for (part, pose) in object.parts(offset) {
             // The direction is scaled too, so that distances along the line stay in metres.
             let scale = part.scale * object.scale;
-            let direction = pose.rotation.reversed() * self.line.direction / scale;
-            let line = Line { origin: pose.undo(self.line.origin) / scale, direction };
+            let axes = turned(part.mesh.facing, pose, pose.origin - self.line.origin);
+            let local = |vector: Vec3| Vec3::from(axes.map(|axis| axis.dot(vector))) / scale;
+            let line = Line { origin: local(self.line.origin - pose.origin), direction: local(self.line.direction) };
             for face in part.mesh.drawn.iter().filter(|face| face.textured || !is_building) {
-                let distance = line.meets(&face.polygon, if face.two_sided { 0.0 } else { 1.0 }, (self.near, self.far));
-                self.note(distance, Met::Surface(object.id, Some(bounds)));
+                let Some(distance) = line.meets(&face.polygon, face.side, (self.near, self.far)) else { continue };
+                let is_hole = face.holes.as_ref().is_some_and(|holes| holes.has(&face.polygon, line.at(distance)));
+                self.note((!is_hole).then_some(distance), Met::Surface(object.id, Some(bounds)));
+                is_seen_through |= is_hole;
             }
         }
+        is_seen_through
     }
+}
+
+/// The axes of a part as it is drawn for an eye that sees it along `sight`. `facing` is its detail level's mode.
+fn turned(facing: u32, pose: Pose, sight: Vec3) -> [Vec3; 3] {
+    let [x, y, z] = [Vec3::unit_x(), Vec3::unit_y(), Vec3::unit_z()].map(|axis| pose.rotation * axis);
+    let across = |kept: Vec3| direction_of(sight - kept * kept.dot(sight));
+    let turned = match facing {
+        2 => direction_of(sight).zip(direction_of(sight.cross(Vec3::unit_z()))).map(|(y, x)| [x, y, x.cross(y)]),
+        3 => across(x).map(|z| [x, z.cross(x), z]),
+        4 => across(y).map(|x| [x, y, x.cross(y)]),
+        5 => across(z).map(|y| [y.cross(z), y, z]),
+        _ => None,
+    };
+    turned.unwrap_or([x, y, z])
 }

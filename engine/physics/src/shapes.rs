@@ -5,22 +5,29 @@ use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
-use storm_dat::{CellStruct, CylSphere, Dats, Frame, GfxObj, Kind, Record, Region, Setup, Sphere, Surface};
+use storm_dat::{
+    CellStruct, CylSphere, Dats, Frame, GfxObj, GfxObjDegradeInfo, Kind, Record, Region, Setup, Sphere, Surface,
+};
 use storm_geometry::{Bounds, Polygon, Pose, corners_of};
 use ultraviolet::Vec3;
 
+use crate::holes::{Holes, Mask};
 use crate::tree::Tree;
 
 /// The top byte of a Setup's id.
 const SETUP: u32 = 0x02;
+/// The modes of a detail level that turn it towards the eye.
+const TURNING: std::ops::RangeInclusive<u32> = 2..=5;
 /// The bits of a surface's type that give it an image.
 const TEXTURED: u32 = Surface::IMAGE | Surface::CLIP_MAP;
 
-/// A polygon that can be seen, and so picked.
+/// One side of a polygon that can be seen, and so picked.
 #[derive(Debug)]
 pub(crate) struct Drawn {
     pub(crate) polygon: Polygon,
-    pub(crate) two_sided: bool,
+    /// 1 for the front, -1 for the back, 0 for both.
+    pub(crate) side: f32,
+    pub(crate) holes: Option<Box<Holes>>,
     /// A building draws only these; its other polygons are openings.
     pub(crate) textured: bool,
 }
@@ -30,7 +37,10 @@ pub(crate) struct Mesh {
     pub(crate) tree: Option<Tree>,
     pub(crate) tree_bounds: Bounds,
     pub(crate) drawn: Vec<Drawn>,
+    /// However it is turned.
     pub(crate) drawn_bounds: Bounds,
+    /// How it turns towards the eye: a detail level's mode.
+    pub(crate) facing: u32,
 }
 
 #[derive(Debug)]
@@ -83,6 +93,7 @@ pub struct Shapes {
     meshes: Cache<u32, Mesh>,
     models: Cache<u32, Model>,
     rooms: Cache<(u32, u16), Tree>,
+    masks: Cache<u32, Mask>,
     /// The records that are missing or damaged, so that each is read once.
     failed: Mutex<FxHashSet<(Kind, u32)>>,
     /// A damaged directory fails many records with one message.
@@ -98,7 +109,7 @@ impl Shapes {
         let height_table = dats.get::<Region>(Region::ID)?.land_defs.land_height_table;
         let (meshes, models, rooms, (failed, warnings)) =
             (Cache::new(), Cache::new(), Cache::new(), Default::default());
-        Ok(Self { dats, height_table, meshes, models, rooms, failed, warnings })
+        Ok(Self { dats, height_table, meshes, models, rooms, masks: Cache::new(), failed, warnings })
     }
 
     /// The GfxObj or Setup `id`, unless it or one of its parts is missing or damaged. It may read the dats.
@@ -166,11 +177,18 @@ impl Shapes {
             let physics = record.physics_bsp.as_ref().zip(record.physics_polygons.as_ref());
             let tree = physics.map(|(tree, polygons)| Tree::new(tree, polygons, &record.vertex_array));
             // It only matters to picking, and whoever draws it reports what is wrong.
+            let levels = record.did_degrade.and_then(|id| self.dats.get::<GfxObjDegradeInfo>(id).ok());
+            let facing = levels.and_then(|levels| Some(levels.degrades.first()?.degrade_mode)).unwrap_or(0);
             let nearest = self.dats.nearest_detail(record).ok().flatten();
             let drawn = nearest.map(|record| self.drawn(&record)).unwrap_or_default();
+            let mut drawn_bounds = Bounds::around(drawn.iter().flat_map(|face| face.polygon.corners.iter().copied()));
+            if TURNING.contains(&facing) && !drawn_bounds.is_empty() {
+                drawn_bounds = Bounds::around([Vec3::zero()]).grown(drawn_bounds.farthest_from(Vec3::zero()));
+            }
             Some(Mesh {
                 tree_bounds: tree.as_ref().map_or(Bounds::EMPTY, Tree::bounds),
-                drawn_bounds: Bounds::around(drawn.iter().flat_map(|face| face.polygon.corners.iter().copied())),
+                drawn_bounds,
+                facing,
                 tree,
                 drawn,
             })
@@ -178,21 +196,34 @@ impl Shapes {
     }
 
     fn drawn(&self, record: &GfxObj) -> Vec<Drawn> {
-        let is_textured = |&id: &u32| self.dats.get::<Surface>(id).is_ok_and(|surface| surface.r#type & TEXTURED != 0);
-        let textured: Vec<bool> = record.surfaces.iter().map(is_textured).collect();
-        let face = |(_, stored): &(u16, storm_dat::Polygon)| {
-            let polygon = Polygon::new(corners_of(stored, &record.vertex_array)?)?;
-            let surface = |index: i16| textured.get(usize::try_from(index).ok()?).copied();
-            let back = match stored.sides_type {
-                1 => surface(stored.pos_surface),
-                2 => surface(stored.neg_surface),
-                _ => None,
-            };
-            Some(match surface(stored.pos_surface) {
-                Some(textured) => Drawn { polygon, two_sided: back.is_some(), textured },
-                None => Drawn { polygon: polygon.reversed(), two_sided: false, textured: back? },
-            })
+        let surfaces: Vec<Option<Surface>> = record.surfaces.iter().map(|&id| self.dats.get(id).ok()).collect();
+        let mask = |(&id, surface): (&u32, &Option<Surface>)| {
+            let surface = surface.as_ref().filter(|surface| Mask::is_wanted(surface))?;
+            self.masks.get_or_make(id, || Mask::read(&self.dats, surface))
         };
-        record.polygons.iter().flatten().filter_map(face).collect()
+        let masks: Vec<Option<Arc<Mask>>> = record.surfaces.iter().zip(&surfaces).map(mask).collect();
+        let polygons = || record.polygons.iter().flatten().map(|(_, stored)| stored);
+        let mut repeats = vec![false; surfaces.len()];
+        for stored in polygons().filter(|stored| stored.stippling != 0) {
+            repeats.get_mut(stored.pos_surface as usize).into_iter().for_each(|repeats| *repeats = true);
+        }
+        let side = |stored: &storm_dat::Polygon, side: f32| {
+            let (slot, uvs) = if side < 0.0 {
+                (stored.neg_surface, &stored.neg_uv_indices)
+            } else {
+                (stored.pos_surface, &stored.pos_uv_indices)
+            };
+            let (slot, uvs) = (usize::try_from(slot).ok()?, uvs.as_deref().unwrap_or_default());
+            let textured = surfaces.get(slot)?.as_ref().is_some_and(|surface| surface.r#type & TEXTURED != 0);
+            let holes = |mask| Box::new(Holes::new(mask, repeats[slot], &stored.vertex_ids, uvs, &record.vertex_array));
+            let polygon = Polygon::new(corners_of(stored, &record.vertex_array)?)?;
+            Some(Drawn { polygon, side, holes: masks[slot].clone().map(holes), textured })
+        };
+        let sides = |stored: &storm_dat::Polygon| match stored.sides_type {
+            1 => [side(stored, 0.0), None],
+            2 => [side(stored, 1.0), side(stored, -1.0)],
+            _ => [side(stored, 1.0), None],
+        };
+        polygons().flat_map(sides).flatten().collect()
     }
 }

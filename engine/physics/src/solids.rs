@@ -32,6 +32,8 @@ pub(crate) struct Chamber {
     pub(crate) visible: Vec<u16>,
     /// The indices of the static objects that reach it.
     pub(crate) objects: Vec<u32>,
+    /// The guid of the house that it belongs to, or 0.
+    pub(crate) house: u32,
 }
 
 impl Chamber {
@@ -97,6 +99,8 @@ pub struct Solids {
     pub(crate) outdoor_index: BoxTree,
     /// How far outdoor things stick out of the landblock, up to the width of the next.
     pub(crate) overhang: f32,
+    /// The land cells that belong to houses, by their number less one, each with the guid of its house.
+    pub(crate) yards: Vec<(usize, u32)>,
 }
 
 impl Solids {
@@ -115,6 +119,7 @@ impl Solids {
             outdoors: Vec::new(),
             outdoor_index: BoxTree::default(),
             overhang: 0.0,
+            yards: Vec::new(),
         };
         let (mut allowance, mut furniture) = (Allowance::new(landblock), Vec::new());
         shapes.or_warn(solids.add_rooms(shapes, &mut allowance, &mut furniture));
@@ -152,6 +157,7 @@ impl Solids {
                 seals: None,
                 neighbours: Vec::new(),
                 visible: cell.visible_cells,
+                house: cell.restriction_obj.unwrap_or(0),
                 objects: Vec::new(),
             });
             furniture.push(cell.static_objects.unwrap_or_default());
@@ -174,6 +180,9 @@ impl Solids {
         };
         let placed = |model: u32, frame: &Frame| Placement { model, pose: Pose::from_frame(frame), scale: 1.0 };
         let info: LandBlockInfo = shapes.optional_record(landblock.info_id()).unwrap_or_default();
+        let yards = info.restriction_table.iter().flatten();
+        self.yards =
+            yards.filter_map(|&(cell, house)| Some((usize::from(cell as u16).checked_sub(1)?, house))).collect();
         for (index, record) in (0..).zip(&info.buildings) {
             self.add_building(
                 make(ObjectId::Building(landblock, index), placed(record.model_id, &record.frame))?,

@@ -1,6 +1,6 @@
 //! The loaded part of the world.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use storm_geometry::Landblock;
 
 use crate::Solids;
@@ -24,6 +24,8 @@ pub struct Space {
     pub(crate) obstacles: FxHashMap<u32, Obstacle>,
     /// The greatest of the landblocks'.
     pub(crate) overhang: f32,
+    /// The guids of the houses that are closed to the player.
+    pub(crate) barred: FxHashSet<u32>,
 }
 
 impl Space {
@@ -41,6 +43,12 @@ impl Space {
         let block = self.blocks.remove(&landblock)?;
         self.overhang = self.blocks.values().map(|block| block.solids.overhang).fold(0.0, f32::max);
         Some(block.solids)
+    }
+
+    /// Closes or opens the cells that the dats give to the house with this guid, for bodies that heed barriers.
+    pub fn bar(&mut self, house: u32, is_barred: bool) {
+        // The dats give 0 to cells that are nobody's.
+        _ = if is_barred && house != 0 { self.barred.insert(house) } else { self.barred.remove(&house) };
     }
 
     /// Whether a landblock is loaded.

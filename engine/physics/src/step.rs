@@ -16,10 +16,7 @@ const REST_SPEED: f32 = 0.25;
 const LONGEST_QUANTUM: f32 = 0.2;
 /// A longer time is dropped.
 const LONGEST_STEP: f32 = 2.0;
-/// The part of a body's velocity that a second on the ground takes away.
-const FRICTION: f32 = 0.95;
-/// The part of its speed with which a body bounces.
-const ELASTICITY: f32 = 0.05;
+
 /// A body that should be falling is wedged if it stays within half a radius for so many seconds.
 const LONGEST_HANG: f32 = 1.0;
 
@@ -58,13 +55,15 @@ impl Space {
 
 /// Changes the velocity for what a sweep came to.
 fn react(body: &mut Body, hit: Option<Vec3>, was_on_ground: bool) {
+    body.has_struck |= !was_on_ground && (hit.is_some() || body.on_ground());
     if was_on_ground && !body.on_ground() && body.stride != Vec3::zero() {
         body.velocity = body.stride;
     }
     if body.stalls >= STALLS_TO_STOP {
         body.velocity = Vec3::zero();
-    } else if let Some(normal) = hit.filter(|_| !(was_on_ground && body.on_ground())) {
-        bounce(body, normal);
+    } else if let Some(normal) = hit.filter(|_| body.surface.is_sledding || !(was_on_ground && body.on_ground())) {
+        body.velocity =
+            if body.role == Role::Missile { Vec3::zero() } else { body.surface.bounce(body.velocity, normal) };
     }
 }
 
@@ -90,7 +89,7 @@ fn coast(body: &mut Body, dt: f32) -> Vec3 {
         body.velocity *= (TOP_SPEED / speed).min(1.0);
         if let Some(floor) = floor.filter(|floor| body.velocity.dot(floor.normal) < REST_SPEED) {
             body.velocity -= floor.normal * body.velocity.dot(floor.normal);
-            body.velocity *= (1.0 - FRICTION).powf(dt);
+            body.velocity *= (1.0 - body.surface.friction(speed, floor.normal)).powf(dt);
         }
         if speed * speed < REST_SPEED * REST_SPEED + EPSILON {
             body.velocity = Vec3::zero();
@@ -102,12 +101,4 @@ fn coast(body: &mut Body, dt: f32) -> Vec3 {
     }
     body.velocity += acceleration * dt;
     offset
-}
-
-fn bounce(body: &mut Body, normal: Vec3) {
-    if body.role == Role::Missile {
-        body.velocity = Vec3::zero();
-    }
-    let approach = body.velocity.dot(normal).min(0.0);
-    body.velocity -= normal * (approach * (1.0 + ELASTICITY));
 }

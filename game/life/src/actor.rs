@@ -7,21 +7,26 @@ use rand_pcg::Pcg32;
 use storm_animation::command::FALL;
 use storm_animation::{Animator, Command, Motion, ScriptQueue};
 use storm_dat::{Frame, Setup};
-use storm_geometry::{Place, Pose, by_key, finite};
+use storm_geometry::{Place, Pose, behaviour, by_key, finite, state};
 use storm_physics::{Body, Role, Space, Stance};
 use storm_world::{Entity, prefetch};
 use ultraviolet::{Rotor3, Vec3};
 
-use crate::course::{Course, is_sound};
+use crate::course::{Course, Freedom, is_sound};
 use crate::cues::{Cue, Cues};
 use crate::errand::{Errand, Steering};
 use crate::loading::{Kit, Pending};
 use crate::presence::Presence;
 use crate::tints::{Ramp, Tints};
-use crate::{Creation, Event, Label, OWN_GUIDS, kind, state};
+use crate::{Creation, Event, Label, OWN_GUIDS};
 
 /// A scale outside this range counts as the nearer end.
 const SCALES: (f32, f32) = (0.001, 1000.0);
+/// Of a flight that began before its model had loaded, so many seconds are made up for.
+const LONGEST_WAIT: f32 = 1.0;
+/// The keys of a script table for the bubbles of someone who is being teleported, and for their bursting.
+const HIDING: u32 = 0x76;
+const UNHIDING: u32 = 0x75;
 
 /// Where an object comes from, which decides what moves it.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,20 +63,26 @@ pub(crate) struct Actor {
     pub(crate) presence: Presence,
     /// Whether it has a place or is held by one who has.
     pub(crate) is_in_scene: bool,
+    /// The seconds of flight that it has missed for want of a body.
+    waited: f32,
 }
 
 pub(crate) fn sensible_scale(scale: f32) -> f32 {
     if scale.is_nan() { 1.0 } else { scale.clamp(SCALES.0, SCALES.1) }
 }
 
+fn sensible_translucency(translucency: f32) -> f32 {
+    if translucency > 0.0 { translucency.min(1.0) } else { 0.0 }
+}
+
 impl Actor {
     pub(crate) fn new(guid: u32, origin: Origin, mut facts: Box<Creation>, seed: u64) -> Self {
         let mut random = Pcg32::seed_from_u64(seed);
         (facts.scale, facts.place) = (sensible_scale(facts.scale), facts.place.filter(is_sound));
-        facts.translucency = if facts.translucency > 0.0 { facts.translucency.min(1.0) } else { 0.0 };
+        facts.translucency = sensible_translucency(facts.translucency);
         let mut course = Course::new(Body::from_setup(&Setup::default(), 1.0, Role::Thing), random.random());
         facts.place.inspect(|&place| course.teleport(place));
-        Self {
+        let mut actor = Self {
             guid,
             origin,
             kit: None,
@@ -89,8 +100,12 @@ impl Actor {
             emitters: Vec::new(),
             presence: Presence::default(),
             is_in_scene: facts.place.is_some() && facts.holder.is_none(),
+            waited: 0.0,
             facts,
-        }
+        };
+        actor.fit_body();
+        actor.show_hiding(0);
+        actor
     }
 
     /// Any event but those that make and remove it.
@@ -101,20 +116,36 @@ impl Actor {
                     self.course.teleport(place);
                 }
                 self.course.correct(place, velocity);
+                self.waited = 0.0;
                 (self.facts.place, self.facts.holder, self.facts.placement) = (Some(place), None, placement);
             }
             Event::Teleport(place) if is_sound(&place) => {
                 self.course.teleport(place);
                 (self.facts.place, self.facts.holder, self.errand) = (Some(place), None, None);
             }
-            Event::Velocity { linear, angular } => self.course.throw(linear, angular),
+            Event::Velocity { linear, angular } => {
+                self.course.throw(linear, angular);
+                self.waited = 0.0;
+            }
             Event::Motion(motion) => self.set_motion(motion),
             Event::Action(action) => self.cues.push(Cue::Action(action)),
             Event::GoTo(journey) => self.set_errand(Errand::go(journey)),
             Event::Face { object, heading, speed } => self.set_errand(Errand::face(object, heading, speed)),
             Event::State(state) => {
-                self.facts.state = state;
+                let old = std::mem::replace(&mut self.facts.state, state);
                 self.fit_body();
+                self.show_hiding(old);
+            }
+            Event::Behaviour(behaviour) => {
+                self.facts.behaviour = behaviour;
+                self.fit_body();
+            }
+            Event::Resize { scale, translucency } => {
+                let (scale, translucency) = (sensible_scale(scale), sensible_translucency(translucency));
+                if std::mem::replace(&mut self.facts.translucency, translucency) != translucency {
+                    self.presence.forget_entity();
+                }
+                self.scale = Ramp::level(scale);
             }
             Event::Appearance(appearance) => {
                 self.needs_kit |= appearance != self.facts.appearance;
@@ -126,6 +157,13 @@ impl Actor {
             Event::Script { effect, intensity } => self.cues.push(Cue::Effect { effect, intensity }),
             Event::ScriptById(id) => self.cues.push(Cue::Script(id)),
             Event::Create(_) | Event::Remove | Event::Move { .. } | Event::Teleport(_) => {}
+        }
+    }
+
+    fn show_hiding(&mut self, old_state: u32) {
+        if (old_state ^ self.facts.state) & state::HIDDEN != 0 {
+            self.cues
+                .push(Cue::Effect { effect: if self.has(state::HIDDEN) { HIDING } else { UNHIDING }, intensity: 1.0 });
         }
     }
 
@@ -180,13 +218,13 @@ impl Actor {
     }
 
     pub(crate) fn role(&self) -> Role {
-        let is = |bit: u32| self.facts.kind & bit != 0;
+        let is = |bit: u32| self.facts.behaviour & bit != 0;
         match () {
             () if self.has(state::MISSILE) => Role::Missile,
-            () if is(kind::PLAYER) && is(kind::IMPENETRABLE) => Role::Player(Stance::Impenetrable),
-            () if is(kind::PLAYER) && is(kind::KILLER) => Role::Player(Stance::Killer),
-            () if is(kind::PLAYER) && is(kind::LITE_KILLER) => Role::Player(Stance::Lite),
-            () if is(kind::PLAYER) => Role::Player(Stance::Peaceful),
+            () if is(behaviour::PLAYER) && is(behaviour::IMPENETRABLE) => Role::Player(Stance::Impenetrable),
+            () if is(behaviour::PLAYER) && is(behaviour::KILLER) => Role::Player(Stance::Killer),
+            () if is(behaviour::PLAYER) && is(behaviour::LITE_KILLER) => Role::Player(Stance::Lite),
+            () if is(behaviour::PLAYER) => Role::Player(Stance::Peaceful),
             () if self.facts.is_creature => Role::Creature,
             () => Role::Thing,
         }
@@ -195,10 +233,26 @@ impl Actor {
     pub(crate) fn fit_body(&mut self) {
         let mut body = Body::from_setup(self.setup().unwrap_or(&Setup::default()), self.facts.scale, self.role());
         (body.guid, body.passes_creatures) = (Some(self.guid), true);
-        body.has_gravity = self.has(state::GRAVITY) && self.setup().is_some_and(|setup| !setup.spheres.is_empty());
+        body.has_gravity = self.has(state::GRAVITY) && body.has_shape();
+        (body.is_ethereal, body.surface) = (self.has(state::ETHEREAL), self.facts.surface);
+        (body.surface.is_inelastic, body.surface.is_sledding) = (self.has(state::INELASTIC), self.has(state::SLEDDING));
         body.keeps_from_edges = self.has(state::KEEPS_FROM_EDGES);
         self.course.set_body(body);
-        self.course.aligns_with_path = self.has(state::ALIGNS_WITH_PATH);
+        self.course.aligns_with_path = self.has(state::ALIGNS_WITH_PATH | state::SLEDDING);
+        self.course.freedom = match () {
+            () if self.has(state::FROZEN | state::HIDDEN) => Freedom::Frozen,
+            () if self.has(state::STATIC) => Freedom::Pinned,
+            () => Freedom::Free,
+        };
+    }
+
+    /// After it has run into something.
+    fn strike(&mut self) {
+        if let Some((effect, intensity)) = self.facts.default_script.filter(|_| self.has(state::SCRIPTED_COLLISION)) {
+            self.cues.push(Cue::Effect { effect, intensity });
+        }
+        // A spent arrow lies as it hit.
+        self.course.aligns_with_path &= !self.has(state::MISSILE);
     }
 
     /// Whether it moves by its own physics.
@@ -214,7 +268,11 @@ impl Actor {
 
     /// Clocks, root motion and movement. Hooks are only collected.
     pub(crate) fn step(&mut self, dt: f32, space: &Space) {
-        if self.kit.is_none() {
+        if self.kit.is_none() || self.course.freedom == Freedom::Frozen {
+            let is_flying = self.kit.is_none() && self.course.body().velocity != Vec3::zero();
+            self.waited = if is_flying { (self.waited + dt).min(LONGEST_WAIT) } else { 0.0 };
+            let cues = &mut self.cues;
+            self.scripts.advance(dt, |hook| cues.push_hook(hook));
             return self.course.advance(dt, &Pose::default(), space);
         }
         let is_free = self.is_free();
@@ -235,7 +293,11 @@ impl Actor {
             (root.origin.y, root.rotation) = (root.origin.y.min(steering.distance), Rotor3::identity());
         }
         if is_free {
+            let dt = dt + std::mem::take(&mut self.waited);
             self.course.advance(dt, &if self.origin == Origin::Event { root } else { Pose::default() }, space);
+            if self.course.take_strike() {
+                self.strike();
+            }
         }
     }
 
@@ -279,7 +341,7 @@ impl Actor {
         stands.then(|| Label {
             guid: self.guid,
             name: &self.facts.name,
-            kind: self.facts.kind,
+            behaviour: self.facts.behaviour,
             is_creature: self.facts.is_creature,
             position: self.course.shown().position(),
             height: self.setup().map_or(0.0, |setup| setup.height * self.facts.scale),

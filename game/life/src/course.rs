@@ -28,6 +28,15 @@ enum Footing {
     Stuck,
 }
 
+/// How far an object moves by itself. A server can put any of them elsewhere.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Freedom {
+    Free,
+    /// It can turn.
+    Pinned,
+    Frozen,
+}
+
 /// What an advance changed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Changes {
@@ -42,6 +51,7 @@ pub(crate) struct Course {
     footing: Footing,
     pub(crate) spin: Vec3,
     pub(crate) aligns_with_path: bool,
+    pub(crate) freedom: Freedom,
     /// Root motion that is yet to be swept.
     walked: Vec3,
     since_step: f32,
@@ -84,6 +94,7 @@ impl Course {
             footing,
             spin,
             aligns_with_path,
+            freedom: Freedom::Free,
             walked,
             since_step,
             last_move,
@@ -109,7 +120,10 @@ impl Course {
     }
 
     pub(crate) fn is_airborne(&self) -> bool {
-        self.footing == Footing::Found && self.body.has_gravity && !self.body.on_ground()
+        self.freedom == Freedom::Free
+            && self.footing == Footing::Found
+            && self.body.has_gravity
+            && !self.body.on_ground()
     }
 
     /// Takes another shape or other rules, in the same place.
@@ -162,9 +176,24 @@ impl Course {
     /// Whether an advance with no root motion would change nothing.
     pub(crate) fn is_at_rest(&self) -> bool {
         let is_supported = !self.body.has_gravity || self.body.on_ground();
-        let is_settled = self.footing == Footing::Stuck || (is_supported && self.body.velocity == Vec3::zero());
-        let vectors = [self.walked, self.last_move, self.error, self.spin];
+        let is_held = self.footing == Footing::Stuck || self.freedom != Freedom::Free || !self.body.has_shape();
+        let is_settled = is_held || (is_supported && self.body.velocity == Vec3::zero());
+        let vectors = [self.walked, self.last_move, self.error, self.turning()];
         is_settled && vectors == [Vec3::zero(); 4] && self.turn_error == 0.0 && !self.changes.shown
+    }
+
+    fn turning(&self) -> Vec3 {
+        if self.freedom == Freedom::Frozen { Vec3::zero() } else { self.spin }
+    }
+
+    /// Whether it has run into something since the last call.
+    pub(crate) fn take_strike(&mut self) -> bool {
+        std::mem::take(&mut self.body.has_struck)
+    }
+
+    /// The body that it is, wherever it is.
+    pub(crate) fn blank(&self) -> &Body {
+        &self.blank
     }
 
     pub(crate) fn take_changes(&mut self) -> Changes {
@@ -177,8 +206,9 @@ impl Course {
             return;
         }
         let walked = finite(self.body.pose.rotation * root.origin);
-        if root.rotation != Rotor3::identity() || self.spin != Vec3::zero() {
-            self.body.pose.rotation = (turn_by(self.spin * dt) * self.body.pose.rotation * root.rotation).normalized();
+        if root.rotation != Rotor3::identity() || self.turning() != Vec3::zero() {
+            self.body.pose.rotation =
+                (turn_by(self.turning() * dt) * self.body.pose.rotation * root.rotation).normalized();
         }
         (self.walked, self.since_step) = (self.walked + walked, self.since_step + dt);
         let steps = (self.since_step / STEP).floor();
@@ -196,6 +226,9 @@ impl Course {
     /// Returns how far the body went.
     fn step(&mut self, walked: Vec3, seconds: f32, space: &Space) -> Vec3 {
         self.changes.body = true;
+        if self.freedom != Freedom::Free || !self.body.has_shape() {
+            return Vec3::zero();
+        }
         if self.footing == Footing::Untried {
             self.find_footing(walked, space);
         }

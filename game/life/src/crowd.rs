@@ -4,11 +4,11 @@ use std::f32::consts::PI;
 
 use storm_animation::command::{PEACE, TURN_RIGHT, WALK};
 use storm_demo::{Outfit, Population};
-use storm_geometry::{Place, Pose, Position};
+use storm_geometry::{Place, Pose, Position, behaviour, state};
 use ultraviolet::Vec3;
 
 use crate::offline::person;
-use crate::{Command, Creation, Event, Motion, kind, state};
+use crate::{Command, Creation, Event, Motion};
 
 const FIRST_GUID: u32 = 0x9000_0000;
 /// The ground that each figure has, in square metres.
@@ -45,7 +45,7 @@ pub fn crowd(
     };
     let sparklers = particles.div_ceil(PARTICLES_EACH);
     let sparkler = |index: usize| Creation {
-        kind: kind::UNLISTED,
+        behaviour: behaviour::UNLISTED,
         state: state::ETHEREAL,
         ..Creation::new(population.sparkler, Some(place(index, sparklers)))
     };

@@ -6,11 +6,12 @@ use std::task::{Poll, ready};
 use rand::Rng;
 use storm_animation::{Command, TICK};
 use storm_dat::HookKind;
+use storm_geometry::state;
 
 use crate::actor::{Actor, sensible_scale};
 use crate::stage::Stage;
 use crate::tints::Ramp;
-use crate::{Sound, SoundRequest, state};
+use crate::{Sound, SoundRequest};
 
 /// An object drops further cues while it has this many.
 const MOST_CUES: usize = 512;
@@ -130,6 +131,7 @@ impl Actor {
             Hook::StopParticle { emitter_id } => {
                 self.emitter(emitter_id).inspect(|&at| stage.effects.stop(self.emitters[at].1, stage.now));
             }
+            Hook::Transparent { .. } | Hook::TransparentPart { .. } if self.has(state::CLOAKED) => {}
             Hook::DefaultScript => self.play_default_script(stage.now),
             Hook::DefaultScriptPart { part_index } => stage.prompts.push((self.guid, part_index)),
             Hook::CallScript { pes, pause } => {

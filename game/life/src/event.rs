@@ -2,46 +2,9 @@
 
 use storm_animation::{Command, Motion};
 use storm_assets::Appearance;
-use storm_geometry::{Place, Position};
+use storm_geometry::{Place, Position, behaviour, state};
+use storm_physics::Surface;
 use ultraviolet::Vec3;
-
-/// The bits of an object's physics state, as a server sends them.
-pub mod state {
-    /// It blocks nothing.
-    pub const ETHEREAL: u32 = 0x4;
-    /// It is not drawn, though its particles are.
-    pub const NOT_DRAWN: u32 = 0x20;
-    /// It stops at whatever it hits.
-    pub const MISSILE: u32 = 0x40;
-    /// It points the way it flies.
-    pub const ALIGNS_WITH_PATH: u32 = 0x100;
-    /// It falls.
-    pub const GRAVITY: u32 = 0x400;
-    /// Its lights shine.
-    pub const LIT: u32 = 0x800;
-    /// It is neither drawn nor solid, as while teleporting.
-    pub const HIDDEN: u32 = 0x4000;
-    /// It does not walk off a brink.
-    pub const KEEPS_FROM_EDGES: u32 = 0x40_0000;
-    /// What a person has.
-    pub const CREATURE: u32 = GRAVITY | LIT | KEEPS_FROM_EDGES;
-}
-
-/// The bits that say what an object is, as a server sends them.
-pub mod kind {
-    /// A player's character.
-    pub const PLAYER: u32 = 0x8;
-    /// It is left off the radar and has no name tag.
-    pub const UNLISTED: u32 = 0x80;
-    /// A door.
-    pub const DOOR: u32 = 0x1000;
-    /// A portal.
-    pub const PORTAL: u32 = 0x4_0000;
-
-    pub(crate) const KILLER: u32 = 0x20;
-    pub(crate) const IMPENETRABLE: u32 = 0x20_0000;
-    pub(crate) const LITE_KILLER: u32 = 0x200_0000;
-}
 
 /// Something that happens to the object with some guid.
 #[derive(Clone, Debug, PartialEq)]
@@ -83,8 +46,17 @@ pub enum Event {
         /// A factor on the usual rate.
         speed: f32,
     },
-    /// Its new [`state`].
+    /// Its new [state](storm_geometry::state).
     State(u32),
+    /// Its new [behaviour](storm_geometry::behaviour).
+    Behaviour(u32),
+    /// Its new size and translucency.
+    Resize {
+        /// Uniform.
+        scale: f32,
+        /// From 0 to 1.
+        translucency: f32,
+    },
     /// Its new looks. The old ones are shown until these have loaded.
     Appearance(Appearance),
     /// Another takes hold of it.
@@ -114,8 +86,8 @@ pub enum Event {
 pub struct Creation {
     /// To show to the player.
     pub name: String,
-    /// Bits of [`kind`].
-    pub kind: u32,
+    /// Bits of [`behaviour`].
+    pub behaviour: u32,
     /// Players are creatures too.
     pub is_creature: bool,
     /// The id of a Setup or a GfxObj.
@@ -136,6 +108,8 @@ pub struct Creation {
     pub translucency: f32,
     /// Bits of [`state`].
     pub state: u32,
+    /// Its friction and elasticity.
+    pub surface: Surface,
     /// With neither this nor a holder, it is not in the scene.
     pub place: Option<Place>,
     /// The key of the Setup's pose to lie in, if not the resting one.
@@ -151,7 +125,7 @@ impl Creation {
     pub fn new(setup: u32, place: Option<Place>) -> Self {
         Self {
             name: String::new(),
-            kind: 0,
+            behaviour: 0,
             is_creature: false,
             setup,
             appearance: Appearance::default(),
@@ -162,6 +136,7 @@ impl Creation {
             scale: 1.0,
             translucency: 0.0,
             state: state::LIT,
+            surface: Surface::default(),
             place,
             placement: None,
             holder: None,
@@ -172,7 +147,13 @@ impl Creation {
     /// The game's human, as a player's character.
     pub fn player(place: Place) -> Self {
         let body = Self::new(0x0200_0001, Some(place));
-        Self { kind: kind::PLAYER, is_creature: true, motion_table: 0x0900_0001, state: state::CREATURE, ..body }
+        Self {
+            behaviour: behaviour::PLAYER,
+            is_creature: true,
+            motion_table: 0x0900_0001,
+            state: state::CREATURE,
+            ..body
+        }
     }
 }
 
@@ -255,8 +236,8 @@ pub struct Label<'a> {
     pub guid: u32,
     /// As it was created.
     pub name: &'a str,
-    /// Bits of [`kind`].
-    pub kind: u32,
+    /// Bits of [`behaviour`].
+    pub behaviour: u32,
     /// Players are creatures too.
     pub is_creature: bool,
     /// Its origin, as it is shown.

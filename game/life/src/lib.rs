@@ -23,7 +23,7 @@ mod statics;
 mod tints;
 
 pub use crowd::crowd;
-pub use event::{Creation, Event, Holder, Journey, Label, Sound, SoundRequest, kind, state};
+pub use event::{Creation, Event, Holder, Journey, Label, Sound, SoundRequest};
 pub use life::Life;
 pub use offline::Offline;
 pub use storm_animation::{Command, Motion, command};

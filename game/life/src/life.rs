@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use storm_assets::Upload;
-use storm_geometry::{Pose, Position, by_key};
+use storm_geometry::{Pose, Position, behaviour, by_key};
 use storm_jobs::Pool;
 use storm_physics::{Shapes, Space};
 use storm_world::{Live, World, prefetch};
@@ -18,7 +18,7 @@ use crate::player::Driven;
 use crate::sounds::Sounds;
 use crate::stage::Stage;
 use crate::statics::Statics;
-use crate::{Event, Label, OWN_GUIDS, SoundRequest, kind};
+use crate::{Event, Label, OWN_GUIDS, SoundRequest};
 
 /// Of a longer frame, only so many seconds pass.
 const LONGEST_FRAME: f32 = 0.5;
@@ -172,7 +172,7 @@ impl Life {
 
     /// For name tags and a radar: each object that stands in the scene, unless it is hidden or unlisted.
     pub fn labels(&self) -> impl Iterator<Item = Label<'_>> {
-        let is_listed = |actor: &&Actor| actor.facts.kind & kind::UNLISTED == 0 && !actor.is_veiled();
+        let is_listed = |actor: &&Actor| actor.facts.behaviour & behaviour::UNLISTED == 0 && !actor.is_veiled();
         self.cast.all().iter().filter(is_listed).filter_map(Actor::label)
     }
 

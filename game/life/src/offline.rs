@@ -3,10 +3,10 @@
 use storm_animation::command::{OFF, ON, PEACE};
 use storm_assets::Appearance;
 use storm_demo::{Body, Outfit, Population, Stop};
-use storm_geometry::{Landblock, Place, Pose, Position, heading_of};
+use storm_geometry::{Landblock, Place, Pose, Position, behaviour, heading_of, state};
 use ultraviolet::Vec3;
 
-use crate::{Command, Creation, Event, Journey, Life, Motion, kind, state};
+use crate::{Command, Creation, Event, Journey, Life, Motion};
 
 const FIRST_DOOR: u32 = 0x7000_0000;
 const FIRST_PORTAL: u32 = 0x7100_0000;
@@ -151,7 +151,7 @@ impl Offline {
         for ((guid, door), DoorState { open_for, .. }) in (FIRST_DOOR..).zip(&self.population.doors).zip(&self.doors) {
             let (motion, state) = (door_motion(open_for.is_some()), open_for.map_or(0, |_| state::ETHEREAL));
             sync(guid, door.place.position(), &|| Creation {
-                kind: kind::DOOR,
+                behaviour: behaviour::DOOR,
                 motion,
                 state,
                 ..thing(&door.name, door.body, door.place)
@@ -160,7 +160,7 @@ impl Offline {
         for (guid, it) in (FIRST_PORTAL..).zip(&self.population.portals) {
             let state = state::ETHEREAL | state::LIT;
             sync(guid, it.place.position(), &|| Creation {
-                kind: kind::PORTAL,
+                behaviour: behaviour::PORTAL,
                 state,
                 ..thing(&it.name, it.body, it.place)
             });

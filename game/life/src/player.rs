@@ -2,7 +2,7 @@
 
 use storm_animation::command::{RUN, STEP_RIGHT, TURN_RIGHT, WALK};
 use storm_animation::{Animator, Command, Motion};
-use storm_geometry::Place;
+use storm_geometry::{Place, behaviour, state};
 use storm_physics::{Body, PlacementError, Space, TICK};
 use storm_sim::{Gait, Intent, Jump, Player};
 use ultraviolet::Vec3;
@@ -62,6 +62,16 @@ impl Life {
         let driven = self.driven.get_or_insert(Driven { guid, body: *player.body(), teleport: None, legs: None });
         driven.teleport.take().inspect(|&place| player.teleport(place));
         let mut actor = self.cast.wake(guid);
+        // Until its own model is there, or if that has no spheres, the player is as large as a human.
+        if let Some(actor) = &actor {
+            let (mut model, is) = (*actor.course.blank(), |bit: u32| actor.facts.behaviour & bit != 0);
+            if !model.has_shape() {
+                model.take_shape(&Body::human());
+            }
+            (model.has_gravity, model.heeds_barriers) = (actor.has(state::GRAVITY), !is(behaviour::PASSES_BARRIERS));
+            player.become_like(&model, space);
+        }
+        player.is_frozen = actor.as_ref().is_some_and(|actor| actor.has(state::FROZEN));
         let result = player.advance_with(dt, intent, space, |gait| driven.stride(actor.as_mut()?, gait));
         driven.body = *player.body();
         if let Some((actor, place)) = actor.zip(player.place()) {

@@ -2,7 +2,7 @@
 
 use storm_animation::Animator;
 use storm_assets::{Model, to_byte};
-use storm_geometry::Bounds;
+use storm_geometry::{Bounds, behaviour, state};
 use storm_physics::{Body, Role, Space};
 use storm_world::{Entity, Live};
 use ultraviolet::Vec3;
@@ -11,7 +11,6 @@ use crate::actor::{Actor, Origin};
 use crate::course::place_of;
 use crate::moves::Move;
 use crate::stage::Stage;
-use crate::state;
 
 /// A player who would be pushed farther than this by an obstacle is inside it.
 const OVERLAP: f32 = 0.01;
@@ -29,8 +28,8 @@ pub(crate) struct Presence {
     origins: Option<Bounds>,
     /// Its scale and whether it is hidden and lit.
     looks: Option<(f32, bool, bool)>,
-    /// The obstacle's scale and state, if there is one.
-    obstacle: Option<(f32, u32)>,
+    /// The obstacle's scale, role and behaviour, and its state, if there is one.
+    obstacle: Option<((f32, Role, u32), u32)>,
     was_animated: bool,
     /// Nothing but its place needs telling, so the serial part of a frame leaves the rest of it unread.
     pub(crate) is_only_moving: bool,
@@ -129,9 +128,11 @@ impl Actor {
             return false;
         };
         let (body, scale, was) = (self.course.body(), self.facts.scale, self.presence.obstacle);
-        let is_new = was.is_none_or(|(old, _)| old != scale);
+        let make = (scale, self.role(), self.facts.behaviour);
+        let is_new = was.is_none_or(|(old, _)| old != make);
         if is_new {
             stage.space.insert_obstacle(self.guid, solid.clone(), self.role(), body.cell, body.pose, scale);
+            stage.space.set_obstacle_selectable(self.guid, self.facts.behaviour & behaviour::UNLISTED == 0);
         } else if has_moved {
             stage.space.move_obstacle(self.guid, body.cell, body.pose);
         }
@@ -154,7 +155,7 @@ impl Actor {
                 stage.space.set_obstacle_state(self.guid, state);
             }
         }
-        self.presence.obstacle = Some((scale, state));
+        self.presence.obstacle = Some((make, state));
         state != self.facts.state || self.presence.was_animated
     }
 

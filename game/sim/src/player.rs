@@ -40,10 +40,17 @@ pub struct Jump {
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Charge {
     Idle,
-    /// For so many seconds.
-    Held(f32),
-    /// With this power; the next tick makes the jump.
-    Released(f32),
+    /// A jump from standing holds the body still, and the keys only aim it.
+    Held {
+        seconds: f32,
+        is_from_standing: bool,
+    },
+    /// The next tick makes the jump, in the direction that was held at the time.
+    Released {
+        power: f32,
+        gait: Gait,
+        is_from_standing: bool,
+    },
 }
 
 /// A body simulated in ticks of 1/30 s, and shown between its last two.
@@ -51,9 +58,13 @@ enum Charge {
 pub struct Player {
     /// May be changed at any time.
     pub skills: Skills,
+    /// While this is set it stays as it is, whatever the user asks.
+    pub is_frozen: bool,
     body: Body,
     /// Where a teleport is waiting to go.
     destination: Option<Place>,
+    /// Whether that is a server's word, which must be followed whatever is in the way.
+    is_settled: bool,
     heading: f32,
     /// How far the last tick moved the body.
     last_move: Vec3,
@@ -69,6 +80,8 @@ impl Player {
     pub fn new(body: Body, place: Place) -> Self {
         Self {
             skills: Skills::default(),
+            is_frozen: false,
+            is_settled: false,
             body,
             destination: Some(place),
             heading: place.pose.heading(),
@@ -81,7 +94,23 @@ impl Player {
 
     /// Goes to `place` in the first [`Self::advance`] that finds its landblock loaded, and stands still until then.
     pub fn teleport(&mut self, place: Place) {
-        self.destination = Some(place);
+        (self.destination, self.is_settled) = (Some(place), false);
+    }
+
+    /// As [`Self::teleport`], to a place that a server has settled: it arrives even where there is no room to stand.
+    pub fn teleport_as_told(&mut self, place: Place) {
+        (self.destination, self.is_settled) = (Some(place), true);
+    }
+
+    /// Takes the size and the rules of `model`, and makes room for itself if its size has changed.
+    pub fn become_like(&mut self, model: &Body, space: &Space) {
+        let body = &mut self.body;
+        (body.role, body.has_gravity, body.keeps_from_edges) = (model.role, model.has_gravity, model.keeps_from_edges);
+        (body.is_ethereal, body.heeds_barriers, body.surface) =
+            (model.is_ethereal, model.heeds_barriers, model.surface);
+        if body.take_shape(model) && self.shown.is_some() && body.on_ground() {
+            _ = space.place_as_told(body, Place { cell: body.cell, pose: body.pose, on_ground: false });
+        }
     }
 
     /// Whether a teleport is waiting for its landblock.
@@ -119,8 +148,16 @@ impl Player {
 
     /// The power of the jump that is being charged, from 0 to 1.
     pub fn jump_power(&self) -> Option<f32> {
-        let Charge::Held(seconds) = self.charge else { return None };
+        let Charge::Held { seconds, .. } = self.charge else { return None };
         Some((seconds / FULL_CHARGE).min(1.0))
+    }
+
+    /// Whether a jump that began from standing is yet to be made, which keeps the body where it is.
+    pub fn is_long_jumping(&self) -> bool {
+        matches!(
+            self.charge,
+            Charge::Held { is_from_standing: true, .. } | Charge::Released { is_from_standing: true, .. }
+        )
     }
 
     /// Forgets a jump that is being charged, so that losing the keyboard does not make it.
@@ -154,13 +191,19 @@ impl Player {
             return Ok(None);
         }
         let dt = if dt > 0.0 { dt.min(LONGEST_FRAME) } else { 0.0 };
+        let gait = Gait::new(if self.is_frozen { Intent::default() } else { intent }, &self.skills);
+        let is_standing = self.body.on_ground() && [gait.forward, gait.sideways, gait.turn] == [0.0; 3];
         self.charge = match (self.charge, intent.jump_held) {
-            (Charge::Idle, true) => Charge::Held(dt),
-            (Charge::Held(seconds), true) => Charge::Held(seconds + dt),
-            (Charge::Held(seconds), false) => Charge::Released((seconds / FULL_CHARGE).min(1.0)),
+            _ if self.is_frozen => Charge::Idle,
+            (Charge::Idle, true) => Charge::Held { seconds: dt, is_from_standing: is_standing },
+            (Charge::Held { seconds, is_from_standing }, true) => {
+                Charge::Held { seconds: seconds + dt, is_from_standing: is_from_standing && self.body.on_ground() }
+            }
+            (Charge::Held { seconds, is_from_standing }, false) => {
+                Charge::Released { power: (seconds / FULL_CHARGE).min(1.0), gait, is_from_standing }
+            }
             (charge, _) => charge,
         };
-        let gait = Gait::new(intent, &self.skills);
         self.set_heading(self.heading + gait.turning() * dt);
         self.since_tick += f64::from(dt);
         let mut jump = None;
@@ -169,7 +212,12 @@ impl Player {
             // Each tick faces as the player did when it fell due, so that a turn has the same arc at any frame rate.
             let heading = self.heading - gait.turning() * self.since_tick as f32;
             self.body.pose = Pose::from_heading(self.body.pose.origin, heading);
-            self.body.stride = self.body.pose.rotation * self.skills.leaving_velocity(gait);
+            let gait = if self.is_long_jumping() {
+                Gait { forward: 0.0, sideways: 0.0, running: false, ..gait }
+            } else {
+                gait
+            };
+            self.set_stride(gait);
             jump = self.take_off().or(jump);
             let local = root_motion(Gait { on_ground: self.body.on_ground(), ..gait });
             self.tick(local.unwrap_or(gait.velocity() * TICK), space);
@@ -185,13 +233,22 @@ impl Player {
             return Ok(false);
         }
         self.destination = None;
-        space.place(&mut self.body, place)?;
+        if self.is_settled {
+            space.place_as_told(&mut self.body, place)?
+        } else {
+            space.place(&mut self.body, place)?
+        }
         (self.heading, self.last_move, self.charge) = (place.pose.heading(), Vec3::zero(), Charge::Idle);
         Ok(true)
     }
 
+    fn set_stride(&mut self, gait: Gait) {
+        self.body.stride = self.body.pose.rotation * self.skills.leaving_velocity(gait);
+    }
+
     fn take_off(&mut self) -> Option<Jump> {
-        let Charge::Released(power) = self.charge else { return None };
+        let Charge::Released { power, gait, .. } = self.charge else { return None };
+        self.set_stride(gait);
         self.charge = Charge::Idle;
         self.body
             .jump(self.skills.take_off_speed(power)?)
@@ -200,7 +257,9 @@ impl Player {
 
     fn tick(&mut self, local_displacement: Vec3, space: &Space) {
         let (before, displacement) = (self.body.position(), self.body.pose.rotation * local_displacement);
-        space.step(&mut self.body, displacement, TICK);
+        if !self.is_frozen {
+            space.step(&mut self.body, displacement, TICK);
+        }
         self.last_move = self.body.pose.origin - before.seen_from(self.body.cell.landblock());
     }
 

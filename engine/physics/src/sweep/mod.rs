@@ -3,6 +3,7 @@
 //! The sweep keeps an accepted spot and a candidate. The contact plane is forgotten at every step, and comes back in
 //! one of three ways only: a test finds it again, a refused step restores it, or a wedged body is given one.
 
+mod barrier;
 mod insert;
 mod place;
 mod solid;
@@ -110,6 +111,8 @@ struct Sweep<'a> {
     reaches_room: bool,
     /// Whether this step found a floor below, but no space to stand on it.
     cramped: bool,
+    /// Whether the body is being put somewhere, and so comes from nowhere.
+    is_placing: bool,
 }
 
 /// Moves `body` by `offset` as far as the world allows. `None` if the sweep could not begin.
@@ -160,6 +163,7 @@ impl<'a> Sweep<'a> {
             slope_limit: LANDING_Z,
             reaches_room: false,
             cramped: false,
+            is_placing: false,
         }
     }
 

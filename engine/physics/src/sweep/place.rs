@@ -2,10 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
+use storm_dat::Sphere;
 use storm_geometry::{Bounds, CellId, Landblock, Place, Position};
 use ultraviolet::Vec3;
 
 use super::{Answer, Mode, Spot, Sweep};
+use crate::body::Contact;
 use crate::cells::{Cell, Scope};
 use crate::space::Block;
 use crate::{Body, LANDING_Z, Role, Space};
@@ -52,15 +54,7 @@ impl Space {
         let home = place.cell.landblock();
         let block = self.blocks.get(&home).ok_or(PlacementError::NotLoaded(home))?;
         let scope = Scope { space: self, home };
-        let mut fresh = Body {
-            pose: place.pose,
-            velocity: Vec3::zero(),
-            contact: None,
-            sliding: None,
-            stalls: 0,
-            hang: None,
-            ..*body
-        };
+        let mut fresh = at_rest(body, place);
         if place.on_ground && !place.cell.is_indoor() {
             fresh.pose.origin.z = scope.soil(place.pose.origin).ok_or(PlacementError::NoTerrain(home))?.ground.height;
         }
@@ -76,6 +70,32 @@ impl Space {
         }
         Err(PlacementError::Blocked(place.cell))
     }
+
+    /// As [`Self::place`], for a place that a server has settled. With no clear spot near, the body goes in among the
+    /// creatures that are there, or else just where it was told.
+    ///
+    /// # Errors
+    /// If the landblock is not loaded, or the dats lack the cell; the body is then unchanged.
+    pub fn place_as_told(&self, body: &mut Body, place: Place) -> Result<(), PlacementError> {
+        use PlacementError::{Blocked, OutsideRooms, Sea};
+        let mut placed = self.place(body, place);
+        if let Err(Blocked(_)) = placed {
+            let passed_creatures = std::mem::replace(&mut body.passes_creatures, true);
+            placed = self.place(body, place);
+            body.passes_creatures = passed_creatures;
+        }
+        if let Err(Blocked(_) | OutsideRooms(_) | Sea(_)) = placed {
+            *body = Body { cell: place.cell, ..at_rest(body, place) };
+            // It stands there, since it could only fall out of the world.
+            body.contact = Some(Contact::level_under(Sphere { origin: body.centre().point, ..body.spheres[0] }));
+            return Ok(());
+        }
+        placed
+    }
+}
+
+fn at_rest(body: &Body, Place { pose, .. }: Place) -> Body {
+    Body { pose, velocity: Vec3::zero(), contact: None, sliding: None, stalls: 0, hang: None, ..*body }
 }
 
 /// The cell that holds `centre`, going by the one that it claims.
@@ -106,6 +126,7 @@ fn cell_for<'a>(scope: Scope<'a>, block: &'a Block, centre: Position, role: Role
 
 impl Sweep<'_> {
     fn place(&mut self) -> bool {
+        self.is_placing = true;
         if self.insert(Mode::PushOut, 3) == Answer::Clear {
             self.accepted = self.candidate;
         }

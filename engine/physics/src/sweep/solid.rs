@@ -14,9 +14,16 @@ use crate::{FLOOR_Z, LANDING_Z, Role, direction_of};
 
 /// How far a rest on terrain or something round may overdraw the budget.
 const OVERDRAFT: f32 = 0.1;
+/// A sphere is well inside something if this share of it still overlaps that.
+const WELL_INSIDE: f32 = 0.9;
 
 impl<'a> Sweep<'a> {
     pub(super) fn test_cell(&mut self, cell: Cell<'a>, mode: Mode) -> Answer {
+        if mode == Mode::Move
+            && let stopped @ (Answer::Slid | Answer::Collided) = self.test_barrier(cell)
+        {
+            return stopped;
+        }
         let bounds = bounds_of(&self.placed_spheres()[..self.sphere_count()]);
         let flow = self.scope.each_solid(cell, bounds, !self.body.passes_creatures, |owner, solid| {
             match self.test_owned(owner, solid, mode) {
@@ -34,14 +41,26 @@ impl<'a> Sweep<'a> {
             _ => return self.test(owner, solid, mode),
         };
         let is_passed = Some(obstacle.guid) == self.body.guid || self.body.role.passes_through(obstacle.role);
-        if is_passed || (obstacle.is_ethereal() && mode != Mode::Move) {
+        let is_ethereal = obstacle.is_ethereal_to(self.body);
+        if is_passed || (is_ethereal && mode != Mode::Move) || (obstacle.role.is_creature() && self.starts_in(solid)) {
             return Answer::Clear;
         }
-        let answer = self.test(owner, solid, if obstacle.is_ethereal() { Mode::Overlap } else { mode });
+        let answer = self.test(owner, solid, if is_ethereal { Mode::Overlap } else { mode });
         if answer != Answer::Clear && mode == Mode::Move {
             self.met.obstacle = Some(obstacle.guid);
         }
-        if obstacle.is_ethereal() { Answer::Clear } else { answer }
+        if is_ethereal { Answer::Clear } else { answer }
+    }
+
+    /// Whether the body was well inside `solid` before this step. A server puts players into crowds, and creatures walk
+    /// into players; either would otherwise hold the player for as long as it stayed.
+    fn starts_in(&self, solid: Solid<'a>) -> bool {
+        let Solid::Round(round) = solid else { return false };
+        let shrunk = |sphere: &Sphere| Sphere {
+            origin: sphere.origin + self.accepted.origin,
+            radius: sphere.radius * WELL_INSIDE,
+        };
+        !self.is_placing && self.spheres[..self.sphere_count()].iter().any(|sphere| round.overlaps(shrunk(sphere)))
     }
 
     fn test(&mut self, owner: Owner<'a>, solid: Solid<'a>, mode: Mode) -> Answer {

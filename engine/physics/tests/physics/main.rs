@@ -4,6 +4,7 @@ mod cottage;
 mod ground;
 mod obstacles;
 mod picking;
+mod rules;
 mod stairs;
 mod yard;
 

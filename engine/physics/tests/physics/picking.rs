@@ -65,3 +65,72 @@ fn picks_match_every_judged_pixel() {
     }
     assert!(judged > 300_000, "{judged}");
 }
+
+/// A card 2 m square that faces south from 24, 24, whose western half is clear; `mode` is how it turns to the eye.
+fn card(mode: u32) -> World {
+    use storm_dat::{Degrade, GfxObjDegradeInfo, RenderSurface, Surface, SurfaceTexture};
+    let corners = [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 0.0, 2.0], [-1.0, 0.0, 2.0]].map(Vec3::from);
+    let (mut yard, mut card) = (crate::yard::Yard::new(), crate::yard::mesh(0x0100_0001, &[corners.to_vec()]));
+    card.vertex_array.vertices.iter_mut().for_each(|(_, it)| it.uvs.push([it.origin.x / 2.0 + 0.5, it.origin.z / 2.0]));
+    card.polygons = card.physics_polygons.clone();
+    let polygon = &mut card.polygons.as_mut().unwrap()[0].1;
+    (polygon.stippling, polygon.pos_uv_indices) = (0, Some([0; 4].into_iter().collect()));
+    card.drawing_bsp = Some(storm_dat::Tree::new(storm_dat::TreeKind::Drawing));
+    (card.surfaces, card.did_degrade) = (vec![0x0800_0001], Some(0x1100_0001));
+    let level = Degrade { id: card.id, degrade_mode: mode, max_dist: 100.0, ..Degrade::default() };
+    let (format, source_data) = (RenderSurface::A8R8G8B8, vec![9, 9, 9, 0, 9, 9, 9, 255]);
+    yard.portal.insert(&card);
+    yard.portal.insert(&GfxObjDegradeInfo { id: 0x1100_0001, degrades: vec![level] });
+    yard.portal.insert(&Surface {
+        id: 0x0800_0001,
+        r#type: Surface::CLIP_MAP,
+        orig_texture_id: Some(0x0500_0001),
+        ..Surface::default()
+    });
+    yard.portal.insert(&SurfaceTexture { id: 0x0500_0001, textures: vec![0x0600_0001], ..SurfaceTexture::default() });
+    yard.portal.insert(&RenderSurface {
+        id: 0x0600_0001,
+        width: 2,
+        height: 1,
+        format,
+        source_data,
+        ..RenderSurface::default()
+    });
+    let (mut world, pose) = (yard.build(), Pose::from_heading(Vec3::new(24.0, 24.0, 0.0), 0.0));
+    world.space.insert_obstacle(7, world.shapes.model(card.id).unwrap(), Role::Thing, TOWN.cell(10), pose, 1.0);
+    world
+}
+
+#[test]
+fn a_pick_passes_through_holes_and_meets_a_card_as_it_is_turned() {
+    let meets = |world: &World, from: [f32; 3], way: Vec3| {
+        let is_picked = world.space.pick(eye(1, from), way, 30.0).is_some_and(|pick| pick.object == ObjectId::Live(7));
+        (is_picked, world.space.select(eye(1, from), way, 30.0) == Some(7))
+    };
+    let (fixed, north, east) = (card(1), Vec3::unit_y(), Vec3::unit_x());
+    for z in [0.3, 1.7] {
+        assert_eq!(meets(&fixed, [24.5, 20.0, z], north), (true, true));
+        assert_eq!(meets(&fixed, [23.5, 20.0, z], north), (false, false));
+    }
+    assert!(!meets(&fixed, [14.0, 23.5, 1.0], east).0);
+    for mode in [2, 5] {
+        assert_eq!(meets(&card(mode), [14.0, 23.5, 1.0], east), (true, true));
+        assert_eq!(meets(&card(mode), [14.0, 24.5, 1.0], east), (false, false));
+    }
+}
+
+#[test]
+fn a_near_miss_selects_what_is_in_sight_and_listed() {
+    let Some(mut world) = World::holtburg() else { return };
+    let (table, spot) = (world.shapes.model(0x0200_F001).unwrap(), Vec3::new(155.4, 12.0, 94.0));
+    world.space.insert_obstacle(7, table, Role::Thing, TOWN.cell(0x171), Pose::from_heading(spot, 0.0), 1.0);
+    let select = |world: &World, from: Position, height| {
+        world.space.select(from, spot + Vec3::unit_z() * height - from.point, 50.0)
+    };
+    let low = eye(0x171, [155.4, 14.0, 94.3]);
+    assert_eq!(select(&world, low, 0.3), Some(7));
+    assert_eq!(select(&world, low, 3.0), None);
+    assert_eq!(select(&world, eye(0x31, [149.0, 12.0, 96.0]), 0.3), None);
+    world.space.set_obstacle_selectable(7, false);
+    assert_eq!(select(&world, eye(0x171, [155.4, 12.0, 96.0]), 0.0), None);
+}

@@ -89,7 +89,7 @@ pub(super) fn creation(object: &Object) -> Vec<Event> {
     let (physics, weenie) = (&object.physics, &object.weenie);
     let created = Creation {
         name: super::chat::printable(&weenie.name),
-        kind: weenie.behaviour,
+        behaviour: weenie.behaviour,
         is_creature: weenie.item_type & CREATURE != 0,
         setup: physics.setup.unwrap_or(0),
         appearance: appearance(&object.appearance),
@@ -100,6 +100,7 @@ pub(super) fn creation(object: &Object) -> Vec<Event> {
         scale: physics.scale.unwrap_or(1.0),
         translucency: physics.translucency.unwrap_or(0.0),
         state: physics.state,
+        surface: storm_physics::Surface::new(physics.friction, physics.elasticity),
         place: physics.location.as_ref().map(place_of),
         placement: physics.placement,
         holder: holder(object),

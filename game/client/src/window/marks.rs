@@ -1,8 +1,8 @@
 //! What is drawn at places in the world: the selection's mark, names and the radar.
 
 use egui::{Align2, Color32, Context, FontId, LayerId, Pos2, Sense, Stroke, Ui, pos2, vec2};
-use storm_geometry::{ObjectId, Position};
-use storm_life::{Label, Life, kind};
+use storm_geometry::{ObjectId, Position, behaviour};
+use storm_life::{Label, Life};
 use storm_physics::Pick;
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
@@ -55,15 +55,17 @@ pub(super) fn selection(context: &Context, camera: &Camera, pick: &Pick, life: &
 
 fn colour_of(label: &Label<'_>) -> Color32 {
     match () {
-        () if label.kind & kind::PLAYER != 0 => Color32::WHITE,
-        () if label.kind & kind::PORTAL != 0 => Color32::from_rgb(200, 130, 255),
+        () if label.behaviour & behaviour::PLAYER != 0 => Color32::WHITE,
+        () if label.behaviour & behaviour::PORTAL != 0 => Color32::from_rgb(200, 130, 255),
         () => Color32::from_rgb(255, 225, 120),
     }
 }
 
 /// Creatures and portals other than the player; doors and loose things have no tag and no blip.
 pub(super) fn is_marked(label: &Label<'_>, player: u32) -> bool {
-    label.guid != player && label.kind & kind::UNLISTED == 0 && (label.is_creature || label.kind & kind::PORTAL != 0)
+    label.guid != player
+        && label.behaviour & behaviour::UNLISTED == 0
+        && (label.is_creature || label.behaviour & behaviour::PORTAL != 0)
 }
 
 /// Names over the heads of those nearby that the flood has found.

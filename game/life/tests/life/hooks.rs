@@ -1,5 +1,6 @@
 use storm_assets::Look;
-use storm_life::{Creation, Event, Holder, Sound, state};
+use storm_geometry::state;
+use storm_life::{Creation, Event, Holder, Sound};
 use ultraviolet::Vec3;
 
 use crate::records::*;

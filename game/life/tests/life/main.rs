@@ -1,5 +1,6 @@
 //! All on the demo world, with a few records added.
 
+mod bits;
 mod cost;
 mod hooks;
 mod movement;

@@ -1,5 +1,5 @@
-use storm_geometry::{CellId, ObjectId, Place, Pose};
-use storm_life::{Command, Creation, Event, Journey, Motion, command, state};
+use storm_geometry::{CellId, ObjectId, Place, Pose, state};
+use storm_life::{Command, Creation, Event, Journey, Motion, command};
 use ultraviolet::Vec3;
 
 use crate::records::PROBE;

@@ -1,5 +1,5 @@
-use storm_geometry::{Place, Pose};
-use storm_life::{Creation, Offline, kind};
+use storm_geometry::{Place, Pose, behaviour};
+use storm_life::{Creation, Offline};
 use ultraviolet::Vec3;
 
 use crate::scene::{FRAME, PLAYER, Scene, assert_near, town};
@@ -81,8 +81,8 @@ fn portals_take_the_player_there_and_back() {
     scene.intent.forward = 0.0;
     scene.run(0.5);
     assert_eq!(
-        Vec::from_iter(scene.life.labels().filter(|label| label.guid != PLAYER).map(|label| label.kind)),
-        [kind::PORTAL]
+        Vec::from_iter(scene.life.labels().filter(|label| label.guid != PLAYER).map(|label| label.behaviour)),
+        [behaviour::PORTAL]
     );
     assert!(scene.use_at(portals[1].place));
     scene.run(0.5);

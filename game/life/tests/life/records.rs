@@ -18,7 +18,7 @@ pub(crate) const SOUNDS: u32 = 0x2000_F001;
 /// Where a mill stands as a static: three landblocks east of the town.
 pub(crate) const MILL_STEPS: i32 = 3;
 const SCRIPTS: u32 = 0x3400_F001;
-const FIRST_SCRIPT: u32 = 0x3300_F000;
+pub(crate) const FIRST_SCRIPT: u32 = 0x3300_F000;
 /// Ten particles a second that rise at 1 m/s for a second.
 const SMOKE: u32 = 0x3200_F001;
 
@@ -92,6 +92,12 @@ fn add_probe(portal: &mut DatWriter, demo: &Dats) {
         let script_id = FIRST_SCRIPT + effect as u32;
         portal.insert(&PhysicsScript { id: script_id, script_data: script_data.collect() });
         script_table.push((effect as u32, vec![ScriptChoice { r#mod: 1.0, script_id }]));
+    }
+    // Hiding and unhiding each make a sound, whose id is their key.
+    for key in [0x75, 0x76] {
+        let (script_id, hook) = (FIRST_SCRIPT + key, Hook { direction: 0, kind: HookKind::Sound { id: key } });
+        portal.insert(&PhysicsScript { id: script_id, script_data: vec![ScriptStep { start_time: 0.0, hook }] });
+        script_table.push((key, vec![ScriptChoice { r#mod: 1.0, script_id }]));
     }
     portal.insert(&PhysicsScriptTable { id: SCRIPTS, script_table });
     portal.insert(&ParticleEmitter {

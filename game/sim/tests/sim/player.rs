@@ -95,3 +95,26 @@ fn a_teleport_waits_for_its_landblock_and_a_bad_one_changes_nothing() {
         assert_eq!(world.space().landblocks().count(), landblocks);
     }
 }
+
+#[test]
+fn a_jump_that_is_charged_from_standing_holds_the_body_still_and_the_keys_aim_it() {
+    let Some(dats) = holtburg() else { return };
+    let (world, start) = spawn(&dats, MEADOW);
+    let (charging, turning) =
+        (Intent { jump_held: true, ..Intent::default() }, Intent { turn: 1.0, ..Intent::default() });
+    for (before, is_long) in [(Intent::default(), true), (RUN, false), (turning, false)] {
+        let mut player = start.clone();
+        hold(&mut player, &world, Intent { jump_held: true, ..before }, 1);
+        hold(&mut player, &world, Intent { forward: 1.0, ..charging }, 45);
+        let moved = (player.body().pose.origin - start.body().pose.origin).mag();
+        assert_eq!((player.is_long_jumping(), moved < 0.001), (is_long, is_long));
+        // The keys that count are those at the release, although the leap comes with the next tick.
+        assert_eq!(player.advance(TICK / 4.0, RUN, world.space()), Ok(None));
+        let jump = player.advance(TICK, Intent::default(), world.space()).unwrap().unwrap();
+        assert!(jump.power == 1.0 && (jump.velocity.y - 9.5).abs() < 0.001 && !player.is_long_jumping(), "{jump:?}");
+    }
+    let mut player = start.clone();
+    hold(&mut player, &world, charging, 1);
+    hold(&mut player, &world, Intent { turn: 1.0, ..charging }, 30);
+    assert!(player.is_long_jumping() && (player.heading() - start.heading()) > 100.0);
+}
