@@ -14,6 +14,7 @@ use storm_setup::FileOptions;
 use storm_world::LARGEST_RADIUS;
 use ultraviolet::Vec3;
 
+use crate::interrupt::Interrupt;
 use crate::places::PlaceOption;
 use crate::settings::{FIELDS_OF_VIEW, Graphics, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE, Quality};
 use crate::trace::{Probe, Probes};
@@ -116,6 +117,8 @@ pub(crate) struct Common {
     pub(crate) probe: Vec<Probe>,
     #[arg(skip)]
     pub(crate) probes: Probes,
+    #[arg(skip)]
+    pub(crate) interrupt: Interrupt,
     /// Run under the Vulkan validation layer
     #[arg(long, global = true)]
     pub(crate) validate: bool,

@@ -11,6 +11,7 @@ mod engine;
 mod fatal;
 mod flight;
 mod game;
+mod interrupt;
 mod living;
 mod net;
 mod origin;
@@ -35,6 +36,7 @@ use clap::CommandFactory;
 
 pub use crate::allocator::CountingAllocator;
 use crate::cli::{Cli, Command};
+use crate::interrupt::Interrupt;
 
 /// What only the executable knows of itself.
 #[derive(Clone, Copy)]
@@ -72,6 +74,7 @@ pub fn run(program: Program<'_>) -> ExitCode {
 
 fn traced(mut cli: Cli, log: Option<std::fs::File>, password: Option<String>, program: Program<'_>) -> Result<()> {
     let common = &mut cli.common;
+    common.interrupt = Interrupt::listen()?;
     let (probes, trace) = trace::start(common.trace.as_deref(), log)?;
     common.probes = probes;
     common.probe.iter().for_each(|&probe| common.probes.switch(probe, true));

@@ -110,7 +110,7 @@ impl Running {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.is_closed || self.hud.menu.wants_to_quit
+        self.is_closed || self.hud.menu.wants_to_quit || self.session.common.interrupt.is_raised()
     }
 
     /// Draws a frame, then does all the waiting for the next, so that its input is as fresh as can be.
