@@ -17,7 +17,7 @@ use storm_net::{Ledger, Rules};
 static ALLOCATOR: storm_testkit::heap::Counting = storm_testkit::heap::Counting;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| match input {
-    [b'M', message @ ..] => exercise::message(&mut Ledger::new(Rules::default()), Duration::ZERO, message),
+    [b'M', message @ ..] => exercise::message(&mut Ledger::for_watching(), Duration::ZERO, message),
     [b'C', file @ ..] => _ = exercise::recording(file.to_vec()),
     [b'P', packets @ ..] => play(packets),
     _ => {}

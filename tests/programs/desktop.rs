@@ -1,5 +1,6 @@
 //! The program on a desktop of its own: Xvfb, driven by xdotool. Each step waits for its effect, never for a time.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -63,10 +64,14 @@ impl Desktop {
 
     /// `folder` is the program's own, and holds its settings.
     pub(crate) fn start_in(folder: TempDir, arguments: &[&str]) -> Self {
+        Self::launch(folder, &[arguments, &["--size", "320x240"]].concat(), &[])
+    }
+
+    pub(crate) fn launch(folder: TempDir, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
         let (server, display) = display(folder.path());
         let mut command = portalstorm(arguments);
-        command.args(["--validate", "--size", "320x240", "--radius", "1"]).env("PORTALSTORM_PASSWORD", PASSWORD);
-        command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.args(["--validate", "--radius", "1", "--probe", "widgets"]).env("PORTALSTORM_PASSWORD", PASSWORD);
+        command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").envs(variables.iter().copied());
         command.env("PORTALSTORM_CONFIG_DIR", folder.path()).current_dir(&folder);
         let program = Killed(command.stderr(File::create(folder.path().join("stderr")).unwrap()).spawn().unwrap());
         let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
@@ -92,7 +97,40 @@ impl Desktop {
     }
 
     fn stderr(&self) -> String {
-        std::fs::read_to_string(self.folder.path().join("stderr")).unwrap()
+        self.said().lines().filter(|line| !line.contains("widgets: ")).collect::<Vec<_>>().join("\n")
+    }
+
+    fn said(&self) -> String {
+        String::from_utf8_lossy(&std::fs::read(self.folder.path().join("stderr")).unwrap()).into_owned()
+    }
+
+    /// The middle of the widget with this name, or else of one whose name holds it, and whether it has the keyboard.
+    pub(crate) fn widget(&self, name: &str) -> Option<(i32, i32, bool)> {
+        let parse = |line: &str| serde_json::from_str(line.split_once("widgets: ")?.1).ok();
+        let all: BTreeMap<String, (i32, i32, bool)> = self.said().lines().rev().find_map(parse)?;
+        all.get(name).or_else(|| all.iter().find(|it| it.0.contains(name)).map(|it| it.1)).copied()
+    }
+
+    pub(crate) fn until_shown(&self, name: &str) {
+        self.until(name, |desktop| desktop.widget(name));
+    }
+
+    pub(crate) fn until_gone(&self, name: &str) {
+        self.until(name, |desktop| desktop.widget(name).is_none().then_some(()));
+    }
+
+    pub(crate) fn click(&self, name: &str) {
+        let (x, y, _) = self.until(name, |desktop| desktop.widget(name));
+        self.xdotool(&["mousemove", &x.to_string(), &y.to_string(), "click", "1"]);
+    }
+
+    pub(crate) fn fill_screen(&self) {
+        self.xdotool(&["windowsize", "--sync", &self.window, "640", "480"]);
+    }
+
+    pub(crate) fn until_saved(&self, line: &str) -> String {
+        let read = |desktop: &Self| std::fs::read_to_string(desktop.folder.path().join("settings.toml")).ok();
+        self.until(line, |desktop| read(desktop).filter(|saved| saved.contains(line)))
     }
 
     pub(crate) fn until<T>(&self, what: &str, mut found: impl FnMut(&Self) -> Option<T>) -> T {
@@ -106,7 +144,11 @@ impl Desktop {
                 let picture = format!("{}/screen-{}.png", env!("CARGO_TARGET_TMPDIR"), self.program.0.id());
                 let (pixels, [width, height]) = (self.pixels([0, 0, SCREEN[0], SCREEN[1]]), SCREEN.map(|it| it as u32));
                 image::save_buffer(&picture, pixels.as_flattened(), width, height, image::ColorType::Rgb8).unwrap();
-                panic!("gave up waiting for {what}; at {:?}; see {picture}\n{}", self.place(), self.stderr());
+                panic!(
+                    "gave up waiting for {what}; at {:?}; see {picture}\n{}",
+                    self.place(),
+                    self.stderr() + self.said().lines().last().unwrap_or_default()
+                );
             }
             std::thread::sleep(Duration::from_millis(30));
         }

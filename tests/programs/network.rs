@@ -22,8 +22,15 @@ pub(crate) fn server(loss: f64) -> Loopback {
 
 /// Plays a character that is named after its account.
 pub(crate) fn headless(server: &Loopback, account: &str) -> Command {
-    let mut command =
-        portalstorm(&["connect", &server.address().to_string(), "--account", account, "--character", account]);
+    let mut command = portalstorm(&[
+        "connect",
+        &server.address().to_string(),
+        "--account",
+        account,
+        "--character",
+        account,
+        "--create",
+    ]);
     command.args(["--headless", "--seconds", "1"]).env("PORTALSTORM_PASSWORD", PASSWORD);
     command
 }
@@ -86,4 +93,25 @@ fn a_recording_can_be_benched() {
         "--no-submit",
     ]));
     assert!(report["scenes"][0]["name"] == "replay" && report["scenes"][0]["frames"] == 5, "{report}");
+}
+
+#[test]
+fn a_mistyped_character_is_refused_and_a_server_that_falls_silent_is_no_success() {
+    let server = server(0.0);
+    let mut command = portalstorm(&["connect", &server.address().to_string(), "--account", "di", "--character", "Di"]);
+    let output = command.arg("--headless").env("PORTALSTORM_PASSWORD", PASSWORD).output().unwrap();
+    let said = stderr(&output);
+    assert!(
+        output.status.code() == Some(1) && said.contains("no character called") && said.contains("--create"),
+        "{said}"
+    );
+
+    let mut eve =
+        portalstorm(&["connect", &server.address().to_string(), "--account", "eve", "--character", "Eve", "--create"]);
+    eve.args(["--headless", "--seconds", "4"]).env("PORTALSTORM_PASSWORD", PASSWORD);
+    let mut child = eve.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut lines = std::io::BufRead::lines(std::io::BufReader::new(child.stderr.take().unwrap())).map(Result::unwrap);
+    assert!(lines.next().unwrap().contains("Welcome"));
+    drop(server);
+    assert!(lines.next().unwrap().contains("stopped answering") && child.wait().unwrap().code() == Some(1));
 }

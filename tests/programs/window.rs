@@ -1,8 +1,8 @@
 //! Playing in the window.
 
 use crate::desktop::Desktop;
-use crate::network::{headless, server};
-use crate::program::{holtburg, json, text};
+use crate::network::server;
+use crate::program::{holtburg, text};
 
 #[test]
 fn the_cottage_is_seen_from_outside_and_inside_at_any_size() {
@@ -24,26 +24,25 @@ fn the_cottage_is_seen_from_outside_and_inside_at_any_size() {
 }
 
 #[test]
-fn keys_and_mouse_teleport_turn_select_and_fly() {
-    let desktop = Desktop::start(&["--demo"]);
+fn keys_and_mouse_teleport_turn_and_fly_on_x11_although_a_compositor_that_is_gone_is_named() {
+    let variables = [("WAYLAND_DISPLAY", "gone"), ("XDG_RUNTIME_DIR", env!("CARGO_TARGET_TMPDIR"))];
+    let desktop = Desktop::launch(tempfile::tempdir().unwrap(), &["--demo", "--size", "320x240"], &variables);
     desktop.xdotool(&["key", "t"]);
     desktop.xdotool(&["type", "Inn"]);
     desktop.xdotool(&["key", "Return"]);
     let inn = desktop.until_at("the inn", |place| place.cell.is_indoor());
 
-    let is_gold = |pixel: &[u8; 3]| pixel.iter().zip([255, 200, 40]).all(|(ours, gold)| ours.abs_diff(gold) <= 2);
-    desktop.xdotool(&["mousemove", "160", "170", "click", "1"]);
-    desktop.until("the selection's mark", |desktop| desktop.pixels([0, 0, 320, 240]).iter().any(is_gold).then_some(()));
-
-    desktop.xdotool(&["click", "3"]);
-    desktop.until("a turn", |desktop| {
-        desktop.xdotool(&["mousemove_relative", "30", "0"]);
-        desktop
-            .place()
-            .filter(|place| (5.0..180.0).contains(&(place.pose.heading() - inn.pose.heading()).rem_euclid(360.0)))
-    });
+    // A line of chat shows that the click has been taken in.
+    desktop.xdotool(&["mousemove", "160", "100", "click", "3", "key", "F12"]);
+    desktop.until_shown("Saved");
+    (0..10).for_each(|_| drop(desktop.xdotool(&["mousemove_relative", "30", "0"])));
+    desktop.xdotool(&["key", "F1"]);
+    desktop.until_shown("left button");
+    let turned = |place: &storm_geometry::Place| storm_geometry::turn_between(inn.pose.heading(), place.pose.heading());
+    desktop.until_at("a turn of 30 degrees", |place| (turned(place) - 30.0).abs() < 0.01);
 
     desktop.xdotool(&["key", "f", "keydown", "space"]);
+    assert!((turned(&desktop.until_at("a place", |_| true)) - 30.0).abs() < 0.01);
     desktop.until_at("the air above the roof", |place| {
         !place.cell.is_indoor() && place.pose.origin.z > inn.pose.origin.z + 15.0
     });
@@ -55,24 +54,24 @@ fn keys_and_mouse_teleport_turn_select_and_fly() {
 #[test]
 fn a_player_on_a_lossy_server_walks_is_seen_and_is_teleported_but_may_not_fly() {
     let server = server(0.1);
-    let desktop =
-        Desktop::start(&["connect", &server.address().to_string(), "--account", "ann", "--character", "Ann", "--demo"]);
+    let desktop = Desktop::start(&[
+        "connect",
+        &server.address().to_string(),
+        "--account",
+        "ann",
+        "--character",
+        "Ann",
+        "--create",
+        "--demo",
+    ]);
     let start = desktop.until_at("the server's place", |place| place.pose.origin.y < 71.0);
     desktop.xdotool(&["key", "f", "keydown", "Up"]);
     desktop.until_at("a few steps", |place| place.pose.origin.y > start.pose.origin.y + 1.0);
     desktop.xdotool(&["keyup", "Up"]);
 
-    // Another client is told where the walk ended, which is on the ground. Lost packets can keep that from arriving
-    // within its second, or keep its account logged in afterwards, so each try has an account of its own.
-    let mut account = String::from("bo");
-    desktop.until("the other client's view", |_| {
-        account.push('b');
-        let report = json(&mut headless(&server, &account));
-        let ann = report["created_objects"].as_array().unwrap().iter().find(|object| object["name"] == "Ann")?;
-        let [_, y, z] = storm_testkit::floats(&ann["position"]);
-        assert!((z - start.pose.origin.z).abs() < 0.1, "{ann}");
-        (y > start.pose.origin.y + 1.0).then_some(())
-    });
+    let reported =
+        |_: &Desktop| Some(server.server().spot(0x5000_0001).point).filter(|&[_, y, _]| y > start.pose.origin.y + 1.0);
+    assert!((desktop.until("the server's view", reported)[2] - start.pose.origin.z).abs() < 0.1);
 
     desktop.xdotool(&["key", "Return"]);
     desktop.xdotool(&["type", "@teleloc 0x80800100 [82.75 102.7 44.005] 1 0 0 0"]);
@@ -87,5 +86,6 @@ fn a_recording_plays_in_the_window_although_its_models_are_missing() {
     let Some(capture) = storm_testkit::outside_data("captures/ace-login.pcap") else { return };
     let desktop = Desktop::start(&["replay", text(&capture), "--demo"]);
     desktop.until_at("the recorded player", |place| place.cell.0 >> 16 != 0x8080);
+    desktop.until_shown("which these files lack");
     desktop.quit();
 }

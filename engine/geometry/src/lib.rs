@@ -24,7 +24,7 @@ pub use ids::{CellId, Landblock, ObjectId};
 pub use keyed::by_key;
 pub use place::{Place, PlaceError};
 pub use polygon::{Plane, Polygon, clip_to_front, corners_of};
-pub use pose::{Placement, Pose, finite, heading_of};
+pub use pose::{Placement, Pose, finite, heading_of, turn_between};
 pub use position::Position;
 pub use room::{Portal, Room};
 pub use terrain::{Ground, Terrain, Water, coarse_triangles};

@@ -91,3 +91,8 @@ pub struct Placement {
     /// Uniform.
     pub scale: f32,
 }
+
+/// From one heading to another the short way, in degrees clockwise.
+pub fn turn_between(from: f32, to: f32) -> f32 {
+    (to - from + 180.0).rem_euclid(360.0) - 180.0
+}

@@ -2,12 +2,13 @@
 
 use crate::limits::CHAT_LENGTH;
 use crate::login::{character_name, plain};
-use crate::{Abilities, Action, Change, CharacterList, Chat, Ending, InputError, Location, Object};
+use crate::{Action, Change, CharacterList, Chat, Ending, InputError, Location, Object, Question, QuestionId, Stats};
 
 /// How far a session has got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Phase {
     /// Shaking hands, and waiting for the characters.
+    #[default]
     Connecting,
     /// Waiting for a [`Request`] to enter or create. Any world from before is gone.
     Choosing,
@@ -36,6 +37,8 @@ pub enum Event {
     Refused(String),
     /// The server's clock in seconds, which sets the time of day; about every 20 s.
     Time(f64),
+    /// Set when nothing has come from the server for 5 s, and cleared when something does.
+    Quiet(bool),
     /// The last event of a session.
     Ended(Ending),
     /// The guid of the player's own object.
@@ -54,8 +57,14 @@ pub enum Event {
         /// this is a correction.
         teleported: bool,
     },
-    /// The player's abilities, first and then whenever they change.
-    Abilities(Abilities),
+    /// In a recording: where the player's own client says that it is.
+    Reported(Location),
+    /// The player's statistics, first all and then as they change.
+    Stats(Stats),
+    /// The player is asked something. Answer with [`Action::Answer`].
+    Question(Question),
+    /// A question has been answered, or its time has run out.
+    Settled(QuestionId),
     /// Text for the chat window.
     Chat(Chat),
     /// A use is over, along with any walking that the server ordered for it. An error came just before, as `Chat`.
@@ -71,6 +80,8 @@ pub enum Request {
     Create(String),
     /// Acts in the world. A position from before the server last placed the player is not sent.
     Act(Action),
+    /// Asks for an [`Event::Quiet`] as soon as the server is heard again, or has been silent for long.
+    Listen,
     /// Leaves the world for the list of characters.
     LogOff,
     /// Logs off and disconnects, within about a second.
@@ -85,7 +96,10 @@ impl From<Action> for Request {
 
 impl Request {
     /// With its text trimmed and checked.
-    pub(crate) fn checked(self) -> Result<Self, InputError> {
+    ///
+    /// # Errors
+    /// If that is empty, too long or not ASCII.
+    pub fn checked(self) -> Result<Self, InputError> {
         let line = |text: &str| plain("the message", text, CHAT_LENGTH);
         Ok(match self {
             Self::Create(name) => Self::Create(character_name(&name)?),

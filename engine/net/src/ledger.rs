@@ -3,17 +3,16 @@
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use crate::abilities::Sheet;
 use crate::limits::{HELD_MESSAGES, HOLD_TIME, OBJECTS};
 use crate::message::ObjectCounters;
-use crate::{Abilities, Change, Counters, Event, Location, Object, PositionUpdate, Rules, WorldMessage};
+use crate::{Change, Counters, Event, Location, Object, PositionUpdate, WorldMessage};
 
 /// Turns messages about the world into [`Event`]s that can be applied without further checks.
 ///
 /// A change comes out only after its object's creation, and only if it is newer than the last of its kind. A
 /// [`Session`](crate::Session) has a ledger of its own; make one to play a [`Recording`](crate::Recording).
+#[derive(Default)]
 pub struct Ledger {
-    rules: Rules,
     /// Whether the game moves the player itself, which makes the server's word on that an echo.
     playing: bool,
     player: Option<u32>,
@@ -21,8 +20,7 @@ pub struct Ledger {
     /// Counts messages, to tell which objects were heard of longest ago.
     clock: u64,
     held: VecDeque<Held>,
-    sheet: Sheet,
-    abilities: Option<Abilities>,
+
     events: VecDeque<Event>,
 }
 
@@ -54,13 +52,13 @@ fn advance(counter: &mut u16, new: u16) -> bool {
 
 impl Ledger {
     /// A ledger for watching: the player's own positions and motions come out like anyone else's.
-    pub fn new(rules: Rules) -> Self {
-        let (objects, held, sheet, events) = Default::default();
-        Self { rules, playing: false, player: None, objects, clock: 0, held, sheet, abilities: None, events }
+    pub fn for_watching() -> Self {
+        Self::default()
     }
 
-    pub(crate) fn for_playing(rules: Rules) -> Self {
-        Self { playing: true, ..Self::new(rules) }
+    /// A ledger for a game that moves the player itself.
+    pub fn for_playing() -> Self {
+        Self { playing: true, ..Self::default() }
     }
 
     /// Takes in a message that came at `now`, counted from any fixed moment.
@@ -87,11 +85,9 @@ impl Ledger {
             WorldMessage::UseDone(error) => {
                 self.events.extend(error.map(Event::Chat).into_iter().chain([Event::UseDone]))
             }
-            WorldMessage::Stats(stats) => {
-                self.sheet.apply(&stats);
-                let before = std::mem::replace(&mut self.abilities, self.sheet.abilities(&self.rules));
-                self.events.extend(self.abilities.filter(|_| self.abilities != before).map(Event::Abilities));
-            }
+            WorldMessage::Stats(stats) => self.events.push_back(Event::Stats(stats)),
+            WorldMessage::Question(question) => self.events.push_back(Event::Question(question)),
+            WorldMessage::Withdrawn(id) => self.events.push_back(Event::Settled(id)),
         }
     }
 
@@ -195,6 +191,7 @@ impl Ledger {
             Change::Appearance(_) => is_fresh(&mut counters.visual),
             Change::Delete => !steered && self.objects.remove(&guid).is_some(),
             Change::Sound { .. } | Change::Effect { .. } | Change::Script(_) => true,
+            Change::Integer { .. } | Change::Guid { .. } | Change::Access(_) => true,
         };
         if wanted {
             self.events.push_back(Event::Change(guid, change));

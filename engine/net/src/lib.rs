@@ -18,7 +18,6 @@
 //! A [`Connection`] is a thread round a [`Session`], which owns no socket and no clock. A [`Recording`] gives the same
 //! messages from a capture file. A [`Ledger`] turns messages from either into [`Event`]s.
 
-mod abilities;
 mod address;
 mod connection;
 mod creation;
@@ -36,7 +35,6 @@ mod summary;
 mod transport;
 mod wire;
 
-pub use abilities::Abilities;
 pub use connection::Connection;
 pub use ending::Ending;
 pub use event::{Event, Phase, Request};
@@ -44,7 +42,7 @@ pub use ledger::Ledger;
 pub use login::{Choice, InputError, Login, Password};
 pub use message::*;
 pub use recording::{Checks, Recorded, Recording, RecordingError, Traffic};
-pub use rules::Rules;
+pub use rules::{Formula, Rules};
 pub use session::Session;
 pub use summary::{CreatedObject, MovedObject, Summary};
 pub use transport::Port;

@@ -6,6 +6,8 @@ use std::time::Duration;
 pub(crate) const LOGIN_TIMEOUT: Duration = Duration::from_secs(20);
 /// A connection that is quiet, or stuck on one missing packet or message, for this long ends as `Ending::Lost`.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(60);
+/// ACE sends something every 2 s. A connection with nothing for this long is reported as `Event::Quiet`.
+pub(crate) const QUIET: Duration = Duration::from_secs(5);
 /// Leaving waits this long for the server to acknowledge the log-off, then disconnects anyway.
 pub(crate) const FAREWELL: Duration = Duration::from_secs(1);
 
@@ -32,8 +34,6 @@ pub(crate) const OBJECTS: usize = 1 << 16;
 pub(crate) const HELD_MESSAGES: usize = 1024;
 /// A message held for longer is dropped: ACE reuses guids, and restarts their counters.
 pub(crate) const HOLD_TIME: Duration = Duration::from_secs(10);
-/// Spells kept as being on the player; further ones are ignored.
-pub(crate) const ENCHANTMENTS: usize = 1024;
 
 /// Longer account names are refused, as by ACE.
 pub(crate) const ACCOUNT_LENGTH: usize = 50;

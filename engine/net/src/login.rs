@@ -38,11 +38,19 @@ pub struct InputError(pub(crate) String);
 
 /// Trims text and checks that ACE will read it as it was meant: it decodes as UTF-8 what clients send as Windows-1252.
 pub(crate) fn plain(what: &str, text: &str, longest: usize) -> Result<String, InputError> {
-    let text = text.trim();
+    // What keyboards, phones and web pages put in place of the plain characters.
+    let typed = |letter: char| match letter {
+        '\u{2018}' | '\u{2019}' => '\'',
+        '\u{201C}'..='\u{201E}' => '"',
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
+        _ if letter.is_whitespace() => ' ',
+        _ => letter,
+    };
+    let text: String = text.trim().replace('\u{2026}', "...").chars().map(typed).collect();
     if let Some(odd) = text.chars().find(|letter| !matches!(letter, ' '..='~')) {
         return Err(InputError(format!("{what} contains {odd:?}, but servers take only plain ASCII text")));
     }
-    check_length(what, text, longest).map(|()| text.to_owned())
+    check_length(what, &text, longest).map(|()| text)
 }
 
 pub(crate) fn character_name(name: &str) -> Result<String, InputError> {
@@ -65,8 +73,10 @@ pub enum Choice {
     Ask,
     /// The first. If there is none, that is an [`Event::Refused`](crate::Event::Refused).
     First,
-    /// The one with this name, in any letter case; it is created if the account has none.
+    /// The one with this name, in any letter case. If there is none, that is a refusal which lists the others.
     Named(String),
+    /// The same, but it is created if there is none.
+    NamedOrNew(String),
 }
 
 /// All that a session needs to start.

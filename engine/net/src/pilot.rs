@@ -23,6 +23,11 @@ impl Pilot {
         *self = Self { placements: self.placements, ..Self::default() };
     }
 
+    /// Whether the server has yet to say where the player is.
+    pub(crate) fn is_adrift(&self) -> bool {
+        self.placed_at.is_none()
+    }
+
     pub(crate) fn depart(&mut self) {
         (self.placed_at, self.arrived) = (None, false);
     }

@@ -10,7 +10,7 @@ const CREATION_TABLE: u32 = 0x0E00_0002;
 const VITAL_TABLE: u32 = 0x0E00_0003;
 const SKILL_TABLE: u32 = 0x0E00_0004;
 
-pub(crate) const STRENGTH: u32 = 1;
+const STRENGTH: u32 = 1;
 const ENDURANCE: u32 = 2;
 const QUICKNESS: u32 = 3;
 const COORDINATION: u32 = 4;
@@ -20,15 +20,18 @@ pub(crate) const RUN: u32 = 24;
 /// How skills follow from attributes, and what a new character may choose. The default is the final retail game's.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
-    pub(crate) run: Formula,
-    pub(crate) jump: Formula,
-    pub(crate) stamina: Formula,
+    /// The attributes' share of the run skill.
+    pub run: Formula,
+    /// Of the jump skill.
+    pub jump: Formula,
+    /// Of the most stamina.
+    pub stamina: Formula,
     newcomer: NewCharacter,
 }
 
 /// The attributes' share of a skill or vital.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Formula {
+pub struct Formula {
     constant: u32,
     weights: [u32; 2],
     divisor: u32,
@@ -85,7 +88,8 @@ impl Formula {
         })
     }
 
-    pub(crate) fn apply(&self, attribute: impl Fn(u32) -> f32) -> f32 {
+    /// `attribute` gives each one's level by its id.
+    pub fn apply(&self, attribute: impl Fn(u32) -> f32) -> f32 {
         let share = |index: usize| self.weights[index] as f32 * attribute(self.attributes[index]);
         if self.divisor == 0 {
             0.0

@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use crate::ending::{account_error, creation_error, is_about_entering};
-use crate::limits::{FAREWELL, TIMEOUT};
+use crate::limits::{FAREWELL, QUIET, TIMEOUT};
 use crate::login::character_name;
 use crate::pilot::Pilot;
 use crate::transport::Transport;
 use crate::{
     Action, CharacterList, Choice, ClientMessage, Ending, Event, InputError, Ledger, LobbyMessage, Login, NewCharacter,
-    Phase, Port, Request, ServerMessage, Summary, WorldMessage,
+    Phase, Port, QuestionId, Request, ServerMessage, Summary, WorldMessage,
 };
 
 /// One visit to a server, as a state machine with no socket and no clock. Times count from any fixed moment.
@@ -31,6 +31,11 @@ pub struct Session {
     /// The character that is entering or has entered.
     character: u32,
     actions_sent: u32,
+    /// The server's open questions.
+    questions: Vec<QuestionId>,
+    is_quiet: bool,
+    /// Set by [`Request::Listen`], to when the server had last been heard.
+    listening: Option<Duration>,
     placements_polled: u32,
     events: VecDeque<Event>,
     summary: Summary,
@@ -41,7 +46,10 @@ impl Session {
     pub fn new(login: Login) -> Self {
         Self {
             transport: Transport::new(&login.account, &login.password),
-            ledger: Ledger::for_playing(login.rules.clone()),
+            ledger: Ledger::for_playing(),
+            questions: Vec::new(),
+            is_quiet: false,
+            listening: None,
             login,
             pilot: Pilot::default(),
             phase: Phase::Connecting,
@@ -121,6 +129,7 @@ impl Session {
             (Request::Enter(guid), Phase::Choosing) => self.enter(guid),
             (Request::Create(name), Phase::Choosing) => self.create(&name),
             (Request::Act(action), Phase::Playing) => self.act(action, placements_seen),
+            (Request::Listen, _) => self.listening = self.transport.heard(),
             (Request::LogOff, _) => self.log_off(),
             (Request::Leave, _) => {
                 self.log_off();
@@ -145,14 +154,29 @@ impl Session {
             return Err(Ending::Left);
         }
         self.transport.tick(now)?;
+        self.note_silence(now);
         // ACE keeps the connection alive while it drops a request that it cannot serve.
         let unanswered = match self.phase {
             Phase::Connecting if self.transport.is_established() => "the server sent no list of characters",
             Phase::Creating => "the server did not answer the request for a new character",
             Phase::Entering => "the server did not answer the request to enter the world",
-            _ => return Ok(()),
+            Phase::Playing if self.pilot.is_adrift() => "the server did not say where the character is",
+            Phase::LoggingOff => "the server did not answer the request to log off",
+            _ => {
+                self.waiting_since = None;
+                return Ok(());
+            }
         };
         if now > *self.waiting_since.get_or_insert(now) + TIMEOUT { Err(Ending::Lost(unanswered)) } else { Ok(()) }
+    }
+
+    fn note_silence(&mut self, now: Duration) {
+        let Some(heard) = self.transport.heard() else { return };
+        let is_quiet = now > heard + QUIET;
+        let is_asked = self.listening.take_if(|before| is_quiet || heard > *before).is_some();
+        if std::mem::replace(&mut self.is_quiet, is_quiet) != is_quiet || is_asked {
+            self.events.push_back(Event::Quiet(is_quiet));
+        }
     }
 
     fn set_phase(&mut self, phase: Phase) {
@@ -177,10 +201,8 @@ impl Session {
                 self.offer_characters();
             }
             (LobbyMessage::Created(Ok(character)), Phase::Creating) => {
-                // The server may have spelled the name its own way.
-                if self.login.choice != Choice::Ask {
-                    self.login.choice = Choice::Named(character.name.clone());
-                }
+                // As in the original, it goes straight in. The server may have spelled the name its own way.
+                self.login.choice = Choice::Named(character.name.clone());
                 self.characters.characters.push(character);
                 self.offer_characters();
             }
@@ -188,7 +210,14 @@ impl Session {
             (LobbyMessage::ReadyToEnter, Phase::Entering) => {
                 self.send(ClientMessage::Enter { guid: self.character, account: self.characters.account.clone() });
             }
-            (LobbyMessage::LoggedOff, Phase::Playing | Phase::LoggingOff) => self.set_phase(Phase::Choosing),
+            (LobbyMessage::LoggedOff, Phase::Playing | Phase::LoggingOff)
+                if !self.pilot.is_adrift() || self.phase == Phase::LoggingOff =>
+            {
+                self.set_phase(Phase::Choosing)
+            }
+            (LobbyMessage::LoggedOff, Phase::Entering | Phase::Playing) => {
+                self.refuse("the server logged the character off before it had arrived".into())
+            }
             (LobbyMessage::Error(code), Phase::Creating | Phase::Entering) if is_about_entering(code) => {
                 self.refuse(account_error(code));
             }
@@ -210,6 +239,15 @@ impl Session {
                 Event::Player(_) if self.phase == Phase::Entering => self.set_phase(Phase::Playing),
                 Event::Teleporting => self.pilot.depart(),
                 Event::Placed { location, teleported } => self.pilot.place(location, teleported),
+                Event::Question(ref question) => {
+                    self.questions.retain(|open| open.kind != question.id.kind);
+                    self.questions.push(question.id);
+                }
+                Event::Settled(id) if id.outlives_withdrawal() => {
+                    self.act(Action::Answer(id, false), 0);
+                    continue;
+                }
+                Event::Settled(id) => self.questions.retain(|&open| open != id),
                 _ => {}
             }
             self.events.push_back(event);
@@ -225,19 +263,25 @@ impl Session {
             name.trim_start_matches('+').eq_ignore_ascii_case(wanted.trim().trim_start_matches('+'))
         };
         let mut usable = self.characters.characters.iter().filter(|character| !character.being_deleted);
+        let may_create = matches!(self.login.choice, Choice::NamedOrNew(_));
         match self.login.choice.clone() {
             Choice::Ask => self.set_phase(Phase::Choosing),
             Choice::First => match usable.next() {
                 Some(character) => self.enter(character.guid),
-                None => self.refuse("the account has no characters yet; give a name to create one".into()),
+                None => self.refuse("the account has no characters yet".into()),
             },
-            Choice::Named(name) => match usable.find(|character| is_named(&character.name, &name)) {
-                Some(character) => self.enter(character.guid),
-                None => match character_name(&name) {
-                    Ok(name) => self.create(&name),
-                    Err(error) => self.refuse(error.0),
-                },
-            },
+            Choice::Named(name) | Choice::NamedOrNew(name) => {
+                let names: Vec<&str> = usable.clone().map(|character| character.name.as_str()).collect();
+                match (usable.find(|character| is_named(&character.name, &name)), character_name(&name)) {
+                    (Some(character), _) => self.enter(character.guid),
+                    (None, Ok(name)) if may_create => self.create(&name),
+                    (None, Ok(name)) => {
+                        let others = if names.is_empty() { "none".into() } else { names.join(", ") };
+                        self.refuse(format!("there is no character called {name:?}; the account has {others}"));
+                    }
+                    (None, Err(error)) => self.refuse(error.0),
+                }
+            }
         }
     }
 
@@ -259,13 +303,18 @@ impl Session {
 
     fn enter(&mut self, guid: u32) {
         (self.login.choice, self.character, self.actions_sent) = (Choice::Ask, guid, 0);
-        self.ledger = Ledger::for_playing(self.login.rules.clone());
+        (self.ledger, self.questions) = (Ledger::for_playing(), Vec::new());
         self.pilot.restart();
         self.send(ClientMessage::AskToEnter);
         self.set_phase(Phase::Entering);
     }
 
     fn act(&mut self, action: Action, placements_seen: u32) {
+        if let Action::Answer(id, _) = action {
+            // ACE takes a second answer for a mistake.
+            let Some(index) = self.questions.iter().position(|&open| open == id) else { return };
+            self.events.push_back(Event::Settled(self.questions.swap_remove(index)));
+        }
         for action in self.pilot.vet(action, placements_seen).into_iter().flatten() {
             self.actions_sent += 1;
             let counters = self.ledger.counters().unwrap_or_default();

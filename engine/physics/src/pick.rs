@@ -6,6 +6,7 @@ use ultraviolet::Vec3;
 
 use crate::cells::{Cell, Scope};
 use crate::lists::Listed;
+use crate::live::Obstacle;
 use crate::object::Object;
 use crate::space::{Block, LAND_CELLS};
 use crate::{Space, direction_of};
@@ -33,27 +34,47 @@ pub struct Pick {
 impl Space {
     /// The nearest drawn polygon within `reach` (at most 576 m) of `eye` along `direction`.
     pub fn pick(&self, eye: Position, direction: Vec3, reach: f32) -> Option<Pick> {
-        self.cast(eye, direction, reach, None)
+        self.cast(eye, direction, reach, |_| true, None)
+    }
+
+    /// Whether the obstacle `guid` can be seen from `eye` at the end of `way`. Creatures hide nothing.
+    pub fn is_in_sight(&self, guid: u32, eye: Position, way: Vec3) -> bool {
+        let hit = self.cast(eye, way, way.mag(), |obstacle| !obstacle.role.is_creature(), None);
+        hit.is_none_or(|hit| hit.object == ObjectId::Live(guid))
     }
 
     /// The guid of the obstacle that a click along this ray means: the one picked, or else the nearest that the ray only
     /// just missed on its way. That finds what is thin, moving, or only particles.
     pub fn select(&self, eye: Position, direction: Vec3, reach: f32) -> Option<u32> {
         let mut missed = NearMiss::default();
-        match self.cast(eye, direction, reach, Some(&mut missed)) {
+        match self.cast(eye, direction, reach, Obstacle::is_selectable, Some(&mut missed)) {
             Some(Pick { object: ObjectId::Live(guid), .. }) => Some(guid),
             _ => missed.0.map(|(guid, _)| guid),
         }
     }
 
-    /// Given `missed`, it passes through obstacles that cannot be selected.
-    fn cast(&self, eye: Position, direction: Vec3, reach: f32, mut missed: Option<&mut NearMiss>) -> Option<Pick> {
+    /// It passes through the obstacles that it does not `heed`.
+    fn cast(
+        &self,
+        eye: Position,
+        direction: Vec3,
+        reach: f32,
+        heeds: fn(&Obstacle) -> bool,
+        mut missed: Option<&mut NearMiss>,
+    ) -> Option<Pick> {
         let (scope, mut cell) = Scope::at(self, eye.cell)?;
         let (line, reach) = (Line { origin: eye.point, direction: direction_of(direction)? }, reach.min(LONGEST_REACH));
         let mut near = 0.0;
         for _ in 0..MOST_PORTALS {
-            let mut ray =
-                Ray { scope, line, near, far: reach, met: None, missed: missed.is_some().then(NearMiss::default) };
+            let mut ray = Ray {
+                scope,
+                line,
+                near,
+                far: reach,
+                met: None,
+                heeds,
+                missed: missed.is_some().then(NearMiss::default),
+            };
             match cell {
                 Cell::Outdoors => ray.cross_outdoors(),
                 Cell::Room(block, index) => ray.cross_room(block, index),
@@ -127,6 +148,7 @@ struct Ray<'a> {
     near: f32,
     far: f32,
     met: Option<Met<'a>>,
+    heeds: fn(&Obstacle) -> bool,
     /// Set when selecting.
     missed: Option<NearMiss>,
 }
@@ -206,7 +228,7 @@ impl<'a> Ray<'a> {
 
     fn try_obstacles(&mut self, list: &'a [Listed]) {
         for (obstacle, offset) in self.scope.obstacles(list).filter(|(obstacle, _)| obstacle.is_drawn()) {
-            if self.missed.is_some() && !obstacle.is_selectable() {
+            if !(self.heeds)(obstacle) {
                 continue;
             }
             // A click through a lattice is meant for what is behind it.

@@ -1,7 +1,7 @@
 //! The loaded part of the world.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use storm_geometry::Landblock;
+use storm_geometry::{CellId, Landblock};
 
 use crate::Solids;
 use crate::lists::Lists;
@@ -54,6 +54,13 @@ impl Space {
     /// Whether a landblock is loaded.
     pub fn contains(&self, landblock: Landblock) -> bool {
         self.blocks.contains_key(&landblock)
+    }
+
+    /// Whether a loaded room is part of a building, and the numbers of the rooms that its record lists as visible.
+    pub fn view_from(&self, room: CellId) -> Option<(bool, &[u16])> {
+        let solids = &self.blocks.get(&room.landblock())?.solids;
+        let chamber = solids.chamber(solids.room_index(room.number())?);
+        Some((chamber.room.seen_outside, &chamber.visible))
     }
 
     /// The loaded landblocks, in no particular order.

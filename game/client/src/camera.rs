@@ -1,20 +1,14 @@
 //! Where a place is seen from.
 
 use anyhow::{Result, ensure};
+use storm_frame::{Director, Engine};
 use storm_geometry::Place;
+use storm_play::{EYE_HEIGHT, FIXED_STEP, Play};
 use storm_render::Picture;
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
-use crate::engine::{Director, Engine};
-use crate::game::Game;
-use crate::living::FIXED_STEP;
 use crate::session::Session;
-
-/// The original's vertical angle at 16:9.
-pub(crate) const DEFAULT_FOV: f32 = 53.6;
-/// Above the feet.
-pub(crate) const EYE_HEIGHT: f32 = 1.6;
 
 /// The camera that `--at`, `--look` and `--fov` describe, with the world loaded round it.
 pub(crate) fn aim(engine: &mut Engine, place: &Place, look: Option<Vec3>, fov: f32, size: [u32; 2]) -> Result<Camera> {
@@ -36,14 +30,15 @@ pub(crate) fn behind_player(
     fov: f32,
     size: [u32; 2],
 ) -> Result<(Picture, u32)> {
-    let mut game = Game::new(&mut engine.world, session.is_demo, session.start, size, fov)?;
+    let mut game = Play::new(&mut engine.world, session.offline(Some(session.start))?, session.start, fov)?;
+    game.size = size;
     let feet = engine.arrive(&session.start)?;
-    game.living.settle(feet, engine)?;
+    game.settle(feet, engine)?;
     game.seconds = FIXED_STEP;
     // One step to be placed, one to take off if nobody can stand there, and one to be posed.
     for _ in 0..3 {
         let eye = game.advance(&mut engine.world, &engine.pool).camera.eye;
-        game.living.finish_loading(eye, engine)?;
+        game.mirror.finish_loading(eye, engine)?;
     }
     engine.photograph(&mut game)
 }

@@ -11,13 +11,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use storm_frame::Shot;
+use storm_play::Mirror;
 use storm_reference::{Judgement, Verdict};
 
 use self::compare::Referee;
 use self::views::Views;
 use crate::cli::{self, Common};
-use crate::engine::Shot;
-use crate::living::Living;
+
 use crate::session::Session;
 use crate::{camera, output};
 
@@ -103,8 +104,8 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     (rendering.probe, rendering.anisotropy, rendering.skip_depth_punch) = (true, 1, options.no_depth_punch);
     let mut engine = session.offscreen(&rendering)?;
     let centre = engine.arrive(&session.start)?;
-    let mut living = Living::new(&engine.world, session.is_demo)?;
-    living.settle(centre, &mut engine)?;
+    let mut mirror = Mirror::new(&engine.world, session.offline(None)?)?;
+    mirror.settle(centre, true, &mut engine)?;
     let referee = Referee::new(&session.land, &engine)?;
     let (mut views, mut report) = (Views::new(&engine.world, centre, options.seed), Report::default());
 
@@ -112,7 +113,7 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     for index in 0..options.views {
         let view = views.next(&engine.world);
         let camera = camera::aim(&mut engine, &view.place, Some(view.look), view.fov, options.size)?;
-        let (picture, _) = engine.photograph(&mut living.before(&mut Shot::from(camera), 0.0))?;
+        let (picture, _) = engine.photograph(&mut mirror.before(&mut Shot::from(camera), 0.0))?;
         let judgement = referee.judge(&engine, &picture);
         report.add(&judgement);
         let [admitted, needed, omitted] = referee.count_cells(&engine);

@@ -8,20 +8,18 @@ use std::str::FromStr;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, value_parser};
 use storm_jobs::Pool;
+use storm_settings::{FIELDS_OF_VIEW, Graphics, LARGEST_RENDER_SCALE, LARGEST_SIDE, LEAST_RENDER_SCALE, Quality};
 use storm_setup::FileOptions;
 use storm_world::LARGEST_RADIUS;
 use ultraviolet::Vec3;
 
 use crate::interrupt::Interrupt;
 use crate::places::PlaceOption;
-use crate::settings::{FIELDS_OF_VIEW, Graphics, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE, Quality};
-use crate::trace::{Probe, Probes};
-use crate::{bench, check, net, render, walk, window};
 
-/// The longest side of a picture that may be asked for.
-const LARGEST_SIDE: u32 = 16_384;
+use crate::trace::{Probe, Probes};
+use crate::{bench, check, connect, net, render, walk, window};
 
 /// An Asheron's Call client built for frame rate. With no command, it opens the window.
 #[derive(Parser)]
@@ -54,7 +52,7 @@ impl Cli {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Play on a server. A launcher's -a ACCOUNT -v PASSWORD -h HOST:PORT does the same
-    Connect(net::connect::Options),
+    Connect(connect::Options),
     /// Play recorded traffic
     Replay(net::replay::Options),
     /// Draw one fully loaded frame to a file
@@ -177,11 +175,6 @@ pub(crate) fn field_of_view(text: &str) -> Result<f32, String> {
 
 pub(crate) fn render_scale() -> impl TypedValueParser<Value = u32> {
     value_parser!(u32).range(i64::from(LEAST_RENDER_SCALE)..=i64::from(LARGEST_RENDER_SCALE))
-}
-
-/// As it is typed.
-pub(crate) fn name_of(value: &impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }
 
 fn day_share(text: &str) -> Result<f32, String> {

@@ -1,9 +1,9 @@
 //! Which graphics device is used, and how.
 
 use storm_render::{Options, RenderError, Renderer};
+use storm_settings::Graphics;
 
 use crate::cli::Common;
-use crate::settings::Graphics;
 
 /// As the command line says.
 pub(crate) fn options(common: &Common) -> Options {

@@ -7,12 +7,13 @@ use serde::Serialize;
 use storm_dat::{Dat, Dats};
 use storm_jobs::Pool;
 use storm_render::{DeviceReport, Options, Renderer};
+use storm_settings::Graphics;
 use storm_setup::SettingsFile;
 use storm_world::Land;
 
 use crate::cli::Common;
 use crate::origin::Origin;
-use crate::settings::{Graphics, Settings};
+use crate::settings::Settings;
 use crate::{device, fatal, output};
 
 #[derive(Serialize)]

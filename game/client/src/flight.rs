@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use csv::StringRecord;
+use storm_frame::Shot;
 use storm_geometry::Place;
 use storm_visibility::Camera;
 
 use crate::cli;
-use crate::engine::Shot;
 use crate::output::cannot_write;
 
 const TITLE: &str = "portalstorm flight";

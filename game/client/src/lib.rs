@@ -5,14 +5,15 @@ mod bench;
 mod camera;
 mod check;
 mod cli;
+mod connect;
+mod credentials;
+mod desktop;
 mod device;
 mod doctor;
-mod engine;
+
 mod fatal;
 mod flight;
-mod game;
 mod interrupt;
-mod living;
 mod net;
 mod origin;
 mod output;
@@ -86,7 +87,7 @@ fn traced(mut cli: Cli, log: Option<std::fs::File>, password: Option<String>, pr
 fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, program: Program<'_>) -> Result<()> {
     match command {
         None => window::run(&common, &play, window::Opening::Offline),
-        Some(Command::Connect(options)) => net::connect::run(&common, &options, password),
+        Some(Command::Connect(options)) => connect::run(&common, &options, password),
         Some(Command::Replay(options)) => net::replay::run(&common, &options),
         Some(Command::Render(options)) => render::run(&common, &options),
         Some(Command::Check(options)) => check::run(&common, &options),

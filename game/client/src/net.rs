@@ -1,24 +1,13 @@
 //! Where live entities come from when they are not the demo's: a server, or a recording of one.
 
-pub(crate) mod chat;
-pub(crate) mod connect;
 pub(crate) mod launcher;
-mod mirror;
-pub(crate) mod online;
-pub(crate) mod playback;
+
 pub(crate) mod replay;
-mod reporter;
-mod translate;
 
 use std::fmt;
 
 use serde::Serialize;
-use storm_geometry::Place;
-use storm_net::{Location, Summary};
-
-fn place_of(location: &Location) -> Place {
-    Place { cell: location.position.cell, pose: location.pose(), on_ground: false }
-}
+use storm_net::Summary;
 
 /// What `connect` and `replay` print.
 #[derive(Serialize)]

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
+use storm_frame::Shot;
+use storm_play::Mirror;
+use storm_settings::DEFAULT_FOV;
 use ultraviolet::Vec3;
 
-use crate::camera::{DEFAULT_FOV, aim, behind_player};
+use crate::camera::{aim, behind_player};
 use crate::cli::{self, Common};
-use crate::engine::Shot;
-use crate::living::Living;
+
 use crate::session::Session;
 use crate::{output, pictures};
 
@@ -69,9 +71,9 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     let (picture, draw_commands) = match options.look {
         Some(look) => {
             let camera = aim(&mut engine, &session.start, Some(look + shift), options.fov, options.size)?;
-            let mut living = Living::new(&engine.world, session.is_demo)?;
-            living.settle(camera.eye, &mut engine)?;
-            engine.photograph(&mut living.before(&mut Shot::from(camera), 0.0))?
+            let mut mirror = Mirror::new(&engine.world, session.offline(None)?)?;
+            mirror.settle(camera.eye, true, &mut engine)?;
+            engine.photograph(&mut mirror.before(&mut Shot::from(camera), 0.0))?
         }
         None => behind_player(&session, &mut engine, options.fov, options.size)?,
     };

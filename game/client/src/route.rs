@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use storm_frame::{Director, Shot};
 use storm_geometry::{Landblock, Position};
 use storm_jobs::Pool;
+use storm_play::EYE_HEIGHT;
+use storm_settings::DEFAULT_FOV;
 use storm_visibility::Camera;
 use storm_world::World;
 use ultraviolet::Vec3;
 
-use crate::camera::{DEFAULT_FOV, EYE_HEIGHT};
-use crate::engine::{Director, Shot};
 use crate::flight::Track;
 
 /// The camera looks from this far behind itself to this far ahead, which rounds off the corners.

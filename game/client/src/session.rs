@@ -1,18 +1,20 @@
 //! What every command starts with: workers, files and a place.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use storm_frame::Engine;
 use storm_geometry::Place;
+use storm_host::Host;
 use storm_jobs::Pool;
+use storm_link::{Link, Offline};
 use storm_render::{Options, Renderer};
+use storm_settings::DEFAULT_RADIUS;
 use storm_world::{Land, Sky, SkyTime};
 
 use crate::cli::Common;
-use crate::engine::Engine;
 use crate::{device, places};
-
-pub(crate) const DEFAULT_RADIUS: u32 = 8;
 
 #[derive(Clone)]
 pub(crate) struct Session {
@@ -36,6 +38,20 @@ impl Session {
             is_demo: files.is_demo,
             start,
         })
+    }
+
+    /// Of the dats.
+    pub(crate) fn folder(&self) -> &Path {
+        self.land.dats.portal().path().parent().unwrap_or(Path::new("."))
+    }
+
+    /// The demo's people or nobody, and perhaps a player.
+    pub(crate) fn offline(&self, player: Option<Place>) -> Result<Box<dyn Link>> {
+        let mut host = if self.is_demo { Host::new(storm_demo::population()) } else { Host::default() };
+        if let Some(start) = player {
+            host = host.with_player(start, self.land.dats.portal().entry(storm_host::HUMAN.setup)?.is_some());
+        }
+        Ok(Box::new(Offline::new(host)))
     }
 
     pub(crate) fn render_options(&self) -> Options {

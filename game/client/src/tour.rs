@@ -7,8 +7,9 @@ use std::time::Instant;
 use anyhow::Result;
 use serde::Serialize;
 use storm_render::Delivery;
+use storm_settings::DEFAULT_FOV;
 
-use crate::camera::{DEFAULT_FOV, aim, behind_player};
+use crate::camera::{aim, behind_player};
 use crate::route::Flight;
 use crate::session::Session;
 use crate::spread::Spread;
@@ -38,8 +39,7 @@ impl fmt::Display for Report {
 }
 
 pub(crate) fn run(session: &Session, why: impl fmt::Display) -> Result<()> {
-    tracing::debug!("no event loop: {why}");
-    output::note("There is no display, so here is a short tour offscreen.");
+    output::note(format_args!("{why}. Here is a short tour offscreen."));
     let mut engine = session.offscreen(&session.render_options())?;
     let (picture, _) = behind_player(session, &mut engine, DEFAULT_FOV, PICTURE_SIZE)?;
     pictures::save_png(Path::new(PICTURE), picture.size, &picture.rgba)?;

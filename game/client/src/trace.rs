@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use storm_frame::{COUNTER, GPU};
 use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
 use tracing::{Event, Metadata};
@@ -24,10 +25,6 @@ pub(crate) use self::timeline::Writer;
 
 /// The target of the spans of jobs, whose field `name` says which.
 const JOB: &str = "job";
-/// The target of an event that says how many milliseconds ago a frame's passes began, then how long each took.
-pub(crate) const GPU: &str = "gpu";
-/// The target of an event that ends a frame, whose fields are its counts.
-pub(crate) const COUNTER: &str = "counter";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Probe {
@@ -39,15 +36,22 @@ pub(crate) enum Probe {
     Collision,
     /// A body's step from one cell into another
     Cell,
+    /// The window's buttons, fields and labels, each with its middle, whenever they change
+    Widgets,
 }
 
 impl Probe {
+    pub(crate) fn name(self) -> &'static str {
+        self.target().trim_start_matches("probe::")
+    }
+
     pub(crate) const fn target(self) -> &'static str {
         match self {
-            Self::Viewer => "probe::viewer",
-            Self::Flood => "probe::flood",
+            Self::Viewer => storm_frame::VIEWER_PROBE,
+            Self::Flood => storm_frame::FLOOD_PROBE,
             Self::Collision => "probe::collision",
             Self::Cell => "probe::cell",
+            Self::Widgets => "probe::widgets",
         }
     }
 }

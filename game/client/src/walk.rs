@@ -4,10 +4,11 @@ use std::fmt;
 
 use anyhow::Result;
 use serde::Serialize;
+use storm_play::scenery_of;
 use ultraviolet::Vec2;
 
 use crate::cli::{self, Common};
-use crate::living::scenery_of;
+
 use crate::output;
 use crate::session::Session;
 

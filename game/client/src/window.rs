@@ -1,38 +1,35 @@
 //! The window: events in, frames out.
 
 mod hud;
-mod input;
-mod lobby;
-mod marks;
-mod menu;
+mod keyboard;
+mod motion;
+mod mouse;
 mod options;
 mod outlines;
 mod pace;
 mod preferences;
-mod profiler;
-mod prompt;
+
 mod running;
 mod screenshot;
 mod sound;
-mod status;
-mod widgets;
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use storm_link::Replay;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Fullscreen, Window, WindowId};
 
 pub(crate) use self::options::Options;
 use self::preferences::Preferences;
 use self::running::Running;
 use crate::cli::Common;
+use crate::credentials::Credentials;
+use crate::desktop::{self, NoDesktop};
 use crate::flight::Recorder;
-use crate::net::connect::Credentials;
-use crate::net::playback::Playback;
 use crate::session::Session;
 use crate::tour;
 
@@ -41,7 +38,7 @@ pub(crate) enum Opening {
     Offline,
     /// Without a password, the connect screen asks for one.
     Connect(Credentials),
-    Replay(Box<Playback>),
+    Replay(Box<Replay>),
 }
 
 struct App<'a> {
@@ -60,25 +57,25 @@ fn fullscreen(is_on: bool) -> Option<Fullscreen> {
 impl App<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let Some((session, preferences, opening)) = self.start.take() else { return Ok(()) };
+        let left = preferences.settings.window;
         let attributes = Window::default_attributes()
             .with_title("Portalstorm")
-            .with_inner_size(LogicalSize::new(self.options.size[0], self.options.size[1]))
+            .with_inner_size(LogicalSize::new(left.width, left.height))
+            .with_maximized(left.maximised)
             .with_fullscreen(fullscreen(preferences.settings.graphics.fullscreen));
         // Wayland's desktops know a window by this alone. It is also X11's class.
         #[cfg(target_os = "linux")]
         let attributes =
             winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "portalstorm", "portalstorm");
         let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
-        self.running = Some(Running::open(window, session, preferences)?);
-        self.running.as_mut().map_or(Ok(()), |running| running.start(opening, self.options))
+        self.running = Some(Running::open(window, session, preferences, opening, self.options)?);
+        Ok(())
     }
 
     fn frame(&mut self) -> Result<()> {
         let Some(running) = &mut self.running else { return Ok(()) };
         running.frame(self.recorder.as_mut())?;
-        if let Some(session) = running.wanted_session() {
-            self.running = self.running.take().map(|running| running.reopen(session)).transpose()?;
-        }
+        self.running = self.running.take().map(Running::reopen_if_due).transpose()?;
         Ok(())
     }
 
@@ -100,6 +97,10 @@ impl ApplicationHandler for App<'_> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         self.running.iter_mut().for_each(|running| running.event(&event));
+        // While a window is being dragged or resized, these systems run a loop of their own, which never waits.
+        if cfg!(any(windows, target_os = "macos")) && matches!(event, WindowEvent::Resized(_) | WindowEvent::Moved(_)) {
+            self.attempt(event_loop, Self::frame);
+        }
         if self.running.as_ref().is_some_and(Running::is_over) {
             event_loop.exit();
         }
@@ -107,7 +108,7 @@ impl ApplicationHandler for App<'_> {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let (Some(running), DeviceEvent::MouseMotion { delta }) = (&mut self.running, event) {
-            running.input.mouse_moved(delta);
+            running.raw_motion(delta);
         }
     }
 
@@ -133,13 +134,14 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
     crate::fatal::close_own_console();
     let mut preferences = Preferences::load(common, options)?;
     let session = Session::open(common)?;
-    let event_loop = match EventLoop::new() {
+    let event_loop = match desktop::event_loop() {
         Ok(event_loop) => event_loop,
-        Err(why) if matches!(opening, Opening::Offline) => {
+        Err(why @ NoDesktop::NoDisplay(_)) if matches!(opening, Opening::Offline) => {
             preferences.take_warnings().for_each(drop);
             return tour::run(&session, why);
         }
-        Err(_) => bail!("there is no display for the window; --headless needs none"),
+        Err(why) if matches!(opening, Opening::Offline) => return Err(why.into()),
+        Err(why) => bail!("{why}; --headless needs no window"),
     };
     let recorder = options.record_flight.as_deref().map(Recorder::new).transpose()?;
     let mut app =

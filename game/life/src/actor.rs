@@ -14,11 +14,11 @@ use ultraviolet::{Rotor3, Vec3};
 
 use crate::course::{Course, Freedom, is_sound};
 use crate::cues::{Cue, Cues};
-use crate::errand::{Errand, Steering};
+use crate::errand::{EXACTLY, Errand, Steering};
 use crate::loading::{Kit, Pending};
 use crate::presence::Presence;
 use crate::tints::{Ramp, Tints};
-use crate::{Creation, Event, Label, OWN_GUIDS};
+use crate::{Creation, Event, Figure};
 
 /// A scale outside this range counts as the nearer end.
 const SCALES: (f32, f32) = (0.001, 1000.0);
@@ -129,6 +129,9 @@ impl Actor {
             }
             Event::Motion(motion) => self.set_motion(motion),
             Event::Action(action) => self.cues.push(Cue::Action(action)),
+            Event::Stance(0) => {}
+            Event::Stance(style) => self.facts.motion.style = style,
+            Event::Halt => _ = self.errand.take_if(|errand| errand.is_travelling),
             Event::GoTo(journey) => self.set_errand(Errand::go(journey)),
             Event::Face { object, heading, speed } => self.set_errand(Errand::face(object, heading, speed)),
             Event::State(state) => {
@@ -168,7 +171,7 @@ impl Actor {
     }
 
     fn set_errand(&mut self, errand: Errand) {
-        self.errand = (self.origin == Origin::Event).then_some(errand);
+        self.errand = (!matches!(self.origin, Origin::Static { .. })).then_some(errand);
         self.facts.motion = Motion { style: self.facts.motion.style, ..Motion::default() };
     }
 
@@ -276,12 +279,16 @@ impl Actor {
             return self.course.advance(dt, &Pose::default(), space);
         }
         let is_free = self.is_free();
-        let steering = self.errand.as_mut().filter(|_| is_free).and_then(|errand| errand.steer(&mut self.course, dt));
-        self.errand.take_if(|_| steering.is_none());
+        let (here, heading) = (self.course.heading_for(), self.course.body().pose.heading());
+        let steering =
+            self.errand.as_mut().filter(|_| is_free).and_then(|errand| errand.steer(here, heading, dt, &EXACTLY));
+        steering.as_ref().and_then(|steering| steering.turn).inspect(|&degrees| self.course.turn(degrees));
+        self.errand.take_if(|errand| self.origin != Origin::Player && (steering.is_none() || errand.is_done));
         if self.origin != Origin::Player {
             let steered =
                 |it: &Steering| Motion { style: self.facts.motion.style, ..it.motion.unwrap_or(self.playing.0) };
-            let motion = steering.as_ref().map_or(self.facts.motion, steered);
+            let steering = steering.as_ref().filter(|_| self.errand.is_some());
+            let motion = steering.map_or(self.facts.motion, steered);
             self.play(motion, is_free && self.facts.is_creature && self.course.is_airborne());
         }
         let cues = &mut self.cues;
@@ -289,7 +296,7 @@ impl Actor {
             self.animator.as_mut().map_or_else(Pose::default, |it| it.advance(dt, |hook| cues.push_hook(hook)));
         self.scripts.advance(dt, |hook| cues.push_hook(hook));
         root.origin *= self.facts.scale;
-        if let Some(steering) = steering {
+        if let Some(steering) = steering.filter(|_| self.errand.is_some()) {
             (root.origin.y, root.rotation) = (root.origin.y.min(steering.distance), Rotor3::identity());
         }
         if is_free {
@@ -336,15 +343,12 @@ impl Actor {
         self.tints.paint(&mut entity.parts, self.facts.translucency, now);
     }
 
-    pub(crate) fn label(&self) -> Option<Label<'_>> {
-        let stands = self.facts.place.is_some() && self.facts.holder.is_none() && !OWN_GUIDS.contains(&self.guid);
-        stands.then(|| Label {
-            guid: self.guid,
-            name: &self.facts.name,
-            behaviour: self.facts.behaviour,
-            is_creature: self.facts.is_creature,
-            position: self.course.shown().position(),
-            height: self.setup().map_or(0.0, |setup| setup.height * self.facts.scale),
+    pub(crate) fn figure(&self) -> Option<Figure> {
+        let height = self.setup().map_or(0.0, |setup| setup.height * self.facts.scale);
+        (self.facts.place.is_some() && self.facts.holder.is_none()).then(|| Figure {
+            place: *self.course.shown(),
+            height,
+            radius: self.radius(),
         })
     }
 

@@ -4,7 +4,7 @@
 //! and leaves an error in the picture, which fades.
 
 use storm_animation::turn_by;
-use storm_geometry::{Place, Pose, Position, finite, heading_of};
+use storm_geometry::{Place, Pose, Position, finite, heading_of, turn_between};
 use storm_physics::{Body, PlacementError, Role, Space};
 use ultraviolet::{Rotor3, Vec3};
 
@@ -70,11 +70,6 @@ pub(crate) fn is_sound(place: &Place) -> bool {
 
 pub(crate) fn place_of(body: &Body) -> Place {
     Place { cell: body.cell, pose: body.pose, on_ground: false }
-}
-
-/// From one heading to another the short way, in degrees clockwise.
-pub(crate) fn turn_between(from: f32, to: f32) -> f32 {
-    (to - from + 180.0).rem_euclid(360.0) - 180.0
 }
 
 fn clockwise(degrees: f32) -> Rotor3 {

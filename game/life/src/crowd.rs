@@ -3,11 +3,11 @@
 use std::f32::consts::PI;
 
 use storm_animation::command::{PEACE, TURN_RIGHT, WALK};
+use storm_assets::Appearance;
 use storm_demo::{Outfit, Population};
 use storm_geometry::{Place, Pose, Position, behaviour, state};
 use ultraviolet::Vec3;
 
-use crate::offline::person;
 use crate::{Command, Creation, Event, Motion};
 
 const FIRST_GUID: u32 = 0x9000_0000;
@@ -39,9 +39,23 @@ pub fn crowd(
         // No two keep step.
         let forward = Some(Command { id: WALK, speed: 0.6 + 0.4 * (index as f32 * GOLDEN_ANGLE).fract() });
         let turn = Some(Command { id: TURN_RIGHT, speed: if index.is_multiple_of(2) { 1.0 } else { -1.0 } });
-        let (name, outfit) = (format!("Figure {}", index + 1), Outfit::numbered(index as u32));
+        let (human, outfit) = (population.human, Outfit::numbered(index as u32));
         let motion = Motion { style: PEACE, forward, side: None, turn };
-        Creation { motion, ..person(&name, population.human, &outfit, place(index, figures)) }
+        let appearance = Appearance {
+            base_palette: outfit.base_palette,
+            textures: outfit.texture_swaps.iter().map(|swap| (swap.part, swap.old, swap.new)).collect(),
+            parts: outfit.part_swaps.iter().map(|swap| (swap.part, swap.model)).collect(),
+            sub_palettes: outfit.sub_palettes,
+        };
+        Creation {
+            is_creature: true,
+            state: state::CREATURE,
+            appearance,
+            motion,
+            motion_table: human.motion_table,
+            sound_table: human.sound_table,
+            ..Creation::new(human.setup, Some(place(index, figures)))
+        }
     };
     let sparklers = particles.div_ceil(PARTICLES_EACH);
     let sparkler = |index: usize| Creation {

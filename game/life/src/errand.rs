@@ -2,10 +2,9 @@
 
 use storm_animation::command::{RUN, TURN_RIGHT, WALK};
 use storm_animation::{Command, Motion};
-use storm_geometry::{Position, heading_of};
+use storm_geometry::{Position, heading_of, turn_between};
 
 use crate::Journey;
-use crate::course::{Course, turn_between};
 
 /// Degrees a second: a human's 1.5 radians, hurried by half.
 const TURN_RATE: f32 = 128.9;
@@ -16,6 +15,30 @@ const STOPS_BEYOND: f32 = 60.0;
 /// No journey ends nearer.
 const NEAR_ENOUGH: f32 = 0.05;
 
+/// How an errand is run.
+pub(crate) struct Manner {
+    /// Two bodies' radii together count for no more than this.
+    radii: f32,
+    /// A journey ends at least this far from its goal.
+    margin: f32,
+    /// So much of its end is walked.
+    walked: f32,
+    /// It is given up after so many seconds that bring it no nearer.
+    patience: f32,
+    /// Whether an object above or below is farther for that.
+    counts_height: bool,
+}
+
+/// For those whom a server only tells about.
+pub(crate) const EXACTLY: Manner =
+    Manner { radii: f32::INFINITY, margin: 0.0, walked: 0.0, patience: f32::INFINITY, counts_height: false };
+/// The player must end near enough for the server, whatever size that takes the bodies to be, and moves in ticks that
+/// could carry it past its goal.
+pub(crate) const AS_PLAYER: Manner =
+    Manner { radii: 0.43, margin: 0.15, walked: 1.0, patience: 2.0, counts_height: true };
+/// Less than this is no progress.
+const PROGRESS: f32 = 0.2;
+
 pub(crate) struct Errand {
     pub(crate) journey: Journey,
     /// Where the journey's object is, and the two bodies' radii together.
@@ -23,7 +46,11 @@ pub(crate) struct Errand {
     /// False until that object has been looked for.
     is_briefed: bool,
     /// False for a turn on the spot, and once it has arrived.
-    is_travelling: bool,
+    pub(crate) is_travelling: bool,
+    /// Set by the frame in which it makes its last turn.
+    pub(crate) is_done: bool,
+    /// The least distance so far, and the seconds since.
+    nearest: (f32, f32),
     /// Whether the turn is towards the object.
     faces_object: bool,
     gait: Option<u16>,
@@ -33,6 +60,8 @@ pub(crate) struct Errand {
 pub(crate) struct Steering {
     /// `None` goes on with whatever is playing.
     pub(crate) motion: Option<Motion>,
+    /// Degrees clockwise.
+    pub(crate) turn: Option<f32>,
     /// Root motion must take it no farther.
     pub(crate) distance: f32,
 }
@@ -46,6 +75,8 @@ impl Errand {
             is_travelling: true,
             faces_object: false,
             gait: None,
+            is_done: false,
+            nearest: (f32::INFINITY, 0.0),
         }
     }
 
@@ -58,30 +89,38 @@ impl Errand {
         (self.sighted, self.is_briefed) = (sighted, true);
     }
 
-    /// Turns `course`, and says what to play; `None` when it is done.
-    pub(crate) fn steer(&mut self, course: &mut Course, dt: f32) -> Option<Steering> {
+    /// For one who is `here` and faces `facing`; `None` if there is nothing left to do.
+    pub(crate) fn steer(&mut self, here: Position, facing: f32, dt: f32, manner: &Manner) -> Option<Steering> {
         if !self.is_briefed {
-            return Some(Steering { motion: None, distance: f32::INFINITY });
+            return Some(Steering { motion: None, turn: None, distance: f32::INFINITY });
         }
-        let (here, journey) = (course.heading_for(), &self.journey);
+        let journey = &self.journey;
         let (goal, radii) = self.sighted.unwrap_or((journey.point, 0.0));
         let way = goal.seen_from(here.cell.landblock()) - here.point;
-        let distance = way.xy().mag() - radii - journey.stop_within.max(0.0);
-        self.is_travelling &= distance > NEAR_ENOUGH && distance.is_finite();
+        let length = if manner.counts_height && self.sighted.is_some() { way.mag() } else { way.xy().mag() };
+        let (distance, (least, since)) =
+            (length - radii.min(manner.radii) - journey.stop_within.max(manner.margin), self.nearest);
+        self.nearest = if distance < least - PROGRESS { (distance, 0.0) } else { (least, since + dt) };
+        self.is_travelling &= distance > NEAR_ENOUGH && distance.is_finite() && self.nearest.1 < manner.patience;
         let is_aimed = self.is_travelling || (self.faces_object && self.sighted.is_some());
         let heading = if is_aimed { heading_of(way) } else { journey.heading.filter(|heading| heading.is_finite())? };
 
         let speed = if journey.speed > 0.0 { journey.speed } else { 1.0 };
-        let (off, most) = (turn_between(course.body().pose.heading(), heading), TURN_RATE * speed * dt);
-        course.turn(off.abs().min(most).copysign(off));
+        let (off, most) = (turn_between(facing, heading), TURN_RATE * speed * dt);
+
         let tolerance = if self.gait.is_some() { STOPS_BEYOND } else { SETS_OFF_WITHIN };
-        let gait = if distance > journey.run_beyond { RUN } else { self.gait.unwrap_or(WALK) };
+        let gait = match distance {
+            _ if distance < manner.walked => WALK,
+            _ if distance > journey.run_beyond => RUN,
+            _ => self.gait.unwrap_or(WALK),
+        };
         self.gait = (self.is_travelling && off.abs() <= tolerance).then_some(gait);
         let forward =
             self.gait.map(|id| Command { id, speed: if id == RUN { speed * journey.run_rate } else { speed } });
         let turn = forward.is_none().then_some(Command { id: TURN_RIGHT, speed: 1.5 * speed.copysign(off) });
         let distance = if self.is_travelling { distance } else { 0.0 };
-        (self.is_travelling || off.abs() > most)
-            .then_some(Steering { motion: Some(Motion { forward, turn, ..Motion::default() }), distance })
+        self.is_done = !self.is_travelling && off.abs() <= most;
+        let motion = Some(Motion { forward, turn, ..Motion::default() });
+        Some(Steering { motion, turn: Some(off.abs().min(most).copysign(off)), distance })
     }
 }

@@ -22,7 +22,7 @@ pub enum Event {
         /// The key of the Setup's pose to lie in, if not the resting one.
         placement: Option<u32>,
     },
-    /// It is here at once. For the player, [`Life::drive`](crate::Life::drive) passes it on.
+    /// It is here at once.
     Teleport(Place),
     /// It jumps or is thrown.
     Velocity {
@@ -33,10 +33,14 @@ pub enum Event {
     },
     /// What it keeps doing. This ends any journey or turn.
     Motion(Motion),
+    /// The style of whatever it does next.
+    Stance(u16),
     /// What it does once.
     Action(Command),
     /// It walks or runs somewhere.
     GoTo(Journey),
+    /// It gives up walking somewhere, but finishes a turn.
+    Halt,
     /// It turns on the spot.
     Face {
         /// Towards this object, if that is known.
@@ -84,8 +88,6 @@ pub enum Event {
 /// A new object. A table id of 0 means the Setup's own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Creation {
-    /// To show to the player.
-    pub name: String,
     /// Bits of [`behaviour`].
     pub behaviour: u32,
     /// Players are creatures too.
@@ -121,10 +123,9 @@ pub struct Creation {
 }
 
 impl Creation {
-    /// A nameless, solid, weightless thing, as its Setup has it.
+    /// A solid, weightless thing, as its Setup has it.
     pub fn new(setup: u32, place: Option<Place>) -> Self {
         Self {
-            name: String::new(),
             behaviour: 0,
             is_creature: false,
             setup,
@@ -229,19 +230,13 @@ pub struct SoundRequest {
     pub probability: f32,
 }
 
-/// What a name tag or a radar needs of an object.
+/// Where an object is shown, and how large it is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Label<'a> {
-    /// Whose it is.
-    pub guid: u32,
-    /// As it was created.
-    pub name: &'a str,
-    /// Bits of [`behaviour`].
-    pub behaviour: u32,
-    /// Players are creatures too.
-    pub is_creature: bool,
-    /// Its origin, as it is shown.
-    pub position: Position,
+pub struct Figure {
+    /// Of its origin.
+    pub place: Place,
     /// From there to the top of its head; 0 without a model.
     pub height: f32,
+    /// Likewise to its side.
+    pub radius: f32,
 }

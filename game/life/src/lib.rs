@@ -1,4 +1,4 @@
-//! Live entities from events. A server, a recording and [`Offline`] all speak the same [`Event`]s to [`Life`].
+//! Live entities from events.
 //!
 //! Each frame: [`Life::apply`] what has happened, [`Life::drive`] the player, [`Life::advance`], list the live
 //! entities and flood, then [`Life::pose`] those that can be seen. In a steady frame none of them allocates.
@@ -14,7 +14,7 @@ mod event;
 mod life;
 mod loading;
 mod moves;
-mod offline;
+
 mod player;
 mod presence;
 mod sounds;
@@ -23,9 +23,9 @@ mod statics;
 mod tints;
 
 pub use crowd::crowd;
-pub use event::{Creation, Event, Holder, Journey, Label, Sound, SoundRequest};
+pub use event::{Creation, Event, Figure, Holder, Journey, Sound, SoundRequest};
 pub use life::Life;
-pub use offline::Offline;
+
 pub use storm_animation::{Command, Motion, command};
 
 /// The guids that [`Life`] gives to emitters and to statics. No server uses them, and events for them are ignored.

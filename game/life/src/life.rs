@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use storm_assets::Upload;
-use storm_geometry::{Pose, Position, behaviour, by_key};
+use storm_geometry::{Pose, Position, by_key};
 use storm_jobs::Pool;
 use storm_physics::{Shapes, Space};
 use storm_world::{Live, World, prefetch};
 
 use crate::actor::{Actor, Origin};
 use crate::cast::Cast;
-use crate::course::is_sound;
+
 use crate::effects::Effects;
 use crate::loading::Loader;
 use crate::moves::{Move, move_entities, move_obstacles, step_all};
@@ -18,7 +18,7 @@ use crate::player::Driven;
 use crate::sounds::Sounds;
 use crate::stage::Stage;
 use crate::statics::Statics;
-use crate::{Event, Label, OWN_GUIDS, SoundRequest};
+use crate::{Event, Figure, OWN_GUIDS, SoundRequest};
 
 /// Of a longer frame, only so many seconds pass.
 const LONGEST_FRAME: f32 = 0.5;
@@ -77,8 +77,8 @@ impl Life {
                 self.cast.insert(Actor::new(guid, Origin::Event, facts, guid.into()));
             }
             (Event::Remove, _) => self.dismiss(guid),
-            (Event::Teleport(place), Some(driven)) if is_sound(&place) => driven.teleport = Some(place),
-            (Event::Move { .. } | Event::Velocity { .. }, Some(_)) => {}
+
+            (Event::Move { .. } | Event::Velocity { .. } | Event::Teleport(_), Some(_)) => {}
             (event, _) => {
                 if let Some(actor) = self.cast.wake(guid) {
                     actor.apply(event);
@@ -170,15 +170,9 @@ impl Life {
         self.sounds.take()
     }
 
-    /// For name tags and a radar: each object that stands in the scene, unless it is hidden or unlisted.
-    pub fn labels(&self) -> impl Iterator<Item = Label<'_>> {
-        let is_listed = |actor: &&Actor| actor.facts.behaviour & behaviour::UNLISTED == 0 && !actor.is_veiled();
-        self.cast.all().iter().filter(is_listed).filter_map(Actor::label)
-    }
-
-    /// One object that stands in the scene, listed or not.
-    pub fn label(&self, guid: u32) -> Option<Label<'_>> {
-        self.cast.get(guid)?.label()
+    /// An object that stands in the scene.
+    pub fn figure(&self, guid: u32) -> Option<Figure> {
+        self.cast.get(guid)?.figure()
     }
 }
 

@@ -2,19 +2,20 @@
 
 use storm_animation::command::{RUN, STEP_RIGHT, TURN_RIGHT, WALK};
 use storm_animation::{Animator, Command, Motion};
-use storm_geometry::{Place, behaviour, state};
+use storm_geometry::{behaviour, state};
 use storm_physics::{Body, PlacementError, Space, TICK};
 use storm_sim::{Gait, Intent, Jump, Player};
 use ultraviolet::Vec3;
 
 use crate::Life;
 use crate::actor::{Actor, Origin, play};
+use crate::errand::AS_PLAYER;
 
 /// What [`Life`] keeps of the player.
 pub(crate) struct Driven {
     pub(crate) guid: u32,
     pub(crate) body: Body,
-    pub(crate) teleport: Option<Place>,
+
     /// Plays the same motions as the body, but in the player's ticks, so that speed does not depend on the frame rate.
     pub(crate) legs: Option<(Animator, (Motion, bool))>,
 }
@@ -41,7 +42,23 @@ impl Driven {
     }
 }
 
+/// Turns the player towards where a server has sent it, and gives what it is to do. The user's own `wish` ends that.
+fn run_errand(actor: &mut Actor, player: &mut Player, wish: Intent, dt: f32) -> Option<Intent> {
+    let is_idle = [wish.forward, wish.sideways, wish.turn] == [0.0; 3] && !wish.jump_held && !player.is_teleporting();
+    let mut errand = actor.errand.take().filter(|_| is_idle)?;
+    let steering = errand.steer(player.place()?.position(), player.heading(), dt, &AS_PLAYER)?;
+    player.set_heading(player.heading() + steering.turn.unwrap_or(0.0));
+    actor.errand = (!errand.is_done).then_some(errand);
+    let gait = steering.motion?.forward?.id;
+    Some(Intent { forward: 1.0, walk: gait == WALK, ..Intent::default() })
+}
+
 impl Life {
+    /// Whether an object is walking or turning as it was told to.
+    pub fn is_on_errand(&self, guid: u32) -> bool {
+        self.cast.get(guid).is_some_and(|actor| actor.errand.is_some())
+    }
+
     /// [`Player::advance`] for a player whose body is the object `guid`. Until that has been created and has its
     /// motion table, or if the dats have none, the player moves at the nominal speeds.
     ///
@@ -59,8 +76,8 @@ impl Life {
         {
             actor.origin = Origin::Event;
         }
-        let driven = self.driven.get_or_insert(Driven { guid, body: *player.body(), teleport: None, legs: None });
-        driven.teleport.take().inspect(|&place| player.teleport(place));
+        let driven = self.driven.get_or_insert(Driven { guid, body: *player.body(), legs: None });
+
         let mut actor = self.cast.wake(guid);
         // Until its own model is there, or if that has no spheres, the player is as large as a human.
         if let Some(actor) = &actor {
@@ -72,10 +89,11 @@ impl Life {
             player.become_like(&model, space);
         }
         player.is_frozen = actor.as_ref().is_some_and(|actor| actor.has(state::FROZEN));
+        let intent = actor.as_mut().and_then(|actor| run_errand(actor, player, intent, dt)).unwrap_or(intent);
         let result = player.advance_with(dt, intent, space, |gait| driven.stride(actor.as_mut()?, gait));
         driven.body = *player.body();
         if let Some((actor, place)) = actor.zip(player.place()) {
-            (actor.origin, actor.facts.place, actor.errand) = (Origin::Player, Some(place), None);
+            (actor.origin, actor.facts.place) = (Origin::Player, Some(place));
             actor.course.teleport(place);
         }
         result

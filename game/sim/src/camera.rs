@@ -1,10 +1,11 @@
 //! The camera that follows the player, or looks from its eyes.
 
-use storm_geometry::Position;
+use storm_geometry::{Place, Position};
 use storm_physics::Space;
 use ultraviolet::Vec3;
 
 use crate::Player;
+use crate::player::EYE_HEIGHT;
 
 /// The original's eye: 2.75 m behind the pivot and 0.825 m above it.
 const DEFAULT_DISTANCE: f32 = 2.871_084;
@@ -82,8 +83,21 @@ impl ChaseCamera {
 
     /// This frame's view, swept afresh from the player's head; `None` until the player has been placed.
     pub fn update(&mut self, dt: f32, player: &Player, space: &Space) -> Option<View> {
-        let head = player.pivot()?;
-        let (east, north) = (player.heading() + self.yaw).to_radians().sin_cos();
+        Some(self.follow_head(dt, player.pivot()?, player.heading(), space))
+    }
+
+    /// As [`Self::update`], behind anyone who stands at `place`.
+    pub fn follow(&mut self, dt: f32, place: &Place, space: &Space) -> View {
+        self.follow_head(dt, space.follow(place.position(), Vec3::unit_z() * EYE_HEIGHT), place.pose.heading(), space)
+    }
+
+    /// Goes back to where it began, behind the player.
+    pub fn reset(&mut self) {
+        *self = Self { first_person: self.first_person, eased: self.eased, ..Self::default() };
+    }
+
+    fn follow_head(&mut self, dt: f32, head: Position, heading: f32, space: &Space) -> View {
+        let (east, north) = (heading + self.yaw).to_radians().sin_cos();
         let (up, level) = self.pitch.to_radians().sin_cos();
         let direction = Vec3::new(east * level, north * level, up);
         let wanted = if self.first_person { 0.0 } else { self.distance };
@@ -104,7 +118,7 @@ impl ChaseCamera {
         let free = between(pivot, farthest).mag();
         let eye = if boom + SETTLED < free { space.follow(pivot, direction * -boom) } else { farthest };
         self.eased = Some(Eased { pivot: head, lag, boom: boom.min(free) });
-        Some(View { eye, direction, distance: boom.min(free) })
+        View { eye, direction, distance: boom.min(free) }
     }
 }
 

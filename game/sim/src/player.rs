@@ -11,7 +11,7 @@ const FULL_CHARGE: f32 = 1.0;
 /// Of a longer frame, only so many seconds are simulated.
 const LONGEST_FRAME: f32 = 0.5;
 /// The height above the feet that the camera turns about.
-const EYE_HEIGHT: f32 = 1.5;
+pub(crate) const EYE_HEIGHT: f32 = 1.5;
 
 /// What the user asks for. The axes run from -1 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -22,6 +22,11 @@ pub(crate) struct Thing {
     pub(crate) tables: Option<[u32; 2]>,
     pub(crate) site: Site,
     pub(crate) state: u32,
+    pub(crate) scale: f32,
+    /// Beyond those of its kind.
+    pub(crate) behaviour: u32,
+    /// If it is a house, the guid of its owner.
+    pub(crate) owner: Option<u32>,
     /// The forward, sidestep and turn commands, with their speeds.
     pub(crate) commands: [Option<(u16, f32)>; 3],
     pub(crate) counts: Counts,
@@ -45,10 +50,16 @@ fn bump(count: &mut u16) -> u16 {
     *count
 }
 
+/// Of a house that is not open to all.
+pub(crate) fn guest_list(guest: Option<u32>) -> Out {
+    let entry = guest.map(|guest| [guest, 0]);
+    words(&[0x1000_0002, 0, 0]).u16s(&[guest.is_some().into(), 768]).u32s(entry.as_slice().as_flattened())
+}
+
 impl Thing {
     pub(crate) fn new(guid: u32, Prop { name, kind, model, site }: Prop) -> Self {
         let state = match kind {
-            Kind::Player => 0x408 | HIDDEN,
+            Kind::Player => 0x40_0408 | HIDDEN,
             Kind::Door => 0x1_0008,
             Kind::Portal(_) => 0xC0C,
             Kind::Person => 0x408,
@@ -65,6 +76,9 @@ impl Thing {
             tables: None,
             site,
             state,
+            scale: 1.0,
+            behaviour: 0,
+            owner: None,
             commands: [None; 3],
             counts,
         }
@@ -116,7 +130,7 @@ impl Thing {
         let tables = self.tables.map_or((0, none()), |tables| (0x1800, words(&tables)));
         words(&[opcode, self.guid])
             .raw(&self.model_description().0)
-            .u32s(&[0x1_0003 | place.0 | parent.0 | tables.0, self.state, body.0.len() as u32])
+            .u32s(&[0x1_0083 | place.0 | parent.0 | tables.0, self.state, body.0.len() as u32])
             .raw(&body.0)
             .u32s(&[0])
             .raw(&place.1.0)
@@ -124,15 +138,17 @@ impl Thing {
             .raw(&tables.1.0)
             .u32s(&[self.model.setup])
             .raw(&parent.1.0)
+            .f32s(&[self.scale])
             .u16s(&[c.position, c.movement, c.state, c.vector, c.teleport, c.control, c.force, c.visual, c.instance])
             .align()
-            .u32s(&[0x80_0030 | owner.0])
+            .u32s(&[0x80_0030 | owner.0 | self.owner.map_or(0, |_| 0x600_0000)])
             .text(&self.name)
             .u16s(&[1, 0x1036])
-            .u32s(&[item_type, behaviour, 0x20])
+            .u32s(&[item_type, behaviour | self.behaviour, 0x20])
             .f32s(&[use_radius(self.kind)])
             .raw(&owner.1.0)
             .raw(&[radar])
+            .raw(&self.owner.map_or(none(), |owner| words(&[owner]).raw(&guest_list(None).0)).0)
             .align()
     }
 

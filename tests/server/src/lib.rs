@@ -5,6 +5,7 @@
 //! walk, jump, talk, tell and use things, and have the commands `@teleloc` and `@boot`. [`Server::add`] and
 //! [`Server::stage`] do the rest of what a world does.
 
+mod asking;
 mod bytes;
 mod cipher;
 mod describe;
@@ -19,12 +20,14 @@ mod staging;
 mod statistics;
 mod talking;
 mod using;
+mod view;
 mod world;
 
 pub use link::Link;
 pub use loopback::Loopback;
 pub use server::{Datagram, Server};
 pub use staging::{Happening, Kind, Looks, Prop, Report, Site};
+pub use view::Room;
 
 /// A position and a rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +61,10 @@ pub struct Config {
     pub player: Model,
     /// A door, closed at first.
     pub door: Option<(Model, Spot)>,
+    /// The rooms, by their cells' ids. From one that is not here, no other cell is in view.
+    pub rooms: std::collections::BTreeMap<u32, Room>,
+    /// Whether players are described with no place, as by a broken server.
+    pub is_placeless: bool,
     /// The iterations of the portal, language and cell files, if clients must match them.
     pub iterations: Option<[u32; 3]>,
     /// The share of datagrams that a [`Loopback`] loses, and also duplicates and reorders.
@@ -74,6 +81,8 @@ impl Default for Config {
             start,
             player: Model { setup: 0x0200_0001, motion_table: 0x0900_0001 },
             door: Some((door, Spot { point: [84.0, 12.0, 94.0], ..start })),
+            rooms: Default::default(),
+            is_placeless: false,
             iterations: None,
             loss: 0.0,
             seed: 1,

@@ -18,9 +18,10 @@ impl Server {
     pub(crate) fn change_keys(&mut self, address: SocketAddr, message: &mut In) -> Option<()> {
         let commands = read_commands(message)?;
         self.give_up_use(address);
+        let flags = message.0.last_chunk::<4>()?[0];
         let spot = self.report(address, message, true)?;
-        self.reports.push(Report::Keys(spot));
-        self.player(address).thing.commands = commands;
+        self.reports.push(if flags & 0x2 == 0 { Report::Keys(spot) } else { Report::LongJump(spot) });
+        self.player(address).thing.commands = if flags & 0x2 == 0 { commands } else { [None, None, commands[2]] };
         self.announce(address, |thing| thing.motion(true));
         Some(())
     }
@@ -70,8 +71,8 @@ impl Server {
     }
 
     pub(crate) fn teleport(&mut self, address: SocketAddr, spot: Spot) {
-        let player = self.player(address);
-        player.grounded_at = spot;
+        let (now, player) = (self.now, self.player(address));
+        (player.grounded_at, player.hidden_since) = (spot, Some(now));
         player.thing.counts.teleport += 1;
         let begin = words(&[0xF751]).u16s(&[player.thing.counts.teleport]).align();
         self.client(address).peer.send(&begin);

@@ -17,6 +17,8 @@ use crate::{Config, DOOR, Kind, Prop, Report, Site};
 const PASSWORD_CHECK: Duration = Duration::from_millis(100);
 const FIRST_TIMEOUT: Duration = Duration::from_secs(15);
 const TIMEOUT: Duration = Duration::from_secs(60);
+/// A player who has not reported its arrival for this long is logged off.
+const LONGEST_HIDING: Duration = Duration::from_secs(300);
 const LINGER: Duration = Duration::from_secs(2);
 
 /// A datagram between a client and the server, in either direction.
@@ -42,6 +44,7 @@ pub struct Server {
     pub(crate) last_guid: u32,
     pub(crate) reports: Vec<Report>,
     pub(crate) logins: u16,
+    pub(crate) answers: Vec<(u32, bool)>,
     pub(crate) faults: Vec<String>,
     pub(crate) log_offs: usize,
     pub(crate) now: Duration,
@@ -90,6 +93,7 @@ impl Server {
             last_guid,
             reports,
             logins,
+            answers: Vec::new(),
             faults,
             log_offs,
             now,
@@ -164,8 +168,15 @@ impl Server {
                 self.check_password(address);
             } else if client.player.as_ref().is_some_and(|player| player.leaves_at.is_some_and(|time| now >= time)) {
                 self.finish_log_off(address);
+            } else if client.player.is_some() {
+                self.withdraw_questions(address);
+                let (now, player) = (self.now, self.player(address));
+                player.leaves_at = player
+                    .leaves_at
+                    .or(player.hidden_since.map(|since| since + LONGEST_HIDING).filter(|&end| now >= end));
             }
         }
+        self.look_around();
         let mut datagrams = Vec::new();
         for (&address, client) in &mut self.clients {
             client.peer.flush(now, client.connected);

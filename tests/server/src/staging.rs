@@ -1,7 +1,7 @@
 //! What a test can put in the world, and make happen there.
 
 use crate::bytes::words;
-use crate::describe::{CLOSED, Thing};
+use crate::describe::{CLOSED, Thing, guest_list};
 use crate::{Model, Server, Spot, statistics};
 
 /// An object that is not a player.
@@ -81,6 +81,14 @@ pub enum Happening {
     Described,
     /// The same, having become another model.
     Becomes(Model),
+    /// It is made afresh, at this scale.
+    Grows(f32),
+    /// It gets this player-killer status.
+    Kills(u32),
+    /// It is made afresh, as a house that only the player with this guid may enter.
+    OwnedBy(u32),
+    /// This house lets in the player with this guid too.
+    Invites(u32),
     /// A prop is deleted.
     Deleted,
     /// A position there and a deletion arrive that were overtaken long ago.
@@ -98,6 +106,8 @@ pub enum Happening {
 pub enum Report {
     /// The held keys changed there.
     Keys(Spot),
+    /// They changed there while a jump from standing was being charged.
+    LongJump(Spot),
     /// It stands there.
     Position(Spot),
     /// It jumped with this power, and this velocity in its own frame.
@@ -163,6 +173,21 @@ impl Server {
                 thing.tables = Some(tables);
                 vec![thing.describe(0xF7DB)]
             }
+            Happening::Grows(scale) => {
+                thing.scale = scale;
+                vec![thing.describe(0xF7DB)]
+            }
+            Happening::Kills(status) => {
+                thing.behaviour = if status == 4 { 0x20 } else { 0 };
+                vec![words(&[0x02CE]).raw(&[0]).u32s(&[guid, 134, status])]
+            }
+            Happening::OwnedBy(owner) => {
+                thing.owner = Some(owner);
+                vec![thing.describe(0xF7DB)]
+            }
+            Happening::Invites(guest) => {
+                vec![words(&[0xF7B0, guest, 0, 0x0248]).raw(&[0]).u32s(&[guid]).raw(&guest_list(Some(guest)).0)]
+            }
             Happening::Described => vec![thing.create()],
             Happening::Becomes(model) => {
                 thing.model = model;
@@ -174,9 +199,11 @@ impl Server {
             Happening::Carries(load) => vec![statistics::load(load)],
             Happening::Tires(stamina) => vec![statistics::stamina(stamina)],
         };
-        let is_private = matches!(happening, Happening::Trains(_) | Happening::Carries(_) | Happening::Tires(_));
+        if !matches!(happening, Happening::Trains(_) | Happening::Carries(_) | Happening::Tires(_)) {
+            return messages.iter().for_each(|message| self.broadcast(message));
+        }
         for client in self.clients.values_mut() {
-            if client.player.as_ref().is_some_and(|player| !is_private || player.thing.guid == guid) {
+            if client.player.as_ref().is_some_and(|player| player.thing.guid == guid) {
                 messages.iter().for_each(|message| client.peer.send(message));
             }
         }

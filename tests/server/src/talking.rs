@@ -15,6 +15,10 @@ impl Server {
         let now = self.now;
         if let Some(spot) = text.strip_prefix("@teleloc ").and_then(parse_spot) {
             self.teleport(address, spot);
+        } else if text == "@acecommands" {
+            let list: Vec<String> =
+                (1..=40).map(|number| format!("@command{number} - what it does, in about as many words")).collect();
+            self.notify(address, &list.join("\n"), 0);
         } else if text == "@boot" {
             self.client(address).dismiss(now, &words(&[0xF7DC]).text(" - asked for it"));
         } else if let Some(command) = text.strip_prefix('@') {

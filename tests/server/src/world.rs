@@ -1,16 +1,22 @@
-//! Who is in the world, and what they are told. Everyone sees everything.
+//! Who is in the world, and what they are told.
 
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use crate::asking::Open;
 use crate::bytes::{In, Out, words};
 use crate::describe::{HIDDEN, Thing};
-use crate::{Kind, Prop, Server, Site, Spot, statistics};
+use crate::{Kind, Prop, Server, Site, Spot, statistics, view};
 
 pub(crate) struct Player {
     pub(crate) thing: Thing,
     actions: u32,
-    events: u32,
+    pub(crate) events: u32,
+    pub(crate) questions: BTreeMap<u32, Open>,
+    /// What is out of its view, and when that will be forgotten.
+    pub(crate) unseen: BTreeMap<u32, Duration>,
+    pub(crate) hidden_since: Option<Duration>,
     pub(crate) grounded_at: Spot,
     pub(crate) jumped: Option<Duration>,
     /// The guid of what it is on its way to use.
@@ -19,6 +25,10 @@ pub(crate) struct Player {
 }
 
 impl Player {
+    pub(crate) fn has_forgotten(&self, guid: u32, now: Duration) -> bool {
+        self.unseen.get(&guid).is_some_and(|&until| now >= until)
+    }
+
     pub(crate) fn spot(&self) -> Spot {
         self.thing.spot().expect("a player is in the scene")
     }
@@ -35,7 +45,10 @@ impl Server {
     }
 
     pub(crate) fn broadcast(&mut self, message: &Out) {
-        self.clients.values_mut().filter(|client| client.player.is_some()).for_each(|client| client.peer.send(message));
+        let (now, subject) = (self.now, view::subject(message));
+        let hears = |player: &Player| subject.is_none_or(|guid| !player.has_forgotten(guid, now));
+        let hearers = self.clients.values_mut().filter(|client| client.player.as_ref().is_some_and(hears));
+        hearers.for_each(|client| client.peer.send(message));
     }
 
     /// Changes a player, and tells everyone.
@@ -56,13 +69,16 @@ impl Server {
         let surroundings: Vec<_> = others.chain(self.props.values()).map(Thing::create).collect();
         self.logins += 1;
         let start = self.config.start;
-        let mut thing =
-            Thing::new(guid, Prop { name, kind: Kind::Player, model: self.config.player, site: Site::At(start) });
+        let site = if self.config.is_placeless { Site::In(0) } else { Site::At(start) };
+        let mut thing = Thing::new(guid, Prop { name, kind: Kind::Player, model: self.config.player, site });
         thing.counts.instance = self.logins;
         self.client(address).player = Some(Player {
             thing,
             actions: 0,
             events: 0,
+            questions: BTreeMap::new(),
+            unseen: BTreeMap::new(),
+            hidden_since: Some(self.now),
             grounded_at: start,
             jumped: None,
             uses: None,
@@ -87,7 +103,12 @@ impl Server {
         let expected = player.actions;
         message.u32().filter(|&sequence| sequence == expected)?;
         match message.u32()? {
-            0x00A1 => self.announce(address, |thing| thing.set_state(thing.state & !HIDDEN)),
+            0x00A1 => {
+                self.player(address).hidden_since = None;
+                self.announce(address, |thing| thing.set_state(thing.state & !HIDDEN));
+            }
+            0x0063 => self.teleport(address, self.config.start),
+            0x0275 => self.take_answer(address, message)?,
             0xF61C => self.change_keys(address, message)?,
             0xF753 => self.step(address, message)?,
             0xF61B => self.jump(address, message)?,

@@ -2,7 +2,7 @@
 
 use ultraviolet::Vec3;
 
-use super::{Gesture, Location};
+use super::{Gesture, Location, QuestionId};
 use crate::wire::{Parsed, Reader, Writer};
 
 const ARRIVED: u32 = 0x00A1;
@@ -12,6 +12,8 @@ const JUMP: u32 = 0xF61B;
 const USE: u32 = 0x0036;
 const TALK: u32 = 0x0015;
 const TELL: u32 = 0x005D;
+const ANSWER: u32 = 0x0275;
+const RECALL: u32 = 0x0063;
 
 /// Something that the player does.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +58,10 @@ pub enum Action {
         /// What is said.
         text: String,
     },
+    /// Says yes or no.
+    Answer(QuestionId, bool),
+    /// Returns to the lifestone.
+    Recall,
 }
 
 /// The keys that a player holds. The default is standing still.
@@ -148,6 +154,8 @@ impl Action {
             USE => Self::Use(r.u32()?),
             TALK => Self::Talk(r.text()?),
             TELL => Self::Tell { text: r.text()?, to: r.text()? },
+            ANSWER => Self::Answer(QuestionId::read(r)?, r.u32()? != 0),
+            RECALL => Self::Recall,
             _ => return Ok(None),
         }))
     }
@@ -171,6 +179,8 @@ impl Action {
             Self::Jump { power, velocity, location } => {
                 place(w.words(&[JUMP]).floats(&[*power]).floats(velocity.as_slice()), location);
             }
+            &Self::Answer(QuestionId { kind, context }, is_yes) => _ = w.words(&[ANSWER, kind, context, is_yes.into()]),
+            Self::Recall => _ = w.words(&[RECALL]),
             Self::Use(guid) => _ = w.words(&[USE, *guid]),
             Self::Talk(text) => _ = w.words(&[TALK]).text(text),
             Self::Tell { to, text } => _ = w.words(&[TELL]).text(text).text(to),

@@ -112,9 +112,12 @@ const CODES: &[(&[u32], &str)] = &[
     (&[0x045D], "Only player killers may use this portal."),
     (&[0x0466, 0x0554], "This portal needs an expansion that the account does not have."),
     (&[0x0474], "This portal opens to you after a quest."),
+    (&[0x04A7], "You have been teleported too recently."),
     (&[0x04A8, 0x04AA, 0x04C4, 0x058F, 0x0590, 0x0591, 0x0592], "You may not use this portal."),
     (&[0x04AB], "Your level is too low for this portal."),
     (&[0x04AC], "Your level is too high for this portal."),
+    (&[0x04CC], "You have fought another player too recently."),
+    (&[0x055D], "You must leave the Training Academy first."),
     (&[0x051D], "Chat channels are on."),
     (&[0x052B], "Nobody of that name is in the world."),
 ];
@@ -137,11 +140,16 @@ fn read_room(r: &mut Reader) -> Parsed<Option<Chat>> {
 
 impl fmt::Display for Chat {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { speaker, text, .. } = self;
+        // These marks tell the original whose language the speaker has.
+        let (speaker, text) = (self.speaker.trim_end_matches(['^', '&']), &self.text);
         match self.kind {
             ChatKind::Speech => write!(formatter, "{speaker} says, \"{text}\""),
             ChatKind::Tell => write!(formatter, "{speaker} tells you, \"{text}\""),
-            ChatKind::Emote => write!(formatter, "{speaker} {text}"),
+            ChatKind::Emote => {
+                // The original's own emotes leave the pronoun to whoever reads them.
+                let (gap, text) = (if text.starts_with('\'') { "" } else { " " }, text.replace("%p", "their"));
+                write!(formatter, "{speaker}{gap}{text}")
+            }
             ChatKind::Channel if speaker.is_empty() => write!(formatter, "[Channel] You say, \"{text}\""),
             ChatKind::Channel => write!(formatter, "[Channel] {speaker} says, \"{text}\""),
             _ => formatter.write_str(text.trim_end()),

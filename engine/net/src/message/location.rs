@@ -1,6 +1,6 @@
 //! Positions as the wire has them.
 
-use storm_geometry::{CellId, Pose, Position};
+use storm_geometry::{CellId, Place, Pose, Position};
 
 use crate::wire::{Parsed, Reader, Writer};
 
@@ -22,6 +22,11 @@ impl Location {
     /// From the corner of the cell's landblock, with the rotation normalised.
     pub fn pose(&self) -> Pose {
         Pose::new(self.position.point, self.rotation)
+    }
+
+    /// The same, as the engine has it.
+    pub fn place(&self) -> Place {
+        Place { cell: self.position.cell, pose: self.pose(), on_ground: false }
     }
 
     pub(super) fn read(r: &mut Reader) -> Parsed<Self> {

@@ -1,5 +1,6 @@
 //! What an object is doing. Commands are the low 16 bits of a motion table's.
 
+use smallvec::SmallVec;
 use storm_geometry::Position;
 
 use super::location::read_position;
@@ -50,7 +51,7 @@ pub enum Movement {
         /// On the spot or on the way.
         turn: Option<Command>,
         /// To play in order.
-        gestures: Vec<Gesture>,
+        gestures: SmallVec<[Gesture; 2]>,
         /// The guid of an object to stay beside.
         sticks_to: Option<u32>,
     },
@@ -95,6 +96,17 @@ pub struct GoTo {
     pub run_rate: f32,
 }
 
+impl GoTo {
+    /// A bit of [`Self::flags`].
+    pub const MAY_WALK: u32 = 0x1;
+    /// Likewise.
+    pub const MAY_RUN: u32 = 0x2;
+    /// It runs all the way.
+    pub const CHARGES: u32 = 0x10;
+    /// It ends facing [`Self::heading`].
+    pub const ENDS_FACING: u32 = 0x40;
+}
+
 impl Gesture {
     pub(super) fn read(r: &mut Reader) -> Parsed<Self> {
         Ok(Self { command: r.u16()?, counter: r.u16()?, speed: r.f32()? })
@@ -134,7 +146,7 @@ fn read_state(r: &mut Reader, options: u32, stance: &mut u16) -> Parsed<Movement
             command.speed = speed;
         }
     }
-    let gestures = r.list(word >> 7, Gesture::read)?;
+    let gestures = r.list(word >> 7, Gesture::read)?.into();
     r.align();
     let [forward, sidestep, turn] = commands;
     Ok(Movement::State { forward, sidestep, turn, gestures, sticks_to: r.when(options & 0x1, Reader::u32)? })

@@ -4,7 +4,7 @@ use super::{Appearance, Physics, Weenie};
 use crate::wire::{Parsed, Reader};
 
 /// All that a server says when it creates an object.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Object {
     /// Player characters are 0x5xxxxxxx.
     pub guid: u32,

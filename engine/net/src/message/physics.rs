@@ -15,10 +15,9 @@ pub struct Hold {
 }
 
 /// An object's model, place and motion. What is absent keeps the Setup's or the game's default.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Physics {
-    /// 0x1 static, 0x4 ethereal, 0x10 ignores collisions, 0x20 not drawn, 0x40 missile, 0x400 gravity, 0x800 lit,
-    /// 0x4000 hidden, 0x10000 collides by BSP, 0x100000 cloaked.
+    /// Bits of [`state`](storm_geometry::state).
     pub state: u32,
     /// What it is doing.
     pub motion: Option<Motion>,
@@ -56,17 +55,19 @@ pub struct Physics {
     pub default_script: Option<u32>,
     /// Chooses among that key's scripts.
     pub default_script_intensity: Option<f32>,
-    pub(crate) counters: ObjectCounters,
+    /// As of this description.
+    pub counters: ObjectCounters,
 }
 
 /// How often each aspect of an object has changed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct ObjectCounters {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ObjectCounters {
     pub(crate) position: u16,
     pub(crate) movement: u16,
     pub(crate) state: u16,
     pub(crate) vector: u16,
-    pub(crate) teleport: u16,
+    /// Rises each time that it is teleported.
+    pub teleport: u16,
     pub(crate) server_control: u16,
     pub(crate) force_position: u16,
     pub(crate) visual: u16,

@@ -2,61 +2,51 @@
 
 use crate::wire::{Parsed, Reader};
 
-/// Some of the player's statistics. A [`Ledger`](crate::Ledger) adds them up to [`Abilities`](crate::Abilities).
+/// Some of the player's statistics.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stats(pub(crate) Vec<Stat>);
+pub struct Stats(pub Vec<Stat>);
 
+/// One statistic, or a change to one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Stat {
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum Stat {
     /// What follows replaces all that was known.
     Reset,
-    Property {
-        id: u32,
-        value: i32,
-    },
+    /// An integer property.
+    Property { id: u32, value: i32 },
     /// 1 strength, 2 endurance, 3 quickness, 4 coordination, 5 focus, 6 self.
-    Attribute {
-        id: u32,
-        level: u32,
-    },
+    Attribute { id: u32, level: u32 },
     /// The ids of the most health, stamina and mana are 1, 3 and 5. `bonus` is added to the attributes' share.
-    Vital {
-        id: u32,
-        bonus: u32,
-        current: u32,
-    },
+    Vital { id: u32, bonus: u32, current: u32 },
     /// The ids are one above those of the most.
-    Current {
-        id: u32,
-        value: u32,
-    },
+    Current { id: u32, value: u32 },
     /// `training` is 1 untrained, 2 trained, 3 specialised.
-    Skill {
-        id: u32,
-        training: u32,
-        bonus: u32,
-    },
+    Skill { id: u32, training: u32, bonus: u32 },
+    /// A spell is on the player.
     Enchant(Enchantment),
-    Disenchant {
-        id: u32,
-    },
-    Purge {
-        harmful_only: bool,
-    },
+    /// The enchantment with this id has ended.
+    Disenchant { id: u32 },
+    /// All that expire have ended.
+    Purge { harmful_only: bool },
 }
 
+/// A spell that is on the player.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Enchantment {
+pub struct Enchantment {
     /// The spell and its layer.
-    pub(crate) id: u32,
+    pub id: u32,
     /// Only the most powerful of a category counts.
-    pub(crate) category: u16,
-    pub(crate) power: u32,
+    pub category: u16,
+    /// Ranks it within its category.
+    pub power: u32,
     /// Not so for vitae and the spells of worn items.
-    pub(crate) expires: bool,
-    pub(crate) flags: u32,
-    pub(crate) key: u32,
-    pub(crate) value: f32,
+    pub expires: bool,
+    /// What kind of statistic it changes, and how.
+    pub flags: u32,
+    /// Which one.
+    pub key: u32,
+    /// By how much.
+    pub value: f32,
 }
 
 impl Stats {

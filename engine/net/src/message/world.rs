@@ -3,7 +3,7 @@
 use ultraviolet::Vec3;
 
 use super::location::read_position;
-use super::{Appearance, Chat, Hold, Location, Motion, Object, Stats};
+use super::{Appearance, Chat, Hold, HouseAccess, Location, Motion, Object, Question, QuestionId, Stats};
 use crate::wire::{Parsed, Reader};
 
 /// A message about the world.
@@ -32,6 +32,10 @@ pub enum WorldMessage {
     UseDone(Option<Chat>),
     /// The player's attributes, skills, vitals, load or spells.
     Stats(Stats),
+    /// The player is asked something.
+    Question(Question),
+    /// The time to answer has run out.
+    Withdrawn(QuestionId),
 }
 
 /// What can happen to an object.
@@ -86,6 +90,22 @@ pub enum Change {
     },
     /// It plays the PhysicsScript with this id.
     Script(u32),
+    /// One of its integer properties has a new value.
+    Integer {
+        /// Which.
+        key: u32,
+        /// The value.
+        value: i32,
+    },
+    /// One of its properties names another object, or none if that is 0.
+    Guid {
+        /// Which.
+        key: u32,
+        /// The other object.
+        value: u32,
+    },
+    /// Others may enter this house now.
+    Access(HouseAccess),
 }
 
 /// Where an object is.
@@ -119,6 +139,12 @@ impl WorldMessage {
             0xF74B => counted(r.u32()?, Change::State(r.u32()?), r)?,
             0xF74E => counted(r.u32()?, Change::Vector { velocity: r.vec3()?, angular_velocity: r.vec3()? }, r)?,
             0xF625 => counted(r.u32()?, Change::Appearance(Appearance::read(r)?), r)?,
+            0x02CE => {
+                r.skip(1).and_then(|()| Ok(uncounted(r.u32()?, Change::Integer { key: r.u32()?, value: r.i32()? })))?
+            }
+            0x02DA => {
+                r.skip(1).and_then(|()| Ok(uncounted(r.u32()?, Change::Guid { key: r.u32()?, value: r.u32()? })))?
+            }
             0x0024 => uncounted(r.u32()?, Change::Delete),
             0xF750 => uncounted(r.u32()?, Change::Sound { key: r.u32()?, volume: r.f32()? }),
             0xF754 => uncounted(r.u32()?, Change::Script(r.u32()?)),
@@ -129,10 +155,17 @@ impl WorldMessage {
 
     pub(super) fn read_event(r: &mut Reader) -> Parsed<Option<Self>> {
         let [_player, _sequence, event] = r.array(Reader::u32)?;
-        if event == 0x01C7 {
-            return Ok(Some(Self::UseDone(Chat::error(r.u32()?, ""))));
-        }
-        Ok(Stats::read_event(event, r)?.map(Self::Stats).or(Chat::read_event(event, r)?.map(Self::Chat)))
+        Ok(Some(match event {
+            0x01C7 => Self::UseDone(Chat::error(r.u32()?, "")),
+            0x0248 => r.skip(1).and_then(|()| Ok(uncounted(r.u32()?, Change::Access(HouseAccess::read(r)?))))?,
+            0x0274 => Self::Question(Question { id: QuestionId::read(r)?, text: r.text()? }),
+            0x0276 => Self::Withdrawn(QuestionId::read(r)?),
+            _ => {
+                return Ok(Stats::read_event(event, r)?
+                    .map(Self::Stats)
+                    .or(Chat::read_event(event, r)?.map(Self::Chat)));
+            }
+        }))
     }
 }
 

@@ -133,6 +133,11 @@ impl Transport {
         self.link.as_ref().is_some_and(|link| link.established)
     }
 
+    /// When the last packet came, once there is a connection.
+    pub(crate) fn heard(&self) -> Option<Duration> {
+        self.link.as_ref().filter(|link| link.established).map(|link| link.heard)
+    }
+
     pub(crate) fn is_delivered(&self) -> bool {
         self.link.as_ref().is_none_or(|link| link.outbound.is_delivered())
     }

@@ -130,7 +130,7 @@ fn layouts_reach_the_end_of_each_message() {
 fn the_ledger_agrees_with_the_original_client() {
     for (name, teleports) in FILES.into_iter().zip([0, 1]) {
         let Some(file) = capture(name) else { return };
-        let (mut ledger, mut events, mut history) = (Ledger::new(Rules::default()), Vec::new(), Vec::new());
+        let (mut ledger, mut events, mut history) = (Ledger::for_watching(), Vec::new(), Vec::new());
         let (mut reports, mut current) = (0, 0);
         for recorded in read(file).0 {
             if let Some(message) = world(&recorded) {
@@ -164,38 +164,4 @@ fn the_ledger_agrees_with_the_original_client() {
         let arrivals = events.iter().filter(|event| matches!(event, Event::Placed { teleported: true, .. }));
         assert_eq!(arrivals.count(), teleports + 1);
     }
-}
-
-/// The run rate that the server gives the player follows from the run skill and the burden.
-#[test]
-fn abilities_explain_the_recorded_run_rates() {
-    let Some(file) = capture(FILES[1]) else { return };
-    let (mut ledger, mut player, mut abilities) = (Ledger::new(Rules::default()), 0, None);
-    let mut runs = 0;
-    for recorded in read(file).0 {
-        world(&recorded).into_iter().for_each(|message| ledger.accept(recorded.time, message.clone()));
-        while let Some(event) = ledger.poll() {
-            match event {
-                Event::Player(guid) => player = guid,
-                Event::Abilities(new) => abilities = Some(new),
-                Event::Change(guid, Change::Motion { motion, .. }) if guid == player => {
-                    let rate = match motion.movement {
-                        Movement::State { forward: Some(Command { command: 7, speed }), .. } => speed,
-                        Movement::GoTo(order) => order.run_rate,
-                        _ => continue,
-                    };
-                    let Abilities { run, burden, .. } = abilities.unwrap();
-                    let ours = 1.0 + 2.75 * (2.0 - burden).clamp(0.0, 1.0) * run as f32 / (run as f32 + 200.0);
-                    assert!(
-                        (rate - ours).abs() < 1e-4,
-                        "{rate} against {ours} from {abilities:?}, frame {}",
-                        recorded.frame
-                    );
-                    runs += 1;
-                }
-                _ => {}
-            }
-        }
-    }
-    assert_eq!(runs, 367);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use storm_net::{Abilities, Change, Event, Hold, Ledger, Rules, ServerMessage, WorldMessage};
+use storm_net::{Change, Event, Hold, Ledger, ServerMessage, WorldMessage};
 
 pub(crate) fn words(values: &[u32]) -> Vec<u8> {
     values.iter().flat_map(|word| word.to_le_bytes()).collect()
@@ -40,7 +40,7 @@ fn delete(guid: u32, instance: u16) -> WorldMessage {
 
 /// The events, in brief, from messages that come so many seconds apart.
 fn outcome(seconds: u64, messages: impl IntoIterator<Item = WorldMessage>) -> Vec<String> {
-    let mut ledger = Ledger::new(Rules::default());
+    let mut ledger = Ledger::for_watching();
     (0..).zip(messages).for_each(|(index, message)| ledger.accept(Duration::from_secs(index * seconds), message));
     let brief = |event| match event {
         Event::Create(object) => format!("{} {}", if object.rebuild { "rebuild" } else { "create" }, object.guid),
@@ -79,34 +79,4 @@ fn early_changes_wait_but_not_for_ever() {
 fn the_longest_forgotten_objects_make_room() {
     let events = outcome(0, (0..70_000).map(|guid| create(guid, 0)).chain([state(0, 0, 1), state(69_000, 0, 2)]));
     assert_eq!(events[70_000..], ["State(2)"]);
-}
-
-/// Strength 100, endurance 60, quickness 80, coordination 50, a load of 3,000, 40 stamina and 15 points of run.
-pub(crate) fn description() -> WorldMessage {
-    let attributes = [0x8F, 0, 100, 0, 0, 60, 0, 30, 50, 0, 0, 50, 0, 5, 0, 0, 40];
-    let skills = [1, 24, 0x1_000A, 2, 0, 5, 0, 0, 0];
-    message(&[&[0xF7B0, 1, 1, 0x13, 0x1, 10, 1, 5, 3000, 0x3, 1][..], &attributes, &skills].concat())
-}
-
-#[test]
-fn spells_and_exhaustion_change_abilities() {
-    let spell = |id, category, power, flags, key, value: f32| {
-        message(&[0xF7B0, 1, 1, 0x02C2, id, category, power, 0, 0, 0, 0, 0, 0, 0, 0, 0, flags, key, value.to_bits()])
-    };
-    let exhausted = decoded(&[0xE9, 2, 0, 0, 1, 4, 0, 0, 0, 0, 0, 0, 0]);
-    let mut ledger = Ledger::new(Rules::default());
-    let mut after = |message| {
-        ledger.accept(Duration::ZERO, message);
-        ledger.poll().map(|event| if let Event::Abilities(abilities) = event { abilities } else { panic!() })
-    };
-    let plain = Abilities { run: 95, jump: 75, burden: 0.2, stamina: 40, most_stamina: 65 };
-    assert_eq!(after(description()), Some(plain));
-    assert_eq!(after(spell(1, 9, 200, 0x9010, 24, 30.0)), Some(Abilities { run: 125, ..plain }));
-    assert_eq!(after(spell(2, 9, 100, 0x9010, 24, 10.0)), None, "a weaker spell of the same category");
-    assert_eq!(after(message(&[0xF7B0, 1, 1, 0x02C3, 1])), Some(Abilities { run: 105, ..plain }));
-    assert_eq!(after(spell(3, 1, 1, 0x9001, 1, 100.0)), Some(Abilities { run: 105, jump: 125, burden: 0.1, ..plain }));
-    assert_eq!(after(message(&[0xF7B0, 1, 1, 0x02C6])), Some(plain));
-    let weak = Abilities { run: 76, jump: 60, most_stamina: 52, ..plain };
-    assert_eq!(after(spell(666, 204, 30, 0xA0_6012, 0, 0.8)), Some(weak), "vitae");
-    assert_eq!(after(exhausted), Some(Abilities { run: 0, jump: 0, stamina: 0, ..weak }));
 }

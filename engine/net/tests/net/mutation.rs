@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
-use storm_net::{Action, Ledger, Rules};
+use storm_net::{Action, Ledger};
 use storm_test_server::Config;
 
 use crate::capture_files::pcapng;
@@ -25,7 +25,7 @@ pub(crate) fn mutate(random: &mut Pcg32, bytes: &mut Vec<u8>) {
 #[test]
 fn damaged_messages_take_little_memory_and_never_panic() {
     let Some(messages) = all_messages() else { return };
-    let (mut random, mut ledger) = (Pcg32::seed_from_u64(1), Ledger::new(Rules::default()));
+    let (mut random, mut ledger) = (Pcg32::seed_from_u64(1), Ledger::for_watching());
     for recorded in messages {
         for _ in 0..50 {
             let mut bytes = recorded.bytes.clone();

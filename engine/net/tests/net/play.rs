@@ -1,7 +1,7 @@
 //! Two players meet.
 
 use storm_geometry::CellId;
-use storm_net::{Abilities, Action, Change, Drive, Ending, Event, Location, Movement, RawMotion, Request};
+use storm_net::{Action, Change, Drive, Ending, Event, Location, Movement, RawMotion, Request};
 use storm_test_server::{Config, DOOR};
 use ultraviolet::Vec3;
 
@@ -57,8 +57,7 @@ fn walk(table: &mut impl Table, walker: usize, guid: u32, watcher: usize, from: 
 /// Ends with both still connected.
 pub(crate) fn two_players(table: &mut impl Table) {
     let ada = table.join(login("One", "secret", "Ada"));
-    let abilities = Abilities { run: 200, jump: 200, burden: 0.1, stamina: 100, most_stamina: 100 };
-    table.wait_for(ada, Event::Abilities(abilities));
+    table.expect(ada, |event| matches!(event, Event::Stats(_)).then_some(()));
     let start = table.arrive(ada);
     let bo = table.join(login("two", "other secret", "Bo"));
     assert_eq!(table.arrive(bo), start);

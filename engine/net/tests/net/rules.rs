@@ -1,14 +1,12 @@
 //! The rule tables and versions of the dats.
 
-use std::time::Duration;
-
 use rand::SeedableRng;
 use storm_dat::{DatKind, DatWriter, Dats, Iteration};
-use storm_net::{ClientMessage, DataVersion, Ending, Event, Ledger, Rules, Traffic};
+use storm_net::{ClientMessage, DataVersion, Ending, Rules, Traffic};
 use storm_test_server::Config;
 
 use crate::captures::all_messages;
-use crate::ledger::{description, words};
+use crate::ledger::words;
 use crate::mutation::mutate;
 use crate::stage::{Stage, Table, login};
 
@@ -74,10 +72,8 @@ fn the_tables_decide_skills_and_new_characters() {
     let active: Vec<_> = (0..).zip(&sent[39..94]).filter(|(_, training)| **training != 0).collect();
     assert_eq!(active, [(6, &1), (14, &2), (24, &2)]);
 
-    let mut ledger = Ledger::new(rules);
-    ledger.accept(Duration::ZERO, description());
-    let Some(Event::Abilities(abilities)) = ledger.poll() else { panic!() };
-    assert_eq!((abilities.run, abilities.jump, abilities.most_stamina), (65, 75, 125));
+    let level = |id: u32| [0.0, 100.0, 60.0, 80.0, 50.0][id as usize];
+    assert_eq!([rules.run, rules.jump, rules.stamina].map(|formula| formula.apply(level)), [50.0, 75.0, 120.0]);
 }
 
 #[test]

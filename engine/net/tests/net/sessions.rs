@@ -159,3 +159,23 @@ fn text_that_cannot_be_sent_is_explained_and_passwords_never_show() {
     assert!(error.contains("ASCII") && !error.contains('\u{e9}'));
     assert!(!format!("{:?}", login("one", "hunter2", "")).contains("hunter2"));
 }
+
+#[test]
+fn a_name_that_the_account_lacks_is_refused_with_those_that_it_has() {
+    let (mut stage, _) = Stage::entered();
+    stage.request(0, Request::Leave);
+    stage.run(9);
+    let mut mistyped = login("one", "secret", "");
+    mistyped.choice = storm_net::Choice::Named("Aad".into());
+    let client = stage.join(mistyped);
+    let why = stage.expect(client, |event| if let Event::Refused(why) = event { Some(why) } else { None });
+    assert_eq!(why, "there is no character called \"Aad\"; the account has Ada");
+}
+
+#[test]
+fn a_character_that_is_never_placed_ends_the_session() {
+    let mut stage = Stage::new(Config { is_placeless: true, ..Config::default() });
+    let client = stage.join(login("ada", "secret", "Ada"));
+    stage.run(62);
+    assert_eq!(stage.ending(client), Ending::Lost("the server did not say where the character is"));
+}

@@ -10,7 +10,7 @@ const STEP: Duration = Duration::from_millis(20);
 
 pub(crate) fn login(account: &str, password: &str, character: &str) -> Login {
     let mut login = Login::new(account, password.to_owned().into()).unwrap();
-    login.choice = if character.is_empty() { Choice::Ask } else { Choice::Named(character.into()) };
+    login.choice = if character.is_empty() { Choice::Ask } else { Choice::NamedOrNew(character.into()) };
     login
 }
 

@@ -5,9 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 use storm_assets::Batch;
+use storm_frame::Engine;
 use storm_visibility::{Draw, Identities};
-
-use crate::engine::Engine;
 
 #[derive(Default)]
 pub(super) struct StateHash(FxHasher);

@@ -4,7 +4,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use storm_frame::{Engine, Shot};
+use storm_play::FIXED_STEP;
 use storm_render::{Delivery, PresentMode, Renderer};
+use storm_settings::Graphics;
 
 use super::Options;
 use super::cast::Cast;
@@ -15,12 +18,9 @@ use super::samples::{Sample, Shown};
 use super::scenes::{self, PACED_FPS, Scene};
 use super::screen::Screen;
 use super::turns::Turns;
-use crate::engine::{Engine, Shot};
 use crate::flight::Track;
-use crate::living::FIXED_STEP;
 use crate::route::Flight;
 use crate::session::Session;
-use crate::settings::Graphics;
 use crate::spread::Spread;
 use crate::{CountingAllocator, output};
 

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use storm_jobs::Pool;
+use storm_settings::{Graphics, Presenting};
 
 use super::scenes::Scene;
 use crate::cli::{self, Common};
-use crate::settings::{Graphics, Presenting};
 
 #[derive(clap::Args)]
 #[group(skip)]

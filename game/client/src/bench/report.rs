@@ -1,13 +1,13 @@
 //! A bench's results, as JSON that later releases keep reading the same way.
 
 use serde::{Serialize, Serializer};
+use storm_frame::Engine;
 use storm_render::{DeviceReport, PresentMode};
+use storm_settings::name_of;
 
 use super::limit::{Limit, Load};
 use super::measure::{Bench, Outcome};
 use super::samples::{self, Sample, Shown, spread};
-use crate::cli::name_of;
-use crate::engine::Engine;
 use crate::origin::Origin;
 use crate::session::Session;
 use crate::spread::Spread;

@@ -2,15 +2,17 @@
 
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
+use storm_frame::Engine;
 use storm_geometry::{BLOCK_SIDE, Place, Position};
+use storm_play::EYE_HEIGHT;
+use storm_settings::DEFAULT_RADIUS;
+use storm_play::FIXED_STEP;
+use storm_settings::DEFAULT_RADIUS;
+use storm_settings::name_of;
 use ultraviolet::Vec3;
 
 use super::Options;
 use super::cast::Cast;
-use crate::camera::EYE_HEIGHT;
-use crate::cli::name_of;
-use crate::engine::Engine;
-use crate::living::FIXED_STEP;
 use crate::places::PlaceOption;
 use crate::route::Flight;
 use crate::session::{DEFAULT_RADIUS, Session};

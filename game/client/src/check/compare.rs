@@ -5,13 +5,12 @@ use std::fmt::Write;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 use storm_assets::Transform;
+use storm_frame::Engine;
 use storm_geometry::{Landblock, ObjectId};
 use storm_reference::{Details, Judgement, LiveObject, LivePart, Scene, Shown, Verdict, View};
 use storm_render::{Picture, Shows};
 use storm_visibility::{Camera, Identities, is_ground_coarse};
 use storm_world::{Entity, Land, World};
-
-use crate::engine::Engine;
 
 /// A failure's notes list no more pixels than this.
 const MOST_EXPLAINED: usize = 50;

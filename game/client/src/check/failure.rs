@@ -4,12 +4,12 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use storm_frame::Engine;
 use storm_reference::{Judgement, Verdict};
 use storm_render::Picture;
 use ultraviolet::Vec3;
 
 use super::views::View;
-use crate::engine::Engine;
 use crate::output::cannot_write;
 use crate::pictures::save_png;
 use crate::session::Session;
@@ -22,7 +22,7 @@ fn quoted(path: &Path) -> String {
 
 /// The command that draws the same frame. Every number is printed with all its digits.
 pub(super) fn render_command(session: &Session, view: &View, engine: &Engine, stem: &Path) -> String {
-    let folder = session.land.dats.portal().path().parent().unwrap_or(Path::new("."));
+    let folder = session.folder();
     let files = if session.is_demo { "--demo".to_owned() } else { format!("--dat-dir {}", quoted(folder)) };
     let (Vec3 { x, y, z }, look, [width, height]) = (view.place.pose.origin, view.look, engine.sight.lists.camera.size);
     format!(

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use storm_assets::to_rgb;
 use storm_dat::{Dats, GfxObj, Surface};
 use storm_demo::StressScene;
+use storm_frame::Engine;
 use storm_geometry::{Place, Position, by_key};
 use storm_jobs::Pool;
 use storm_reference::Shown;
@@ -18,7 +19,6 @@ use ultraviolet::{Rotor3, Vec3};
 
 use super::*;
 use crate::camera::{EYE_HEIGHT, aim};
-use crate::engine::Engine;
 
 const SIZE: [u32; 2] = [180, 120];
 

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use storm_link::Replay;
 use storm_net::Summary;
 
 use super::Report;
-use super::playback::{self, Playback};
+
 use crate::cli::Common;
 use crate::output;
 use crate::window::{self, Opening};
@@ -25,9 +26,9 @@ pub(crate) struct Options {
 
 pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     if !options.headless {
-        return window::run(common, &options.window, Opening::Replay(Box::new(Playback::open(&options.file)?)));
+        return window::run(common, &options.window, Opening::Replay(Box::new(Replay::open(&options.file, 0)?)));
     }
     let mut summary = Summary::default();
-    playback::read(&options.file)?.try_for_each(|recorded| recorded.map(|recorded| summary.add(&recorded)))?;
+    storm_link::read(&options.file)?.try_for_each(|recorded| recorded.map(|recorded| summary.add(&recorded)))?;
     output::report(common.json, &Report(summary))
 }

@@ -4,39 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use clap::ValueEnum;
-use serde::de::value;
+
 use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use winit::keyboard::KeyCode;
+use storm_settings::{KeyAction, Preset, name_of};
 
-use super::keys::{Action, Preset};
-use crate::cli::name_of;
-
-/// A key by its place on a US keyboard. Its name is the web's `code`, less any `Key`, `Digit` or `Arrow` before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Key(pub(crate) KeyCode);
-
-const PREFIXES: [&str; 4] = ["Key", "Digit", "Arrow", ""];
-
-impl fmt::Display for Key {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let code = format!("{:?}", self.0);
-        out.write_str(PREFIXES.iter().find_map(|prefix| code.strip_prefix(prefix)).unwrap_or(&code))
-    }
-}
-
-impl Key {
-    /// In any letter case, and with or without spaces.
-    fn named(name: &str) -> Option<Self> {
-        let wanted = name.replace([' ', '_'], "");
-        // serde numbers an enum's variants, which is the only list of them that winit has.
-        let all =
-            (0..).map_while(|index| KeyCode::deserialize(value::U32Deserializer::<value::Error>::new(index)).ok());
-        let is_it =
-            |key: &Self| [key.to_string(), format!("{:?}", key.0)].iter().any(|it| it.eq_ignore_ascii_case(&wanted));
-        all.map(Self).find(is_it)
-    }
-}
+use super::Key;
+use super::presets::keys_of;
 
 /// One name or a list of them.
 struct Keys(Vec<Key>);
@@ -53,29 +27,30 @@ impl<'a> Deserialize<'a> for Keys {
             Names::One(name) => vec![name],
             Names::Many(names) => names,
         };
-        let unknown = |name: &str| Error::custom(format_args!("{name:?} is not a key such as W, Up, F5 or ShiftLeft"));
+        let unknown =
+            |name: &str| Error::custom(format_args!("{name:?} is not a key such as W, Up, F5, ShiftLeft or Ctrl+1"));
         names.iter().map(|name| Key::named(name).ok_or_else(|| unknown(name))).collect::<Result<_, _>>().map(Self)
     }
 }
 
 /// An action that is listed has these keys and no others.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Bindings(BTreeMap<Action, Vec<Key>>);
+pub(crate) struct Bindings(BTreeMap<KeyAction, Vec<Key>>);
 
 impl Bindings {
     /// Makes `key` the only one for `action`, and takes it from any other.
-    pub(crate) fn bind(&mut self, action: Action, key: Key) {
+    pub(crate) fn bind(&mut self, action: KeyAction, key: Key) {
         self.0.values_mut().for_each(|keys| keys.retain(|&other| other != key));
         self.0.insert(action, vec![key]);
     }
 
     /// These, and what they leave of `preset`.
-    pub(crate) fn over(&self, preset: Preset) -> Vec<(KeyCode, Action)> {
-        let own = self.0.iter().flat_map(|(&action, keys)| keys.iter().map(move |key| (key.0, action)));
-        let is_free = |&(key, action): &(KeyCode, Action)| {
+    pub(crate) fn over(&self, preset: Preset) -> Vec<(Key, KeyAction)> {
+        let own = self.0.iter().flat_map(|(&action, keys)| keys.iter().map(move |&key| (key, action)));
+        let is_free = |&(key, action): &(Key, KeyAction)| {
             !self.0.contains_key(&action) && own.clone().all(|(taken, _)| taken != key)
         };
-        own.clone().chain(preset.bindings().filter(is_free)).collect()
+        own.clone().chain(keys_of(preset).filter(is_free)).collect()
     }
 }
 
@@ -102,7 +77,7 @@ impl<'a> Visitor<'a> for Bindings {
 
     fn visit_map<M: MapAccess<'a>>(mut self, mut table: M) -> Result<Self, M::Error> {
         while let Some(name) = table.next_key::<String>()? {
-            match Action::from_str(&name, false) {
+            match KeyAction::from_str(&name, false) {
                 Ok(action) => _ = self.0.insert(action, table.next_value::<Keys>()?.0),
                 Err(_) => _ = table.next_value::<IgnoredAny>()?,
             }
@@ -115,27 +90,34 @@ impl<'a> Visitor<'a> for Bindings {
 mod tests {
     use super::*;
 
+    fn key(name: &str) -> Key {
+        Key::named(name).unwrap()
+    }
+
     #[test]
-    fn every_key_of_a_preset_is_found_by_the_name_that_is_shown_in_any_case() {
-        for (code, _) in Preset::Wasd.bindings().chain(Preset::Original.bindings()) {
-            assert_eq!(Key::named(&Key(code).to_string().to_lowercase()), Some(Key(code)));
+    fn every_key_of_a_preset_does_one_thing_and_is_found_by_its_name_and_its_cap_in_any_case() {
+        for preset in [Preset::Wasd, Preset::Original] {
+            for (it, _) in keys_of(preset) {
+                assert_eq!([key(&it.to_string().to_lowercase()), key(&it.cap())], [it; 2]);
+                assert_eq!(keys_of(preset).filter(|other| other.0 == it).count(), 1, "{it}");
+            }
         }
-        assert_eq!(Key::named("page up"), Some(Key(KeyCode::PageUp)));
-        assert_eq!(Key::named("KeyW"), Some(Key(KeyCode::KeyW)));
-        assert_eq!(Key::named("F35"), Some(Key(KeyCode::F35)));
-        assert_eq!(Key::named("Any"), None);
+        let names = ["page up", "KeyW", "F35", "CTRL + 1", "mouse back", "alt+num +", "BracketLeft"];
+        let caps = ["Page Up", "W", "F35", "Ctrl+1", "Mouse Back", "Alt+Num +", "["];
+        assert_eq!(names.map(|name| key(name).cap()), caps);
+        assert_eq!(["Any", "MouseLeft", "Ctrl+"].map(Key::named), [None; 3]);
     }
 
     #[test]
     fn a_key_does_one_thing_and_a_bound_action_loses_its_other_keys() {
         let mut bindings = Bindings::default();
-        bindings.bind(Action::Jump, Key(KeyCode::KeyE));
-        bindings.bind(Action::Forward, Key(KeyCode::KeyE));
+        bindings.bind(KeyAction::Jump, key("E"));
+        bindings.bind(KeyAction::Forward, key("E"));
         let all = bindings.over(Preset::Wasd);
         let keys =
             |action| all.iter().filter(|binding| binding.1 == action).map(|binding| binding.0).collect::<Vec<_>>();
-        assert_eq!(keys(Action::Forward), [KeyCode::KeyE]);
-        assert!(keys(Action::Use).is_empty() && keys(Action::Jump).is_empty());
-        assert_eq!(keys(Action::Back), [KeyCode::KeyS, KeyCode::ArrowDown]);
+        assert_eq!(keys(KeyAction::Forward), [key("E")]);
+        assert!(keys(KeyAction::Use).is_empty() && keys(KeyAction::Jump).is_empty());
+        assert_eq!(keys(KeyAction::Back), [key("S"), key("Down")]);
     }
 }

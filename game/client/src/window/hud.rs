@@ -1,179 +1,120 @@
-//! The interface over the picture: which events are meant for it, and when it is laid out anew.
+//! Joins the panels to the window: egui's input and output, and when they are laid out anew.
 
-mod panels;
-
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use egui::{Context, Pos2, Rect};
+use egui::accesskit::{Node, NodeId, TreeUpdate};
+use egui::{Context, Pos2};
 use storm_render::Overlay;
-use winit::event::{KeyEvent, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use storm_state::Outlook;
+use storm_ui::{Figures, Interface, Status};
+use tracing::Level;
+use winit::event::WindowEvent;
 use winit::window::Window;
 
-use super::input::Input;
-use super::lobby::Lobby;
-use super::menu::Menu;
-use super::pace::Pace;
-use super::preferences::Preferences;
-use super::profiler::Profiler;
-use super::prompt::{Prompt, Purpose};
-use crate::engine::Engine;
-use crate::game::Game;
-use crate::session::Session;
-use crate::settings::{Action, Key, Settings};
-use crate::trace;
+use crate::trace::Probe;
 
 /// Laying text out costs more than a whole frame, so text that only shows figures is kept for this long,
-const SLOW_REFRESH: Duration = Duration::from_millis(200);
+pub(super) const SLOW_REFRESH: Duration = Duration::from_millis(200);
 /// and what follows things in the world, or the user's typing, for this long.
 const FAST_REFRESH: Duration = Duration::from_millis(4);
 
-/// What the interface shows and changes.
-pub(super) struct Parts<'a> {
-    pub(super) engine: &'a mut Engine,
-    pub(super) game: &'a mut Game,
-    pub(super) preferences: &'a mut Preferences,
-    pub(super) pace: &'a Pace,
-    pub(super) session: &'a Session,
+/// What the panels read besides the game's state, kept between refreshes.
+#[derive(Default)]
+pub(super) struct Sheet {
+    pub(super) outlook: Outlook,
+    pub(super) status: Status,
+    pub(super) figures: Figures,
 }
 
 pub(super) struct Hud {
-    pub(super) lobby: Lobby,
-    pub(super) menu: Menu,
-    pub(super) profiler: Profiler,
+    pub(super) overlay: Overlay,
     egui: egui_winit::State,
-    overlay: Overlay,
     next_refresh: Instant,
-    next_title: Instant,
-    shows_help: bool,
-    shows_names: bool,
-    prompt: Option<Prompt>,
     /// Set for the frame in which a box is laid out, and cannot yet take what is typed.
     is_opening: bool,
-    was_last_key_typed: bool,
-    /// The panels with something to click, and the cursor, in points. egui's own idea of them may be a refresh old.
-    clickable: Vec<Rect>,
-    cursor: Pos2,
+    /// What the probe last printed.
+    listed: String,
 }
 
 impl Hud {
-    pub(super) fn new(window: &Window, session: &Session, settings: &Settings) -> Self {
+    /// For a renderer that has none of its textures yet.
+    pub(super) fn new(window: &Window) -> Self {
         let (context, scale) = (Context::default(), Some(window.scale_factor() as f32));
         context.set_theme(egui::Theme::Dark);
         Self {
-            lobby: Lobby::new(session.is_demo, &settings.server),
-            menu: Menu::default(),
-            profiler: Profiler::default(),
-            egui: egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None),
             overlay: Overlay::default(),
+            egui: egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None),
             next_refresh: Instant::now(),
-            next_title: Instant::now(),
-            shows_help: false,
-            shows_names: true,
-            prompt: None,
             is_opening: false,
-            was_last_key_typed: false,
-            clickable: Vec::new(),
-            cursor: Pos2::ZERO,
+            listed: String::new(),
         }
     }
 
-    /// Whether the event was meant for the interface alone.
-    pub(super) fn takes(
-        &mut self,
-        window: &Window,
-        event: &WindowEvent,
-        input: &Input,
-        game: &mut Game,
-        settings: &mut Settings,
-    ) -> bool {
-        let context = self.egui.egui_ctx();
-        let is_modal = self.prompt.is_some() || self.lobby.is_open(game);
-        let was_pointed_at = self.is_pointed_at();
-        let is_taken = match *event {
-            WindowEvent::KeyboardInput { event: KeyEvent { physical_key, state, repeat, .. }, .. } => {
-                let PhysicalKey::Code(key) = physical_key else { return is_modal };
-                if let Some(action) = self.menu.rebinding.take_if(|_| state.is_pressed() && self.menu.is_open) {
-                    if key != KeyCode::Escape {
-                        settings.keys.bind(action, Key(key));
-                    }
-                    return true;
-                }
-                // Keys that play the game must not pile up and be typed into the next box that opens.
-                let is_typing = is_modal || (self.menu.is_open && context.egui_wants_keyboard_input());
-                // Nor may the key that opened a box, if it is held, repeat into it.
-                if state.is_pressed() && !repeat {
-                    self.was_last_key_typed = is_typing;
-                }
-                if !is_typing
-                    || (repeat && !self.was_last_key_typed)
-                    || matches!(key, KeyCode::F10 | KeyCode::F11 | KeyCode::F12)
-                {
-                    return false;
-                }
-                true
-            }
-            WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. } if input.is_looking() => return false,
-            WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. } => is_modal || was_pointed_at,
-            WindowEvent::CursorMoved { .. } if input.is_looking() => return false,
-            WindowEvent::CursorMoved { position, .. } => {
-                self.cursor = Pos2::from(<[f32; 2]>::from(position)) / context.pixels_per_point();
-                false
-            }
-            _ => false,
-        };
+    /// Whether a field of text has the keyboard.
+    pub(super) fn is_editing(&self) -> bool {
+        self.egui.egui_ctx().egui_wants_keyboard_input()
+    }
+
+    /// Whether a panel is under this pixel.
+    pub(super) fn is_over(&self, interface: &Interface, pixel: Option<[f64; 2]>) -> bool {
+        let scale = self.egui.egui_ctx().pixels_per_point();
+        pixel.is_some_and(|[x, y]| interface.covers(Pos2::new(x as f32, y as f32) / scale))
+    }
+
+    pub(super) fn pass_on(&mut self, window: &Window, event: &WindowEvent) {
         let _ = self.egui.on_window_event(window, event);
-        if was_pointed_at || self.is_pointed_at() {
-            self.next_refresh = self.next_refresh.min(Instant::now() + FAST_REFRESH);
-        }
-        is_taken
     }
 
-    fn is_pointed_at(&self) -> bool {
-        self.clickable.iter().any(|panel| panel.contains(self.cursor))
+    /// The user is doing something to a panel.
+    pub(super) fn hurry(&mut self) {
+        self.next_refresh = self.next_refresh.min(Instant::now() + FAST_REFRESH);
     }
 
-    pub(super) fn act(&mut self, action: Action) {
-        match action {
-            Action::Help => self.shows_help = !self.shows_help,
-            Action::Names => self.shows_names = !self.shows_names,
-            Action::Profiler => self.profiler.is_open = !self.profiler.is_open,
-            Action::Menu => self.menu.is_open = !self.menu.is_open,
-            Action::Teleport => self.prompt = Some(Prompt::new(Purpose::Teleport)),
-            Action::Chat => self.prompt = Some(Prompt::new(Purpose::Chat)),
-            Action::Connect => (self.lobby.is_asked_for, self.menu.is_open) = (true, false),
-            _ => return,
-        }
+    /// A panel has just been opened or closed.
+    pub(super) fn reopen(&mut self) {
         (self.next_refresh, self.is_opening) = (Instant::now(), true);
     }
 
-    pub(super) fn update(&mut self, window: &Window, mut parts: Parts<'_>) -> &mut Overlay {
-        let now = Instant::now();
-        if now >= self.next_refresh {
-            let _laying_out = trace::job("interface");
-            let (mut input, context) = (self.egui.take_egui_input(window), self.egui.egui_ctx().clone());
-            let is_opening = std::mem::take(&mut self.is_opening);
-            if is_opening {
-                self.egui.egui_input_mut().events = std::mem::take(&mut input.events);
-            }
-            let mut is_lively = false;
-            let output = context.run_ui(input, |ui| is_lively = self.show(ui.ctx(), &mut parts));
-            self.egui.handle_platform_output(window, output.platform_output);
-            self.overlay.textures.append(output.textures_delta);
-            self.overlay.primitives = context.tessellate(output.shapes, output.pixels_per_point);
-            self.overlay.pixels_per_point = output.pixels_per_point;
-            self.next_refresh = now + if is_lively || is_opening { FAST_REFRESH } else { SLOW_REFRESH };
-            if std::mem::take(&mut self.menu.wants_to_connect) {
-                self.act(Action::Connect);
-            }
-            self.lobby.remember(parts.game, &mut parts.preferences.settings.server);
+    pub(super) fn is_due(&self) -> bool {
+        Instant::now() >= self.next_refresh
+    }
+
+    /// As JSON: each one's name, with its middle in pixels and whether it has the keyboard.
+    fn list_widgets(&mut self, tree: &TreeUpdate, scale: f32) {
+        let entry = |(id, node): &(NodeId, Node)| {
+            let (name, area) = (node.label().or(node.placeholder()).or(node.value())?, node.bounds()?);
+
+            let [x, y] = [area.x0 + area.x1, area.y0 + area.y1].map(|sum| (sum * f64::from(scale) / 2.0) as i32);
+            Some((name.to_owned(), (x, y, *id == tree.focus)))
+        };
+        // A new panel is first laid out unseen and disabled, to find its size.
+        let listed = serde_json::json!(
+            tree.nodes.iter().filter(|(_, node)| !node.is_disabled()).filter_map(entry).collect::<BTreeMap<_, _>>()
+        )
+        .to_string();
+        if std::mem::replace(&mut self.listed, listed) != self.listed {
+            tracing::debug!(target: Probe::Widgets.target(), "widgets: {}", self.listed);
         }
-        if now >= self.next_title {
-            let place = parts.game.place().map(|place| place.to_string()).unwrap_or_default();
-            let loading = if parts.engine.world.is_loaded() && !place.is_empty() { "" } else { " - loading" };
-            window.set_title(&format!("Portalstorm - {:.0} fps - {place}{loading}", parts.pace.rates.fps));
-            self.next_title = now + SLOW_REFRESH;
+    }
+
+    /// `show` says whether anything moves or takes input.
+    pub(super) fn refresh(&mut self, window: &Window, mut show: impl FnMut(&Context) -> bool) {
+        let (mut input, context) = (self.egui.take_egui_input(window), self.egui.egui_ctx().clone());
+        let is_opening = std::mem::take(&mut self.is_opening);
+        if is_opening {
+            self.egui.egui_input_mut().events = std::mem::take(&mut input.events);
         }
-        &mut self.overlay
+        let mut is_lively = false;
+        if tracing::enabled!(target: Probe::Widgets.target(), Level::DEBUG) {
+            context.enable_accesskit();
+        }
+        let mut output = context.run_ui(input, |ui| is_lively = show(ui.ctx()));
+        output.platform_output.accesskit_update.take().inspect(|tree| self.list_widgets(tree, output.pixels_per_point));
+        self.egui.handle_platform_output(window, output.platform_output);
+        self.overlay.textures.append(output.textures_delta);
+        self.overlay.primitives = context.tessellate(output.shapes, output.pixels_per_point);
+        self.overlay.pixels_per_point = output.pixels_per_point;
+        self.next_refresh = Instant::now() + if is_lively || is_opening { FAST_REFRESH } else { SLOW_REFRESH };
     }
 }

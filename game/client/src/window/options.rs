@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
+use storm_settings::{Presenting, Preset, SENSITIVITIES};
+
 use crate::cli::{self, Common};
-use crate::settings::{Presenting, Preset, SENSITIVITIES, Settings};
+use crate::settings::Settings;
 
 #[derive(Clone, clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Window options, which override the settings for one run")]
 pub(crate) struct Options {
-    /// The window's size
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = cli::size)]
-    pub(super) size: [u32; 2],
+    /// The window's size [default: as it was left, or 1280x720]
+    #[arg(long, value_name = "WxH",  value_parser = cli::size)]
+    size: Option<[u32; 2]>,
     /// Fill the screen (F11 switches)
     #[arg(long)]
     fullscreen: bool,
@@ -57,7 +59,7 @@ fn set<T>(setting: &mut T, given: Option<T>) {
 }
 
 impl Options {
-    pub(super) fn override_in(&self, common: &Common, Settings { graphics, sound, input, .. }: &mut Settings) {
+    pub(super) fn override_in(&self, common: &Common, Settings { graphics, sound, input, window, .. }: &mut Settings) {
         let preset = common.quality.map(|quality| graphics.clone().at(quality));
         set(graphics, preset);
         set(&mut graphics.land_distance, common.radius);
@@ -72,6 +74,9 @@ impl Options {
         set(&mut input.preset, self.keys);
         set(&mut input.sensitivity, self.sensitivity);
         set(&mut sound.volume, self.volume);
+        if let Some([width, height]) = self.size {
+            (window.width, window.height, window.maximised) = (width, height, false);
+        }
         graphics.fullscreen |= self.fullscreen;
         input.invert_mouse |= self.invert_mouse;
         sound.mute |= self.mute;

@@ -2,14 +2,12 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Color32, Context, LayerId, Painter, Stroke};
+use egui::{Color32, Context, LayerId, Painter, Pos2, Stroke};
+use storm_frame::Engine;
 use storm_geometry::{Landblock, Position, clip_to_front};
 use storm_physics::{Outline, Space};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
-
-use super::marks::on_screen;
-use crate::engine::Engine;
 
 const COLLISION_METRES: f32 = 6.0;
 /// Lines are cut off this far before the eye.
@@ -32,8 +30,9 @@ impl<'a> Pen<'a> {
         let Camera { eye, forward, .. } = *self.camera;
         let (shift, mut kept) = (landblock.offset_from(eye.cell.landblock()), Vec::new());
         clip_to_front(corners, |corner| (corner + shift - eye.point).dot(forward) - NEAR_METRES, &mut kept);
+        let scale = self.painter.ctx().viewport_rect().height() / self.camera.size[1] as f32;
         let place =
-            |&corner: &Vec3| on_screen(self.painter.ctx(), self.camera, Position { point: corner + shift, ..eye });
+            |&corner: &Vec3| Some(Pos2::from(self.camera.project(Position { point: corner + shift, ..eye })?) * scale);
         let points: Vec<_> = kept.iter().filter_map(place).collect();
         for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
             self.painter.line_segment([from, to], Stroke::new(1.0, colour));

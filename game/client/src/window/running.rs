@@ -1,28 +1,35 @@
 //! An open window, from its first frame to its last.
 
 mod events;
+mod files;
+mod links;
+mod panels;
+mod switches;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use storm_frame::Engine;
+use storm_net::{Choice, Summary};
+use storm_play::Play;
 use storm_render::{Delivery, Renderer};
-use storm_setup::FileOptions;
+use storm_state::Wish;
+use storm_ui::{Action, Interface, Switches};
 use winit::window::Window;
 
-use super::hud::{Hud, Parts};
-use super::input::Input;
+use self::files::Picker;
+use super::hud::{Hud, Sheet};
+use super::keyboard::Keyboard;
+use super::mouse::Mouse;
 use super::pace::Pace;
 use super::preferences::Preferences;
 use super::sound::Speakers;
 use super::{Opening, Options, fullscreen, screenshot};
-use crate::cli::Common;
-use crate::engine::Engine;
 use crate::flight::Recorder;
-use crate::game::{Game, Link};
 use crate::net::Report;
 use crate::session::Session;
-use crate::settings::Settings;
+use crate::settings::{Settings, present_mode};
 use crate::{device, output, trace};
 
 /// With one worker, loading gets this long after each frame.
@@ -30,194 +37,223 @@ const LOADING_TIME: Duration = Duration::from_millis(3);
 /// How often in a second a window that cannot be seen still runs the world.
 const HIDDEN_FPS: u32 = 20;
 
-/// All that lives as long as the files and the device stay the same.
 pub(super) struct Running {
     engine: Engine,
-    game: Game,
     hud: Hud,
-    pub(super) input: Input,
-    pace: Pace,
     speakers: Speakers,
+    game: Game,
+}
+
+/// All that outlasts a change of device or of files.
+pub(super) struct Game {
+    play: Play,
+    interface: Interface,
+    sheet: Sheet,
+    switches: Switches,
+    /// From the panels, until they have been carried out.
+    actions: Vec<Action>,
+    keyboard: Keyboard,
+    mouse: Mouse,
+    pace: Pace,
     preferences: Preferences,
     session: Session,
+    /// What the next frame is to open in its place.
+    next_session: Option<Session>,
+    picker: Picker,
+    /// The command line's character, for the account that it names.
+    choice: Option<(String, Choice)>,
+    /// Of the last link that had one.
+    summary: Option<Summary>,
+    /// In pixels. Asking X11 for it would wait for an answer.
+    size: [u32; 2],
+    next_title: Instant,
     is_occluded: bool,
     is_in_background: bool,
     is_closed: bool,
     wants_screenshot: bool,
-    wants_other_device: bool,
+    /// Whether the last key that went down was typed into a box.
+    was_typing: bool,
     window: Arc<Window>,
 }
 
+fn open_engine(window: &Arc<Window>, session: &Session, preferences: &mut Preferences) -> Result<Engine> {
+    let options = device::options_from(&preferences.settings.graphics, &session.common);
+    let for_window = |options: &storm_render::Options| Renderer::for_window(window.clone(), options, &session.pool);
+    session.engine(device::open(options, &session.common, &mut preferences.warnings, for_window)?)
+}
+
 impl Running {
-    pub(super) fn open(window: Arc<Window>, session: Session, mut preferences: Preferences) -> Result<Self> {
-        let options = device::options_from(&preferences.settings.graphics, &session.common);
-        let renderer = device::open(options, &session.common, &mut preferences.warnings, |options| {
-            Renderer::for_window(window.clone(), options, &session.pool)
-        })?;
-        let mut engine = session.engine(renderer)?;
-        let settings = &preferences.settings;
-        let mut running = Self {
-            game: Game::new(&mut engine.world, session.is_demo, session.start, [1, 1], settings.graphics.fov as f32)?,
-            speakers: Speakers::new(&engine.world),
-            engine,
-            hud: Hud::new(&window, &session, settings),
-            input: Input::default(),
+    pub(super) fn open(
+        window: Arc<Window>,
+        session: Session,
+        mut preferences: Preferences,
+        opening: Opening,
+        options: &Options,
+    ) -> Result<Self> {
+        let mut engine = open_engine(&window, &session, &mut preferences)?;
+        let game = Game {
+            play: Play::new(&mut engine.world, session.offline(Some(session.start))?, session.start, 0.0)?,
+            interface: Interface::default(),
+            sheet: Sheet::default(),
+            switches: Switches::default(),
+            actions: Vec::new(),
+            keyboard: Keyboard::default(),
+            mouse: Mouse::default(),
             pace: Pace::new(),
             preferences,
             session,
+            next_session: None,
+            picker: Picker::default(),
+            choice: None,
+            summary: None,
+            size: window.inner_size().into(),
+            next_title: Instant::now(),
             is_occluded: false,
             is_in_background: false,
             is_closed: false,
             wants_screenshot: false,
-            wants_other_device: false,
+            was_typing: false,
             window,
         };
-        running.apply_settings(None)?;
+        let mut running = Self::around(engine, game)?;
+        running.game.begin(opening)?;
+        if options.fly {
+            running.game.play.grant(Wish::FlyOrLand);
+        }
         Ok(running)
     }
 
-    pub(super) fn start(&mut self, opening: Opening, options: &Options) -> Result<()> {
-        match opening {
-            Opening::Offline => {}
-            Opening::Connect(credentials) => {
-                self.hud.lobby.start_with(credentials, &mut self.game, &self.engine.world)?
-            }
-            Opening::Replay(playback) => self.game.join(Link::Recording(playback), &self.engine.world),
-        }
-        if options.fly {
-            self.game.fly_or_land();
-        }
-        Ok(())
+    fn around(engine: Engine, game: Game) -> Result<Self> {
+        let mut running = Self { hud: Hud::new(&game.window), speakers: Speakers::new(&engine.world), engine, game };
+        running.describe_files();
+        running.apply_settings(None).map(|()| running)
     }
 
     /// What is dear to change is changed only if it differs from `before`.
     fn apply_settings(&mut self, before: Option<Settings>) -> Result<()> {
-        let settings @ Settings { graphics, .. } = &self.preferences.settings;
-        (self.engine.radius, self.engine.culling.object_radius) = (graphics.land_distance, graphics.object_distance);
-        self.game.fov = graphics.fov as f32;
-        self.input.follow(settings);
-        self.speakers.follow(settings.sound);
+        let Self { engine, game, .. } = self;
+        let Settings { graphics, sound, input, keys, window, .. } = &game.preferences.settings;
+        (engine.radius, engine.culling.object_radius) = (graphics.land_distance, graphics.object_distance);
+        (game.play.fov, game.play.chase.first_person) = (graphics.fov as f32, window.first_person);
+        game.keyboard.bindings = keys.over(input.preset);
+        game.sheet.status.keys = panels::key_rows(&game.keyboard.bindings);
+        self.speakers.follow(*sound);
         let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
         if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {
-            let options = device::options_from(graphics, &self.session.common);
-            self.engine.renderer.change_quality(&options, &self.session.pool)?;
+            engine
+                .renderer
+                .change_quality(&device::options_from(graphics, &game.session.common), &game.session.pool)?;
         }
         if old.fullscreen != graphics.fullscreen {
-            self.window.set_fullscreen(fullscreen(graphics.fullscreen));
+            game.window.set_fullscreen(fullscreen(graphics.fullscreen));
         }
-        self.wants_other_device |= old.gpu != graphics.gpu && matches!(self.game.link, Link::None);
+        if old.gpu != graphics.gpu {
+            game.next_session = Some(game.session.clone());
+        }
         Ok(())
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.is_closed || self.hud.menu.wants_to_quit || self.session.common.interrupt.is_raised()
+        self.game.is_closed || self.game.session.common.interrupt.is_raised()
     }
 
     /// Draws a frame, then does all the waiting for the next, so that its input is as fresh as can be.
     pub(super) fn frame(&mut self, recorder: Option<&mut Recorder>) -> Result<()> {
-        if let Some(before) = self.preferences.take_change() {
+        if let Some(before) = self.game.preferences.take_change() {
             self.apply_settings(Some(before))?;
         }
-        self.preferences.take_warnings().for_each(|warning| self.game.chat.add(warning));
-        let size: [u32; 2] = self.window.inner_size().into();
-        let (is_hidden, mode) =
-            (self.is_occluded || size.contains(&0), self.preferences.settings.graphics.present.into());
-        let seconds = self.record(size)?;
-        if let Some(recorder) = recorder.filter(|_| self.game.place().is_some()) {
+        let Game { preferences, play, .. } = &mut self.game;
+        preferences.take_warnings().for_each(|warning| play.mirror.state.chat.note(warning));
+        let (size, mode) = (self.game.size, present_mode(self.game.preferences.settings.graphics.present));
+        let (is_hidden, seconds) = (self.game.is_occluded || size.contains(&0), self.record()?);
+        if let Some(recorder) = recorder.filter(|_| self.game.play.place().is_some()) {
             recorder.add(&self.engine.sight.shot, seconds);
         }
         if is_hidden {
             self.engine.renderer.deliver(Delivery::Discard)?;
         } else {
-            let (engine, game, preferences) = (&mut self.engine, &mut self.game, &mut self.preferences);
-            let parts = Parts { engine, game, preferences, pace: &self.pace, session: &self.session };
-            let overlay = self.hud.update(&self.window, parts);
+            self.refresh_panels();
             let _presenting = trace::job("submit and present");
-            self.engine.renderer.deliver(Delivery::Window { size, mode, overlay })?;
+            self.engine.renderer.deliver(Delivery::Window { size, mode, overlay: &mut self.hud.overlay })?;
         }
-        self.speakers.play(&mut self.game.living.life, &self.engine.world, &self.engine.sight.shot, seconds);
-        if std::mem::take(&mut self.wants_screenshot) {
-            let (picture, _) = self.engine.photograph(&mut self.engine.sight.shot.clone())?;
-            self.game
-                .chat
-                .add(screenshot::save(&picture, &self.preferences.file).unwrap_or_else(|why| format!("{why:#}")));
+        self.carry_out_actions()?;
+        let Self { engine, game, speakers, .. } = self;
+        game.watch_link()?;
+        game.yield_to_boxes();
+        speakers.play(&mut game.play.mirror.life, &engine.world, &engine.sight.shot, seconds);
+        if std::mem::take(&mut game.wants_screenshot) {
+            let (picture, _) = engine.photograph(&mut engine.sight.shot.clone())?;
+            let saved = screenshot::save(&picture, &game.preferences.file);
+            game.play.mirror.state.chat.note(saved.unwrap_or_else(|why| format!("{why:#}")));
         }
-        self.engine.help_loading(LOADING_TIME);
-
-        let cap = self.preferences.settings.graphics.cap(self.is_in_background);
-        self.pace.keep_to(if is_hidden { Some(HIDDEN_FPS) } else { cap });
-        self.engine.begin()?.inspect(|gpu| self.pace.add_gpu(gpu));
+        engine.help_loading(LOADING_TIME);
+        let cap = game.preferences.settings.graphics.cap(game.is_in_background);
+        game.pace.keep_to(if is_hidden { Some(HIDDEN_FPS) } else { cap });
+        engine.begin()?.inspect(|gpu| game.pace.add_gpu(gpu));
         if !is_hidden {
             let _waiting = trace::job("wait for the window");
-            self.engine.renderer.wait_for_window(size, mode)?;
+            engine.renderer.wait_for_window(size, mode)?;
         }
         Ok(())
     }
 
     /// From input to recorded commands. Gives the seconds since the last frame.
-    fn record(&mut self, window_size: [u32; 2]) -> Result<f32> {
-        let (seconds, size) = (self.pace.tick(), self.preferences.settings.graphics.scaled(window_size));
-        (self.game.controls, self.game.seconds, self.game.size) = (self.input.take(), seconds, size);
-        if let Some(click) = &mut self.game.controls.click {
-            *click = [0, 1].map(|axis| click[axis] * size[axis] as f32 / window_size[axis].max(1) as f32);
-        }
-        self.engine.time = self.engine.world.sky.later(self.engine.time, seconds);
-        if let Some(seconds) = self.game.online().and_then(|online| online.time.take()) {
-            self.engine.time = self.engine.world.sky.time_at(seconds);
-        }
-        self.engine.graph.set_timing(self.hud.profiler.is_open);
+    fn record(&mut self) -> Result<f32> {
+        let (engine, Game { play, pace, keyboard, mouse, preferences, interface, size, window, .. }) =
+            (&mut self.engine, &mut self.game);
+        let (settings, teleports) = (&preferences.settings, play.teleports);
+        mouse.hold_cursor(window);
+        mouse.is_behind_player = !play.is_flying() && !play.chase.first_person;
+        play.controls = mouse.take(keyboard.take(), &settings.input);
+        (play.seconds, play.size) = (pace.tick(), settings.graphics.scaled(*size));
+        engine.time = match play.mirror.state.clock.take() {
+            Some(seconds) => engine.world.sky.time_at(seconds),
+            None => engine.world.sky.later(engine.time, play.seconds),
+        };
+        engine.graph.set_timing(interface.shows_profiler);
         let start = Instant::now();
-        self.engine.record(&mut self.game)?;
-        self.pace.add_cpu(start.elapsed(), self.engine.graph.timings());
-        self.game.ensure_started()?;
-        Ok(seconds)
+        engine.record(play)?;
+        pace.add_cpu(start.elapsed(), engine.graph.timings());
+        if play.teleports != teleports {
+            keyboard.stop_autorun();
+        }
+        play.ensure_started().map(|()| play.seconds)
     }
 
-    /// Other files, once the menu has chosen some that open; or the same, for another device.
-    pub(super) fn wanted_session(&mut self) -> Option<Session> {
-        if std::mem::take(&mut self.wants_other_device) {
-            return Some(Session { start: self.game.place().unwrap_or(self.session.start), ..self.session.clone() });
-        }
-        let folder = self.hud.menu.files.take_choice()?;
-        let files = FileOptions::at(folder.clone());
-        match Session::open(&Common { files, at: None, weather: None, ..self.session.common.clone() }) {
-            Ok(session) => {
-                self.preferences.settings.dat_dir = Some(folder);
-                Some(session)
-            }
-            Err(why) => {
-                self.hud.menu.files.complaint = Some(format!("{why:#}"));
-                None
-            }
-        }
-    }
-
-    pub(super) fn reopen(self, session: Session) -> Result<Self> {
-        let Self { engine, game, mut preferences, window, .. } = self;
+    /// With other files or another device, if that has been asked for.
+    pub(super) fn reopen_if_due(mut self) -> Result<Self> {
+        let Some(session) = self.game.next_session.take() else { return Ok(self) };
+        let Self { engine, mut game, speakers, .. } = self;
+        let time = engine.time;
         engine.ensure_valid()?;
         // A window has one swapchain at a time.
-        drop((engine, game));
-        preferences.save_now();
-        Self::open(window, session, preferences)
+        drop((engine, speakers));
+        game.preferences.save_now();
+        let mut engine = open_engine(&game.window, &session, &mut game.preferences)?;
+        if session.folder() == game.session.folder() {
+            engine.time = time;
+            game.play.move_into(&mut engine.world)?;
+        } else {
+            game.play = Play::new(&mut engine.world, session.offline(Some(session.start))?, session.start, 0.0)?;
+        }
+        game.session = session;
+        Self::around(engine, game)
     }
 
     /// Logs off, and with `--json` says what the server sent.
-    pub(super) fn close(mut self, is_sound: bool) -> Result<()> {
-        self.window.set_visible(false);
+    pub(super) fn close(self, is_sound: bool) -> Result<()> {
+        let Game { play, mut preferences, interface, session, summary, window, .. } = self.game;
+        window.set_visible(false);
         // A change that has just exhausted the device's memory would do so again at every start.
         if is_sound {
-            self.preferences.save_now();
+            preferences.save_now();
         }
-        self.preferences.take_warnings().for_each(drop);
-        let summary = match self.game.link {
-            Link::Server(online) if online.has_failed => bail!("{}", online.trouble.unwrap_or_default()),
-            Link::Server(online) => Some(online.connection.close()),
-            Link::Recording(playback) => Some(playback.summary),
-            Link::None => None,
-        };
-        summary
-            .filter(|_| self.session.common.json)
-            .map_or(Ok(()), |summary| output::report(true, &Report(summary)))?;
+        preferences.take_warnings().for_each(drop);
+        let summary = play.close().or(summary).filter(|_| session.common.json);
+        if let Some(why) = interface.lobby.failure {
+            bail!("{why}");
+        }
+        summary.map_or(Ok(()), |summary| output::report(true, &Report(summary)))?;
         self.engine.ensure_valid()
     }
 }

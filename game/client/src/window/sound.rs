@@ -1,11 +1,9 @@
 //! Passes a frame's sounds to the speakers.
 
 use storm_audio::{Audio, Source};
+use storm_frame::Shot;
 use storm_life::{Life, Sound};
 use storm_world::World;
-
-use crate::engine::Shot;
-use crate::settings;
 
 pub(super) struct Speakers {
     audio: Audio,
@@ -16,7 +14,7 @@ impl Speakers {
         Self { audio: Audio::new(world.land.dats.clone(), &world.land.region) }
     }
 
-    pub(super) fn follow(&mut self, sound: settings::Sound) {
+    pub(super) fn follow(&mut self, sound: storm_settings::Sound) {
         self.audio.set_volume(sound.volume as f32 / 100.0);
         self.audio.set_muted(sound.mute);
     }

@@ -4,7 +4,7 @@ use storm_dat::{PartSwap, SubPalette, TextureSwap};
 use storm_geometry::{Place, Position};
 
 /// The live things of the demo world, and the means to make more.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Population {
     /// People who walk about the town.
     pub townsfolk: Vec<Townsperson>,
@@ -21,7 +21,7 @@ pub struct Population {
 }
 
 /// The records that an object is made from. An id of 0 means none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Body {
     /// Its parts, collision shapes and default script.
     pub setup: u32,

@@ -1,7 +1,7 @@
 //! Allocation, memory and determinism.
 
 use storm_assets::Budget;
-use storm_life::{Creation, Event, Offline, crowd};
+use storm_life::{Creation, Event, crowd};
 use storm_testkit::heap;
 use storm_world::Entity;
 
@@ -20,7 +20,6 @@ fn figures(figures: usize, particles: usize) -> Vec<(u32, Event)> {
 fn busy_town(workers: usize, people: usize) -> Scene {
     let mut scene = Scene::new(workers);
     figures(people, 2000).into_iter().for_each(|(guid, event)| scene.life.apply(guid, event));
-    scene.offline = Some(Offline::new(storm_demo::population(), PLAYER));
     scene.create(PLAYER, Creation::player(town()));
     scene.create(1, Creation::new(PROBE, Some(town())));
     scene.life.apply(1, Event::Script { effect: Effect::Puffs as u32, intensity: 1.0 });

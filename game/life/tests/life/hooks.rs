@@ -49,7 +49,7 @@ fn surfaces_ramp_and_scroll() {
 #[test]
 fn objects_grow_spin_vanish_and_change_parts() {
     let mut grown = after(Effect::Grow, 1.0);
-    assert_eq!((grown.entity(IT).scale, grown.life.label(IT).unwrap().height), (2.0, 6.0));
+    assert_eq!((grown.entity(IT).scale, grown.life.figure(IT).unwrap().height), (2.0, 6.0));
     grown.run(2.0);
     assert_eq!(grown.entity(IT).scale, 3.0);
     assert!((after(Effect::Spin, 1.0).entity(IT).pose().heading() - 180.0).abs() < 0.01);
@@ -125,7 +125,7 @@ fn held_things_follow_their_grip_and_leave_with_their_holder() {
     assert_near(scene.entity(HELD).position.point, town().pose.origin + Vec3::new(1.0, 0.0, 4.0), 1e-3);
     assert_eq!((scene.entity(HELD).is_hidden, scene.entity(HELD).parts[1].part.pose.origin.z), (false, 5.0));
     assert_eq!(scene.then(IT, script(Effect::Prompt), 2.5).entity(HELD).scale, 3.0);
-    assert_eq!(Vec::from_iter(scene.life.labels().map(|label| label.guid)), [IT]);
+    assert_eq!([IT, HELD].map(|guid| scene.life.figure(guid).is_some()), [true, false]);
 
     assert!(scene.then(IT, Event::State(state::HIDDEN), 0.0).entity(HELD).is_hidden);
     let drop = Event::Move { place: beside([2.0, 0.0, 0.0]), velocity: Vec3::zero(), placement: None };
@@ -142,17 +142,14 @@ fn held_things_follow_their_grip_and_leave_with_their_holder() {
 #[test]
 fn a_missing_model_stops_nothing_else() {
     let mut scene = Scene::new(1);
-    scene.create(
-        HELD,
-        Creation { name: "Lost".into(), sound_table: SOUNDS, ..Creation::new(0x0200_FFFF, Some(town())) },
-    );
+    scene.create(HELD, Creation { sound_table: SOUNDS, ..Creation::new(0x0200_FFFF, Some(town())) });
     scene.create(
         IT,
         Creation { motion_table: 0x0900_FFFF, script_table: 0x0200_0001, ..Creation::new(PROBE, Some(town())) },
     );
     scene.then(IT, script(Effect::Smoke), 0.0).then(HELD, Event::Sound { key: 77, volume: 1.0 }, 0.1);
     assert!(scene.world.live.get(HELD).is_none() && !scene.entity(IT).is_hidden);
-    assert_eq!(scene.life.label(HELD).unwrap().name, "Lost");
+    assert_eq!(scene.life.figure(HELD).unwrap().place.position(), town().position());
     assert!(scene.life.take_sounds().any(|request| request.sound == Sound::Table { table: SOUNDS, key: 77 }));
 }
 

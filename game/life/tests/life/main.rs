@@ -4,6 +4,6 @@ mod bits;
 mod cost;
 mod hooks;
 mod movement;
-mod offline;
+
 mod records;
 mod scene;

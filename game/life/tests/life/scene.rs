@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use storm_geometry::{Landblock, Place, Pose, Position};
 use storm_jobs::Pool;
-use storm_life::{Creation, Event, Life, OWN_GUIDS, Offline};
+use storm_life::{Creation, Event, Life, OWN_GUIDS};
 use storm_physics::Body;
 use storm_sim::{Intent, Player, Surroundings};
 use storm_world::{Entity, Land, World};
@@ -39,7 +39,6 @@ pub(crate) struct Scene {
     pub(crate) life: Life,
     pub(crate) player: Player,
     pub(crate) intent: Intent,
-    pub(crate) offline: Option<Offline>,
     pub(crate) radius: u32,
     pub(crate) sees: bool,
     seen: Vec<bool>,
@@ -53,8 +52,8 @@ impl Scene {
         let surroundings = Surroundings::new(dats, Arc::new(|_| Vec::new())).unwrap();
         let (life, player) =
             (Life::new(&world, surroundings.shapes().clone()), Player::new(Body::human(), beside([-3.0, 0.0, 0.0])));
-        let (intent, offline, radius, sees, seen) = (Intent::default(), None, 0, true, Vec::new());
-        let mut scene = Self { pool, world, surroundings, life, player, intent, offline, radius, sees, seen };
+        let (intent, radius, sees, seen) = (Intent::default(), 0, true, Vec::new());
+        let mut scene = Self { pool, world, surroundings, life, player, intent, radius, sees, seen };
         scene.run(0.0);
         scene
     }
@@ -83,7 +82,6 @@ impl Scene {
     pub(crate) fn frame(&mut self, dt: f32) {
         self.life.drive(PLAYER, &mut self.player, dt, self.intent, self.surroundings.space()).unwrap();
         let viewer = self.viewer();
-        self.offline.iter_mut().for_each(|offline| offline.update(dt, viewer, &mut self.life));
         self.life.advance(dt, &mut self.world, self.surroundings.space_mut(), viewer, &self.pool);
         self.world.list_live(&self.pool);
         self.seen.clear();

@@ -18,7 +18,7 @@ struct Pixels {
 }
 
 fn from_the_common_room() -> (Studio, Camera, Pixels) {
-    let (mut studio, place) = (Studio::open(&crate::game::tests::demo_folder()), COMMON_ROOM.parse().unwrap());
+    let (mut studio, place) = (Studio::open(&demo_folder()), COMMON_ROOM.parse().unwrap());
     let camera = Camera::new(studio.engine.arrive(&place).unwrap(), OUT_OF_THE_DOOR, 1.0, SIZE);
     let land = studio.land.clone();
     let referee = Referee::new(&land, &studio.engine).unwrap();
@@ -126,4 +126,10 @@ fn a_live_entitys_lamp_lights_the_room_from_wherever_it_is() {
     });
     // The view is southward, so east is on the left.
     assert!(in_the_east[0] > in_the_east[1].max(0) && in_the_west[1] > in_the_west[0].max(0));
+}
+
+/// Where the integration tests keep the demo world too: under `target/tmp`.
+fn demo_folder() -> std::path::PathBuf {
+    let cache = std::env::current_exe().unwrap().ancestors().nth(3).unwrap().join("tmp");
+    storm_demo::cached(&cache, storm_demo::Scale::Normal, &storm_jobs::Pool::new(1)).unwrap()
 }

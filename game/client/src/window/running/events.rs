@@ -1,60 +1,199 @@
-//! What events and keys do to an open window.
+//! Whom an event is meant for, and what keys do to an open window.
 
-use storm_world::LARGEST_RADIUS;
-use winit::event::WindowEvent;
+use storm_settings::{KeyAction, LARGEST_DISTANCE, LARGEST_SIDE, Preset};
+use storm_state::Wish;
+use winit::dpi::PhysicalSize;
+use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
 
-use super::Running;
-use crate::settings::{Action, Settings};
+use super::{Game, Running};
+use crate::settings::{Button, Key, Settings};
 
 const VOLUME_STEP: u32 = 10;
 
+/// Whether it is done from its key even while a box has the keyboard.
+fn outranks_typing(button: Button, action: KeyAction) -> bool {
+    let is_function_key = matches!(button, Button::Key(key) if (KeyCode::F1..=KeyCode::F35).contains(&key));
+    is_function_key
+        && matches!(action, KeyAction::Quit | KeyAction::Fullscreen | KeyAction::Screenshot | KeyAction::Connect)
+}
+
 impl Running {
-    pub(in crate::window) fn event(&mut self, event: &WindowEvent) {
-        match *event {
-            WindowEvent::CloseRequested => self.is_closed = true,
-            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
-            WindowEvent::Focused(has_focus) => self.is_in_background = !has_focus,
-            _ => {}
-        }
-        if self.hud.takes(&self.window, event, &self.input, &mut self.game, &mut self.preferences.settings) {
-            self.input.release_all(&self.window);
-            return;
-        }
-        let was_looking = self.input.is_looking();
-        match self.input.event(&self.window, event) {
-            // The first press frees the cursor and the selection, and only the next opens the menu.
-            Some(Action::Menu) if was_looking || self.game.selection.is_some() || self.game.refusal.is_some() => {
-                (self.game.selection, self.game.refusal) = (None, None);
-            }
-            Some(action) => self.act(action),
-            None => {}
-        }
-        self.hud.menu.is_open &= !self.input.is_looking();
+    pub(in crate::window) fn raw_motion(&mut self, counts: (f64, f64)) {
+        self.game.mouse.raw(counts);
     }
 
-    fn act(&mut self, action: Action) {
+    pub(in crate::window) fn event(&mut self, event: &WindowEvent) {
+        let is_for_panels = match *event {
+            // On gaining focus, some platforms report the keys that are down, such as the Tab of Alt+Tab.
+            WindowEvent::KeyboardInput { is_synthetic: true, .. } => false,
+            WindowEvent::KeyboardInput { event: KeyEvent { physical_key, state, repeat, .. }, .. } => {
+                match physical_key {
+                    // The key that opened a box must not repeat into it.
+                    _ if repeat => self.game.was_typing && self.is_typing(),
+                    PhysicalKey::Code(key) => self.button(Button::Key(key), state),
+                    PhysicalKey::Unidentified(_) => self.is_typing(),
+                }
+            }
+            WindowEvent::MouseInput { button, state, .. } if let Some(button) = Button::of_mouse(button) => {
+                self.button(button, state)
+            }
+            WindowEvent::MouseInput { .. }
+            | WindowEvent::MouseWheel { .. }
+            | WindowEvent::CursorMoved { .. }
+            | WindowEvent::CursorLeft { .. } => self.pointer(event),
+            _ => self.game.window_event(event),
+        };
+        if is_for_panels {
+            self.hud.pass_on(&self.game.window, event);
+        }
+        self.game.interface.menu.is_open &= !self.game.mouse.is_looking();
+    }
+
+    fn is_typing(&self) -> bool {
+        let Game { interface, play, .. } = &self.game;
+        interface.is_modal(&play.mirror.state) || (interface.menu.is_open && self.hud.is_editing())
+    }
+
+    /// Says whether the panels are to hear of it.
+    fn pointer(&mut self, event: &WindowEvent) -> bool {
+        let Game { mouse, interface, play, preferences, size, .. } = &mut self.game;
+        let (was_looking, was_over) = (mouse.is_looking(), self.hud.is_over(interface, mouse.cursor));
+        let is_taken = !was_looking && (was_over || interface.is_modal(&play.mirror.state));
+        if !is_taken || matches!(event, WindowEvent::CursorMoved { .. }) {
+            mouse.event(event, preferences.settings.input.preset, *size);
+        }
+        if is_taken || mouse.is_looking() != was_looking || self.hud.is_over(interface, mouse.cursor) {
+            self.hud.hurry();
+        }
+        !was_looking && !mouse.is_looking()
+    }
+
+    /// Says whether it is typed into a box. Keys that play the game must not pile up for the next box that opens.
+    fn button(&mut self, button: Button, state: ElementState) -> bool {
+        let (is_typing, game) = (self.is_typing(), &mut self.game);
+        // A modifier that is let go with no other key is bound itself.
+        let is_chosen = if button.modifier().is_some() { !state.is_pressed() } else { state.is_pressed() };
+        let rebinding = game.interface.menu.rebinding.filter(|_| game.interface.menu.is_open);
+        if !state.is_pressed() {
+            game.keyboard.release(button);
+        }
+        match rebinding {
+            Some(action) if is_chosen => game.rebind(action, Key(game.keyboard.modifier(), button)),
+            _ if !state.is_pressed() => return is_typing,
+            Some(_) => game.keyboard.note(button),
+            None if is_typing && !game.keyboard.action_of(button).is_some_and(|it| outranks_typing(button, it)) => {
+                game.was_typing = true;
+                return true;
+            }
+            None => {
+                game.was_typing = false;
+                game.keyboard.press(button).into_iter().for_each(|action| self.act(action, button));
+            }
+        }
+        false
+    }
+
+    fn act(&mut self, action: KeyAction, button: Button) {
         let (engine, game) = (&mut self.engine, &mut self.game);
-        let Settings { graphics, sound, .. } = &mut self.preferences.settings;
+        let (Settings { graphics, sound, window, input, .. }, play) = (&mut game.preferences.settings, &mut game.play);
         match action {
-            Action::Quit => self.is_closed = true,
-            Action::Screenshot => self.wants_screenshot = true,
-            Action::Fly => game.fly_or_land(),
-            Action::Use => game.use_selection(),
-            Action::FirstPerson => game.chase.first_person = !game.chase.first_person,
-            Action::Freeze => engine.freeze_or_thaw(),
-            Action::Earlier => engine.time.day_share = (engine.time.day_share - 1.0 / 24.0).rem_euclid(1.0),
-            Action::Later => engine.time.day_share = (engine.time.day_share + 1.0 / 24.0).rem_euclid(1.0),
-            Action::Weather => {
+            // Mouse look is this preset's default, but the cursor is not taken before the user has begun to play.
+            KeyAction::Forward | KeyAction::Back | KeyAction::Left | KeyAction::Right => {
+                if input.preset == Preset::Wasd && !matches!(button, Button::Key(KeyCode::ArrowUp | KeyCode::ArrowDown))
+                {
+                    game.mouse.look(true);
+                }
+            }
+            // The first press frees the cursor and the selection, and only the next opens the menu.
+            KeyAction::Menu
+                if game.mouse.is_looking()
+                    || play.mirror.state.selection.is_some()
+                    || play.refusal.is_some() && play.mirror.state.source.is_steered() =>
+            {
+                game.mouse.look(false);
+                [Wish::Select(None), Wish::DismissRefusal].into_iter().for_each(|wish| play.grant(wish));
+            }
+            KeyAction::Quit => game.is_closed = true,
+            KeyAction::Screenshot => game.wants_screenshot = true,
+            KeyAction::Fly => play.grant(Wish::FlyOrLand),
+            KeyAction::Use => play.grant(Wish::Use),
+            KeyAction::FirstPerson => window.first_person = !window.first_person,
+            KeyAction::Names => window.names = !window.names,
+            KeyAction::Freeze => game.switches.is_frozen = !game.switches.is_frozen,
+            KeyAction::Earlier => engine.time.day_share = (engine.time.day_share - 1.0 / 24.0).rem_euclid(1.0),
+            KeyAction::Later => engine.time.day_share = (engine.time.day_share + 1.0 / 24.0).rem_euclid(1.0),
+            KeyAction::Weather => {
                 engine.time.weather = (engine.time.weather + 1) % engine.world.sky.weathers().len().max(1)
             }
-            Action::Mute => sound.mute = !sound.mute,
-            Action::Quieter => sound.volume = sound.volume.saturating_sub(VOLUME_STEP),
-            Action::Louder => sound.volume = (sound.volume + VOLUME_STEP).min(100),
-            Action::Nearer => graphics.land_distance = graphics.land_distance.saturating_sub(1),
-            Action::Farther => graphics.land_distance = (graphics.land_distance + 1).min(LARGEST_RADIUS),
-            Action::Fullscreen => graphics.fullscreen = !graphics.fullscreen,
+            KeyAction::Mute => sound.mute = !sound.mute,
+            KeyAction::Quieter => sound.volume = sound.volume.saturating_sub(VOLUME_STEP),
+            KeyAction::Louder => sound.volume = (sound.volume + VOLUME_STEP).min(100),
+            KeyAction::Nearer => graphics.land_distance = graphics.land_distance.saturating_sub(1),
+            KeyAction::Farther => graphics.land_distance = (graphics.land_distance + 1).min(LARGEST_DISTANCE),
+            KeyAction::Fullscreen => graphics.fullscreen = !graphics.fullscreen,
+            _ => {
+                if game.interface.press(action, &play.mirror.state, &mut game.actions) {
+                    self.hud.reopen();
+                }
+            }
+        }
+        self.hud.hurry();
+        game.yield_to_boxes();
+        game.mouse.hold_cursor(&game.window);
+    }
+}
+
+impl Game {
+    /// Lets go of the keys and the cursor while a box has them, whether a key or the server has opened it.
+    pub(super) fn yield_to_boxes(&mut self) {
+        if self.interface.is_modal(&self.play.mirror.state) {
+            self.keyboard.let_go();
+            self.mouse.look(false);
+        }
+    }
+
+    /// Says that the panels are to hear of it too.
+    fn window_event(&mut self, event: &WindowEvent) -> bool {
+        match *event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+            WindowEvent::Resized(size) => self.resize(size),
+            WindowEvent::Focused(true) => self.is_in_background = false,
+            WindowEvent::Focused(false) => {
+                self.is_in_background = true;
+                self.keyboard.let_go();
+                self.mouse.look(false);
+            }
             _ => {}
         }
-        self.hud.act(action);
+        true
+    }
+
+    fn resize(&mut self, size: PhysicalSize<u32>) {
+        let is_new = std::mem::replace(&mut self.size, size.into()) != <[u32; 2]>::from(size);
+        let Settings { window: saved, graphics, .. } = &mut self.preferences.settings;
+        if is_new && !self.size.contains(&0) && !graphics.fullscreen && self.window.fullscreen().is_none() {
+            saved.maximised = self.window.is_maximized();
+            if !saved.maximised {
+                let size: [u32; 2] = size.to_logical::<u32>(self.window.scale_factor()).into();
+                [saved.width, saved.height] = size.map(|side| side.clamp(1, LARGEST_SIDE));
+            }
+        }
+    }
+
+    fn rebind(&mut self, action: KeyAction, key: Key) {
+        self.interface.menu.rebinding = None;
+        if key.1 == Button::Key(KeyCode::Escape) {
+            return;
+        }
+        if let Some((_, old)) = self.keyboard.bindings.iter().find(|&&(bound, old)| bound == key && old != action) {
+            self.play.mirror.state.chat.note(format_args!(
+                "{} is no longer the key for: {}",
+                key.cap(),
+                old.description()
+            ));
+        }
+        self.preferences.settings.keys.bind(action, key);
     }
 }

@@ -1,0 +1,113 @@
+//! `portalstorm connect`: plays on a server.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use storm_net::{Action, Choice, Connection, Event, Phase, Request};
+use storm_state::{one_line, printable};
+
+use crate::cli::Common;
+use crate::credentials::{Credentials, DEFAULT_SERVER};
+use crate::interrupt::Interrupt;
+use crate::net::Report;
+use crate::output;
+use crate::window::{self, Opening};
+
+const POLLING_PERIOD: Duration = Duration::from_millis(10);
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// The server; the port is 9000 if it is left out
+    #[arg(value_name = "HOST:PORT", default_value = DEFAULT_SERVER)]
+    server: String,
+    /// The account. Its password comes from $PORTALSTORM_PASSWORD or a prompt
+    #[arg(long, value_name = "NAME")]
+    account: String,
+    /// The character to play [default: ask, or headless the first]
+    #[arg(long, value_name = "NAME")]
+    character: Option<String>,
+    /// Create that character if the account lacks it
+    #[arg(long, requires = "character")]
+    create: bool,
+    /// Enter the world with no window, and report what the server sent
+    #[arg(long)]
+    pub(crate) headless: bool,
+    /// How long to stay in the world, headless
+    #[arg(long, value_name = "N", default_value = "10", value_parser = seconds)]
+    seconds: Duration,
+    #[command(flatten)]
+    window: window::Options,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("expected a number of seconds".into())
+}
+
+/// `password` is the one that a launcher gave.
+pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) -> Result<()> {
+    let prompt =
+        || io::stdin().is_terminal().then(|| rpassword::prompt_password(format!("Password for {}: ", options.account)));
+    let password = match password.or_else(|| std::env::var("PORTALSTORM_PASSWORD").ok()) {
+        None => prompt().transpose().context("could not read the password")?,
+        given => given,
+    };
+    let unnamed = if options.headless { Choice::First } else { Choice::Ask };
+    let credentials = Credentials {
+        server: options.server.clone(),
+        account: options.account.clone(),
+        password: password.unwrap_or_default(),
+        choice: options
+            .character
+            .clone()
+            .map_or(unnamed, if options.create { Choice::NamedOrNew } else { Choice::Named }),
+        summarise: common.json || options.headless,
+    };
+    if !options.headless {
+        return window::run(common, &options.window, Opening::Connect(credentials));
+    }
+    anyhow::ensure!(
+        !credentials.password.is_empty(),
+        "there is no password: set PORTALSTORM_PASSWORD, or run in a terminal"
+    );
+    let mut connection = credentials.open(common.files.open_unless_demo()?.as_ref())?;
+    stay(&mut connection, options.seconds, &common.interrupt)?;
+    output::report(common.json, &Report(connection.close()))
+}
+
+/// Counts `time` from entering the world, and then makes sure that the server is still there.
+fn stay(connection: &mut Connection, time: Duration, interrupt: &Interrupt) -> Result<()> {
+    let (mut entered, mut is_leaving): (Option<Instant>, _) = (None, false);
+    while !interrupt.is_raised() {
+        if !is_leaving && entered.is_some_and(|entered| entered.elapsed() >= time) {
+            is_leaving = true;
+            connection.request(Request::Listen)?;
+        }
+        match connection.poll() {
+            Some(Event::Placed { teleported: true, .. }) => {
+                connection.request(Action::Arrived.into())?;
+                entered.get_or_insert_with(Instant::now);
+            }
+            Some(Event::Chat(chat)) => printable(&chat).into_iter().for_each(output::note),
+            Some(Event::Question(question)) => output::note(one_line(&question.to_string())),
+            Some(Event::Quiet(false)) if is_leaving => return Ok(()),
+            Some(Event::Quiet(true)) if is_leaving => bail!("the server has stopped answering"),
+            Some(Event::Phase(Phase::Choosing)) if entered.is_some() => {
+                bail!("the server has logged the character off")
+            }
+
+            Some(Event::Refused(why)) => {
+                bail!("{}. --character NAME chooses one, and with --create makes it", one_line(&why))
+            }
+            Some(Event::Ended(ending)) => bail!("{}", one_line(&ending.to_string())),
+            Some(_) => {}
+            None => std::thread::sleep(POLLING_PERIOD),
+        }
+    }
+    // One who never got in has shown nothing.
+    if entered.is_some() { Ok(()) } else { interrupt.check() }
+}

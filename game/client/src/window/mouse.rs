@@ -1,0 +1,106 @@
+//! The mouse in the world: looking, clicking and zooming.
+
+use std::time::Instant;
+
+use storm_play::Controls;
+use storm_settings::{Input, Preset};
+use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use winit::window::{CursorGrabMode, Window};
+
+use super::motion::Motion;
+
+/// What a touchpad must scroll to count as one notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 40.0;
+/// Where the crosshair is from behind the player, in shares of the screen: over its head, not on its back.
+const OVER_THE_HEAD: [f32; 2] = [0.5, 0.33];
+
+#[derive(Default)]
+pub(super) struct Mouse {
+    /// In pixels.
+    pub(super) cursor: Option<[f64; 2]>,
+    /// Whether the player's body is in the middle of the picture.
+    pub(super) is_behind_player: bool,
+    is_looking: bool,
+    is_grabbed: bool,
+    motion: Motion,
+    click: Option<[f32; 2]>,
+    zoom: f32,
+}
+
+impl Mouse {
+    /// Whether it turns the view, and so has no cursor.
+    pub(super) fn is_looking(&self) -> bool {
+        self.is_looking
+    }
+
+    /// Where a click lands while it has no cursor.
+    pub(super) fn aim(&self) -> Option<[f32; 2]> {
+        self.is_looking.then_some(if self.is_behind_player { OVER_THE_HEAD } else { [0.5; 2] })
+    }
+
+    /// `size` is the window's.
+    pub(super) fn event(&mut self, event: &WindowEvent, preset: Preset, size: [u32; 2]) {
+        match *event {
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } if state.is_pressed() => {
+                let share = |cursor: [f64; 2]| [0, 1].map(|axis| cursor[axis] as f32 / size[axis].max(1) as f32);
+                self.click = self.aim().or(self.cursor.map(share));
+            }
+            WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => match preset {
+                Preset::Wasd => self.look(self.is_looking != state.is_pressed()),
+                Preset::Original => self.look(state.is_pressed()),
+            },
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => self.zoom += notches,
+            WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(moved), .. } => {
+                self.zoom += moved.y as f32 / PIXELS_PER_NOTCH;
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                let from = self.cursor.replace(position.into()).unwrap_or(position.into());
+                self.motion.cursor([position.x - from[0], position.y - from[1]]);
+            }
+            WindowEvent::CursorLeft { .. } if self.is_looking => self.cursor = None,
+            _ => {}
+        }
+    }
+
+    /// Before the desktop's acceleration.
+    pub(super) fn raw(&mut self, (across, down): (f64, f64)) {
+        self.motion.raw([across, down], Instant::now());
+    }
+
+    pub(super) fn look(&mut self, is_looking: bool) {
+        if !std::mem::replace(&mut self.is_looking, is_looking) {
+            self.motion.take(Instant::now());
+        }
+    }
+
+    /// Takes the cursor or gives it back, if that is due.
+    pub(super) fn hold_cursor(&mut self, window: &Window) {
+        let grabs = self.is_looking && !self.motion.needs_cursor();
+        if std::mem::replace(&mut self.is_grabbed, grabs) == grabs {
+            return;
+        }
+        // Each platform has only one of the two grabs. Without either, looking still works.
+        let modes: &[_] =
+            if grabs { &[CursorGrabMode::Locked, CursorGrabMode::Confined] } else { &[CursorGrabMode::None] };
+        let has_worked = modes.iter().any(|&mode| window.set_cursor_grab(mode).is_ok());
+        let is_x11 = window
+            .window_handle()
+            .is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)));
+        self.motion.expect_echoes(grabs && has_worked && is_x11);
+        window.set_cursor_visible(!grabs);
+    }
+
+    /// Adds what it has done since the last frame to what the `keys` ask.
+    pub(super) fn take(&mut self, keys: Controls, input: &Input) -> Controls {
+        let degrees = if self.is_looking { input.sensitivity } else { 0.0 };
+        let [across, down] = self.motion.take(Instant::now()).map(|counts| (counts * degrees) as f32);
+        Controls {
+            look: [across, if input.invert_mouse { down } else { -down }],
+            orbits: input.preset == Preset::Original && self.is_looking,
+            zoom: std::mem::take(&mut self.zoom),
+            click: self.click.take(),
+            ..keys
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Choosing the game's files.
+
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+
+use storm_setup::FileOptions;
+use storm_ui::Folders;
+
+use super::{Game, Running};
+use crate::cli::Common;
+use crate::session::Session;
+
+/// The desktop's dialog for a folder. It blocks its thread, and the window must go on drawing.
+#[derive(Default)]
+pub(super) struct Picker(Option<JoinHandle<Option<PathBuf>>>);
+
+impl Picker {
+    pub(super) fn open(&mut self) {
+        let dialog = || rfd::FileDialog::new().set_title("The folder with Asheron's Call's files").pick_folder();
+        self.0 = Some(std::thread::spawn(dialog));
+    }
+}
+
+impl Running {
+    pub(super) fn describe_files(&mut self) {
+        let Game { session, preferences, sheet, .. } = &mut self.game;
+        sheet.status.devices.clear();
+        sheet.status.folders = Folders {
+            game: (!session.is_demo).then(|| session.folder().display().to_string()),
+            settings: preferences.file.path().with_file_name("").display().to_string(),
+            log: crate::fatal::log_path().display().to_string(),
+            is_picking: false,
+        };
+    }
+}
+
+impl Game {
+    pub(super) fn watch_picker(&mut self) {
+        let finished = self.picker.0.take_if(|picker| picker.is_finished());
+        self.sheet.status.folders.is_picking = self.picker.0.is_some();
+        match finished.map(|picker| picker.join().ok().flatten().filter(|_| self.play.mirror.state.source.lets_roam()))
+        {
+            Some(Some(folder)) => self.open_folder(folder),
+            // A desktop without a dialog looks just like one that was cancelled.
+            Some(None) => {
+                self.interface.menu.complaint = Some("No folder was chosen. Its path can be pasted too.".into())
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn open_folder(&mut self, folder: PathBuf) {
+        let (folder, menu) = (std::path::absolute(&folder).unwrap_or(folder), &mut self.interface.menu);
+        match Session::open(&Common {
+            files: FileOptions::at(folder.clone()),
+            at: None,
+            weather: None,
+            ..self.session.common.clone()
+        }) {
+            Ok(session) => {
+                (self.preferences.settings.dat_dir, self.next_session) = (Some(folder), Some(session));
+                (menu.is_open, menu.complaint) = (false, None);
+            }
+            Err(why) => menu.complaint = Some(format!("{why:#}")),
+        }
+    }
+}

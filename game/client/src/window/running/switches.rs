@@ -1,0 +1,65 @@
+//! The performance overlay's figures and switches, from the engine and back.
+
+use clap::ValueEnum;
+use storm_frame::Engine;
+use storm_ui::{Figures, Switches};
+
+use super::Running;
+use crate::trace::Probe;
+
+const VIEWS: [&str; 3] = ["portals", "stencil layers", "collision"];
+
+fn culling(engine: &mut Engine) -> [(&'static str, &mut bool); 3] {
+    let culling = &mut engine.culling;
+    [("portals", &mut culling.portals), ("landblocks", &mut culling.landblocks), ("parts", &mut culling.parts)]
+}
+
+/// Whether the debug view with this name is on.
+pub(super) fn shows(switches: &Switches, view: &str) -> bool {
+    switches.views.contains(&(view, true))
+}
+
+impl Running {
+    pub(super) fn read_switches(&mut self) {
+        let (engine, switches, probes) = (&mut self.engine, &mut self.game.switches, &self.game.session.common.probes);
+        switches.culling = culling(engine).map(|(name, is_on)| (name, *is_on)).into();
+        switches.views = VIEWS.map(|name| (name, shows(switches, name))).into();
+        switches.probes = Probe::value_variants().iter().map(|&probe| (probe.name(), probes.is_on(probe))).collect();
+    }
+
+    pub(super) fn apply_switches(&mut self) {
+        let (engine, switches, probes) = (&mut self.engine, &self.game.switches, &self.game.session.common.probes);
+        culling(engine).into_iter().zip(&switches.culling).for_each(|((_, is_on), wanted)| *is_on = wanted.1);
+        engine.renderer.tints_layers = shows(switches, "stencil layers");
+        for (&probe, &(_, is_on)) in Probe::value_variants().iter().zip(&switches.probes) {
+            if probes.is_on(probe) != is_on {
+                probes.switch(probe, is_on);
+            }
+        }
+    }
+
+    pub(super) fn figures(&self) -> Figures {
+        let (pace, counts) = (&self.game.pace, self.engine.counts());
+        let named = |on: &'static str, times: &[(&str, f64)]| -> Vec<_> {
+            times.iter().map(|(name, ms)| (format!("{on} {name}"), *ms)).collect()
+        };
+        Figures {
+            history: pace.history.clone().into(),
+            low_fps: pace.low_fps(),
+            times: [named("CPU", &pace.rates.jobs), named("GPU", &pace.rates.passes)].concat(),
+            counts: vec![
+                ("cells", counts.rooms as u64),
+                ("layers", counts.layers as u64),
+                ("flood steps", counts.flood_steps.into()),
+                ("draw commands", counts.draw_commands.into()),
+                ("instances", counts.instances),
+                ("triangles", counts.triangles),
+                ("live entities", counts.live_entities as u64),
+                ("blocks queued", counts.landblocks_queued as u64),
+                ("memory MB", memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem as u64 >> 20)),
+                ("device MB", counts.device_mb),
+                ("workers", self.game.session.pool.workers() as u64),
+            ],
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The offline world's rules: the protocol's actions in, and its messages out.
+
+mod doors;
+mod messages;
+mod townsfolk;
+mod using;
+
+use std::collections::VecDeque;
+
+use storm_demo::{Body, Population};
+use storm_geometry::{Landblock, Place, Position, behaviour, state};
+use storm_net::{Action, Change, ChatKind, Object, WorldMessage};
+use ultraviolet::Vec3;
+
+use crate::doors::Door;
+use crate::messages::{appearance, change, creature, door_motion, marked, said, teleport, thing};
+use crate::townsfolk::{Walker, standing};
+use crate::using::Approach;
+
+/// The player's guid.
+pub const PLAYER: u32 = 0x5000_0001;
+/// The game's own.
+pub const HUMAN: Body = Body { setup: 0x0200_0001, motion_table: 0x0900_0001, sound_table: 0 };
+const FIRST_DOOR: u32 = 0x7000_0000;
+const FIRST_PORTAL: u32 = 0x7100_0000;
+const FIRST_PERSON: u32 = 0x8000_0000;
+/// A portal takes a player whose feet are this near its own.
+const PORTAL_REACH: f32 = 1.0;
+
+/// A host has no physics, so whoever shows its world tells it where things have got to.
+pub struct Sightings<'a> {
+    /// The player's feet, or the eye where there is no player.
+    pub viewer: Position,
+    /// Where the object with a guid is shown.
+    pub of: &'a dyn Fn(u32) -> Option<Position>,
+}
+
+/// A world's people, doors and portals, and a player among them.
+#[derive(Default)]
+pub struct Host {
+    population: Population,
+    doors: Vec<Door>,
+    walkers: Vec<Walker>,
+    /// Where the player was at the last update. Only what is in that landblock or next to it exists.
+    viewer: Option<Position>,
+    /// Where it entered.
+    start: Option<Place>,
+    teleports: u16,
+    approach: Option<Approach>,
+    /// Whether the player has been in a portal ever since the last teleport.
+    is_in_portal: bool,
+    messages: VecDeque<WorldMessage>,
+}
+
+fn between(from: Position, to: Position) -> Vec3 {
+    to.seen_from(from.cell.landblock()) - from.point
+}
+
+impl Host {
+    /// With no player yet. The default has nobody and nothing in it.
+    pub fn new(population: Population) -> Self {
+        let (doors, walkers) = (population.doors.len(), population.townsfolk.len());
+        let messages = VecDeque::with_capacity(4 * (doors + walkers) + 1);
+        let (doors, walkers) = (vec![Door::default(); doors], vec![Walker::default(); walkers]);
+        Self { population, doors, walkers, messages, ..Self::default() }
+    }
+
+    /// Puts the player at `start`, as the game's human if the dats have that.
+    pub fn with_player(mut self, start: Place, has_human: bool) -> Self {
+        let player =
+            creature(thing(PLAYER, "You", if has_human { HUMAN } else { Body::default() }, start), behaviour::PLAYER);
+        self.messages.extend([WorldMessage::Player(PLAYER), WorldMessage::Create(Box::new(player))]);
+        Self { start: Some(start), ..self }
+    }
+
+    /// The next message, if there is one.
+    pub fn poll(&mut self) -> Option<WorldMessage> {
+        self.messages.pop_front()
+    }
+
+    /// Takes what the player does.
+    pub fn act(&mut self, action: Action) {
+        match action {
+            Action::Use(guid) => self.approach = Some(Approach::new(guid)),
+            Action::Move { .. } => self.approach = None,
+            Action::Recall => self.start.into_iter().for_each(|start| self.send_player_to(start)),
+            Action::Talk(_) | Action::Tell { .. } => {
+                let advice = said(ChatKind::Notice, "", "Nobody hears you: F2 connects to a server.");
+                self.messages.push_back(WorldMessage::Chat(advice));
+            }
+            Action::Arrived | Action::Position { .. } | Action::Jump { .. } | Action::Answer(..) => {}
+        }
+    }
+
+    /// Moves on by `dt` seconds.
+    pub fn update(&mut self, dt: f32, sightings: &Sightings<'_>) {
+        let viewer = sightings.viewer;
+        let old = self.viewer.replace(viewer).map(|old| old.cell.landblock());
+        if old != Some(viewer.cell.landblock()) {
+            self.follow(old, viewer.cell.landblock());
+        }
+        self.approach(dt, sightings);
+        for index in 0..self.walkers.len() {
+            if let Some(position) = (sightings.of)(FIRST_PERSON + index as u32) {
+                self.walk(index, position, dt);
+            }
+        }
+        (0..self.doors.len()).for_each(|index| self.swing(index, dt));
+        let mut portals = self.population.portals.iter();
+        let entered = portals.find(|portal| between(viewer, portal.place.position()).mag() < PORTAL_REACH);
+        let (destination, was_in_portal) = (entered.map(|it| it.destination), self.is_in_portal);
+        self.is_in_portal = destination.is_some();
+        destination.filter(|_| !was_in_portal).into_iter().for_each(|place| self.send_player_to(place));
+    }
+
+    fn send_player_to(&mut self, place: Place) {
+        self.messages.push_back(teleport(PLAYER, place, &mut self.teleports));
+    }
+
+    /// Creates what comes within range of `centre`, and removes what leaves it.
+    fn follow(&mut self, old: Option<Landblock>, centre: Landblock) {
+        let messages = &mut self.messages;
+        let mut sync = |guid: u32, home: Position, create: &dyn Fn() -> Object| match [old, Some(centre)]
+            .map(|from| from.is_some_and(|from| from.rings_from(home.cell.landblock()) <= 1))
+        {
+            [false, true] => messages.push_back(WorldMessage::Create(Box::new(create()))),
+            [true, false] => messages.push_back(change(guid, Change::Delete)),
+            _ => {}
+        };
+        for ((guid, it), door) in (FIRST_DOOR..).zip(&self.population.doors).zip(&self.doors) {
+            sync(guid, it.place.position(), &|| {
+                let mut object = thing(guid, &it.name, it.body, it.place);
+                (object.physics.motion, object.weenie.behaviour) = (Some(door_motion(door.is_open())), behaviour::DOOR);
+                object.physics.state = if door.is_open() { state::ETHEREAL } else { 0 };
+                object
+            });
+        }
+        for (guid, it) in (FIRST_PORTAL..).zip(&self.population.portals) {
+            let portal = || thing(guid, &it.name, it.body, it.place);
+            sync(guid, it.place.position(), &|| marked(portal(), state::ETHEREAL | state::LIT, behaviour::PORTAL));
+        }
+        for ((guid, it), walker) in (FIRST_PERSON..).zip(&self.population.townsfolk).zip(&mut self.walkers) {
+            let Some(first) = it.route.first() else { continue };
+            sync(guid, first.position, &|| {
+                let mut person = creature(thing(guid, &it.name, it.body, standing(&it.route, walker.stop)), 0);
+                (person.appearance, person.physics.counters.teleport) = (appearance(&it.outfit), walker.teleports);
+                person
+            });
+            if centre.rings_from(first.position.cell.landblock()) > 1 {
+                (walker.is_walking, walker.timer) = (false, 0.0);
+            }
+        }
+    }
+}

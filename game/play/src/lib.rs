@@ -1,0 +1,20 @@
+//! The player in the world. A [`Mirror`] turns a link's events into a state and a scene; [`Play`] adds a player who
+//! moves in it, and tells the link what that does.
+
+mod controls;
+mod flyer;
+mod mirror;
+mod offscreen;
+mod play;
+mod reporter;
+mod survey;
+mod translate;
+mod typed;
+mod view;
+mod wishes;
+
+pub use controls::Controls;
+pub use flyer::EYE_HEIGHT;
+pub use mirror::{Mirror, scenery_of};
+pub use offscreen::FIXED_STEP;
+pub use play::Play;

@@ -1,0 +1,64 @@
+//! A scene in fixed steps, each of which waits for all that it needs, so that every run is the same.
+
+use anyhow::Result;
+use storm_frame::{Director, Engine, Shot};
+use storm_geometry::Position;
+use storm_jobs::Pool;
+use storm_world::{Live, World};
+
+use crate::Mirror;
+
+/// The time step of offscreen commands.
+pub const FIXED_STEP: f32 = 1.0 / 60.0;
+/// Long enough for smoke to rise and townsfolk to set off.
+const SETTLING_SECONDS: f32 = 5.0;
+
+impl Mirror {
+    /// Waits for all that a viewer needs, and says whether the world was missing any of it.
+    pub fn finish_loading(&mut self, viewer: Position, engine: &mut Engine) -> Result<bool> {
+        self.surroundings.load_now(viewer.cell);
+        let has_streamed = engine.load_around(viewer.cell)?;
+        let Engine { world, uploads, pool, .. } = engine;
+        self.life.finish_loading(world, self.surroundings.space_mut(), viewer, uploads, pool);
+        Ok(engine.load_around(viewer.cell)? || has_streamed)
+    }
+
+    /// Lets a few seconds pass, for the link too if it `listens`.
+    pub fn settle(&mut self, viewer: Position, listens: bool, engine: &mut Engine) -> Result<()> {
+        for _ in 0..(SETTLING_SECONDS / FIXED_STEP) as u32 {
+            self.finish_loading(viewer, engine)?;
+            if listens {
+                self.listen(FIXED_STEP, viewer, |_| {});
+            }
+            self.advance(FIXED_STEP, viewer, &mut engine.world, &engine.pool);
+            self.life.take_sounds().for_each(drop);
+        }
+        self.finish_loading(viewer, engine).map(drop)
+    }
+
+    /// The scene going on, by `seconds` in each frame, before a camera that something else moves.
+    pub fn before<'a>(&'a mut self, camera: &'a mut dyn Director, seconds: f32) -> impl Director {
+        Watched { mirror: self, camera, seconds }
+    }
+}
+
+struct Watched<'a> {
+    mirror: &'a mut Mirror,
+    camera: &'a mut dyn Director,
+    seconds: f32,
+}
+
+impl Director for Watched<'_> {
+    fn advance(&mut self, world: &mut World, pool: &Pool) -> Shot {
+        let shot = self.camera.advance(world, pool);
+        if self.seconds > 0.0 {
+            self.mirror.advance(self.seconds, shot.camera.eye, world, pool);
+            self.mirror.life.take_sounds().for_each(drop);
+        }
+        shot
+    }
+
+    fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
+        self.mirror.life.pose(live, seen, pool);
+    }
+}

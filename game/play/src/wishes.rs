@@ -1,0 +1,119 @@
+//! What keys, clicks and panels ask of the game.
+
+use storm_geometry::{behaviour, state};
+use storm_net::{Action, Object};
+use storm_state::Wish;
+use storm_visibility::Camera;
+use ultraviolet::Vec3;
+
+use crate::Play;
+use crate::flyer::Flyer;
+use crate::play::Motion;
+use crate::typed::Typed;
+
+/// A click on anything farther selects nothing.
+const PICKING_METRES: f32 = 300.0;
+/// With nothing selected, what is this near can be used.
+const REACH_METRES: f32 = 3.5;
+/// Above the feet: where that is seen from, and what of it is looked at.
+const CHEST_HEIGHT: f32 = 1.0;
+/// A bit of an object's usability.
+const UNUSABLE: u32 = 0x1;
+
+/// Whether the user is told of an object at all.
+pub(crate) fn is_listed(object: &Object) -> bool {
+    !object.weenie.is(behaviour::UNLISTED) && object.physics.state & (state::NOT_DRAWN | state::HIDDEN) == 0
+}
+
+impl Play {
+    /// Does it, or says why not.
+    pub fn grant(&mut self, wish: Wish) {
+        let source = self.mirror.state.source;
+        match wish {
+            Wish::Request(request) => _ = self.request(request),
+            Wish::Say(line) => self.say(&line),
+            Wish::Select(guid) => self.mirror.state.selection = guid,
+            Wish::Use => self.use_something(),
+            Wish::Teleport(_) if !source.lets_roam() => self.note("There is no local teleport on a server."),
+            Wish::Teleport(place) => {
+                if !source.is_steered() {
+                    self.motion = Motion::TakingOff(place);
+                }
+                self.mirror.state.selection = None;
+                self.go(place);
+            }
+            Wish::FlyOrLand if !source.lets_roam() => self.note("There is no flying on a server."),
+            Wish::FlyOrLand => self.fly_or_land(),
+            Wish::DismissRefusal => self.refusal = None,
+        }
+    }
+
+    fn note(&mut self, words: impl std::fmt::Display) {
+        self.mirror.state.chat.note(words);
+    }
+
+    fn say(&mut self, line: &str) {
+        match Typed::parse(line) {
+            Typed::Location => {
+                self.place().into_iter().for_each(|place| self.note(format_args!("Your location is: {place}")))
+            }
+            Typed::Answer(words) => self.note(words),
+            Typed::Action(action) => {
+                if self.request(action) && self.mirror.state.is_quiet {
+                    self.note(format_args!("Waiting for the server to take: {line}"));
+                }
+            }
+        }
+    }
+
+    fn fly_or_land(&mut self) {
+        let is_steered = self.mirror.state.source.is_steered();
+        match (&self.motion, self.camera()) {
+            (Motion::Following, _) if is_steered && self.player.is_teleporting() => {
+                self.motion = Motion::TakingOff(self.destination)
+            }
+            (Motion::Following, Some(camera)) => self.motion = Motion::Flying(Flyer::new(camera.eye, camera.forward)),
+            (Motion::Flying(flyer), _) => {
+                let place = flyer.place();
+                self.motion = Motion::Following;
+                self.go(place);
+            }
+            _ => {}
+        }
+    }
+
+    /// A second click on the same object uses it, and a click on anything that is no object clears the selection.
+    pub(crate) fn click(&mut self, [x, y]: [f32; 2], camera: &Camera) {
+        let ray = camera.ray(x * camera.size[0] as f32, y * camera.size[1] as f32);
+        let clicked = self.mirror.surroundings.space().select(camera.eye, ray, PICKING_METRES);
+        if std::mem::replace(&mut self.mirror.state.selection, clicked) == clicked && clicked.is_some() {
+            self.use_something();
+        }
+    }
+
+    fn use_something(&mut self) {
+        self.mirror.state.selection = self.mirror.state.selection.or_else(|| self.within_reach());
+        match self.mirror.state.selection {
+            Some(guid) => _ = self.request(Action::Use(guid)),
+            None => self.note("There is nothing within reach. Click on something to select it."),
+        }
+    }
+
+    /// The nearest thing that can be used and seen. What is behind counts as farther.
+    fn within_reach(&self) -> Option<u32> {
+        let (place, space) = (self.place()?, self.mirror.surroundings.space());
+        let (chest, ahead) =
+            (space.follow(place.position(), Vec3::unit_z() * CHEST_HEIGHT), place.pose.rotation * Vec3::unit_y());
+        let is_usable =
+            |it: &&Object| !it.weenie.is(behaviour::PLAYER) && it.weenie.usability != Some(UNUSABLE) && is_listed(it);
+        let near = self.mirror.state.objects.iter().filter(is_usable).filter_map(|object| {
+            let figure = self.mirror.life.figure(object.guid)?;
+            let middle =
+                figure.place.position().seen_from(chest.cell.landblock()) + Vec3::unit_z() * figure.height / 2.0;
+            let way = middle - chest.point;
+            let is_at_hand = way.mag() < REACH_METRES && space.is_in_sight(object.guid, chest, way);
+            is_at_hand.then(|| (object.guid, way.mag() - way.dot(ahead) / 2.0))
+        });
+        near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(guid, _)| guid)
+    }
+}

@@ -1,0 +1,8 @@
+//! The whole game with no device, in simulated time: on the test server, and in the offline world.
+
+mod objects;
+mod offline;
+mod player;
+mod server;
+mod stage;
+mod using;

@@ -1,0 +1,95 @@
+//! What a player can set, as the settings file holds it. Which key does what is the window's affair.
+
+mod graphics;
+mod keys;
+mod values;
+
+use serde::{Deserialize, Serialize};
+
+pub use crate::graphics::{
+    DEFAULT_FOV, DEFAULT_RADIUS, FIELDS_OF_VIEW, Graphics, LARGEST_DISTANCE, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE,
+    Presenting, Quality,
+};
+pub use crate::keys::{KeyAction, Preset};
+pub use crate::values::name_of;
+use crate::values::{between, by_name, within};
+
+/// In degrees for each count of the mouse.
+pub const SENSITIVITIES: std::ops::RangeInclusive<f64> = 0.001..=10.0;
+/// The longest side of a window or a picture.
+pub const LARGEST_SIDE: u32 = 16_384;
+
+/// The last that let the player in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Server {
+    /// As `HOST:PORT`.
+    pub address: String,
+    /// Its password is never saved.
+    pub account: String,
+}
+
+/// How loud the game is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sound {
+    /// In per cent.
+    #[serde(deserialize_with = "within::<0, 100, _>")]
+    pub volume: u32,
+    /// Whatever the volume.
+    pub mute: bool,
+}
+
+impl Default for Sound {
+    fn default() -> Self {
+        Self { volume: 70, mute: false }
+    }
+}
+
+/// The keys and the mouse.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Input {
+    /// The keys that the player has not changed.
+    #[serde(deserialize_with = "by_name")]
+    pub preset: Preset,
+    /// Within [`SENSITIVITIES`].
+    #[serde(deserialize_with = "sensitivity")]
+    pub sensitivity: f64,
+    /// Looks down when the mouse moves forward.
+    pub invert_mouse: bool,
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self { preset: Preset::Wasd, sensitivity: 0.1, invert_mouse: false }
+    }
+}
+
+fn sensitivity<'a, D: serde::Deserializer<'a>>(from: D) -> Result<f64, D::Error> {
+    between(from, SENSITIVITIES)
+}
+
+/// The window, as the player left it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Window {
+    /// Before the desktop's scaling, and while it is neither maximised nor fills the screen.
+    #[serde(deserialize_with = "within::<1, LARGEST_SIDE, _>")]
+    pub width: u32,
+    /// Likewise.
+    #[serde(deserialize_with = "within::<1, LARGEST_SIDE, _>")]
+    pub height: u32,
+    /// Whatever its size.
+    pub maximised: bool,
+    /// Looks from the player's eyes.
+    pub first_person: bool,
+    /// Shows name tags and the radar.
+    pub names: bool,
+}
+
+impl Default for Window {
+    fn default() -> Self {
+        Self { width: 1280, height: 720, maximised: false, first_person: false, names: true }
+    }
+}

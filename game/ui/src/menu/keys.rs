@@ -1,0 +1,37 @@
+//! The menu's page for keys and the mouse.
+
+use egui::Ui;
+use storm_settings::{Input, KeyAction, Preset};
+
+use super::{choice, row, slider};
+use crate::{Action, KeyRow};
+
+pub(super) fn show(
+    ui: &mut Ui,
+    input: &mut Input,
+    rows: &[KeyRow],
+    rebinding: &mut Option<KeyAction>,
+    actions: &mut Vec<Action>,
+) {
+    choice(ui, "Preset", &mut input.preset, &[(Preset::Wasd, "WASD"), (Preset::Original, "the original's")]);
+    row(ui, "Mouse speed", |ui| {
+        ui.spacing_mut().slider_width = 140.0;
+        ui.add(slider(&mut input.sensitivity, 0.01..=1.0).logarithmic(true).suffix("°"));
+    });
+    row(ui, "Invert the mouse", |ui| drop(ui.checkbox(&mut input.invert_mouse, "")));
+    for &KeyRow { action, ref keys } in rows {
+        let label = match () {
+            () if *rebinding == Some(action) => "press a key; Escape keeps these",
+            () if keys.is_empty() => "none",
+            () => keys,
+        };
+        row(ui, action.description(), |ui| {
+            if ui.button(label).clicked() {
+                *rebinding = Some(action);
+            }
+        });
+    }
+    if ui.button("Back to the preset's keys").clicked() {
+        actions.push(Action::ResetKeys);
+    }
+}

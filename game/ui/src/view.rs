@@ -1,0 +1,136 @@
+//! What the panels read, what they change, and what they ask for.
+
+use storm_settings::{Graphics, Input, KeyAction, Sound, Window};
+use storm_state::{Outlook, Request, State, Wish};
+
+use crate::{Figures, Switches};
+
+/// All that the panels read.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    /// What the player knows.
+    pub state: &'a State,
+    /// What the player sees.
+    pub outlook: &'a Outlook,
+    /// How the program is doing.
+    pub status: &'a Status,
+    /// For the performance overlay, while that is open.
+    pub figures: &'a Figures,
+}
+
+/// What the panels change in place.
+pub struct Choices<'a> {
+    /// The menu's.
+    pub graphics: &'a mut Graphics,
+    /// The menu's.
+    pub sound: &'a mut Sound,
+    /// The menu's.
+    pub input: &'a mut Input,
+    /// Only read.
+    pub window: &'a Window,
+    /// The performance overlay's.
+    pub switches: &'a mut Switches,
+}
+
+/// How the program is doing.
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    /// Frames a second.
+    pub fps: f64,
+    /// For a frame.
+    pub cpu_ms: f64,
+    /// Likewise.
+    pub gpu_ms: f64,
+    /// The time of day, from 0 to 1.
+    pub day_share: f32,
+    /// Its name.
+    pub weather: String,
+    /// So many of so many landblocks, while that is worth showing.
+    pub loading: Option<[usize; 2]>,
+    /// Where a click would land while the mouse has no cursor, in shares of the screen.
+    pub aim: Option<[f32; 2]>,
+    /// Every action, in order.
+    pub keys: Vec<KeyRow>,
+    /// Those that could draw the game; listed once the menu is open.
+    pub devices: Vec<Device>,
+    /// Where things are kept.
+    pub folders: Folders,
+}
+
+/// An action and its keys.
+#[derive(Clone, Debug)]
+pub struct KeyRow {
+    /// What they do.
+    pub action: KeyAction,
+    /// As they are printed; empty if it has none.
+    pub keys: String,
+}
+
+/// A graphics device.
+#[derive(Clone, Debug)]
+pub struct Device {
+    /// As its driver gives it.
+    pub name: String,
+    /// Whether it draws this window.
+    pub is_in_use: bool,
+}
+
+/// Paths, to be shown.
+#[derive(Clone, Debug, Default)]
+pub struct Folders {
+    /// Of the game's files; `None` in the demo world.
+    pub game: Option<String>,
+    /// Of the settings and screenshots.
+    pub settings: String,
+    /// The log file.
+    pub log: String,
+    /// Whether the desktop's dialog for a folder is open.
+    pub is_picking: bool,
+}
+
+/// What a panel asks for. It has no `Debug`, so that the password cannot be printed.
+#[derive(Clone, PartialEq)]
+pub enum Action {
+    /// Of the game.
+    Play(Wish),
+    /// Logs in.
+    Connect {
+        /// As `HOST:PORT`.
+        server: String,
+        /// Its name.
+        account: String,
+        /// Its password.
+        password: String,
+    },
+    /// Gives up a login, and goes back to the offline world.
+    Disconnect,
+    /// Goes to a place, as it was typed.
+    Teleport(String),
+    /// Opens the desktop's dialog for the game's folder.
+    PickFolder,
+    /// Opens the game's files in a folder, as it was typed.
+    OpenFolder(String),
+    /// Goes back to the preset's keys.
+    ResetKeys,
+    /// Ends the program.
+    Quit,
+}
+
+impl From<Wish> for Action {
+    fn from(wish: Wish) -> Self {
+        Self::Play(wish)
+    }
+}
+
+impl From<Request> for Action {
+    fn from(request: Request) -> Self {
+        Wish::Request(request).into()
+    }
+}
+
+impl Status {
+    /// The first key of an action, if it has one.
+    pub(crate) fn key(&self, action: KeyAction) -> Option<&str> {
+        self.keys.iter().find(|row| row.action == action)?.keys.split(", ").next().filter(|key| !key.is_empty())
+    }
+}
