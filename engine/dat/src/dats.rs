@@ -1,6 +1,7 @@
 //! The game's files as a set, and which of them a record comes from.
 
 use crate::{Dat, Error, GfxObj, GfxObjDegradeInfo, Kind, Record, RenderSurface, SurfaceTexture};
+use std::path::Path;
 
 /// The dat files of one installation.
 #[derive(Debug)]
@@ -35,6 +36,17 @@ impl Dats {
     /// All that there are, in the order portal, cell, high-resolution, language.
     pub fn files(&self) -> impl Iterator<Item = &Dat> {
         [&self.portal, &self.cell].into_iter().chain(&self.highres).chain(&self.language)
+    }
+
+    /// A file that has been written to, shortened or replaced since it was opened, so that opening it again would give
+    /// something else. Takes two system calls for each file, and allocates nothing on Unix.
+    pub fn changed_file(&self) -> Option<&Path> {
+        self.files().find(|dat| dat.has_changed()).map(Dat::path)
+    }
+
+    /// [`Dat::ensure_intact`] for each file. A result counts only if this holds after the last read.
+    pub fn ensure_intact(&self) -> Result<(), Error> {
+        self.files().try_for_each(Dat::ensure_intact)
     }
 
     /// Decodes the record `id` from the file that holds its kind, or returns `None` if it is not there. An image that

@@ -159,12 +159,14 @@ pub struct Entries<'a> {
     ids: RangeInclusive<u32>,
     /// Ids must rise, which also stops a walk that meets a node twice.
     previous: Option<u32>,
+    has_ended: bool,
 }
 
 impl<'a> Entries<'a> {
     pub(super) fn new(dat: &'a Dat, ids: RangeInclusive<u32>) -> Self {
         let subtree = Some(dat.header.root);
-        Self { dat, path: SmallVec::new(), subtree, leaf: [[0; 4]; _], left_in_leaf: 0..0, ids, previous: None }
+        let (path, leaf) = (SmallVec::new(), [[0; 4]; _]);
+        Self { dat, path, subtree, leaf, left_in_leaf: 0..0, ids, previous: None, has_ended: false }
     }
 
     #[inline]
@@ -200,16 +202,19 @@ impl<'a> Entries<'a> {
         Ok(None)
     }
 
+    /// Gives an error, once, if the entries may have been incomplete.
     #[cold]
-    fn end(&mut self) {
+    fn end(&mut self) -> Option<Error> {
         self.path.clear();
         (self.subtree, self.left_in_leaf) = (None, 0..0);
+        let had_ended = std::mem::replace(&mut self.has_ended, true);
+        self.dat.unless_stale(()).err().filter(|_| !had_ended)
     }
 
     #[cold]
     fn fail(&mut self, fault: Fault) -> Error {
         self.end();
-        Error::in_file(&self.dat.path, damaged(fault))
+        self.dat.failure(damaged(fault))
     }
 }
 
@@ -222,13 +227,13 @@ impl Iterator for Entries<'_> {
             let entry @ Entry { id, .. } = match self.take_from_leaf() {
                 Some(entry) => entry,
                 None => match self.take_from_tree() {
-                    Ok(entry) => entry?,
+                    Ok(Some(entry)) => entry,
+                    Ok(None) => return self.end().map(Err),
                     Err(fault) => return Some(Err(self.fail(fault))),
                 },
             };
             if id > *self.ids.end() {
-                self.end();
-                return None;
+                return self.end().map(Err);
             }
             if self.previous.replace(id) >= Some(id) {
                 return Some(Err(self.fail(out_of_order(id))));

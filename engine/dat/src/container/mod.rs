@@ -3,6 +3,7 @@
 mod blocks;
 mod directory;
 mod header;
+mod mapping;
 mod writer;
 
 pub use directory::{Entries, Entry};
@@ -13,18 +14,19 @@ use crate::error::bail;
 use crate::{AnyRecord, Error, Fault, Iteration, Kind, Record, limits};
 use blocks::Blocks;
 use flate2::bufread::ZlibDecoder;
-use memmap2::Mmap;
+use mapping::Mapping;
 use std::borrow::Cow;
-use std::fs::{self, File};
 use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 /// A dat file, mapped read-only. Any number of threads can read it at once, without locks.
+///
+/// Once another program has changed it, a read may fail with an error that says so. See [`Dat::ensure_intact`].
 #[derive(Debug)]
 pub struct Dat {
     path: PathBuf,
-    map: Mmap,
+    map: Mapping,
     header: Header,
     kind: DatKind,
 }
@@ -36,17 +38,8 @@ impl Dat {
     /// If it cannot be opened, is no dat file, is cut short, or has the format from before June 2005.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let io_error = |cause| Error::in_file(path, cause);
-        // Asked before opening, because opening a pipe would wait for a writer.
-        if !fs::metadata(path).map_err(io_error)?.is_file() {
-            return Err(Error::in_file(path, "it is not a file"));
-        }
-        let file = File::open(path).map_err(io_error)?;
-        // SAFETY: The map is only ever read as plain bytes, and every offset taken from them is checked against its
-        // length, which is fixed. A program that patches the file meanwhile can therefore give us wrong records, but
-        // no access outside the map. Shrinking the file is what no mapping survives, and the game never does it.
-        let map = unsafe { Mmap::map(&file) }.map_err(io_error)?;
-        let (header, kind) = Header::parse(&map).map_err(|fault| Error::in_file(path, fault))?;
+        let map = Mapping::open(path).map_err(|cause| Error::in_file(path, cause))?;
+        let (header, kind) = Header::parse(map.bytes()).map_err(|fault| Error::in_file(path, fault))?;
         Ok(Self { path: path.to_owned(), map, header, kind })
     }
 
@@ -65,6 +58,17 @@ impl Dat {
         &self.header
     }
 
+    /// Fails if the file has been written to or shortened since it was opened, so that what was read may be wrong.
+    /// One that was deleted, or renamed over, is still read as it was. Takes one system call.
+    pub fn ensure_intact(&self) -> Result<(), Error> {
+        if self.map.is_altered() { Err(self.changed()) } else { Ok(()) }
+    }
+
+    /// Whether it is no longer intact, or its path now leads to another file.
+    pub(crate) fn has_changed(&self) -> bool {
+        self.map.is_altered() || self.map.differs_from(&self.path)
+    }
+
     /// The patches that the file has had.
     pub fn iteration(&self) -> Result<Iteration, Error> {
         self.get(Iteration::ID)
@@ -72,7 +76,7 @@ impl Dat {
 
     /// The directory entry of `id`. A record of no bytes counts as absent.
     pub fn entry(&self, id: u32) -> Result<Option<Entry>, Error> {
-        directory::find(self.blocks(), self.header.root, id).map_err(|fault| Error::in_file(&self.path, fault))
+        self.unless_stale(directory::find(self.blocks(), self.header.root, id).map_err(|fault| self.failure(fault))?)
     }
 
     /// The entries whose ids lie in `ids`, in order. Only the directory nodes that hold them are read.
@@ -90,7 +94,7 @@ impl Dat {
         let stored = self.blocks().read(entry.offset, entry.size as usize);
         let bytes =
             if entry.is_compressed() { stored.and_then(|bytes| inflate(&bytes).map(Cow::Owned)) } else { stored };
-        bytes.map_err(|fault| self.error(entry.id, fault))
+        self.unless_stale(bytes.map_err(|fault| self.error(entry.id, fault))?)
     }
 
     /// Shows `visitor` the stored bytes of a record, block by block, without copying or inflating them.
@@ -124,12 +128,29 @@ impl Dat {
     }
 
     pub(crate) fn error(&self, id: u32, cause: impl std::fmt::Display) -> Error {
-        Error::in_file(&self.path, format_args!("record 0x{id:08X}: {cause}"))
+        self.failure(format_args!("record 0x{id:08X}: {cause}"))
+    }
+
+    /// What looks like damage in a file that has changed is only that change.
+    #[cold]
+    fn failure(&self, cause: impl std::fmt::Display) -> Error {
+        self.ensure_intact().err().unwrap_or_else(|| Error::in_file(&self.path, cause))
+    }
+
+    /// A stale directory can hide a record without looking damaged.
+    #[inline]
+    fn unless_stale<T>(&self, found: T) -> Result<T, Error> {
+        if self.map.has_other_header() { Err(self.changed()) } else { Ok(found) }
+    }
+
+    #[cold]
+    fn changed(&self) -> Error {
+        Error::in_file(&self.path, "it has changed on disk since it was opened")
     }
 
     #[inline]
     fn blocks(&self) -> Blocks<'_> {
-        Blocks { file: &self.map, size: self.header.block_size as usize }
+        Blocks { file: self.map.bytes(), size: self.header.block_size as usize }
     }
 }
 

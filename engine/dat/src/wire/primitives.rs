@@ -65,9 +65,10 @@ impl Wire for String {
             LONG_STRING => r.count()?,
             length => length.into(),
         };
-        let bytes = r.bytes(length)?;
+        // Copied first: text that passed for ASCII in the map could be anything a moment later.
+        let bytes = r.bytes(length)?.to_vec();
         r.align()?;
-        Ok(WINDOWS_1252.decode_without_bom_handling(bytes.strip_suffix(&[0]).unwrap_or(bytes)).0.into_owned())
+        Ok(WINDOWS_1252.decode_without_bom_handling(bytes.strip_suffix(&[0]).unwrap_or(&bytes)).0.into_owned())
     }
 
     fn write(&self, w: &mut Writer) {

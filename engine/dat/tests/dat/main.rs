@@ -2,6 +2,7 @@
 
 mod bad_files;
 mod bad_records;
+mod changes;
 mod conformance;
 mod exercise;
 mod folders;
