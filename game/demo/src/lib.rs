@@ -41,6 +41,12 @@ pub enum Scale {
     Retail,
 }
 
+impl Scale {
+    fn name(self) -> &'static str {
+        if self == Self::Retail { "retail" } else { "normal" }
+    }
+}
+
 /// Writes the portal, cell and high-resolution files into `folder`, creating it if need be. The bytes are the same
 /// at any worker count.
 ///
@@ -50,7 +56,8 @@ pub fn generate(folder: impl AsRef<Path>, scale: Scale, pool: &Pool) -> io::Resu
     world::generate(folder.as_ref(), scale, pool)
 }
 
-/// The folder under `cache_root` that holds the world, which is generated on first use.
+/// The folder under `cache_root` that holds the world, which is generated on first use, and again if any byte of it
+/// has changed.
 ///
 /// Several programs may call this at once, and any may be killed. Worlds left by other versions of the generator are
 /// never used, and are removed.
@@ -58,8 +65,19 @@ pub fn generate(folder: impl AsRef<Path>, scale: Scale, pool: &Pool) -> io::Resu
 /// # Errors
 /// If the files cannot be written.
 pub fn cached(cache_root: &Path, scale: Scale, pool: &Pool) -> io::Result<PathBuf> {
-    let name = if scale == Scale::Retail { "retail" } else { "normal" };
-    cache::cached(cache_root, name, |folder| generate(folder, scale, pool))
+    cache::cached(cache_root, scale.name(), |folder| generate(folder, scale, pool))
+}
+
+/// The file, if any, for which [`cached`] would generate a world again that is already there.
+pub fn damaged_in_cache(cache_root: &Path, scale: Scale) -> Option<PathBuf> {
+    let folder = cache::folder(cache_root, scale.name());
+    folder.exists().then(|| cache::damaged_file(&folder)).flatten()
+}
+
+/// Makes [`cached`] take the files now in `folder` for its own, so that a test can run a world that it has changed.
+#[doc(hidden)]
+pub fn seal(folder: &Path) -> io::Result<()> {
+    cache::seal(folder)
 }
 
 /// Writes a separate, small pair of dat files into `folder`, with a scene for each arrangement of cells and portals

@@ -71,8 +71,19 @@ fn two_starts_at_once_share_one_world_and_clear_away_what_others_left() {
     // The shared world was made by two workers.
     assert!(FILES.iter().all(|file| fs::read(one.join(file)).unwrap() == fs::read(DEMO.folder.join(file)).unwrap()));
 
-    fs::write(one.join(FILES[0]), "kept").unwrap();
-    assert_eq!(fs::read(start().join(FILES[0])).unwrap(), b"kept");
+    fs::write(one.join("mark"), "").unwrap();
+    assert!(start().join("mark").exists(), "a sound world is kept");
+
+    let damaged = || storm_demo::damaged_in_cache(root.path(), Scale::Normal);
+    let damages: [fn(&mut Vec<u8>); 3] = [|bytes| bytes.truncate(9999), Vec::clear, |bytes| bytes[99_999] ^= 1];
+    for (file, damage) in FILES.into_iter().zip(damages).rev() {
+        let mut bytes = fs::read(one.join(file)).unwrap();
+        damage(&mut bytes);
+        fs::write(one.join(file), bytes).unwrap();
+        assert_eq!(damaged(), Some(one.join(file)));
+    }
+    assert!(start() == one && damaged().is_none());
+    assert!(FILES.iter().all(|file| fs::read(one.join(file)).unwrap() == fs::read(DEMO.folder.join(file)).unwrap()));
 }
 
 #[test]
