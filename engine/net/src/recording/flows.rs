@@ -9,7 +9,8 @@ use crate::ClientMessage;
 use crate::limits::{CAPTURE_GAP, FLOWS, KEY_WINDOW, REMEMBERED_PACKETS};
 use crate::transport::join::Joiner;
 use crate::transport::keys::KeyWindow;
-use crate::transport::packet::{Offer, Packet, flag};
+use crate::transport::packet::{HEADER, Offer, Packet, flag};
+use crate::wire::Reader;
 
 /// The queues for the interface and for world objects.
 const SERVER_QUEUES: [u16; 2] = [9, 10];
@@ -39,7 +40,7 @@ pub(super) struct Flows(Vec<Flow>);
 impl Flows {
     /// Gives `deliver` each message that the datagram completes, and whether a server sent it.
     pub(super) fn add(&mut self, datagram: &Datagram, checks: &mut Checks, mut deliver: impl FnMut(bool, Vec<u8>)) {
-        let Ok(packet) = Packet::parse(datagram.payload) else { return };
+        let Ok(packet) = Packet::parse(datagram.payload) else { return self.count_unreadable(datagram, checks) };
         checks.packets += 1;
         let (from, to) = (datagram.from, datagram.to);
         if let Some(offer) = packet.offer {
@@ -54,6 +55,18 @@ impl Flows {
         // With nothing else to go on, the lower port is the server's.
         let from_server = flow.from_server.unwrap_or(from.port() < to.port());
         packet.fragments.iter().filter_map(|part| flow.joiner.add(part)).for_each(|bytes| deliver(from_server, bytes));
+    }
+
+    /// Unless it is other traffic.
+    fn count_unreadable(&self, Datagram { from, to, payload, missing }: &Datagram, checks: &mut Checks) {
+        let is_between = |flow: &Flow| [(flow.from, flow.to), (flow.to, flow.from)].contains(&(*from, *to));
+        let is_known = self.0.iter().any(|flow| flow.from_server.is_some() && is_between(flow));
+        let is_cut = match stated_length(payload) {
+            Some(length) => length > payload.len() && (is_known || length <= payload.len() + missing),
+            None => payload.len() < HEADER && *missing > 0,
+        };
+        checks.cut_short += u64::from(is_cut);
+        checks.damaged += u64::from(is_known && !is_cut);
     }
 
     /// Starts a connection afresh. The server speaks from either of its ports, and listens on the first.
@@ -88,6 +101,13 @@ impl Flows {
         self.0[index..].rotate_left(1);
         self.0.last_mut().expect("the flow was just put last")
     }
+}
+
+/// The length of the packet that these bytes begin, if they have the header of one.
+fn stated_length(bytes: &[u8]) -> Option<usize> {
+    let mut r = Reader::new(bytes);
+    let ([_, flags, _], [_, _, size, _]) = (r.array(Reader::u32).ok()?, r.array(Reader::u16).ok()?);
+    (flags & !flag::KNOWN == 0).then_some(HEADER + usize::from(size))
 }
 
 /// Whether a server sent this packet, if its content tells.

@@ -1,5 +1,6 @@
 //! Recorded traffic.
 
+mod checks;
 mod flows;
 mod frames;
 
@@ -9,6 +10,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
+pub use self::checks::Checks;
 use self::flows::Flows;
 use self::frames::Frames;
 use crate::{ClientMessage, Malformed, ServerMessage};
@@ -16,7 +18,8 @@ use crate::{ClientMessage, Malformed, ServerMessage};
 /// The messages in a pcap or pcapng file, read as they are asked for, in the order in which they became whole.
 ///
 /// The game's packets are found by their content, on any addresses and ports. Other traffic, gaps, a start in
-/// mid-connection and a cut-off last frame are passed over. An error is the last item.
+/// mid-connection and what cannot be read are passed over; [`checks`](Self::checks) counts the last. An error is the
+/// last item.
 pub struct Recording {
     frames: Frames,
     flows: Flows,
@@ -47,21 +50,6 @@ pub enum Traffic {
     Server(Result<ServerMessage, Malformed>),
     /// From a client; `None` if it is not one that this crate sends, or cannot be read.
     Client(Option<ClientMessage>),
-}
-
-/// How a recording's packets have fared so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Checks {
-    /// The game's packets, repeats included.
-    pub packets: u64,
-    /// Those with a keyed checksum, which can be verified only if the handshake was recorded.
-    pub keyed: u64,
-    /// Keyed packets that were verified.
-    pub verified: u64,
-    /// Keyed packets that were dropped for a wrong checksum.
-    pub failed: u64,
-    /// Whether the file ends in the middle of a frame.
-    pub truncated: bool,
 }
 
 /// Why a recording cannot be read, or read further.
@@ -101,12 +89,13 @@ impl Recording {
 
     /// How the packets read so far have fared.
     pub fn checks(&self) -> Checks {
-        Checks { truncated: self.frames.truncated, ..self.checks }
+        self.checks
     }
 
     fn step(&mut self) -> Result<bool, RecordingError> {
-        self.frames.step(|frame, time, datagram| {
-            self.flows.add(&datagram, &mut self.checks, |from_server, bytes| {
+        self.frames.step(&mut self.checks, |checks, time, datagram| {
+            let frame = checks.frames;
+            self.flows.add(&datagram, checks, |from_server, bytes| {
                 let (start, latest) = self.clock.get_or_insert((time, Duration::ZERO));
                 *latest = time.saturating_sub(*start).max(*latest);
                 let traffic = if from_server {

@@ -25,7 +25,7 @@ pub(crate) mod flag {
     pub(crate) const KNOWN: u32 = 0x0F7F_FF07;
 }
 
-const HEADER: usize = 20;
+pub(crate) const HEADER: usize = 20;
 const CHECKSUM: std::ops::Range<usize> = 8..12;
 /// Stands in the checksum's place while the header is hashed.
 const STAND_IN: u32 = 0xBADD_70DD;

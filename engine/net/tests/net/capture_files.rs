@@ -151,3 +151,45 @@ fn cut_off_and_foreign_files() {
         assert!(matches!(Recording::new(Cursor::new(bytes)), Err(RecordingError::NotACapture)));
     }
 }
+
+/// As `tcpdump -s` would have saved it.
+fn snapped(frames: &[Frame], snap: usize) -> Vec<u8> {
+    let mut snapped = pcap(101, &[], &[]);
+    for Frame { packet, .. } in frames {
+        let kept = &packet[..packet.len().min(snap)];
+        snapped.extend([0, 0, kept.len() as u32, packet.len() as u32].map(u32::to_be_bytes).concat());
+        snapped.extend(kept);
+    }
+    snapped
+}
+
+#[test]
+fn every_frame_that_is_not_read_is_counted_with_its_cause() {
+    let Some(file) = capture(FILES[1]) else { return };
+    let mut frames = frames(&file);
+    // Within the IP header, the UDP header, the game's header and its fragments.
+    for snap in [10, 24, 40, 60, 256, 600] {
+        let (checks, longer) =
+            (read(snapped(&frames, snap)).1, frames.iter().filter(|it| it.packet.len() > snap).count());
+        assert_eq!((checks.cut_short, checks.packets), (longer as u64, 4500 - longer as u64), "{snap}");
+        assert_eq!(checks.losses().len(), usize::from(longer > 0), "{checks:?}");
+    }
+    let checks = read(pcap(147, &[], &frames)).1;
+    assert!(checks.unknown_link == 4500 && checks.losses()[0].contains("link type"), "{checks:?}");
+
+    frames[2000].packet[32] = 0xFF;
+    let checks = read(pcap(101, &[], &frames)).1;
+    assert!(checks.damaged == 1 && checks.losses()[0].starts_with("1 of 4500 frames"), "{checks:?}");
+}
+
+#[test]
+fn other_traffic_that_is_cut_short_is_no_loss() {
+    let Some(file) = capture(FILES[0]) else { return };
+    let mut other = frames(&file);
+    for (index, frame) in other.iter_mut().enumerate() {
+        frame.packet[28..].fill(0xA5);
+        frame.packet[9] = [6, 17][index % 2];
+    }
+    let checks = read(snapped(&other, 50)).1;
+    assert!(checks.frames == 103 && checks.losses().is_empty(), "{checks:?}");
+}

@@ -35,7 +35,7 @@ fn summaries_and_checksums_match() {
         let total =
             |key: &str| expected["connections"].as_array().unwrap().iter().map(|it| it[key].as_u64().unwrap()).sum();
         let (packets, keyed, verified) = (total("packets"), total("keyed_packets"), total("keyed_packets_verified"));
-        assert_eq!(checks, Checks { packets, keyed, verified, failed: 0, truncated: false });
+        assert_eq!(checks, Checks { frames: packets, packets, keyed, verified, ..Checks::default() });
 
         let mut summary = Summary::default();
         messages.iter().for_each(|message| summary.add(message));
