@@ -189,6 +189,7 @@ fn a_demo_world_full_of_nonsense_never_crashes_or_hangs() {
     for (seed, place) in damage::seeds(6).zip(["town", "inn", "dungeon"].into_iter().cycle()) {
         println!("seed {seed}");
         damage::poison(&dats, &folder, seed);
+        storm_demo::seal(&folder).unwrap();
         successes += usize::from(run("render --demo --size 64x40", place, cache.path()).status.success());
     }
     assert!(successes >= 4, "{successes}");
@@ -216,7 +217,9 @@ fn read_only_files_of_any_spelling_are_used_and_left_as_they_were() {
     }
     let before = state();
     for (command, path) in COMMANDS.into_iter().zip([&folder, &files[0], &files[1]]) {
-        assert_eq!(report(&run(command, STREET, path)), report(&run(command, STREET, &source)));
+        let [mut copied, mut original] = [path, &source].map(|files| report(&run(command, STREET, files)));
+        assert_ne!(copied["dats"].take(), original["dats"].take());
+        assert_eq!(copied, original);
     }
     assert!(state() == before);
     fs::set_permissions(&folder, writable).unwrap();

@@ -70,6 +70,7 @@ fn every_scene_runs() {
         assert!(scene["name"] == name && scene["radius"] == 3 && scene["gpu_ms"]["max"].is_f64(), "{scene}");
         // Those that stream may meet a larger view than any before, and grow a list for it.
         assert!(scene["allocations_per_frame"] == 0.0 || ["flight", "teleport", "trip"].contains(&name), "{scene}");
+        assert_eq!(scene["allocations_per_frame"].is_null(), scene["steady_frames"] == 0, "{scene}");
     }
 }
 

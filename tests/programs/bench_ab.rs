@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::program::{json, portalstorm, stderr, text};
 
 /// Writes a script that runs in `folder`.
-fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
+pub(crate) fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
     let path = folder.join(name);
     std::fs::write(&path, format!("#!/bin/sh\ncd '{}'\n{body}\n", folder.display())).unwrap();
     std::fs::set_permissions(&path, Permissions::from_mode(0o755)).unwrap();

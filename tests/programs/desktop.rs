@@ -91,7 +91,11 @@ impl Desktop {
         self.xdotool(&["windowmove", &self.window, "0", "0", "windowfocus", "--sync", &self.window]);
     }
 
-    fn stderr(&self) -> String {
+    pub(crate) fn process(&self) -> u32 {
+        self.program.0.id()
+    }
+
+    pub(crate) fn stderr(&self) -> String {
         std::fs::read_to_string(self.folder.path().join("stderr")).unwrap()
     }
 
@@ -139,11 +143,15 @@ impl Desktop {
         self.until("textured walls", |desktop| has_marks(desktop.pixels(area)).then_some(()));
     }
 
-    pub(crate) fn quit(mut self) -> TempDir {
+    pub(crate) fn quit(self) -> TempDir {
         self.xdotool(&["key", "F10"]);
+        self.ended()
+    }
+
+    pub(crate) fn ended(mut self) -> TempDir {
         let start = Instant::now();
         while self.program.0.try_wait().unwrap().is_none() {
-            assert!(start.elapsed() < PATIENCE, "F10 did not end it");
+            assert!(start.elapsed() < PATIENCE, "it did not end");
             std::thread::sleep(Duration::from_millis(30));
         }
         assert!(

@@ -47,3 +47,19 @@ fn a_damaged_pipeline_cache_is_made_again() {
     start();
     assert_ne!(std::fs::read(&cache).unwrap(), damaged);
 }
+
+#[test]
+fn a_damaged_demo_world_is_named_and_made_again() {
+    let (pool, cache) = (storm_jobs::Pool::new(2), tempfile::tempdir().unwrap());
+    let sound = storm_demo::cached(env!("CARGO_TARGET_TMPDIR").as_ref(), storm_demo::Scale::Normal, &pool).unwrap();
+    let folder = cache.path().join(sound.file_name().unwrap());
+    std::fs::create_dir(&folder).unwrap();
+    for file in std::fs::read_dir(&sound).unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), folder.join(file.file_name())).unwrap();
+    }
+    let warnings = || json(portalstorm(&["doctor"]).env("PORTALSTORM_CACHE_DIR", cache.path()))["warnings"].to_string();
+    assert!(!warnings().contains("demo world"));
+    std::fs::write(folder.join("client_cell_1.dat"), "cut").unwrap();
+    assert!(warnings().contains("client_cell_1.dat was damaged"));
+    assert_eq!(storm_demo::damaged_in_cache(cache.path(), storm_demo::Scale::Normal), None);
+}

@@ -11,15 +11,22 @@ mod desktop;
 mod doctor;
 mod holtburg;
 #[cfg(target_os = "linux")]
+mod interrupts;
+#[cfg(target_os = "linux")]
+mod launchers;
+#[cfg(target_os = "linux")]
 mod lobby;
 #[cfg(target_os = "linux")]
 mod menu;
 mod network;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod own_files;
 mod program;
 mod quality;
 mod settings;
 mod trace;
+mod verdicts;
 mod walk;
 #[cfg(target_os = "linux")]
 mod window;

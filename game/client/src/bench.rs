@@ -13,11 +13,10 @@ mod screen;
 mod table;
 mod turns;
 
-use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use storm_jobs::Pool;
 
 use self::measure::{Bench, Outcome};
@@ -28,7 +27,7 @@ use self::screen::Screen;
 use self::turns::Turns;
 use crate::cli::Common;
 use crate::flight::{Recorder, Track};
-use crate::output::cannot_write;
+use crate::net::replay::Survey;
 use crate::session::Session;
 use crate::{Program, output};
 
@@ -64,6 +63,12 @@ fn open_session(common: &Common, scenes: &[Scene]) -> Result<Session> {
     Ok(session)
 }
 
+/// What a recording has lost.
+fn survey(path: &Path, common: &Common) -> Result<Vec<String>> {
+    ensure!(path.is_file() || !path.exists(), "{} is no ordinary file, and a bench reads it twice", path.display());
+    Ok(Survey::before_playing(path, &common.interrupt)?.warnings)
+}
+
 pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>) -> Result<()> {
     let Arguments { comparison, options, csv, graph, record_flight } = arguments;
     if let Some(Comparison::Ab(arguments)) = comparison {
@@ -73,8 +78,9 @@ pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>) 
     ensure!(record_flight.is_none() || scenes.len() == 1, "--record-flight takes one scene; choose it with --scene");
     // A bad path shows before the run, and a run that fails leaves the last one's files as they were.
     for path in [csv, graph, record_flight].into_iter().flatten() {
-        File::options().create(true).append(true).open(path).with_context(|| cannot_write(path))?;
+        output::ensure_writable(path)?;
     }
+    let warnings = options.replay.as_deref().map(|path| survey(path, common)).transpose()?.unwrap_or_default();
     let screen = options.window.then(|| Screen::open(options.size)).transpose()?;
     let session = open_session(common, &scenes)?;
     let mut bench = Bench {
@@ -85,25 +91,23 @@ pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>) 
         screen,
         turns: Turns::from_environment(),
         keeps_shots: record_flight.is_some(),
+        warnings,
     };
 
     let mut outcomes: Vec<Outcome> = Vec::new();
     for &scene in &scenes {
         for workers in options.worker_counts(session.pool.workers()) {
-            outcomes.push(bench.measure(&Session { pool: Arc::new(Pool::new(workers)), ..session.clone() }, scene)?);
+            let session = Session { pool: Arc::new(Pool::new(workers)), ..session.clone() };
+            outcomes.push(session.undisturbed(|| bench.measure(&session, scene))?);
         }
     }
     output::report(common.json, &Report::new(program.commit, &session, &bench, &outcomes))?;
 
-    if let Some(path) = csv {
-        samples::write_csv(path, &outcomes).with_context(|| cannot_write(path))?;
-    }
-    if let Some(path) = graph {
-        let titled = |Outcome { scene, diagram, .. }: &Outcome| {
-            format!("// {}, workers: {}\n{diagram}", scene.name, scene.workers)
-        };
-        fs::write(path, outcomes.iter().map(titled).collect::<String>()).with_context(|| cannot_write(path))?;
-    }
+    let titled =
+        |Outcome { scene, diagram, .. }: &Outcome| format!("// {}, workers: {}\n{diagram}", scene.name, scene.workers);
+    let csv = csv.as_deref().map(|path| samples::csv(&outcomes).map(|rows| (path, rows))).transpose()?;
+    let graph = graph.as_deref().map(|path| (path, outcomes.iter().map(titled).collect::<String>().into_bytes()));
+    output::save(csv.into_iter().chain(graph))?;
     if let Some(path) = record_flight {
         let mut recorder = Recorder::new(path)?;
         outcomes[0].shots.iter().for_each(|shot| recorder.add(shot, scenes[0].step()));

@@ -12,11 +12,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 use storm_reference::{Judgement, Verdict};
+use storm_setup::Source;
 
 use self::compare::Referee;
 use self::views::Views;
 use crate::cli::{self, Common};
-use crate::engine::Shot;
+use crate::engine::{Engine, Shot};
 use crate::living::Living;
 use crate::session::Session;
 use crate::{camera, output};
@@ -96,13 +97,42 @@ impl fmt::Display for Report {
     }
 }
 
+/// The counts, and what they are of.
+#[derive(Serialize)]
+struct Findings<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    at: String,
+    #[serde(flatten)]
+    source: &'a Source,
+}
+
+impl fmt::Display for Findings<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "round {} in {}\n{}", self.at, self.source, self.report)
+    }
+}
+
 pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     let session = Session::open(common)?;
+    let (report, engine) = session.undisturbed(|| judge(&session, options))?;
+    output::report(common.json, &Findings { report: &report, at: session.start.to_string(), source: &session.source })?;
+    ensure!(
+        report.wrong_views == 0,
+        "{} views have wrong pixels; see {}",
+        report.wrong_views,
+        options.output.display()
+    );
+    ensure!(report.unjudged_pixels < report.pixels, "no pixel could be judged");
+    engine.ensure_valid()
+}
+
+fn judge(session: &Session, options: &Options) -> Result<(Report, Engine)> {
     let mut rendering = session.render_options();
     // The reference's margins for cut-outs are those of plain trilinear filtering.
     (rendering.probe, rendering.anisotropy, rendering.skip_depth_punch) = (true, 1, options.no_depth_punch);
     let mut engine = session.offscreen(&rendering)?;
-    let centre = engine.arrive(&session.start)?;
+    let centre = session.arrive(&mut engine, &session.start)?;
     let mut living = Living::new(&engine.world, session.is_demo)?;
     living.settle(centre, &mut engine)?;
     let referee = Referee::new(&session.land, &engine)?;
@@ -114,6 +144,7 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
         let camera = camera::aim(&mut engine, &view.place, Some(view.look), view.fov, options.size)?;
         let (picture, _) = engine.photograph(&mut living.before(&mut Shot::from(camera), 0.0))?;
         let judgement = referee.judge(&engine, &picture);
+        session.ensure_undisturbed()?;
         report.add(&judgement);
         let [admitted, needed, omitted] = referee.count_cells(&engine);
         report.cells_admitted += admitted;
@@ -121,20 +152,14 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
         report.cells_omitted += omitted;
         if judgement.count(Verdict::Wrong) > 0 && report.failures.len() < MOST_SAVED {
             let stem = options.output.join(format!("view-{index}"));
-            let command = failure::render_command(&session, &view, &engine, &stem);
-            failure::save(&stem, &command, &picture, &judgement, &referee.explain(&engine, &picture, &judgement))?;
+            let command = failure::render_command(session, &view, &engine, &stem);
+            let text = format!("{command}\n\n{}", referee.explain(&engine, &picture, &judgement));
+            failure::save(session, &stem, text, &picture, &judgement)?;
             report.failures.push(command);
         }
         bar.inc(1);
     }
     drop(bar);
     report.validation_messages = engine.renderer.validation_messages();
-    output::report(common.json, &report)?;
-    ensure!(
-        report.wrong_views == 0,
-        "{} views have wrong pixels; see {}",
-        report.wrong_views,
-        options.output.display()
-    );
-    engine.ensure_valid()
+    Ok((report, engine))
 }

@@ -1,19 +1,19 @@
 //! The command line.
 
-use std::ffi::OsString;
+mod usage;
+
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use clap::error::ErrorKind;
-use clap::parser::ValueSource;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use storm_jobs::Pool;
 use storm_setup::FileOptions;
 use storm_world::LARGEST_RADIUS;
 use ultraviolet::Vec3;
 
+pub(crate) use self::usage::Line;
 use crate::interrupt::Interrupt;
 use crate::places::PlaceOption;
 use crate::settings::{FIELDS_OF_VIEW, Graphics, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE, Quality};
@@ -35,25 +35,9 @@ pub(crate) struct Cli {
     pub(crate) common: Common,
 }
 
-impl Cli {
-    /// Refuses a window's option before a command, where it would do nothing. The common ones may stand anywhere.
-    pub(crate) fn read(arguments: Vec<OsString>) -> Result<Self, clap::Error> {
-        let mut parser = Self::command();
-        let matches = parser.try_get_matches_from_mut(arguments)?;
-        let is_given =
-            |option: &&clap::Arg| matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine);
-        let own = parser.get_arguments().filter(|option| !option.is_global_set()).find(is_given);
-        if let Some((option, command)) = own.and_then(clap::Arg::get_long).zip(matches.subcommand_name()) {
-            let advice = format!("--{option} does nothing before `{command}`; a command's own options come after it");
-            return Err(parser.error(ErrorKind::ArgumentConflict, advice));
-        }
-        Self::from_arg_matches(&matches)
-    }
-}
-
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Play on a server. A launcher's -a ACCOUNT -v PASSWORD -h HOST:PORT does the same
+    /// Play on a server. A launcher's line, such as -a ACCOUNT -v PASSWORD -h HOST:PORT, does the same
     Connect(net::connect::Options),
     /// Play recorded traffic
     Replay(net::replay::Options),
@@ -141,7 +125,7 @@ impl Common {
 
 /// A file to write.
 pub(crate) fn output() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| storm_setup::ensure_not_dat(&path).map(|()| path))
+    PathBufValueParser::new().try_map(|path| storm_setup::ensure_replaceable(&path).map(|()| path))
 }
 
 /// `N` finite numbers with commas or spaces between them.
@@ -190,21 +174,5 @@ fn day_share(text: &str) -> Result<f32, String> {
         (Ok(hours @ 0..24), Ok(minutes @ 0..60)) => Ok(f32::from(hours * 60 + minutes) / 1440.0),
         (Ok(24), Ok(0)) => Ok(0.0),
         _ => Err("expected a time from 00:00 to 23:59".into()),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_common_options_may_come_before_a_command() {
-        let read = |line: &str| Cli::read(line.split(' ').map(OsString::from).collect());
-        assert!(read("ac --mute --size 64x40").is_ok() && read("ac replay f.pcap --mute").is_ok());
-        assert_eq!(read("ac --radius 3 render -o f.png --size 64x40").unwrap().common.radius, Some(3));
-        for (line, option) in [("ac --size 64x40 render -o f.png", "--size"), ("ac --mute replay f.pcap", "--mute")] {
-            let refusal = read(line).err().unwrap();
-            assert!(refusal.exit_code() == 2 && refusal.to_string().contains(option), "{refusal}");
-        }
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use storm_dat::{Dat, Dats};
 use storm_jobs::Pool;
 use storm_render::{DeviceReport, Options, Renderer};
-use storm_setup::SettingsFile;
+use storm_setup::{FileOptions, SettingsFile};
 use storm_world::Land;
 
 use crate::cli::Common;
@@ -88,6 +88,15 @@ impl Report {
         }
     }
 
+    fn examine_demo(&mut self, files: &FileOptions) {
+        self.is_demo = true;
+        let Some(damaged) = files.damaged_demo_file() else { return };
+        let fate =
+            if self.attempt(files.open(&Pool::new(storm_jobs::cores()))).is_some() { "has been" } else { "must be" };
+        self.warnings
+            .push(format!("{} was damaged or missing, so the demo world {fate} made again", damaged.display()));
+    }
+
     fn examine_files(&mut self, dats: Dats) {
         let all = [Some(dats.portal()), Some(dats.cell()), dats.highres(), dats.language()];
         self.files = all.into_iter().flatten().map(File::from).collect();
@@ -137,8 +146,10 @@ pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
     report.examine_devices(options, common);
     match report.attempt(common.files.open_unless_demo()) {
         Some(Some(dats)) => report.examine_files(dats),
-        found => report.is_demo = found.is_some(),
+        Some(None) => report.examine_demo(&common.files),
+        None => {}
     }
+    common.interrupt.check()?;
     output::report(common.json, &report)?;
     ensure!(report.problems.is_empty(), "{}", report.problems.join("; "));
     Ok(())

@@ -2,14 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+
+pub(crate) use storm_setup::log_path;
 
 /// A log that is longer when the program starts is begun anew.
 const LONGEST_LOG_BYTES: u64 = 1 << 20;
-
-pub(crate) fn log_path() -> PathBuf {
-    storm_setup::cache_folder().join("portalstorm.log")
-}
 
 /// For appending, since players run several clients at once.
 pub(crate) fn open_log() -> Option<File> {

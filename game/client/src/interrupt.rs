@@ -13,15 +13,14 @@ const GRACE: Duration = Duration::from_secs(10);
 /// `timeout` and `sudo` pass one Ctrl+C on twice. Nobody means a second one this soon.
 const ECHO: Duration = Duration::from_millis(200);
 
-/// Whether the program has been asked to end. The default never is.
+/// Whether the program has been asked to end. It is raised only once it listens.
 #[derive(Clone, Default)]
 pub(crate) struct Interrupt(Arc<OnceLock<(c_int, Instant)>>);
 
 impl Interrupt {
     /// From now on the first request only raises this. A second Ctrl+C kills.
-    pub(crate) fn listen() -> io::Result<Self> {
-        let interrupt = Self::default();
-        interrupt.clone().register().map(|()| interrupt)
+    pub(crate) fn listen(&self) -> io::Result<()> {
+        self.clone().register()
     }
 
     pub(crate) fn is_raised(&self) -> bool {

@@ -35,8 +35,8 @@ use anyhow::{Result, anyhow};
 use clap::CommandFactory;
 
 pub use crate::allocator::CountingAllocator;
-use crate::cli::{Cli, Command};
-use crate::interrupt::Interrupt;
+use crate::cli::{Cli, Command, Line};
+use crate::net::password;
 
 /// What only the executable knows of itself.
 #[derive(Clone, Copy)]
@@ -48,39 +48,60 @@ pub struct Program<'a> {
 }
 
 /// Does what the command line says.
-pub fn run(program: Program<'_>) -> ExitCode {
-    let (arguments, password) = net::launcher::rewrite(std::env::args_os().collect());
-    let cli = Cli::read(arguments).unwrap_or_else(|mistake| mistake.exit());
+///
+/// # Safety
+/// No other thread may be running, because it changes the environment.
+pub unsafe fn run(program: Program<'_>) -> ExitCode {
+    // SAFETY: the caller's promise.
+    let inherited = unsafe { password::take_from_environment() };
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let is_unattended = arguments.iter().any(|word| word == "--json" || word == "--headless");
+    let line = Line::read(arguments, inherited.as_deref());
+    if line.is_secret {
+        password::hide_arguments();
+    }
+    let cli = line.cli.unwrap_or_else(|mistake| {
+        if line.is_launchers && mistake.use_stderr() && !is_unattended {
+            fatal::announce(mistake.to_string().lines().next().unwrap_or_default(), true);
+        }
+        mistake.exit()
+    });
     let is_windowed = match &cli.command {
         None => true,
         Some(Command::Connect(options)) => !options.headless,
         Some(Command::Replay(options)) => !options.headless,
         Some(_) => false,
     };
-    let (is_scripted, log) = (cli.common.json, is_windowed.then(fatal::open_log).flatten());
+    let log = is_windowed.then(fatal::open_log).flatten();
     if is_windowed {
         fatal::log_panics();
     }
+    let (password, interrupt) = (line.password.or(inherited), cli.common.interrupt.clone());
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| traced(cli, log, password, program))).unwrap_or_else(|_| {
         Err(anyhow!("a fault in Portalstorm. Please report it, with what `portalstorm doctor` prints"))
     });
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     output::note(format_args!("error: {error:#}"));
     if is_windowed {
-        fatal::announce(&format!("{error:#}"), !is_scripted);
+        fatal::announce(&format!("{error:#}"), !is_unattended && !interrupt.is_raised());
     }
-    ExitCode::FAILURE
+    interrupt.exit_code().map_or(ExitCode::FAILURE, ExitCode::from)
 }
 
-fn traced(mut cli: Cli, log: Option<std::fs::File>, password: Option<String>, program: Program<'_>) -> Result<()> {
-    let common = &mut cli.common;
-    common.interrupt = Interrupt::listen()?;
+fn traced(mut cli: Cli, log: Option<std::fs::File>, mut password: Option<String>, program: Program<'_>) -> Result<()> {
+    // Asked while a signal still ends the program at once.
+    if let (None, Some(Command::Connect(options))) = (&password, &cli.command) {
+        password = password::ask(&options.account)?;
+    }
+    let (interrupt, common) = (cli.common.interrupt.clone(), &mut cli.common);
+    interrupt.listen()?;
     let (probes, trace) = trace::start(common.trace.as_deref(), log)?;
     common.probes = probes;
     common.probe.iter().for_each(|&probe| common.probes.switch(probe, true));
     common.expand_quality();
     let outcome = dispatch(cli, password, program);
-    outcome.and(trace.map_or(Ok(()), trace::Writer::finish))
+    let has_failed = outcome.is_err() && !interrupt.is_raised();
+    outcome.and(trace.map_or(Ok(()), |trace| trace.finish(has_failed)))
 }
 
 fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, program: Program<'_>) -> Result<()> {

@@ -11,5 +11,6 @@ fn main() -> ExitCode {
     // Asked for here and not in a build script, so that a new commit rebuilds this file alone.
     let commit =
         git_version::git_version!(args = ["--always", "--dirty", "--abbrev=12", "--exclude=*"], fallback = "unknown");
-    portalstorm::run(Program { allocator: &ALLOCATOR, commit })
+    // SAFETY: no thread has been started.
+    unsafe { portalstorm::run(Program { allocator: &ALLOCATOR, commit }) }
 }

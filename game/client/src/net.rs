@@ -5,6 +5,7 @@ pub(crate) mod connect;
 pub(crate) mod launcher;
 mod mirror;
 pub(crate) mod online;
+pub(crate) mod password;
 pub(crate) mod playback;
 pub(crate) mod replay;
 mod reporter;

@@ -3,13 +3,15 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
+use storm_render::Picture;
+use storm_setup::Source;
 use ultraviolet::Vec3;
 
 use crate::camera::{DEFAULT_FOV, aim, behind_player};
 use crate::cli::{self, Common};
-use crate::engine::Shot;
+use crate::engine::{Engine, Shot};
 use crate::living::Living;
 use crate::session::Session;
 use crate::{output, pictures};
@@ -43,6 +45,9 @@ struct Report {
     instances: u64,
     triangles: u64,
     validation_messages: u32,
+    #[serde(flatten)]
+    source: Source,
+    warnings: Vec<String>,
     #[serde(skip)]
     file: PathBuf,
 }
@@ -56,27 +61,39 @@ impl fmt::Display for Report {
             self.file.display(),
             self.visible_cells.len()
         )?;
-        write!(formatter, "{draw_commands} draw commands, {instances} instances, {triangles} triangles")
+        write!(formatter, "{draw_commands} draw commands, {instances} instances, {triangles} triangles")?;
+        write!(formatter, "\nin {}", self.source)
     }
 }
 
-pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
-    let session = Session::open(common)?;
+/// The picture, with its number of draw commands, and the engine that drew it.
+fn draw(session: &Session, options: &Options) -> Result<((Picture, u32), Engine)> {
     let mut rendering = session.render_options();
     rendering.probe = options.depth.is_some();
     let mut engine = session.offscreen(&rendering)?;
-    let shift = common.at.map_or(Vec3::zero(), |at| at.shift());
-    let (picture, draw_commands) = match options.look {
+    let shift = session.common.at.map_or(Vec3::zero(), |at| at.shift());
+    let drawn = match options.look {
         Some(look) => {
-            let camera = aim(&mut engine, &session.start, Some(look + shift), options.fov, options.size)?;
-            let mut living = Living::new(&engine.world, session.is_demo)?;
-            living.settle(camera.eye, &mut engine)?;
-            engine.photograph(&mut living.before(&mut Shot::from(camera), 0.0))?
+            aim(&mut engine, &session.start, Some(look + shift), options.fov, options.size).and_then(|camera| {
+                let mut living = Living::new(&engine.world, session.is_demo)?;
+                living.settle(camera.eye, &mut engine)?;
+                engine.photograph(&mut living.before(&mut Shot::from(camera), 0.0))
+            })
         }
-        None => behind_player(&session, &mut engine, options.fov, options.size)?,
+        None => behind_player(session, &mut engine, options.fov, options.size),
     };
-    pictures::save_png(&options.output, picture.size, &picture.rgba)?;
-    options.depth.iter().try_for_each(|path| pictures::save_depth(path, &picture))?;
+    Ok((drawn.with_context(|| format!("in {}", session.source))?, engine))
+}
+
+pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
+    [&options.output].into_iter().chain(&options.depth).try_for_each(|path| output::ensure_writable(path))?;
+    let session = Session::open(common)?;
+    let ((picture, draw_commands), engine) = session.undisturbed(|| draw(&session, options))?;
+    // Such a place still has a sky, and may have a view of other land.
+    let warnings = Vec::from_iter(session.ensure_land(&session.start).err().map(|why| why.to_string()));
+    warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    let depth = options.depth.as_deref().map(|path| (path, pictures::depth(&picture)));
+    output::save([(&*options.output, pictures::png(picture.size, &picture.rgba)?)].into_iter().chain(depth))?;
 
     let (flood, lists) = (&engine.sight.flood, &engine.sight.lists);
     let (instances, triangles) = lists.totals();
@@ -89,6 +106,8 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
         instances,
         triangles,
         validation_messages: engine.renderer.validation_messages(),
+        source: session.source,
+        warnings,
         file: options.output.clone(),
     };
     output::report(common.json, &report)

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-use storm_geometry::Place;
+use anyhow::{Context, Result, ensure};
+use storm_geometry::{Place, Position};
 use storm_jobs::Pool;
 use storm_render::{Options, Renderer};
+use storm_setup::Source;
 use storm_world::{Land, Sky, SkyTime};
 
 use crate::cli::Common;
@@ -20,6 +21,7 @@ pub(crate) struct Session {
     pub(crate) pool: Arc<Pool>,
     pub(crate) land: Arc<Land>,
     pub(crate) is_demo: bool,
+    pub(crate) source: Source,
     pub(crate) start: Place,
 }
 
@@ -27,15 +29,42 @@ impl Session {
     pub(crate) fn open(common: &Common) -> Result<Self> {
         let pool =
             Arc::new(Pool::new(common.workers.map_or_else(storm_setup::default_workers, |workers| workers as usize)));
+        common.files.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
         let files = common.files.open(&pool)?;
-        let start = places::start(common.at, files.is_demo)?;
+        let start = places::start(common.at, files.source.is_demo)?;
         Ok(Self {
             common: common.clone(),
             pool,
             land: Arc::new(Land::open(files.dats)?),
-            is_demo: files.is_demo,
+            is_demo: files.source.is_demo,
+            source: files.source,
             start,
         })
+    }
+
+    /// Fails if a command should stop, since what it has found would be incomplete or wrong.
+    pub(crate) fn ensure_undisturbed(&self) -> Result<()> {
+        self.common.interrupt.check()?;
+        Ok(self.land.dats.ensure_intact()?)
+    }
+
+    /// What `work` finds, if nothing has disturbed it. A disturbance is also the true cause of any error.
+    pub(crate) fn undisturbed<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let found = work();
+        self.ensure_undisturbed().and(found)
+    }
+
+    /// As [`Engine::arrive`], for a command that has nothing to judge where the files have no land.
+    pub(crate) fn arrive(&self, engine: &mut Engine, place: &Place) -> Result<Position> {
+        let position = engine.arrive(place).with_context(|| format!("in {}", self.source))?;
+        self.ensure_land(place).map(|()| position)
+    }
+
+    /// Fails for a place outdoors whose landblock has no ground.
+    pub(crate) fn ensure_land(&self, Place { cell, .. }: &Place) -> Result<()> {
+        let has_land = cell.is_indoor() || self.land.terrain(cell.landblock()).is_some();
+        ensure!(has_land, "there is no landblock {} in {}", cell.landblock(), self.source);
+        Ok(())
     }
 
     pub(crate) fn render_options(&self) -> Options {

@@ -1,5 +1,6 @@
 //! Where warnings, probes and measurements go: standard error, the log, a trace for Perfetto, and Tracy.
 
+mod repeats;
 mod timeline;
 #[cfg(feature = "tracy")]
 mod tracy;
@@ -20,6 +21,7 @@ use tracing_subscriber::{Registry, fmt, reload};
 /// Shows what the frame thread does outside the graph as one more job.
 pub(crate) use storm_jobs::job_span as job;
 
+use self::repeats::WithoutRepeats;
 pub(crate) use self::timeline::Writer;
 
 /// The target of the spans of jobs, whose field `name` says which.
@@ -106,8 +108,12 @@ pub(crate) fn start(trace: Option<&Path>, log: Option<File>) -> Result<(Probes, 
         .without_time()
         .with_target(false);
     let log = log.map(|file| fmt::layer().with_ansi(false).with_writer(Arc::new(file)).with_filter(LevelFilter::WARN));
-    let subscriber =
-        Registry::default().with(targets).with(timeline).with(terminal.with_filter(filter_fn(is_words))).with(log);
+    let subscriber = Registry::default()
+        .with(targets)
+        .with(WithoutRepeats::default())
+        .with(timeline)
+        .with(terminal.with_filter(filter_fn(is_words)))
+        .with(log);
     #[cfg(feature = "tracy")]
     let subscriber = subscriber.with(tracy::layer()?);
     tracing::subscriber::set_global_default(subscriber)?;

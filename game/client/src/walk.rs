@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
+use storm_setup::Source;
 use ultraviolet::Vec2;
 
 use crate::cli::{self, Common};
@@ -25,13 +26,16 @@ struct Report {
     cells: Vec<String>,
     arrived: bool,
     on_ground: bool,
+    #[serde(flatten)]
+    source: Source,
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (how, [x, y, z]) = (if self.arrived { "arrived" } else { "blocked; ended" }, self.position);
         let footing = if self.on_ground { "" } else { ", off the ground" };
-        write!(formatter, "{how} at {} [{x:.3} {y:.3} {z:.3}]{footing}\nby way of {}", self.cell, self.cells.join(" "))
+        writeln!(formatter, "{how} at {} [{x:.3} {y:.3} {z:.3}]{footing}", self.cell)?;
+        write!(formatter, "by way of {}\nin {}", self.cells.join(" "), self.source)
     }
 }
 
@@ -39,13 +43,17 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     let session = Session::open(common)?;
     let shift = common.at.map_or(Vec2::zero(), |at| at.shift().xy());
     let targets: Vec<Vec2> = options.to.iter().map(|&point| Vec2::from(point) + shift).collect();
-    let walked = storm_sim::walk(session.land.dats.clone(), scenery_of(&session.land), session.start, &targets)?;
+    let walked = session.undisturbed(|| {
+        storm_sim::walk(session.land.dats.clone(), scenery_of(&session.land), session.start, &targets)
+            .with_context(|| format!("in {}", session.source))
+    })?;
     let report = Report {
         cell: walked.cell.to_string(),
         position: walked.position.into(),
         cells: walked.cells.iter().map(ToString::to_string).collect(),
         arrived: walked.arrived,
         on_ground: walked.on_ground,
+        source: session.source,
     };
     output::report(common.json, &report)
 }

@@ -145,5 +145,5 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
     let mut app =
         App { options, start: Some((session, preferences, opening)), running: None, recorder, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
-    app.outcome.and(app.recorder.map_or(Ok(()), Recorder::finish))
+    app.outcome.and_then(|()| app.recorder.map_or(Ok(()), Recorder::finish))
 }

@@ -3,7 +3,6 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
 use directories::ProjectDirs;
 
 pub(crate) fn variable(name: &str) -> Option<PathBuf> {
@@ -20,16 +19,13 @@ pub fn cache_folder() -> PathBuf {
     own_folder("PORTALSTORM_CACHE_DIR", ProjectDirs::cache_dir)
 }
 
+/// The log of the window's warnings and errors.
+pub fn log_path() -> PathBuf {
+    cache_folder().join("portalstorm.log")
+}
+
 /// A path as people type or paste it where no shell helps: perhaps in quotes, or starting with `~`.
 pub fn typed_path(text: &str) -> PathBuf {
     let path = Path::new(text.trim().trim_matches('"'));
     path.strip_prefix("~").ok().zip(env::home_dir()).map_or(path.to_owned(), |(rest, home)| home.join(rest))
-}
-
-/// Refuses an output that would replace a dat file under any name, or pass for one.
-pub fn ensure_not_dat(output: &Path) -> Result<()> {
-    let is_dat = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("dat"))
-        || (output.is_file() && storm_dat::Dat::open(output).is_ok());
-    anyhow::ensure!(!is_dat, "{} names a dat file, and those are never written to", output.display());
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! The settings file: reading it as people save it, and changing it without losing what they wrote.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -9,14 +9,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, TableLike};
 
-use crate::paths::own_folder;
+use crate::paths::{own_folder, typed_path};
 
 /// Raised when a key changes its meaning. Keys may be added without that.
 const VERSION: i64 = 1;
 /// A larger file is refused.
 const LARGEST_BYTES: u64 = 1 << 20;
-/// As on Linux, where reading through more has failed before anything is saved.
-const MOST_LINKS: usize = 40;
 
 /// A TOML file, which need not exist.
 #[derive(Clone, Debug)]
@@ -53,6 +51,43 @@ impl SettingsFile {
         save().with_context(|| format!("the settings were not saved to {}", self.0.display()))
     }
 
+    /// The folder that `dat_dir` names. If there is none, a warning for each key that may have been meant for it.
+    pub(crate) fn dat_dir(&self) -> Result<(Option<PathBuf>, Vec<String>)> {
+        #[derive(serde::Deserialize)]
+        struct Settings {
+            #[serde(default)]
+            dat_dir: String,
+        }
+        let Settings { dat_dir } = self.load()?.0;
+        if !dat_dir.trim().is_empty() {
+            return Ok((Some(self.beside(&dat_dir)), Vec::new()));
+        }
+        let mut strays = Vec::new();
+        self.find_strays(self.text()?.parse::<DocumentMut>()?.as_table(), "", &mut strays);
+        Ok((None, strays.iter().filter(|&key| key != "dat_dir").map(|key| self.unknown(key)).collect()))
+    }
+
+    fn beside(&self, typed: &str) -> PathBuf {
+        self.0.with_file_name("").join(typed_path(typed))
+    }
+
+    fn find_strays(&self, table: &dyn TableLike, prefix: &str, strays: &mut Vec<String>) {
+        for (key, item) in table.iter() {
+            let names_dats = |text: &str| !text.trim().is_empty() && storm_dat::Dats::open(self.beside(text)).is_ok();
+            if resembles_dat_dir(key) || item.as_str().is_some_and(names_dats) {
+                strays.push(format!("{prefix}{key}"));
+            } else if let Some(inner) = item.as_table_like() {
+                self.find_strays(inner, &format!("{prefix}{key}."), strays);
+            }
+        }
+    }
+
+    fn unknown(&self, key: &str) -> String {
+        let is_near = key.split('.').any(resembles_dat_dir);
+        let advice = if is_near { "; the game's folder is dat_dir, above the first [table]" } else { "" };
+        format!("{} has an unknown key, {key:?}, which is ignored{advice}", self.0.display())
+    }
+
     fn text(&self) -> Result<String> {
         let mut bytes = Vec::new();
         match File::open(&self.0) {
@@ -83,31 +118,21 @@ impl SettingsFile {
         }
         let unknown = |key: serde_ignored::Path<'_>| match key.to_string() {
             key if key == "version" => {}
-            key => warnings.push(format!("{file} has an unknown key, {key:?}, which is ignored")),
+            key => warnings.push(self.unknown(&key)),
         };
         let reader = toml_edit::de::Deserializer::from(document);
         Ok((serde_ignored::deserialize(reader, unknown).map_err(mistake)?, warnings))
     }
 
-    /// A crash leaves the old file or the new one. A link stays a link, even one to a file that is not there yet.
     fn replace(&self, text: &str) -> Result<()> {
-        let mut path = self.0.clone();
-        for _ in 0..MOST_LINKS {
-            let Ok(target) = fs::read_link(&path) else { break };
-            path.pop();
-            path.push(target);
-        }
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder)?;
-        let mut unfinished = tempfile::NamedTempFile::new_in(folder)?;
-        if let Ok(old) = fs::metadata(&path) {
-            ensure!(!old.permissions().readonly(), "it is read-only");
-            unfinished.as_file().set_permissions(old.permissions())?;
-        }
-        unfinished.write_all(text.as_bytes())?;
-        unfinished.as_file().sync_all()?;
-        Ok(unfinished.persist(path).map(drop)?)
+        storm_files::resolve(&self.0).parent().map_or(Ok(()), fs::create_dir_all)?;
+        Ok(storm_files::write(&self.0, text.as_bytes())?)
     }
+}
+
+fn resembles_dat_dir(key: &str) -> bool {
+    let key = key.trim().to_lowercase();
+    key.starts_with("dat") || ["dir", "directory", "folder", "path"].iter().any(|end| key.ends_with(end))
 }
 
 fn line_at(text: &str, offset: usize) -> usize {

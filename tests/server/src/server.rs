@@ -111,6 +111,11 @@ impl Server {
         self.clients.values().filter(|client| client.stage == Stage::Open).count()
     }
 
+    /// Whether every account is free again, which takes a while after its connection has closed.
+    pub fn is_idle(&self) -> bool {
+        self.clients.is_empty()
+    }
+
     /// How often a character has logged off, rather than just vanished.
     pub fn log_offs(&self) -> usize {
         self.log_offs

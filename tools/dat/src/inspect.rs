@@ -1,7 +1,7 @@
 //! The commands that describe files and records.
 
 use crate::id::Id;
-use crate::output::{Output, note, or_warn};
+use crate::output::{Output, Sourced, note, or_warn};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -44,7 +44,8 @@ fn describe(dat: &Dat) -> Result<FileInfo> {
 
 pub(crate) fn info(files: &[&Dat], out: &mut Output) -> Result<()> {
     let files = files.iter().copied().map(describe).collect::<Result<Vec<_>>>()?;
-    Ok(out.print(&BTreeMap::from([("files", &files)]), |out| {
+    out.print(&BTreeMap::from([("files", &files)]), |out, source| {
+        writeln!(out, "{source}")?;
         for FileInfo { db, path, bytes, block_size, iteration, records, kinds } in &files {
             let iteration = iteration.map_or("unknown".into(), |total| total.to_string());
             writeln!(out, "{db}: {path}")?;
@@ -52,7 +53,7 @@ pub(crate) fn info(files: &[&Dat], out: &mut Output) -> Result<()> {
             kinds.iter().try_for_each(|(kind, count)| writeln!(out, "  {count:>8} {kind}"))?;
         }
         Ok(())
-    })?)
+    })
 }
 
 #[derive(Serialize)]
@@ -74,9 +75,9 @@ pub(crate) fn list(files: &[&Dat], kinds: &[Kind], out: &mut Output) -> Result<(
             }
         }
     }
-    Ok(out.print(&BTreeMap::from([("records", &rows)]), |out| {
+    out.print(&BTreeMap::from([("records", &rows)]), |out, _| {
         rows.iter().try_for_each(|Row { db, id, kind, size }| writeln!(out, "{db:<8} {id} {kind:<18} {size:>8}"))
-    })?)
+    })
 }
 
 /// Finds the first file that has `id`. Each file numbers its records by itself, so any others are pointed out.
@@ -113,19 +114,19 @@ pub(crate) fn show(files: &[&Dat], id: u32, out: &mut Output) -> Result<()> {
         || format!("{}: record {} is of an unknown kind; `cat` gives its bytes", dat.path().display(), Id(id));
     let found: Found<AnyRecord> = Found::new(dat, id, dat.decode(&entry)?.with_context(unknown)?);
     let print = || {
-        out.print(&found, |out| {
-            serde_json::to_writer_pretty(&mut *out, &found)?;
+        out.print(&found, |out, source| {
+            serde_json::to_writer_pretty(&mut *out, &Sourced { report: &found, source })?;
             writeln!(out)
         })
     };
     thread::scope(|scope| {
         let printer = thread::Builder::new().stack_size(PRINTING_STACK).spawn_scoped(scope, print)?;
-        Ok(printer.join().expect("printing does not panic")?)
+        printer.join().expect("printing does not panic")
     })
 }
 
 pub(crate) fn cat(files: &[&Dat], id: u32, out: &mut Output) -> Result<()> {
     let (dat, entry) = locate(files, id)?;
-    let bytes = dat.read(&entry)?;
-    Ok(out.print(&Found::new(dat, id, &bytes), |out| out.write_all(&bytes))?)
+    let bytes = dat.read(&entry)?.into_owned();
+    out.print(&Found::new(dat, id, &bytes), |out, _| out.write_all(&bytes))
 }

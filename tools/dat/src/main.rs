@@ -40,10 +40,17 @@ fn run(args: Args) -> Result<()> {
         clap_complete::generate(shell, &mut Args::command(), env!("CARGO_BIN_NAME"), &mut script);
         return Ok(io::stdout().write_all(&script)?);
     }
+    if let Command::Export { output, .. } | Command::Map { output, .. } = &args.command {
+        output::ensure_writable(output)?;
+    }
+    args.files.warnings().iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
     let opened = args.files.open(&Pool::new(storm_jobs::cores()))?;
     let files = files(&opened.dats, args.db)?;
-    let mut out = Output::new(args.json);
-    match args.command {
+    if opened.source.is_stand_in {
+        output::note(format_args!("note: this is {}", opened.source));
+    }
+    let mut out = Output::new(args.json, opened.clone());
+    let outcome = match args.command {
         Command::Info => inspect::info(&files, &mut out),
         Command::List { kind } => inspect::list(&files, &kind, &mut out),
         Command::Show { id } => inspect::show(&files, id, &mut out),
@@ -52,7 +59,9 @@ fn run(args: Args) -> Result<()> {
         Command::Map { output, site, at } => map::map(&opened, site.or(at), &output, &mut out),
         Command::Verify { workers } => verify::verify(&files, workers, &mut out),
         Command::Completions { .. } => unreachable!("it needs no files"),
-    }
+    };
+    // A change under the command is the true cause of any error.
+    outcome.map_err(|error| opened.dats.ensure_intact().err().map_or(error, Into::into))
 }
 
 /// The file that was asked for, or all that there are.

@@ -1,34 +1,58 @@
 //! Standard output, as text or as one JSON object; warnings; and files.
 
-use anyhow::Context;
+use anyhow::{Result, anyhow};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::Path;
+use storm_setup::{Files, Source};
 
+/// Gives out no result from files that have changed meanwhile.
 pub(crate) struct Output {
     json: bool,
+    files: Files,
     stdout: BufWriter<Stdout>,
 }
 
+/// A result, and which files it is about.
+#[derive(Serialize)]
+pub(crate) struct Sourced<'a, T> {
+    #[serde(flatten)]
+    pub(crate) report: T,
+    #[serde(flatten)]
+    pub(crate) source: &'a Source,
+}
+
 impl Output {
-    pub(crate) fn new(json: bool) -> Self {
-        Self { json, stdout: BufWriter::new(io::stdout()) }
+    pub(crate) fn new(json: bool, files: Files) -> Self {
+        Self { json, files, stdout: BufWriter::new(io::stdout()) }
+    }
+
+    pub(crate) fn ensure_intact(&self) -> Result<()> {
+        Ok(self.files.dats.ensure_intact()?)
     }
 
     /// Prints `report` as JSON if that was asked for, and otherwise lets `plain` print it.
     pub(crate) fn print(
         &mut self,
         report: &impl Serialize,
-        plain: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
+        plain: impl FnOnce(&mut dyn Write, &Source) -> io::Result<()>,
+    ) -> Result<()> {
+        self.ensure_intact()?;
+        let source = &self.files.source;
         if self.json {
-            serde_json::to_writer(&mut self.stdout, report)?;
+            serde_json::to_writer(&mut self.stdout, &Sourced { report, source }).map_err(io::Error::from)?;
             writeln!(self.stdout)?;
         } else {
-            plain(&mut self.stdout)?;
+            plain(&mut self.stdout, source)?;
         }
-        self.stdout.flush()
+        Ok(self.stdout.flush()?)
+    }
+
+    pub(crate) fn save(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.ensure_intact()?;
+        // Unlike standard output, a file whose reader has gone is an error.
+        storm_files::write(path, bytes).map_err(|cause| cannot_write(path, &cause))
     }
 }
 
@@ -42,8 +66,12 @@ pub(crate) fn or_warn<T>(result: Result<T, impl Display>) -> Option<T> {
     result.inspect_err(|error| note(format_args!("warning: {error:#}"))).ok()
 }
 
-/// Creates or replaces a file, unless that is a dat file under any name.
-pub(crate) fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
-    storm_setup::ensure_not_dat(path)?;
-    std::fs::write(path, bytes).with_context(|| format!("could not write {}", path.display()))
+fn cannot_write(path: &Path, cause: &io::Error) -> anyhow::Error {
+    anyhow!("could not write {}: {cause}", path.display())
+}
+
+/// Lets a bad path show before the work is done, and changes nothing.
+pub(crate) fn ensure_writable(path: &Path) -> Result<()> {
+    storm_setup::ensure_replaceable(path)?;
+    storm_files::ensure_writable(path).map_err(|cause| cannot_write(path, &cause))
 }

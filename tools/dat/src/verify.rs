@@ -1,10 +1,10 @@
 //! Decoding every record, on the job pool.
 
 use crate::output::{Output, note};
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 use std::num::NonZeroUsize;
-use storm_dat::{Dat, Entry, Error};
+use storm_dat::{Dat, DatKind, Entry, Error, Iteration};
 use storm_jobs::Pool;
 
 /// Failures past this many are counted, but not described.
@@ -52,7 +52,8 @@ fn check(dat: &Dat, entry: &Entry) -> Result<bool, Error> {
     }
 }
 
-fn verify_file(dat: &Dat, pool: &Pool, total: &mut Tally) {
+/// Says whether it found anything to judge. Even a blank file has its version.
+fn verify_file(dat: &Dat, pool: &Pool, total: &mut Tally) -> bool {
     // A damaged directory hides the records past the damage, and counts as one failure.
     let listed = dat.entries(0..=u32::MAX).filter_map(|entry| entry.map_err(|error| total.count(Err(error))).ok());
     let entries: Vec<_> = listed.collect();
@@ -63,19 +64,25 @@ fn verify_file(dat: &Dat, pool: &Pool, total: &mut Tally) {
         tally
     });
     tallies.into_iter().for_each(|tally| total.add(tally));
+    entries.iter().any(|entry| entry.id != Iteration::ID)
 }
 
 pub(crate) fn verify(files: &[&Dat], workers: Option<NonZeroUsize>, out: &mut Output) -> Result<()> {
     let pool = Pool::new(workers.map_or_else(storm_jobs::cores, NonZeroUsize::get));
     let mut tally = Tally::default();
-    files.iter().for_each(|dat| verify_file(dat, &pool, &mut tally));
+    let blank: Vec<_> = files.iter().filter(|dat| !verify_file(dat, &pool, &mut tally)).collect();
+    out.ensure_intact()?;
 
     let Tally { records, decoded, unknown, failed, failures } = &tally;
     failures.iter().for_each(note);
-    let printed = out.print(&tally, |out| {
-        writeln!(out, "{records} records: {decoded} decoded, {unknown} of unknown kinds, {failed} failed")
+    let printed = out.print(&tally, |out, source| {
+        writeln!(out, "{records} records: {decoded} decoded, {unknown} of unknown kinds, {failed} failed\nin {source}")
     });
     // Checked first, so that a closed pipe cannot hide a failure.
     ensure!(*failed == 0, "{failed} of {records} records failed");
-    Ok(printed?)
+    let is_needed = |dat: &Dat| files.len() == 1 || matches!(dat.kind(), DatKind::Portal | DatKind::Cell);
+    if let Some(dat) = blank.into_iter().find(|dat| is_needed(dat)) {
+        bail!("{} holds no records", dat.path().display());
+    }
+    printed
 }

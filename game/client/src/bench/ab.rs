@@ -60,7 +60,9 @@ pub(super) fn run(common: &Common, arguments: &Arguments) -> Result<()> {
     let (programs, words) = ([arguments.old.as_path(), &arguments.new], handed_on()?);
     let (mut rounds, bar) = (Vec::new(), output::progress("rounds", arguments.rounds.into()));
     for round in 0..usize::from(arguments.rounds) {
-        rounds.push(round::run(programs, &words, round % 2)?);
+        let results = round::run(programs, &words, round % 2, &common.interrupt);
+        // Ctrl+C reaches the builds too, and is then why they failed.
+        rounds.push(common.interrupt.check().and(results)?);
         if round == 0 {
             ensure_comparable(&rounds, arguments.rounds)?;
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use storm_render::{Delivery, PresentMode, Renderer};
 
 use super::Options;
@@ -31,6 +31,8 @@ const FEWEST_REHEARSED_FRAMES: u32 = 8;
 /// Reading the process's size takes a system call.
 const FRAMES_BETWEEN_SIZES: usize = 8;
 
+const OTHER_FILES: &str = "the flight was recorded in other files";
+
 fn milliseconds(time: Duration) -> f64 {
     time.as_secs_f64() * 1e3
 }
@@ -44,6 +46,8 @@ pub(super) struct Bench<'a> {
     pub(super) screen: Option<Screen>,
     pub(super) turns: Turns,
     pub(super) keeps_shots: bool,
+    /// Why the figures may not be what was asked for.
+    pub(super) warnings: Vec<String>,
 }
 
 pub(super) struct Outcome {
@@ -64,6 +68,7 @@ struct Takings {
 
 struct Run<'a, 'b> {
     bench: &'a mut Bench<'b>,
+    session: &'a Session,
     engine: Engine,
     cast: Cast,
     takings: Takings,
@@ -71,8 +76,9 @@ struct Run<'a, 'b> {
 }
 
 impl Run<'_, '_> {
-    /// The size of the window or of what stands for it.
+    /// The size of the window or of what stands for it. Every frame begins here, so here a run stops.
     fn size_up(&mut self, flight: &mut Flight) -> Result<[u32; 2]> {
+        self.session.common.interrupt.check()?;
         let size = self.bench.screen.as_mut().map_or(Ok(self.bench.options.size), Screen::poll)?;
         flight.size = self.bench.graphics.scaled(size);
         Ok(size)
@@ -86,6 +92,9 @@ impl Run<'_, '_> {
             flight.progress = frame as f32 / frames as f32;
             flight.travel(&self.engine.world);
             self.cast.load(&mut self.engine, flight.eye)?;
+            let cell = flight.eye.cell;
+            let is_lost = self.bench.track.is_some() && cell.is_indoor() && self.engine.world.cell(cell).is_none();
+            ensure!(!is_lost, "{OTHER_FILES}: there is no cell {cell} in {}", self.session.source);
             self.engine.begin()?;
             self.cast.record(&mut self.engine, &mut flight)?;
             self.engine.renderer.deliver(Delivery::Discard)?;
@@ -242,9 +251,9 @@ impl Bench<'_> {
     }
 
     /// Loads the start of the recorded flight.
-    fn take_off(&self, engine: &mut Engine) -> Result<Flight> {
+    fn take_off(&self, session: &Session, engine: &mut Engine) -> Result<Flight> {
         let track = self.track.clone().context("that scene needs --flight FILE")?;
-        engine.arrive(&track.start()).context("the flight was recorded in other files")?;
+        session.arrive(engine, &track.start()).context(OTHER_FILES)?;
         Ok(Flight::recorded(track, self.options.size))
     }
 
@@ -255,13 +264,13 @@ impl Bench<'_> {
         let (mut engine, start) = (self.engine(session)?, Instant::now());
         engine.radius = session.common.radius.unwrap_or(scene.radius());
         let (flight, cast) = match scene {
-            Scene::Recorded => (self.take_off(&mut engine)?, Cast::default()),
-            _ => scene.flight(session, &mut engine, frames, self.options)?,
+            Scene::Recorded => (self.take_off(session, &mut engine)?, Cast::default()),
+            _ => scene.flight(session, &mut engine, frames, self.options, &mut self.warnings)?,
         };
         let load_ms = milliseconds(start.elapsed());
         let parts_in_range = engine.world.slots().iter().flatten().map(|block| block.parts.shapes.len()).sum();
 
-        let mut run = Run { bench: self, engine, cast, takings: Takings::default(), last_delivery: start };
+        let mut run = Run { bench: self, session, engine, cast, takings: Takings::default(), last_delivery: start };
         // A recording plays on through its rehearsal, so a whole one would use up its busiest moment.
         let is_brief = scene.streams() || scene == Scene::Replay;
         let state_hash =

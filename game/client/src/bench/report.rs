@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 use storm_render::{DeviceReport, PresentMode};
+use storm_setup::Source;
 
 use super::limit::{Limit, Load};
 use super::measure::{Bench, Outcome};
@@ -40,7 +41,7 @@ impl Serialize for Stages {
 pub(super) struct Figures {
     pub(super) cpu_ms: Spread,
     pub(super) gpu_ms: Option<Spread>,
-    pub(super) allocations_per_frame: f64,
+    pub(super) allocations_per_frame: Option<f64>,
     steady_frames: usize,
     pub(super) draw_commands: u64,
     pub(super) instances: u64,
@@ -61,7 +62,8 @@ impl Figures {
         Self {
             cpu_ms: time(|it| it.cpu_ms),
             gpu_ms: spread(samples, |it| Some(it.gpu?.total())),
-            allocations_per_frame: steady.iter().sum::<u64>() as f64 / steady.len().max(1) as f64,
+            allocations_per_frame: (!steady.is_empty())
+                .then(|| steady.iter().sum::<u64>() as f64 / steady.len() as f64),
             steady_frames: steady.len(),
             draw_commands: count(|it| it.draw_commands.into()),
             instances: count(|it| it.instances as f64),
@@ -152,9 +154,11 @@ impl Rig {
 
 #[derive(Serialize)]
 pub(super) struct Settings {
-    /// The portal file, unless it is the demo's.
-    dats: Option<String>,
-    at: Option<String>,
+    #[serde(flatten)]
+    pub(super) source: Source,
+    pub(super) at: Option<String>,
+    /// The recording or flight that was played.
+    pub(super) file: Option<String>,
     quality: Option<String>,
     render_scale: u32,
     #[serde(flatten)]
@@ -178,6 +182,7 @@ pub(super) struct Report<'a> {
     submits: bool,
     pub(super) settings: Settings,
     pub(super) scenes: Vec<&'a SceneReport>,
+    pub(super) warnings: Vec<String>,
 }
 
 impl<'a> Report<'a> {
@@ -195,8 +200,15 @@ impl<'a> Report<'a> {
             size: bench.options.size,
             submits: !bench.options.no_submit,
             settings: Settings {
-                dats: (!session.is_demo).then(|| session.land.dats.portal().path().display().to_string()),
+                source: session.source.clone(),
                 at: common.at.map(|_| session.start.to_string()),
+                file: bench
+                    .options
+                    .replay
+                    .iter()
+                    .chain(&bench.options.flight)
+                    .next()
+                    .map(|it| it.display().to_string()),
                 quality: common.quality.as_ref().map(name_of),
                 render_scale: bench.graphics.render_scale,
                 rig: rig.clone(),
@@ -204,6 +216,7 @@ impl<'a> Report<'a> {
                 trace: common.trace.is_some(),
             },
             scenes: outcomes.iter().map(|outcome| &outcome.scene).collect(),
+            warnings: bench.warnings.clone(),
         }
     }
 }

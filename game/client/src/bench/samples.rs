@@ -1,7 +1,5 @@
 //! What was measured of each frame, and the CSV of it.
 
-use std::path::Path;
-
 use anyhow::Result;
 use storm_render::GpuTimes;
 
@@ -93,8 +91,8 @@ pub(super) fn passes(samples: &[Sample]) -> Stages {
     )
 }
 
-pub(super) fn write_csv(path: &Path, outcomes: &[Outcome]) -> Result<()> {
-    let mut file = csv::Writer::from_path(path)?;
+pub(super) fn csv(outcomes: &[Outcome]) -> Result<Vec<u8>> {
+    let mut file = csv::Writer::from_writer(Vec::new());
     let names = outcomes[0].samples[0].columns().into_iter().map(|column| column.0);
     file.write_record(["scene", "workers", "frame"].map(String::from).into_iter().chain(names))?;
     // To a nanosecond, which leaves counts whole.
@@ -107,5 +105,5 @@ pub(super) fn write_csv(path: &Path, outcomes: &[Outcome]) -> Result<()> {
             )?;
         }
     }
-    Ok(file.flush()?)
+    Ok(file.into_inner()?)
 }

@@ -1,6 +1,6 @@
 //! What each scene flies.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
 use storm_geometry::{BLOCK_SIDE, Place, Position};
 use ultraviolet::Vec3;
@@ -122,6 +122,7 @@ impl Scene {
         engine: &mut Engine,
         frames: u32,
         options: &Options,
+        warnings: &mut Vec<String>,
     ) -> Result<(Flight, Cast)> {
         let (mut cast, size) = (Cast::default(), options.size);
         let place = match self {
@@ -137,10 +138,14 @@ impl Scene {
             Self::Teleport => named(TELEPORTS[0])?,
             _ => named(&self.name())?,
         };
-        let mut eye = match engine.arrive(&place) {
-            // A recording can be timed with other files than its own, though nothing of its rooms is then drawn.
+        let mut eye = match session.arrive(engine, &place) {
             Err(why) if self == Self::Replay && engine.world.is_loaded() => {
-                tracing::warn!("{why}");
+                let why = why.context("the recording's place cannot be drawn");
+                // No server's place is in the demo world, so whoever asks for that is not after the picture.
+                ensure!(session.common.files.wants_demo(), "{why:#}. With --demo, its messages alone are timed");
+                let warning = format!("{why:#}. Only its messages are timed");
+                tracing::warn!("{warning}");
+                warnings.extend((!warnings.contains(&warning)).then_some(warning));
                 place.position()
             }
             arrived => arrived?,

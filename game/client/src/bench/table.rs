@@ -23,7 +23,7 @@ fn or_dash(value: Option<f64>, decimals: usize) -> String {
 impl Report<'_> {
     fn write_heading(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let Origin { version, commit, .. } = &self.origin;
-        let Settings { rig, validate, trace, .. } = &self.settings;
+        let Settings { rig, validate, trace, source, at, file, .. } = &self.settings;
         let ([width, height], software) =
             (rig.picture_size, if self.is_software { ", a software rasteriser" } else { "" });
         writeln!(out, "Portalstorm {version} ({commit}) on {}{software}; {}", self.device, self.driver)?;
@@ -35,7 +35,10 @@ impl Report<'_> {
         rig.present.iter().try_for_each(|mode| write!(out, ", {mode}"))?;
         let burdens = [(self.is_debug_build, "a debug build"), (*validate, "validation"), (*trace, "tracing")];
         burdens.iter().filter(|burden| burden.0).try_for_each(|burden| write!(out, "; slowed by {}", burden.1))?;
-        writeln!(out)
+        writeln!(out)?;
+        at.iter().chain(file).try_for_each(|subject| write!(out, "{subject} "))?;
+        writeln!(out, "in {source}")?;
+        self.warnings.iter().try_for_each(|warning| writeln!(out, "warning: {warning}"))
     }
 
     fn totals(&self) -> Vec<Vec<String>> {
@@ -44,10 +47,7 @@ impl Report<'_> {
             let (figures, Spread { p50, p99, p999, max }) = (&scene.figures, scene.figures.cpu_ms);
             let mut row = vec![scene.name.clone(), scene.workers.to_string(), scene.radius.to_string()];
             row.extend([p50, p99, p999, max].map(|time| format!("{time:.3}")));
-            row.extend([
-                or_dash(figures.gpu_ms.map(|gpu| gpu.p50), 3),
-                format!("{:.2}", figures.allocations_per_frame),
-            ]);
+            row.extend([or_dash(figures.gpu_ms.map(|gpu| gpu.p50), 3), or_dash(figures.allocations_per_frame, 2)]);
             row.extend([figures.draw_commands, figures.instances, figures.triangles].map(|count| count.to_string()));
             row.extend([or_dash(figures.overdraw, 2), scene.peak_rss_mb.to_string(), scene.state_hash.clone()]);
             row

@@ -10,8 +10,8 @@ use ultraviolet::Vec3;
 
 use super::views::View;
 use crate::engine::Engine;
-use crate::output::cannot_write;
-use crate::pictures::save_png;
+use crate::output::{self, cannot_write};
+use crate::pictures::png;
 use crate::session::Session;
 
 /// Quoted for this platform's usual shell.
@@ -37,19 +37,22 @@ pub(super) fn render_command(session: &Session, view: &View, engine: &Engine, st
     )
 }
 
-/// The picture; the same dimmed, with wrong pixels in red and cracks in yellow; and the command with `notes`.
-pub(super) fn save(stem: &Path, command: &str, picture: &Picture, judgement: &Judgement, notes: &str) -> Result<()> {
-    let text = stem.with_extension("txt");
-    let written = stem
-        .parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::write(&text, format!("{command}\n\n{notes}")));
-    written.with_context(|| cannot_write(&text))?;
+/// The picture; the same dimmed, with wrong pixels in red and cracks in yellow; and `text`.
+pub(super) fn save(
+    session: &Session,
+    stem: &Path,
+    text: String,
+    picture: &Picture,
+    judgement: &Judgement,
+) -> Result<()> {
+    let paths = ["png", "difference.png", "txt"].map(|ending| stem.with_extension(ending));
+    stem.parent().map_or(Ok(()), fs::create_dir_all).with_context(|| cannot_write(&paths[0]))?;
+    paths.iter().try_for_each(|path| output::ensure_free(path, session.common.trace.as_deref()))?;
     let marked = picture.rgba.chunks_exact(4).zip(&judgement.verdicts).flat_map(|(pixel, verdict)| match verdict {
         Verdict::Wrong => [255, 0, 0, 255],
         Verdict::Crack => [255, 255, 0, 255],
         Verdict::Right | Verdict::Unjudged => [pixel[0] / 3, pixel[1] / 3, pixel[2] / 3, 255],
     });
-    save_png(&stem.with_extension("difference.png"), picture.size, &marked.collect::<Vec<u8>>())?;
-    save_png(&stem.with_extension("png"), picture.size, &picture.rgba)
+    let contents = [png(picture.size, &picture.rgba)?, png(picture.size, &marked.collect::<Vec<u8>>())?, text.into()];
+    output::save(paths.iter().map(|path| &**path).zip(contents))
 }

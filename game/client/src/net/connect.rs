@@ -1,15 +1,15 @@
 //! `portalstorm connect`: plays on a server.
 
-use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use storm_dat::Dats;
 use storm_net::{Action, Choice, Connection, Event, Login};
 
 use super::Report;
 use super::chat::printable;
 use crate::cli::Common;
+use crate::interrupt::Interrupt;
 use crate::output;
 use crate::window::{self, Opening};
 
@@ -22,7 +22,7 @@ pub(crate) struct Options {
     server: String,
     /// The account. Its password comes from $PORTALSTORM_PASSWORD or a prompt
     #[arg(long, value_name = "NAME")]
-    account: String,
+    pub(crate) account: String,
     /// The character to play, which is created if the account lacks it [default: ask, or headless the first]
     #[arg(long, value_name = "NAME")]
     character: Option<String>,
@@ -78,14 +78,8 @@ impl Credentials {
     }
 }
 
-/// `password` is the one that a launcher gave.
+/// `password` is from a launcher, the environment or the prompt.
 pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) -> Result<()> {
-    let prompt =
-        || io::stdin().is_terminal().then(|| rpassword::prompt_password(format!("Password for {}: ", options.account)));
-    let password = match password.or_else(|| std::env::var("PORTALSTORM_PASSWORD").ok()) {
-        None => prompt().transpose().context("could not read the password")?,
-        given => given,
-    };
     let unnamed = if options.headless { Choice::First } else { Choice::Ask };
     let credentials = Credentials {
         server: options.server.clone(),
@@ -101,15 +95,17 @@ pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) 
         !credentials.password.is_empty(),
         "there is no password: set PORTALSTORM_PASSWORD, or run in a terminal"
     );
+    common.files.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
     let mut connection = credentials.open(common.files.open_unless_demo()?.as_ref())?;
-    stay(&mut connection, options.seconds)?;
+    stay(&mut connection, options.seconds, &common.interrupt)?;
     output::report(common.json, &Report(connection.close()))
 }
 
 /// Counts `time` from entering the world.
-fn stay(connection: &mut Connection, time: Duration) -> Result<()> {
+fn stay(connection: &mut Connection, time: Duration, interrupt: &Interrupt) -> Result<()> {
     let mut entered: Option<Instant> = None;
     while entered.is_none_or(|entered| entered.elapsed() < time) {
+        interrupt.check()?;
         match connection.poll() {
             Some(Event::Placed { teleported: true, .. }) => {
                 connection.request(Action::Arrived.into())?;

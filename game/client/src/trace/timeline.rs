@@ -1,7 +1,6 @@
 //! A trace in Chrome's JSON format: a lane for each thread, one for the GPU, and counters.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,13 +12,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use serde::Serialize;
+use storm_files::Draft;
 use tracing::field::Field;
 use tracing::span::{Attributes, Id};
 use tracing::{Event, Subscriber};
 use tracing_subscriber::layer::{Context, Layer};
 
 use super::{COUNTER, GPU, numbers};
-use crate::output::cannot_write;
+use crate::output::{cannot_write, set_aside};
 
 /// About a second of the fastest scenes. Past it, marks are dropped and counted; no thread ever waits for the disk.
 const QUEUE: usize = 1 << 19;
@@ -109,12 +109,13 @@ struct Row<'a> {
 }
 
 struct Output {
-    file: BufWriter<File>,
+    file: BufWriter<Draft>,
     separator: &'static str,
     process: u32,
     start: Instant,
     lanes: HashMap<ThreadId, usize>,
     gpu_busy_until: f64,
+    has_frames: bool,
 }
 
 impl Output {
@@ -133,6 +134,7 @@ impl Output {
         if lane == new_lane {
             self.name_lane(lane, thread.name().unwrap_or("unnamed"))?;
         }
+        self.has_frames |= matches!(mark, Mark::Counts(_));
         match mark {
             Mark::Begin(name) => self.row('B', lane, ts, &name, None),
             Mark::End => self.row('E', lane, ts, "", None),
@@ -153,13 +155,13 @@ impl Output {
         }
     }
 
-    fn drain(mut self, queue: &Receiver<(Thread, Instant, Mark)>, shared: &Shared) -> io::Result<()> {
+    fn drain(mut self, queue: &Receiver<(Thread, Instant, Mark)>, shared: &Shared) -> io::Result<Self> {
         self.name_lane(GPU_LANE, "GPU")?;
         loop {
             let is_over = shared.is_over.load(Acquire);
             queue.try_iter().try_for_each(|mark| self.write(mark))?;
             if is_over {
-                return self.file.write_all(b"\n]\n").and_then(|()| self.file.flush());
+                return self.file.write_all(b"\n]\n").and_then(|()| self.file.flush()).map(|()| self);
             }
             thread::sleep(POLLING_PERIOD);
         }
@@ -168,17 +170,24 @@ impl Output {
 
 /// The thread that writes the file.
 pub(crate) struct Writer {
-    thread: JoinHandle<io::Result<()>>,
+    thread: JoinHandle<io::Result<Output>>,
     shared: Arc<Shared>,
     path: PathBuf,
 }
 
 impl Writer {
-    pub(crate) fn finish(self) -> Result<()> {
+    /// The trace of a run that `has_failed` replaces no older file, and is worth keeping beside one only if it has frames.
+    pub(crate) fn finish(self, has_failed: bool) -> Result<()> {
         let dropped = self.shared.dropped.load(Relaxed);
         self.shared.is_over.store(true, Release);
         let written = self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        written.with_context(|| cannot_write(&self.path))?;
+        let Output { file, has_frames, .. } = written.with_context(|| cannot_write(&self.path))?;
+        let mut draft = file.into_parts().0;
+        match (has_failed, has_frames) {
+            (false, _) => draft.finish().with_context(|| cannot_write(&self.path))?,
+            (true, true) => set_aside(draft, &self.path),
+            (true, false) => _ = draft.appear_if_new(),
+        }
         if dropped > 0 {
             tracing::warn!("the disk fell behind, and {dropped} marks are missing from the trace");
         }
@@ -187,7 +196,7 @@ impl Writer {
 }
 
 pub(super) fn start(path: &Path) -> Result<(Timeline, Writer)> {
-    let file = BufWriter::new(File::create(path).with_context(|| cannot_write(path))?);
+    let file = BufWriter::new(Draft::new(path).with_context(|| cannot_write(path))?);
     let output = Output {
         file,
         separator: "[\n",
@@ -195,6 +204,7 @@ pub(super) fn start(path: &Path) -> Result<(Timeline, Writer)> {
         start: Instant::now(),
         lanes: HashMap::new(),
         gpu_busy_until: 0.0,
+        has_frames: false,
     };
     let ((queue, marks), shared) = (sync_channel(QUEUE), Arc::<Shared>::default());
     let theirs = shared.clone();

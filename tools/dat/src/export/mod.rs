@@ -10,7 +10,7 @@ mod texture;
 
 use crate::id::{Id, Typed};
 use crate::inspect::{kind_name, locate};
-use crate::output::{Output, save};
+use crate::output::Output;
 use crate::site::Site;
 use anyhow::{Context, Result, bail, ensure};
 use scene::Scene;
@@ -50,9 +50,9 @@ pub(crate) fn export(opened: &Files, files: &[&Dat], subject: Subject, path: &Pa
         Subject::Record(id) => record(&opened.dats, files, id, path)?,
         Subject::Site(site) => place(&opened.dats, site.cell_in(opened)?, path)?,
     };
-    save(path, &bytes)?;
+    out.save(path, &bytes)?;
     let report = serde_json::json!({"format": format, "bytes": bytes.len()});
-    Ok(out.print(&report, |to| writeln!(to, "{}: {} bytes", path.display(), bytes.len()))?)
+    out.print(&report, |to, source| writeln!(to, "{}: {} bytes, from {source}", path.display(), bytes.len()))
 }
 
 fn record(dats: &Dats, files: &[&Dat], id: u32, path: &Path) -> Result<Exported> {

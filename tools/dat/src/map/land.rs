@@ -2,7 +2,7 @@
 
 use super::pixel;
 use crate::output::or_warn;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use image::{Rgb, RgbImage};
 use std::collections::HashSet;
 use storm_dat::{Dats, LandBlockInfo, Record, Region};
@@ -18,9 +18,10 @@ const LIGHT: Vec3 = Vec3::new(-0.7, 0.7, 1.0);
 
 pub(super) fn draw(dats: &Dats) -> Result<(RgbImage, f32)> {
     let (region, mut picture) = (dats.get::<Region>(Region::ID)?, RgbImage::new(SIDE, SIDE));
-    let mut warned = HashSet::new();
+    let (mut warned, mut has_land) = (HashSet::new(), false);
     for landblock in (0..255).flat_map(|x| (0..255).map(move |y| Landblock { x, y })) {
         let Some(record) = find(dats, landblock.terrain_id(), &mut warned) else { continue };
+        has_land = true;
         let terrain = Terrain::new(landblock, &record, &region.land_defs.land_height_table);
         let mut paint = |(x, y): (usize, usize), colour: Rgb<u8>| {
             let (east, north) = terrain.global(x, y);
@@ -34,6 +35,7 @@ pub(super) fn draw(dats: &Dats) -> Result<(RgbImage, f32)> {
             paint(Terrain::cell_at(building.frame.origin.x, building.frame.origin.y), BUILDING);
         }
     }
+    ensure!(has_land, "{} has no landblock that can be read", dats.cell().path().display());
     Ok((picture, CELL_SIDE))
 }
 

@@ -3,7 +3,7 @@
 mod land;
 mod plan;
 
-use crate::output::{Output, save};
+use crate::output::Output;
 use crate::site::Site;
 use anyhow::Result;
 use image::Rgb;
@@ -19,12 +19,12 @@ pub(crate) fn map(files: &Files, site: Option<Site>, path: &Path, out: &mut Outp
     };
     let mut png = Vec::new();
     picture.write_with_encoder(PngEncoder::new(&mut png))?;
-    save(path, &png)?;
+    out.save(path, &png)?;
     let (width, height) = picture.dimensions();
     let report = serde_json::json!({"width": width, "height": height, "metres_per_pixel": metres_per_pixel});
-    Ok(out.print(&report, |to| {
-        writeln!(to, "{}: {width} x {height}, {metres_per_pixel:.2} m to a pixel", path.display())
-    })?)
+    out.print(&report, |to, source| {
+        writeln!(to, "{}: {width} x {height}, {metres_per_pixel:.2} m to a pixel, from {source}", path.display())
+    })
 }
 
 /// From channels of 0 to 255.

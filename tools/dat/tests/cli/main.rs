@@ -49,10 +49,13 @@ fn text(bytes: &[u8]) -> &str {
     str::from_utf8(bytes).unwrap()
 }
 
+/// Less the keys that name the files, which every result must have.
 #[track_caller]
 fn parsed(output: Output) -> Value {
     assert!(output.status.success(), "{}", text(&output.stderr));
-    serde_json::from_slice(&output.stdout).unwrap()
+    let mut report: serde_json::Map<_, _> = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(report.remove("dats").unwrap().is_null(), report.remove("is_demo").unwrap());
+    report.into()
 }
 
 #[track_caller]
@@ -206,4 +209,35 @@ fn no_output_replaces_a_dat_file() {
         assert_fails(command.output().unwrap(), 1, "never written");
     }
     assert!(fs::read(&portal).unwrap() == before);
+}
+
+#[test]
+fn every_command_says_when_the_demo_world_stands_in_and_which_key_was_ignored() {
+    let (home, own) = (tempdir().unwrap(), dats(|_| {}));
+    fs::write(home.path().join("settings.toml"), format!("game = '{}'", own.path().display())).unwrap();
+    for (arguments, is_prose) in [
+        ("verify --db highres", true),
+        ("info", true),
+        ("map dungeon -o f.png", true),
+        ("export inn -o f.glb", true),
+        ("list --kind Region", false),
+        ("show 13000000", false),
+        ("cat 13000000", false),
+    ] {
+        let mut command = program(arguments);
+        let output = command.env("HOME", home.path()).env("PORTALSTORM_CONFIG_DIR", home.path()).current_dir(&home);
+        let output = output.output().unwrap();
+        let said = text(&output.stderr);
+        assert!(output.status.success() && said.contains("the demo world") && said.contains("\"game\""), "{said}");
+        assert!(!is_prose || text(&output.stdout).contains("the demo world"), "{arguments}");
+    }
+    assert!(text(&run(&own, "verify").stdout).ends_with(&format!("in the files in {}\n", own.path().display())));
+}
+
+#[test]
+fn a_file_with_no_records_does_not_pass() {
+    let folder = dats(|_| {});
+    DatWriter::new(DatKind::Cell).write(folder.path().join("client_cell_1.dat")).unwrap();
+    let output = run(&folder, "verify");
+    assert!(output.status.code() == Some(1) && text(&output.stderr).contains("client_cell_1.dat holds no records"));
 }

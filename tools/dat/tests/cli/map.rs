@@ -62,14 +62,15 @@ fn a_floor_plan_warns_of_the_rooms_that_it_leaves_out() {
 }
 
 #[test]
-fn a_damaged_directory_costs_the_map_one_warning() {
+fn a_directory_that_hides_all_land_gives_one_warning_and_no_map() {
     const ROOT_OFFSET: usize = 0x160;
     let folder = dats(|portal| portal.insert(&Region { id: Region::ID, ..<_>::default() }));
     let path = folder.path().join("client_cell_1.dat");
     let mut bytes = fs::read(&path).unwrap();
     bytes[ROOT_OFFSET..][..4].fill(0);
     fs::write(path, bytes).unwrap();
-    let lines = warnings(folder.path(), "map");
-    assert_eq!(lines.len(), 1);
-    assert!(lines[0].contains("client_cell_1.dat: the directory is damaged"), "{}", lines[0]);
+    let output = program("map --dat-dir . -o map.png").current_dir(&folder).output().unwrap();
+    let lines = Vec::from_iter(text(&output.stderr).lines());
+    assert!(lines.len() == 2 && lines[0].contains("client_cell_1.dat: the directory is damaged"), "{lines:?}");
+    assert!(!output.status.success() && lines[1].contains("no landblock") && !folder.path().join("map.png").exists());
 }

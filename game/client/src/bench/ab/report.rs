@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use storm_setup::Source;
 
 use super::interval::{CONFIDENCE, Change, MARGIN_PERCENT, Verdict, fewest_rounds, median};
 use super::round::Results;
@@ -16,6 +17,8 @@ struct Build {
     program: String,
     commit: Option<String>,
     device: String,
+    #[serde(flatten)]
+    source: Option<Source>,
 }
 
 #[derive(Serialize)]
@@ -92,6 +95,7 @@ impl Report {
             program: program.display().to_string(),
             commit: results.commit.clone(),
             device: results.device.clone(),
+            source: results.settings.as_ref().map(|settings| Source::named(settings.dats.clone())),
         };
         Self {
             format_version: FORMAT_VERSION,
@@ -132,8 +136,9 @@ impl Scene {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (side, Build { program, commit, device }) in [("old", &self.old), ("new", &self.new)] {
-            writeln!(out, "{side}: {program} ({}) on {device}", commit.as_deref().unwrap_or("unknown"))?;
+        for (side, Build { program, commit, device, source }) in [("old", &self.old), ("new", &self.new)] {
+            let source = source.as_ref().map_or(String::new(), |source| format!(", in {source}"));
+            writeln!(out, "{side}: {program} ({}) on {device}{source}", commit.as_deref().unwrap_or("unknown"))?;
         }
         for scene in &self.scenes {
             table::write_rows(out, &scene.rows())?;

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -13,6 +15,10 @@ use tempfile::TempDir;
 
 use crate::bench::report::FORMAT_VERSION;
 use crate::bench::turns;
+use crate::interrupt::Interrupt;
+
+/// How often a wait for a build looks whether it should stop.
+const POLLING_PERIOD: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize)]
 struct Median {
@@ -50,7 +56,13 @@ impl Scene {
 }
 
 #[derive(Deserialize)]
+pub(super) struct Settings {
+    pub(super) dats: Option<String>,
+}
+
+#[derive(Deserialize)]
 pub(super) struct Results {
+    pub(super) settings: Option<Settings>,
     pub(super) commit: Option<String>,
     pub(super) device: String,
     pub(super) scenes: Vec<Scene>,
@@ -72,7 +84,8 @@ impl Results {
 /// A running build, which ends if it is dropped.
 struct Contender {
     child: Child,
-    output: BufReader<ChildStdout>,
+    lines: Receiver<io::Result<String>>,
+    interrupt: Interrupt,
     complaints: Option<JoinHandle<io::Result<Vec<u8>>>>,
     _folder: TempDir,
 }
@@ -85,7 +98,7 @@ impl Drop for Contender {
 }
 
 impl Contender {
-    fn start(program: &Path, arguments: &[OsString]) -> Result<Self> {
+    fn start(program: &Path, arguments: &[OsString], interrupt: &Interrupt) -> Result<Self> {
         // A file keeps its place in memory from run to run, and that alone can be worth 5% of a short job.
         let folder = tempfile::tempdir()?;
         let copy = folder.path().join(program.file_name().context("it is not a file")?);
@@ -103,20 +116,36 @@ impl Contender {
             let mut bytes = Vec::new();
             errors.read_to_end(&mut bytes).map(|_| bytes)
         });
-        Ok(Self { child, output: BufReader::new(output), complaints: Some(complaints), _folder: folder })
+        let (printed, lines) = mpsc::channel();
+        thread::spawn(move || BufReader::new(output).lines().try_for_each(|line| printed.send(line)));
+        Ok(Self { child, lines, interrupt: interrupt.clone(), complaints: Some(complaints), _folder: folder })
+    }
+
+    /// `None` once it has closed its output.
+    fn next_line(&self) -> Result<Option<String>> {
+        loop {
+            self.interrupt.check()?;
+            match self.lines.recv_timeout(POLLING_PERIOD) {
+                Err(RecvTimeoutError::Timeout) => {}
+                line => return Ok(line.ok().transpose()?),
+            }
+        }
     }
 
     /// Returns when it waits for its next turn, or has ended with these results.
     fn finish_turn(&mut self) -> Result<Option<Results>> {
         let mut text = String::new();
-        self.output.read_line(&mut text)?;
-        if text.trim_end() == turns::WAITING {
-            return Ok(None);
+        while let Some(line) = self.next_line()? {
+            if text.is_empty() && line == turns::WAITING {
+                return Ok(None);
+            }
+            text += &line;
         }
-        self.output.read_to_string(&mut text)?;
         let status = self.child.wait()?;
         let said = self.complaints.take().and_then(|thread| thread.join().ok()).transpose()?.unwrap_or_default();
-        ensure!(status.success(), "it ended with {status}\n{}", String::from_utf8_lossy(&said).trim_end());
+        let said = String::from_utf8_lossy(&said);
+        ensure!(status.success(), "it ended with {status}\n{}", said.trim_end());
+        said.lines().for_each(|line| tracing::warn!("{}", line.trim_start().trim_start_matches("WARN ")));
         Results::parse(&text).map(Some)
     }
 
@@ -128,16 +157,20 @@ impl Contender {
 }
 
 /// The results of both `programs`. The one numbered `first` has the first turn.
-pub(super) fn run(programs: [&Path; 2], arguments: &[OsString], first: usize) -> Result<[Results; 2]> {
+pub(super) fn run(
+    programs: [&Path; 2],
+    arguments: &[OsString],
+    first: usize,
+    interrupt: &Interrupt,
+) -> Result<[Results; 2]> {
     let (mut running, mut results): ([Option<Contender>; 2], [Option<Results>; 2]) = Default::default();
     let mut side = first;
     loop {
         if results[side].is_none() {
             let turn = match &mut running[side] {
                 Some(contender) => contender.next_turn(),
-                unstarted => {
-                    Contender::start(programs[side], arguments).and_then(|it| unstarted.insert(it).finish_turn())
-                }
+                unstarted => Contender::start(programs[side], arguments, interrupt)
+                    .and_then(|it| unstarted.insert(it).finish_turn()),
             };
             results[side] = turn.with_context(|| format!("could not bench {}", programs[side].display()))?;
         }
