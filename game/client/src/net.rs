@@ -1,7 +1,7 @@
 //! Where live entities come from when they are not the demo's: a server, or a recording of one.
 
 pub(crate) mod launcher;
-
+pub(crate) mod password;
 pub(crate) mod replay;
 
 use std::fmt;

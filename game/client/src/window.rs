@@ -136,7 +136,7 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
     let session = Session::open(common)?;
     let event_loop = match desktop::event_loop() {
         Ok(event_loop) => event_loop,
-        Err(why @ NoDesktop::NoDisplay(_)) if matches!(opening, Opening::Offline) => {
+        Err(NoDesktop::NoDisplay(why)) if matches!(opening, Opening::Offline) => {
             preferences.take_warnings().for_each(drop);
             return tour::run(&session, why);
         }
@@ -147,5 +147,5 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
     let mut app =
         App { options, start: Some((session, preferences, opening)), running: None, recorder, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
-    app.outcome.and(app.recorder.map_or(Ok(()), Recorder::finish))
+    app.outcome.and_then(|()| app.recorder.map_or(Ok(()), Recorder::finish))
 }

@@ -10,6 +10,7 @@ use storm_demo::StressScene;
 use storm_frame::Engine;
 use storm_geometry::{Place, Position, by_key};
 use storm_jobs::Pool;
+use storm_play::EYE_HEIGHT;
 use storm_reference::Shown;
 use storm_render::{Picture, Renderer, Shows};
 use storm_visibility::{Camera, FIRST_LIVE_INSTANCE, LAYERS, MOST_VISITS};
@@ -18,7 +19,7 @@ use tempfile::TempDir;
 use ultraviolet::{Rotor3, Vec3};
 
 use super::*;
-use crate::camera::{EYE_HEIGHT, aim};
+use crate::camera::aim;
 
 const SIZE: [u32; 2] = [180, 120];
 

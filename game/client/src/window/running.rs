@@ -60,6 +60,9 @@ pub(super) struct Game {
     /// What the next frame is to open in its place.
     next_session: Option<Session>,
     picker: Picker,
+    next_file_check: Instant,
+    /// Whether the player has been told that the files have changed, and they have not opened since.
+    is_awaiting_files: bool,
     /// The command line's character, for the account that it names.
     choice: Option<(String, Choice)>,
     /// Of the last link that had one.
@@ -104,6 +107,8 @@ impl Running {
             session,
             next_session: None,
             picker: Picker::default(),
+            next_file_check: Instant::now(),
+            is_awaiting_files: false,
             choice: None,
             summary: None,
             size: window.inner_size().into(),
@@ -178,6 +183,7 @@ impl Running {
         }
         self.carry_out_actions()?;
         let Self { engine, game, speakers, .. } = self;
+        game.watch_files();
         game.watch_link()?;
         game.yield_to_boxes();
         speakers.play(&mut game.play.mirror.life, &engine.world, &engine.sight.shot, seconds);

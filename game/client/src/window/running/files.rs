@@ -1,7 +1,8 @@
-//! Choosing the game's files.
+//! Choosing the game's files, and opening them again when another program has changed them.
 
 use std::path::PathBuf;
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use storm_setup::FileOptions;
 use storm_ui::Folders;
@@ -9,6 +10,8 @@ use storm_ui::Folders;
 use super::{Game, Running};
 use crate::cli::Common;
 use crate::session::Session;
+
+const FILE_CHECK_PERIOD: Duration = Duration::from_secs(1);
 
 /// The desktop's dialog for a folder. It blocks its thread, and the window must go on drawing.
 #[derive(Default)]
@@ -35,6 +38,23 @@ impl Running {
 }
 
 impl Game {
+    /// Files that are half copied do not open, so it goes on trying.
+    pub(super) fn watch_files(&mut self) {
+        let now = Instant::now();
+        if now < self.next_file_check {
+            return;
+        }
+        self.next_file_check = now + FILE_CHECK_PERIOD;
+        let Some(path) = self.session.land.dats.changed_file() else { return };
+        if !std::mem::replace(&mut self.is_awaiting_files, true) {
+            self.preferences
+                .warnings
+                .push(format!("{} has changed on disk, and is read again as soon as it is whole", path.display()));
+        }
+        self.next_session = Session::open(&self.session.common).ok().or(self.next_session.take());
+        self.is_awaiting_files = self.next_session.is_none();
+    }
+
     pub(super) fn watch_picker(&mut self) {
         let finished = self.picker.0.take_if(|picker| picker.is_finished());
         self.sheet.status.folders.is_picking = self.picker.0.is_some();
