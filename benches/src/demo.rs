@@ -12,7 +12,7 @@ use storm_world::Land;
 
 /// The files, which are generated on first use.
 pub fn dats(scale: Scale, pool: &Pool) -> Result<Dats> {
-    Ok(Dats::open(storm_demo::cached(&storm_setup::cache_folder(), scale, pool)?)?)
+    Ok(Dats::open(storm_demo::cached(&storm_config::cache_folder(), scale, pool)?)?)
 }
 
 /// The land of the files of normal scale.

@@ -24,7 +24,7 @@ pub const LOOP_GRAIN: usize = 1024;
 
 /// As many workers as the client has by default.
 pub fn pool() -> Pool {
-    Pool::new(storm_setup::default_workers())
+    Pool::new(storm_config::default_workers())
 }
 
 /// The nodes that wait for `node`.

@@ -11,6 +11,7 @@ impl Desktop {
         fs::write(folder.path().join("settings.toml"), settings).unwrap();
         let desktop = Self::launch(folder, &[&["--render-scale", "25", "--size", "640x480"], arguments].concat(), &[]);
         desktop.xdotool(&["key", "Escape"]);
+        desktop.until_shown("Samples");
         desktop
     }
 }

@@ -1,11 +1,11 @@
 //! `portalstorm bench`: scripted flights, timed.
 
 mod ab;
-mod cast;
 mod hash;
 mod limit;
 mod measure;
 mod options;
+mod population;
 mod report;
 mod samples;
 mod scenes;
@@ -27,8 +27,8 @@ use self::screen::Screen;
 use self::turns::Turns;
 use crate::cli::Common;
 use crate::flight::{Recorder, Track};
-use crate::net::replay::Survey;
-use crate::session::Session;
+use crate::launch::Launch;
+use crate::replay::Survey;
 use crate::{Program, output};
 
 #[derive(clap::Args)]
@@ -55,12 +55,12 @@ enum Comparison {
     Ab(ab::Arguments),
 }
 
-fn open_session(common: &Common, scenes: &[Scene]) -> Result<Session> {
+fn open_launch(common: &Common, scenes: &[Scene]) -> Result<Launch> {
     let suits_any_files = scenes.iter().all(|scene| matches!(scene, Scene::Place | Scene::Replay | Scene::Recorded));
     let files = if suits_any_files { common.files.clone() } else { common.files.or_demo() };
-    let session = Session::open(&Common { files, ..common.clone() })?;
-    ensure!(session.is_demo || suits_any_files, "that scene is in the demo world; with --dat-dir, use --at PLACE");
-    Ok(session)
+    let launch = Launch::open(&Common { files, ..common.clone() })?;
+    ensure!(launch.is_demo || suits_any_files, "that scene is in the demo world; with --dat-dir, use --at PLACE");
+    Ok(launch)
 }
 
 /// What a recording has lost.
@@ -82,7 +82,7 @@ pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>) 
     }
     let warnings = options.replay.as_deref().map(|path| survey(path, common)).transpose()?.unwrap_or_default();
     let screen = options.window.then(|| Screen::open(options.size)).transpose()?;
-    let session = open_session(common, &scenes)?;
+    let launch = open_launch(common, &scenes)?;
     let mut bench = Bench {
         options,
         graphics: options.graphics(common),
@@ -96,12 +96,12 @@ pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>) 
 
     let mut outcomes: Vec<Outcome> = Vec::new();
     for &scene in &scenes {
-        for workers in options.worker_counts(session.pool.workers()) {
-            let session = Session { pool: Arc::new(Pool::new(workers)), ..session.clone() };
-            outcomes.push(session.undisturbed(|| bench.measure(&session, scene))?);
+        for workers in options.worker_counts(launch.pool.workers()) {
+            let launch = Launch { pool: Arc::new(Pool::new(workers)), ..launch.clone() };
+            outcomes.push(launch.undisturbed(|| bench.measure(&launch, scene))?);
         }
     }
-    output::report(common.json, &Report::new(program.commit, &session, &bench, &outcomes))?;
+    output::report(common.json, &Report::new(program.commit, &launch, &bench, &outcomes))?;
 
     let titled =
         |Outcome { scene, diagram, .. }: &Outcome| format!("// {}, workers: {}\n{diagram}", scene.name, scene.workers);

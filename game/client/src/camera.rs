@@ -8,7 +8,7 @@ use storm_render::Picture;
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
-use crate::session::Session;
+use crate::launch::Launch;
 
 /// The camera that `--at`, `--look` and `--fov` describe, with the world loaded round it.
 pub(crate) fn aim(engine: &mut Engine, place: &Place, look: Option<Vec3>, fov: f32, size: [u32; 2]) -> Result<Camera> {
@@ -24,15 +24,10 @@ pub(crate) fn aim(engine: &mut Engine, place: &Place, look: Option<Vec3>, fov: f
 }
 
 /// What the window shows at the session's start once all has loaded, with its number of draw commands.
-pub(crate) fn behind_player(
-    session: &Session,
-    engine: &mut Engine,
-    fov: f32,
-    size: [u32; 2],
-) -> Result<(Picture, u32)> {
-    let mut game = Play::new(&mut engine.world, session.offline(Some(session.start))?, session.start, fov)?;
+pub(crate) fn behind_player(launch: &Launch, engine: &mut Engine, fov: f32, size: [u32; 2]) -> Result<(Picture, u32)> {
+    let mut game = Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, fov)?;
     game.size = size;
-    let feet = engine.arrive(&session.start)?;
+    let feet = engine.arrive(&launch.start)?;
     game.settle(feet, engine)?;
     game.seconds = FIXED_STEP;
     // One step to be placed, one to take off if nobody can stand there, and one to be posed.

@@ -11,16 +11,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use storm_config::Provenance;
 use storm_frame::{Engine, Shot};
 use storm_play::Mirror;
 use storm_reference::{Judgement, Verdict};
-use storm_setup::Source;
 
 use self::compare::Referee;
 use self::views::Views;
 use crate::cli::{self, Common};
 
-use crate::session::Session;
+use crate::launch::Launch;
 use crate::{camera, output};
 
 /// Pictures are saved for no more failures than this; the rest are only counted.
@@ -105,7 +105,7 @@ struct Findings<'a> {
     report: &'a Report,
     at: String,
     #[serde(flatten)]
-    source: &'a Source,
+    source: &'a Provenance,
 }
 
 impl fmt::Display for Findings<'_> {
@@ -115,9 +115,9 @@ impl fmt::Display for Findings<'_> {
 }
 
 pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
-    let session = Session::open(common)?;
-    let (report, engine) = session.undisturbed(|| judge(&session, options))?;
-    output::report(common.json, &Findings { report: &report, at: session.start.to_string(), source: &session.source })?;
+    let launch = Launch::open(common)?;
+    let (report, engine) = launch.undisturbed(|| judge(&launch, options))?;
+    output::report(common.json, &Findings { report: &report, at: launch.start.to_string(), source: &launch.source })?;
     ensure!(
         report.wrong_views == 0,
         "{} views have wrong pixels; see {}",
@@ -128,15 +128,15 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     engine.ensure_valid()
 }
 
-fn judge(session: &Session, options: &Options) -> Result<(Report, Engine)> {
-    let mut rendering = session.render_options();
+fn judge(launch: &Launch, options: &Options) -> Result<(Report, Engine)> {
+    let mut rendering = launch.render_options();
     // The reference's margins for cut-outs are those of plain trilinear filtering.
     (rendering.probe, rendering.anisotropy, rendering.skip_depth_punch) = (true, 1, options.no_depth_punch);
-    let mut engine = session.offscreen(&rendering)?;
-    let centre = session.arrive(&mut engine, &session.start)?;
-    let mut mirror = Mirror::new(&engine.world, session.offline(None)?)?;
+    let mut engine = launch.offscreen(&rendering)?;
+    let centre = launch.arrive(&mut engine, &launch.start)?;
+    let mut mirror = Mirror::new(&engine.world, launch.offline(None)?)?;
     mirror.settle(centre, true, &mut engine)?;
-    let referee = Referee::new(&session.land, &engine)?;
+    let referee = Referee::new(&launch.land, &engine)?;
     let (mut views, mut report) = (Views::new(&engine.world, centre, options.seed), Report::default());
 
     let bar = output::progress("check", options.views.into());
@@ -145,7 +145,7 @@ fn judge(session: &Session, options: &Options) -> Result<(Report, Engine)> {
         let camera = camera::aim(&mut engine, &view.place, Some(view.look), view.fov, options.size)?;
         let (picture, _) = engine.photograph(&mut mirror.before(&mut Shot::from(camera), 0.0))?;
         let judgement = referee.judge(&engine, &picture);
-        session.ensure_undisturbed()?;
+        launch.ensure_undisturbed()?;
         report.add(&judgement);
         let [admitted, needed, omitted] = referee.count_cells(&engine);
         report.cells_admitted += admitted;
@@ -153,9 +153,9 @@ fn judge(session: &Session, options: &Options) -> Result<(Report, Engine)> {
         report.cells_omitted += omitted;
         if judgement.count(Verdict::Wrong) > 0 && report.failures.len() < MOST_SAVED {
             let stem = options.output.join(format!("view-{index}"));
-            let command = failure::render_command(session, &view, &engine, &stem);
+            let command = failure::render_command(launch, &view, &engine, &stem);
             let text = format!("{command}\n\n{}", referee.explain(&engine, &picture, &judgement));
-            failure::save(session, &stem, text, &picture, &judgement)?;
+            failure::save(launch, &stem, text, &picture, &judgement)?;
             report.failures.push(command);
         }
         bar.inc(1);

@@ -8,9 +8,9 @@ use std::str::FromStr;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, value_parser};
+use storm_config::FileOptions;
 use storm_jobs::Pool;
 use storm_settings::{FIELDS_OF_VIEW, Graphics, LARGEST_RENDER_SCALE, LARGEST_SIDE, LEAST_RENDER_SCALE, Quality};
-use storm_setup::FileOptions;
 use storm_world::LARGEST_RADIUS;
 use ultraviolet::Vec3;
 
@@ -19,7 +19,7 @@ use crate::interrupt::Interrupt;
 use crate::places::PlaceOption;
 
 use crate::trace::{Probe, Probes};
-use crate::{bench, check, connect, net, render, walk, window};
+use crate::{bench, check, connect, render, replay, walk, window};
 
 /// An Asheron's Call client built for frame rate. With no command, it opens the window.
 #[derive(Parser)]
@@ -38,7 +38,7 @@ pub(crate) enum Command {
     /// Play on a server. A launcher's line, such as -a ACCOUNT -v PASSWORD -h HOST:PORT, does the same
     Connect(connect::Options),
     /// Play recorded traffic
-    Replay(net::replay::Options),
+    Replay(replay::Options),
     /// Draw one fully loaded frame to a file
     Render(render::Options),
     /// Compare random views round a place with the ray reference, pixel by pixel
@@ -123,7 +123,7 @@ impl Common {
 
 /// A file to write.
 pub(crate) fn output() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new().try_map(|path| storm_setup::ensure_replaceable(&path).map(|()| path))
+    PathBufValueParser::new().try_map(|path| storm_config::ensure_replaceable(&path).map(|()| path))
 }
 
 /// `N` finite numbers with commas or spaces between them.

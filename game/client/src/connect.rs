@@ -9,8 +9,8 @@ use storm_state::{one_line, printable};
 use crate::cli::Common;
 use crate::credentials::{Credentials, DEFAULT_SERVER};
 use crate::interrupt::Interrupt;
-use crate::net::Report;
 use crate::output;
+use crate::traffic::Report;
 use crate::window::{self, Opening};
 
 const POLLING_PERIOD: Duration = Duration::from_millis(10);

@@ -10,7 +10,7 @@ pub(crate) fn options(common: &Common) -> Options {
     let mut options = Options::default();
     (options.device, options.validate) = (common.gpu.clone(), common.validate);
     (options.samples, options.anisotropy) = (common.msaa.unwrap_or(1), common.anisotropy.unwrap_or(1));
-    options.cache = Some(storm_setup::cache_folder());
+    options.cache = Some(storm_config::cache_folder());
     options
 }
 

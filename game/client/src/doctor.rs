@@ -4,15 +4,15 @@ use std::fmt;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
+use storm_config::{FileOptions, SettingsFile};
 use storm_dat::{Dat, Dats};
 use storm_jobs::Pool;
 use storm_render::{DeviceReport, Options, Renderer};
 use storm_settings::Graphics;
-use storm_setup::{FileOptions, SettingsFile};
 use storm_world::Land;
 
+use crate::build::Build;
 use crate::cli::Common;
-use crate::origin::Origin;
 use crate::settings::Settings;
 use crate::{device, fatal, output};
 
@@ -54,7 +54,7 @@ impl From<&Dat> for File {
 #[derive(Default, Serialize)]
 struct Report {
     #[serde(flatten)]
-    origin: Origin,
+    origin: Build,
     devices: Vec<Device>,
     /// The one that would be used.
     device: Option<String>,
@@ -107,7 +107,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Origin { version, commit, system, cores } = &self.origin;
+        let Build { version, commit, system, cores } = &self.origin;
         writeln!(out, "Portalstorm {version} ({commit}) on {system}, {cores} cores")?;
         for Device { name, driver, vulkan, memory_mb, missing, .. } in &self.devices {
             let chosen = if self.device.as_ref() == Some(name) { " (in use)" } else { "" };
@@ -134,7 +134,7 @@ impl fmt::Display for Report {
 pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
     let file = SettingsFile::usual();
     let mut report = Report {
-        origin: Origin::new(commit),
+        origin: Build::new(commit),
         settings: file.path().display().to_string(),
         log: fatal::log_path().display().to_string(),
         ..Default::default()

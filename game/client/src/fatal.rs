@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 
-pub(crate) use storm_setup::log_path;
+pub(crate) use storm_config::log_path;
 
 /// A log that is longer when the program starts is begun anew.
 const LONGEST_LOG_BYTES: u64 = 1 << 20;
@@ -37,7 +37,7 @@ pub(crate) fn announce(why: &str, may_wait: bool) {
     let has_display =
         !cfg!(target_os = "linux") || ["DISPLAY", "WAYLAND_DISPLAY"].map(std::env::var_os).iter().any(Option::is_some);
     if may_wait && has_display && !io::stderr().is_terminal() {
-        let settings = storm_setup::SettingsFile::usual();
+        let settings = storm_config::SettingsFile::usual();
         rfd::MessageDialog::new()
             .set_level(rfd::MessageLevel::Error)
             .set_title("Portalstorm has stopped")

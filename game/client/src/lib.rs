@@ -11,21 +11,24 @@ mod desktop;
 mod device;
 mod doctor;
 
+mod build;
 mod fatal;
 mod flight;
 mod interrupt;
-mod net;
-mod origin;
+mod launch;
+mod launcher;
 mod output;
+mod password;
+mod percentiles;
 mod pictures;
 mod places;
 mod render;
+mod replay;
 mod route;
-mod session;
 mod settings;
-mod spread;
 mod tour;
 mod trace;
+mod traffic;
 mod walk;
 mod window;
 
@@ -37,7 +40,6 @@ use clap::CommandFactory;
 
 pub use crate::allocator::CountingAllocator;
 use crate::cli::{Cli, Command, Line};
-use crate::net::password;
 
 /// What only the executable knows of itself.
 #[derive(Clone, Copy)]
@@ -109,7 +111,7 @@ fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, progra
     match command {
         None => window::run(&common, &play, window::Opening::Offline),
         Some(Command::Connect(options)) => connect::run(&common, &options, password),
-        Some(Command::Replay(options)) => net::replay::run(&common, &options),
+        Some(Command::Replay(options)) => replay::run(&common, &options),
         Some(Command::Render(options)) => render::run(&common, &options),
         Some(Command::Check(options)) => check::run(&common, &options),
         Some(Command::Walk(options)) => walk::run(&common, &options),

@@ -32,7 +32,7 @@ pub(crate) fn ensure_writable(path: &Path) -> Result<()> {
 pub(crate) fn ensure_free(path: &Path, trace: Option<&Path>) -> Result<()> {
     let is_trace = trace.is_some_and(|trace| storm_files::is_same_file(trace, path));
     ensure!(!is_trace, "--trace names the same file as {}, which this command writes", path.display());
-    storm_setup::ensure_replaceable(path)
+    storm_config::ensure_replaceable(path)
 }
 
 /// Replaces no old file until all the new ones are whole.

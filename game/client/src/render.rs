@@ -5,17 +5,17 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use storm_config::Provenance;
 use storm_frame::{Engine, Shot};
 use storm_play::Mirror;
 use storm_render::Picture;
 use storm_settings::DEFAULT_FOV;
-use storm_setup::Source;
 use ultraviolet::Vec3;
 
 use crate::camera::{aim, behind_player};
 use crate::cli::{self, Common};
 
-use crate::session::Session;
+use crate::launch::Launch;
 use crate::{output, pictures};
 
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ struct Report {
     triangles: u64,
     validation_messages: u32,
     #[serde(flatten)]
-    source: Source,
+    source: Provenance,
     warnings: Vec<String>,
     #[serde(skip)]
     file: PathBuf,
@@ -69,30 +69,30 @@ impl fmt::Display for Report {
 }
 
 /// The picture, with its number of draw commands, and the engine that drew it.
-fn draw(session: &Session, options: &Options) -> Result<((Picture, u32), Engine)> {
-    let mut rendering = session.render_options();
+fn draw(launch: &Launch, options: &Options) -> Result<((Picture, u32), Engine)> {
+    let mut rendering = launch.render_options();
     rendering.probe = options.depth.is_some();
-    let mut engine = session.offscreen(&rendering)?;
-    let shift = session.common.at.map_or(Vec3::zero(), |at| at.shift());
+    let mut engine = launch.offscreen(&rendering)?;
+    let shift = launch.common.at.map_or(Vec3::zero(), |at| at.shift());
     let drawn = match options.look {
         Some(look) => {
-            aim(&mut engine, &session.start, Some(look + shift), options.fov, options.size).and_then(|camera| {
-                let mut mirror = Mirror::new(&engine.world, session.offline(None)?)?;
+            aim(&mut engine, &launch.start, Some(look + shift), options.fov, options.size).and_then(|camera| {
+                let mut mirror = Mirror::new(&engine.world, launch.offline(None)?)?;
                 mirror.settle(camera.eye, true, &mut engine)?;
                 engine.photograph(&mut mirror.before(&mut Shot::from(camera), 0.0))
             })
         }
-        None => behind_player(session, &mut engine, options.fov, options.size),
+        None => behind_player(launch, &mut engine, options.fov, options.size),
     };
-    Ok((drawn.with_context(|| format!("in {}", session.source))?, engine))
+    Ok((drawn.with_context(|| format!("in {}", launch.source))?, engine))
 }
 
 pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
     [&options.output].into_iter().chain(&options.depth).try_for_each(|path| output::ensure_writable(path))?;
-    let session = Session::open(common)?;
-    let ((picture, draw_commands), engine) = session.undisturbed(|| draw(&session, options))?;
+    let launch = Launch::open(common)?;
+    let ((picture, draw_commands), engine) = launch.undisturbed(|| draw(&launch, options))?;
     // Such a place still has a sky, and may have a view of other land.
-    let warnings = Vec::from_iter(session.ensure_land(&session.start).err().map(|why| why.to_string()));
+    let warnings = Vec::from_iter(launch.ensure_land(&launch.start).err().map(|why| why.to_string()));
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     let depth = options.depth.as_deref().map(|path| (path, pictures::depth(&picture)));
     output::save([(&*options.output, pictures::png(picture.size, &picture.rgba)?)].into_iter().chain(depth))?;
@@ -108,7 +108,7 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
         instances,
         triangles,
         validation_messages: engine.renderer.validation_messages(),
-        source: session.source,
+        source: launch.source,
         warnings,
         file: options.output.clone(),
     };

@@ -6,14 +6,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 use serde::Serialize;
+use storm_config::Provenance;
 use storm_render::{Delivery, Picture};
 use storm_settings::DEFAULT_FOV;
-use storm_setup::Source;
 
 use crate::camera::{aim, behind_player};
+use crate::launch::Launch;
+use crate::percentiles::Percentiles;
 use crate::route::Flight;
-use crate::session::Session;
-use crate::spread::Spread;
 use crate::{output, pictures};
 
 const FRAMES: u16 = 60;
@@ -25,11 +25,11 @@ const PICTURE: &str = "portalstorm-tour.png";
 struct Report {
     device: String,
     frames: u16,
-    cpu_ms: Spread,
-    frame_ms: Spread,
+    cpu_ms: Percentiles,
+    frame_ms: Percentiles,
     picture: &'static str,
     #[serde(flatten)]
-    source: Source,
+    source: Provenance,
 }
 
 impl fmt::Display for Report {
@@ -41,26 +41,26 @@ impl fmt::Display for Report {
     }
 }
 
-pub(crate) fn run(session: &Session, why: impl fmt::Display) -> Result<()> {
+pub(crate) fn run(launch: &Launch, why: impl fmt::Display) -> Result<()> {
     output::note(format_args!("There is no display, so here is a short tour offscreen ({why})."));
-    output::ensure_free(Path::new(PICTURE), session.common.trace.as_deref())?;
+    output::ensure_free(Path::new(PICTURE), launch.common.trace.as_deref())?;
     output::ensure_writable(Path::new(PICTURE))?;
-    let (picture, report) = session.undisturbed(|| fly(session))?;
+    let (picture, report) = launch.undisturbed(|| fly(launch))?;
     pictures::save_png(Path::new(PICTURE), picture.size, &picture.rgba)?;
-    output::report(session.common.json, &report)
+    output::report(launch.common.json, &report)
 }
 
-fn fly(session: &Session) -> Result<(Picture, Report)> {
-    let mut engine = session.offscreen(&session.render_options())?;
-    session.arrive(&mut engine, &session.start)?;
-    let (picture, _) = behind_player(session, &mut engine, DEFAULT_FOV, PICTURE_SIZE)?;
+fn fly(launch: &Launch) -> Result<(Picture, Report)> {
+    let mut engine = launch.offscreen(&launch.render_options())?;
+    launch.arrive(&mut engine, &launch.start)?;
+    let (picture, _) = behind_player(launch, &mut engine, DEFAULT_FOV, PICTURE_SIZE)?;
 
-    let camera = aim(&mut engine, &session.start, None, DEFAULT_FOV, FLIGHT_SIZE)?;
-    let name = session.common.at.map_or(session.is_demo.then_some("town"), |at| at.name);
+    let camera = aim(&mut engine, &launch.start, None, DEFAULT_FOV, FLIGHT_SIZE)?;
+    let name = launch.common.at.map_or(launch.is_demo.then_some("town"), |at| at.name);
     let mut flight = Flight::along_route(camera.eye, name, FLIGHT_SIZE);
     let (mut cpu, mut whole) = (Vec::new(), Vec::new());
     for frame in 0..FRAMES {
-        session.common.interrupt.check()?;
+        launch.common.interrupt.check()?;
         let begun = Instant::now();
         engine.begin()?;
         flight.progress = f32::from(frame) / f32::from(FRAMES);
@@ -72,7 +72,7 @@ fn fly(session: &Session) -> Result<(Picture, Report)> {
         engine.load_around(flight.eye.cell)?;
     }
     engine.ensure_valid()?;
-    let (device, source) = (engine.renderer.device().name.clone(), session.source.clone());
-    let (cpu_ms, frame_ms) = (Spread::of(cpu), Spread::of(whole));
+    let (device, source) = (engine.renderer.device().name.clone(), launch.source.clone());
+    let (cpu_ms, frame_ms) = (Percentiles::of(cpu), Percentiles::of(whole));
     Ok((picture, Report { device, frames: FRAMES, cpu_ms, frame_ms, picture: PICTURE, source }))
 }

@@ -4,14 +4,14 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
+use storm_config::Provenance;
 use storm_play::scenery_of;
-use storm_setup::Source;
 use ultraviolet::Vec2;
 
 use crate::cli::{self, Common};
 
+use crate::launch::Launch;
 use crate::output;
-use crate::session::Session;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -28,7 +28,7 @@ struct Report {
     arrived: bool,
     on_ground: bool,
     #[serde(flatten)]
-    source: Source,
+    source: Provenance,
 }
 
 impl fmt::Display for Report {
@@ -41,12 +41,12 @@ impl fmt::Display for Report {
 }
 
 pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
-    let session = Session::open(common)?;
+    let launch = Launch::open(common)?;
     let shift = common.at.map_or(Vec2::zero(), |at| at.shift().xy());
     let targets: Vec<Vec2> = options.to.iter().map(|&point| Vec2::from(point) + shift).collect();
-    let walked = session.undisturbed(|| {
-        storm_sim::walk(session.land.dats.clone(), scenery_of(&session.land), session.start, &targets)
-            .with_context(|| format!("in {}", session.source))
+    let walked = launch.undisturbed(|| {
+        storm_walker::walk(launch.land.dats.clone(), scenery_of(&launch.land), launch.start, &targets)
+            .with_context(|| format!("in {}", launch.source))
     })?;
     let report = Report {
         cell: walked.cell.to_string(),
@@ -54,7 +54,7 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
         cells: walked.cells.iter().map(ToString::to_string).collect(),
         arrived: walked.arrived,
         on_ground: walked.on_ground,
-        source: session.source,
+        source: launch.source,
     };
     output::report(common.json, &report)
 }

@@ -30,7 +30,7 @@ use crate::cli::Common;
 use crate::credentials::Credentials;
 use crate::desktop::{self, NoDesktop};
 use crate::flight::Recorder;
-use crate::session::Session;
+use crate::launch::Launch;
 use crate::tour;
 
 /// What the window starts with.
@@ -44,7 +44,7 @@ pub(crate) enum Opening {
 struct App<'a> {
     options: &'a Options,
     /// Until the platform allows a window.
-    start: Option<(Session, Preferences, Opening)>,
+    start: Option<(Launch, Preferences, Opening)>,
     running: Option<Running>,
     recorder: Option<Recorder>,
     outcome: Result<()>,
@@ -56,7 +56,7 @@ fn fullscreen(is_on: bool) -> Option<Fullscreen> {
 
 impl App<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let Some((session, preferences, opening)) = self.start.take() else { return Ok(()) };
+        let Some((launch, preferences, opening)) = self.start.take() else { return Ok(()) };
         let left = preferences.settings.window;
         let attributes = Window::default_attributes()
             .with_title("Portalstorm")
@@ -68,7 +68,7 @@ impl App<'_> {
         let attributes =
             winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "portalstorm", "portalstorm");
         let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
-        self.running = Some(Running::open(window, session, preferences, opening, self.options)?);
+        self.running = Some(Running::open(window, launch, preferences, opening, self.options)?);
         Ok(())
     }
 
@@ -133,19 +133,19 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
     #[cfg(windows)]
     crate::fatal::close_own_console();
     let mut preferences = Preferences::load(common, options)?;
-    let session = Session::open(common)?;
+    let launch = Launch::open(common)?;
     let event_loop = match desktop::event_loop() {
         Ok(event_loop) => event_loop,
         Err(NoDesktop::NoDisplay(why)) if matches!(opening, Opening::Offline) => {
             preferences.take_warnings().for_each(drop);
-            return tour::run(&session, why);
+            return tour::run(&launch, why);
         }
         Err(why) if matches!(opening, Opening::Offline) => return Err(why.into()),
         Err(why) => bail!("{why}; --headless needs no window"),
     };
     let recorder = options.record_flight.as_deref().map(Recorder::new).transpose()?;
     let mut app =
-        App { options, start: Some((session, preferences, opening)), running: None, recorder, outcome: Ok(()) };
+        App { options, start: Some((launch, preferences, opening)), running: None, recorder, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
     app.outcome.and_then(|()| app.recorder.map_or(Ok(()), Recorder::finish))
 }

@@ -24,6 +24,8 @@ pub const HUMAN: Body = Body { setup: 0x0200_0001, motion_table: 0x0900_0001, so
 const FIRST_DOOR: u32 = 0x7000_0000;
 const FIRST_PORTAL: u32 = 0x7100_0000;
 const FIRST_PERSON: u32 = 0x8000_0000;
+/// The original's colour for those who do not fight.
+const YELLOW: u8 = 8;
 /// A portal takes a player whose feet are this near its own.
 const PORTAL_REACH: f32 = 1.0;
 
@@ -143,6 +145,7 @@ impl Host {
             let Some(first) = it.route.first() else { continue };
             sync(guid, first.position, &|| {
                 let mut person = creature(thing(guid, &it.name, it.body, standing(&it.route, walker.stop)), 0);
+                person.weenie.radar_colour = Some(YELLOW);
                 (person.appearance, person.physics.counters.teleport) = (appearance(&it.outfit), walker.teleports);
                 person
             });

@@ -4,13 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use storm_actors::Actors;
 use storm_geometry::{CellId, Place, Position};
 use storm_jobs::Pool;
-use storm_life::Life;
 use storm_link::{Link, Sightings};
 use storm_net::{Change, Event, Phase, Rules};
-use storm_sim::{Scenery, Surroundings};
 use storm_state::State;
+use storm_walker::{Scenery, Surroundings};
 use storm_world::{Land, World};
 
 use crate::translate;
@@ -30,7 +30,7 @@ pub struct Mirror {
     /// What is known.
     pub state: State,
     /// What is shown.
-    pub life: Life,
+    pub actors: Actors,
     /// What is solid.
     pub surroundings: Surroundings,
     pub(crate) link: Box<dyn Link>,
@@ -40,17 +40,17 @@ pub struct Mirror {
     swept: Option<(Duration, CellId)>,
 }
 
-fn empty_scene(world: &World) -> Result<(Life, Surroundings)> {
+fn empty_scene(world: &World) -> Result<(Actors, Surroundings)> {
     let surroundings = Surroundings::new(world.land.dats.clone(), scenery_of(&world.land))?;
-    Ok((Life::new(world, surroundings.shapes().clone()), surroundings))
+    Ok((Actors::new(world, surroundings.shapes().clone()), surroundings))
 }
 
 impl Mirror {
     /// Nothing has been heard yet.
     pub fn new(world: &World, link: Box<dyn Link>) -> Result<Self> {
-        let ((life, surroundings), mut state) = (empty_scene(world)?, State::new(Rules::from_dats(&world.land.dats)));
+        let ((actors, surroundings), mut state) = (empty_scene(world)?, State::new(Rules::from_dats(&world.land.dats)));
         state.restart(link.source());
-        Ok(Self { state, life, surroundings, link, now: Duration::ZERO, swept: None })
+        Ok(Self { state, actors, surroundings, link, now: Duration::ZERO, swept: None })
     }
 
     /// Empties the world, and follows `link` from now on. Gives the one that it had.
@@ -62,9 +62,9 @@ impl Mirror {
 
     /// Shows the same state in another world.
     pub(crate) fn move_into(&mut self, world: &World) -> Result<()> {
-        (self.life, self.surroundings) = empty_scene(world)?;
+        (self.actors, self.surroundings) = empty_scene(world)?;
         for object in self.state.objects.iter() {
-            translate::creation(object, |event| self.life.apply(object.guid, event));
+            translate::creation(object, |event| self.actors.apply(object.guid, event));
         }
         self.bar_houses();
         Ok(())
@@ -74,7 +74,7 @@ impl Mirror {
     /// there is no player; `hear` is shown each event first.
     pub fn listen(&mut self, seconds: f32, viewer: Position, mut hear: impl FnMut(&Event)) {
         self.now += Duration::try_from_secs_f32(seconds).unwrap_or_default();
-        let of = |guid: u32| self.life.figure(guid).map(|figure| figure.place.position());
+        let of = |guid: u32| self.actors.figure(guid).map(|figure| figure.place.position());
         self.link.advance(seconds, &Sightings { viewer, of: &of });
         let mut cell = viewer.cell;
         while let Some(event) = self.link.poll() {
@@ -90,12 +90,16 @@ impl Mirror {
 
     /// One frame's movement and animation.
     pub fn advance(&mut self, seconds: f32, viewer: Position, world: &mut World, pool: &Pool) {
-        self.life.advance(seconds, world, self.surroundings.space_mut(), viewer, pool);
+        self.actors.advance(seconds, world, self.surroundings.space_mut(), viewer, pool);
     }
 
     /// Where the player is shown, or else was last heard of.
     pub fn whereabouts(&self) -> Option<Place> {
-        self.state.player.and_then(|guid| self.life.figure(guid)).map(|figure| figure.place).or(self.state.whereabouts)
+        self.state
+            .player
+            .and_then(|guid| self.actors.figure(guid))
+            .map(|figure| figure.place)
+            .or(self.state.whereabouts)
     }
 
     fn apply(&mut self, event: Event) {
@@ -109,11 +113,11 @@ impl Mirror {
             Event::Change(guid, Change::Delete) => self.surroundings.space_mut().bar(guid, false),
             _ => {}
         }
-        translate::event(&event, &self.state, |guid, event| self.life.apply(guid, event));
+        translate::event(&event, &self.state, |guid, event| self.actors.apply(guid, event));
         let restyled = if let Event::Change(guid, Change::Integer { .. }) = event { Some(guid) } else { None };
         self.state.apply(event);
         if let Some(object) = restyled.and_then(|guid| self.state.objects.get(guid)) {
-            self.life.apply(object.guid, storm_life::Event::Behaviour(object.weenie.behaviour));
+            self.actors.apply(object.guid, storm_actors::Event::Behaviour(object.weenie.behaviour));
         }
         if is_about_houses {
             self.bar_houses();
@@ -128,7 +132,7 @@ impl Mirror {
 
     fn empty(&mut self) {
         for object in self.state.objects.iter() {
-            self.life.apply(object.guid, storm_life::Event::Remove);
+            self.actors.apply(object.guid, storm_actors::Event::Remove);
             self.surroundings.space_mut().bar(object.guid, false);
         }
     }

@@ -19,7 +19,7 @@ impl Mirror {
         self.surroundings.load_now(viewer.cell);
         let has_streamed = engine.load_around(viewer.cell)?;
         let Engine { world, uploads, pool, .. } = engine;
-        self.life.finish_loading(world, self.surroundings.space_mut(), viewer, uploads, pool);
+        self.actors.finish_loading(world, self.surroundings.space_mut(), viewer, uploads, pool);
         Ok(engine.load_around(viewer.cell)? || has_streamed)
     }
 
@@ -31,7 +31,7 @@ impl Mirror {
                 self.listen(FIXED_STEP, viewer, |_| {});
             }
             self.advance(FIXED_STEP, viewer, &mut engine.world, &engine.pool);
-            self.life.take_sounds().for_each(drop);
+            self.actors.take_sounds().for_each(drop);
         }
         self.finish_loading(viewer, engine).map(drop)
     }
@@ -53,12 +53,12 @@ impl Director for Watched<'_> {
         let shot = self.camera.advance(world, pool);
         if self.seconds > 0.0 {
             self.mirror.advance(self.seconds, shot.camera.eye, world, pool);
-            self.mirror.life.take_sounds().for_each(drop);
+            self.mirror.actors.take_sounds().for_each(drop);
         }
         shot
     }
 
     fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
-        self.mirror.life.pose(live, seen, pool);
+        self.mirror.actors.pose(live, seen, pool);
     }
 }

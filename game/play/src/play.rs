@@ -7,8 +7,8 @@ use storm_jobs::Pool;
 use storm_link::Link;
 use storm_net::{Action, Event, Location, Phase, Request, Summary};
 use storm_physics::{Body, PlacementError};
-use storm_sim::{ChaseCamera, Intent, Jump, Player, Skills, View};
 use storm_visibility::Camera;
+use storm_walker::{ChaseCamera, Intent, Jump, Player, Skills, View};
 use storm_world::{Live, World};
 use ultraviolet::Vec3;
 
@@ -236,11 +236,11 @@ impl Play {
         if was_interrupted || is_held_still {
             self.player.cancel_jump();
         }
-        let Mirror { life, surroundings, .. } = &mut self.mirror;
-        let (was_on_errand, intent) = (life.is_on_errand(guid), if is_held_still { Intent::default() } else { keys });
-        let outcome = life.drive(guid, &mut self.player, self.seconds, intent, surroundings.space());
+        let Mirror { actors, surroundings, .. } = &mut self.mirror;
+        let (was_on_errand, intent) = (actors.is_on_errand(guid), if is_held_still { Intent::default() } else { keys });
+        let outcome = actors.drive(guid, &mut self.player, self.seconds, intent, surroundings.space());
         // The server is waiting to see the player arrive.
-        self.reporter.is_urgent |= was_on_errand && !life.is_on_errand(guid);
+        self.reporter.is_urgent |= was_on_errand && !actors.is_on_errand(guid);
         match outcome {
             Ok(jump) => self.report(keys, jump, world),
             Err(why) => self.fail_to_arrive(why),
@@ -294,7 +294,7 @@ impl Play {
     fn follow(&mut self, world: &World) -> Option<Shot> {
         let view = if self.mirror.state.source.is_steered() { self.walk(world) } else { self.watch(world) }?;
         let (feet, guid) = (self.place()?.position(), self.guid());
-        self.mirror.life.conceal(guid, view.distance < CONCEALING_METRES);
+        self.mirror.actors.conceal(guid, view.distance < CONCEALING_METRES);
         let light = Position { point: feet.point + Vec3::unit_z() * VIEWER_LIGHT_HEIGHT, ..feet };
         Some(Shot { camera: self.seen_from(view.eye, view.direction), light })
     }
@@ -310,7 +310,7 @@ impl Play {
                 self.motion = self.camera().map_or(Motion::Following, back);
             }
         }
-        self.mirror.life.conceal(self.guid(), self.mirror.state.source.is_steered());
+        self.mirror.actors.conceal(self.guid(), self.mirror.state.source.is_steered());
         let Motion::Flying(flyer) = &mut self.motion else { return None };
         flyer.fly(&self.controls, self.seconds, world);
         let (eye, direction) = (flyer.eye, flyer.direction());
@@ -337,6 +337,6 @@ impl Director for Play {
     }
 
     fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
-        self.mirror.life.pose(live, seen, pool);
+        self.mirror.actors.pose(live, seen, pool);
     }
 }

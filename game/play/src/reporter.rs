@@ -5,7 +5,7 @@ use std::time::Duration;
 use storm_geometry::turn_between;
 use storm_net::{Action, Drive, Location, RawMotion};
 
-use storm_sim::{Intent, Jump, Player};
+use storm_walker::{Intent, Jump, Player};
 
 /// As often as the original reports a moving player. Like it, we also report each landing and each new cell.
 const PERIOD: Duration = Duration::from_secs(1);

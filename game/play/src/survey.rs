@@ -1,8 +1,8 @@
 //! What the player sees from where it is, for the panels.
 
 use rustc_hash::FxHashMap;
+use storm_actors::Figure;
 use storm_geometry::{Position, behaviour};
-use storm_life::Figure;
 use storm_state::{Mark, Outlook, Ring};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
@@ -50,8 +50,8 @@ impl Play {
         outlook.marks.clear();
         outlook.selection = None;
         let Some((camera, centre)) = self.camera().zip(outlook.place.map(|place| place.position())) else { return };
-        let (state, life, space) = (&self.mirror.state, &self.mirror.life, self.mirror.surroundings.space());
-        outlook.selection = state.selection.and_then(|guid| ring(&camera, &life.figure(guid)?));
+        let (state, actors, space) = (&self.mirror.state, &self.mirror.actors, self.mirror.surroundings.space());
+        outlook.selection = state.selection.and_then(|guid| ring(&camera, &actors.figure(guid)?));
         let axes = [camera.right, Vec3::unit_z().cross(camera.right), Vec3::unit_z()];
         outlook.north = [axes[0].y, axes[1].y];
         let Sightlines { known, surveys } = &mut self.sightlines;
@@ -61,7 +61,7 @@ impl Play {
         for object in state.objects.iter().filter(|it| Some(it.guid) != state.player && is_listed(it)) {
             let has_name = object.weenie.is_creature() || object.weenie.is(behaviour::PORTAL);
             let is_marked = has_name || object.weenie.radar_behaviour.is_some();
-            let Some(figure) = is_marked.then(|| life.figure(object.guid)).flatten() else { continue };
+            let Some(figure) = is_marked.then(|| actors.figure(object.guid)).flatten() else { continue };
             let way = figure.place.position().seen_from(centre.cell.landblock()) - centre.point;
             let is_near = has_name && way.mag() < NAME_METRES;
             let head =

@@ -1,7 +1,7 @@
 //! A link's events about objects, as the events that the scene takes.
 
+use storm_actors::{Command, Creation, Event, Holder, Journey, Motion};
 use storm_assets::{Appearance, SubPalette};
-use storm_life::{Command, Creation, Event, Holder, Journey, Motion};
 use storm_net::{Change, GoTo, Hold, Location, Movement, Object, Physics};
 use storm_physics::Surface;
 use storm_state::State;

@@ -107,7 +107,7 @@ impl Play {
         let is_usable =
             |it: &&Object| !it.weenie.is(behaviour::PLAYER) && it.weenie.usability != Some(UNUSABLE) && is_listed(it);
         let near = self.mirror.state.objects.iter().filter(is_usable).filter_map(|object| {
-            let figure = self.mirror.life.figure(object.guid)?;
+            let figure = self.mirror.actors.figure(object.guid)?;
             let middle =
                 figure.place.position().seen_from(chest.cell.landblock()) + Vec3::unit_z() * figure.height / 2.0;
             let way = middle - chest.point;

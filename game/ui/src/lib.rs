@@ -1,9 +1,9 @@
 //! The panels over the picture. Each reads a [`View`] and gives [`Action`]s; only the settings are changed in place.
 
 mod chat;
+mod connect;
 mod help;
 mod layout;
-mod lobby;
 mod marks;
 mod menu;
 mod profiler;
@@ -18,7 +18,7 @@ use egui::{Pos2, Rect};
 use storm_settings::KeyAction;
 use storm_state::{State, Wish};
 
-pub use crate::lobby::Lobby;
+pub use crate::connect::ConnectScreen;
 pub use crate::menu::Menu;
 pub use crate::profiler::{Figures, Switches};
 use crate::prompt::{Prompt, Purpose};
@@ -28,7 +28,7 @@ pub use crate::view::{Action, Choices, Device, Folders, KeyRow, Status, View};
 #[derive(Default)]
 pub struct Interface {
     /// The connect screen, and the list of characters after it.
-    pub lobby: Lobby,
+    pub lobby: ConnectScreen,
     /// The settings' pages.
     pub menu: Menu,
     /// Whether the performance overlay is open.

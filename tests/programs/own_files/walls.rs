@@ -6,7 +6,7 @@ use std::sync::Arc;
 use storm_dat::{CellStruct, Dats, EnvCell, Environment};
 use storm_geometry::{CellId, Place, Polygon, Pose, Room, by_key, corners_of};
 use storm_physics::{Body, Space, TICK};
-use storm_sim::Surroundings;
+use storm_walker::Surroundings;
 use ultraviolet::Vec3;
 
 const DIRECTIONS: u8 = 12;

@@ -1,6 +1,6 @@
 //! A small game server for tests, as strict about the wire as ACE is. It shares no code with the client.
 //!
-//! A [`Server`] owns no socket and no clock, so tests can run it in simulated time, through a lossy [`Link`].
+//! A [`Server`] owns no socket and no clock, so tests can run it in simulated time, through a lossy [`Wire`].
 //! [`Loopback`] runs one on a thread, on ports that the system picks. Accounts are created at first login. Players can
 //! walk, jump, talk, tell and use things, and have the commands `@teleloc` and `@boot`. [`Server::add`] and
 //! [`Server::stage`] do the rest of what a world does.
@@ -9,7 +9,6 @@ mod asking;
 mod bytes;
 mod cipher;
 mod describe;
-mod link;
 mod lobby;
 mod loopback;
 mod moving;
@@ -21,13 +20,14 @@ mod statistics;
 mod talking;
 mod using;
 mod view;
+mod wire;
 mod world;
 
-pub use link::Link;
 pub use loopback::Loopback;
 pub use server::{Datagram, Server};
 pub use staging::{Happening, Kind, Looks, Prop, Report, Site};
 pub use view::Room;
+pub use wire::Wire;
 
 /// A position and a rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]

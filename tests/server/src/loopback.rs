@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::{Config, Datagram, Link, Server};
+use crate::{Config, Datagram, Server, Wire};
 
 const NAP: Duration = Duration::from_millis(2);
 const ATTEMPTS: usize = 100;
@@ -25,7 +25,7 @@ impl Loopback {
     pub fn start(config: Config) -> io::Result<Self> {
         let sockets = (0..ATTEMPTS).find_map(|_| bind_pair().ok()).map_or_else(bind_pair, Ok)?;
         let address = sockets[0].local_addr()?;
-        let links = [0, 1].map(|direction| Link::new(config.loss, config.seed + direction));
+        let links = [0, 1].map(|direction| Wire::new(config.loss, config.seed + direction));
         let server = Arc::new(Mutex::new(Server::new(config)));
         let shared = Arc::downgrade(&server);
         thread::Builder::new().name("test server".into()).spawn(move || serve(&sockets, links, &shared))?;
@@ -51,7 +51,7 @@ fn bind_pair() -> io::Result<[UdpSocket; 2]> {
     Ok(sockets)
 }
 
-fn serve(sockets: &[UdpSocket; 2], [mut inward, mut outward]: [Link; 2], shared: &Weak<Mutex<Server>>) {
+fn serve(sockets: &[UdpSocket; 2], [mut inward, mut outward]: [Wire; 2], shared: &Weak<Mutex<Server>>) {
     let (start, mut buffer) = (Instant::now(), [0; 2048]);
     while let Some(server) = shared.upgrade() {
         let Ok(mut server) = server.lock() else { return };

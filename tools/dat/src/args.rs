@@ -14,7 +14,7 @@ use storm_dat::{DatKind, Kind};
 #[command(version)]
 pub(crate) struct Args {
     #[command(flatten)]
-    pub(crate) files: storm_setup::FileOptions,
+    pub(crate) files: storm_config::FileOptions,
     /// Look in this file only
     #[arg(long, global = true, ignore_case = true, value_parser = one_of(FILES, DatKind::name))]
     pub(crate) db: Option<DatKind>,

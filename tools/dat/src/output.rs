@@ -5,7 +5,7 @@ use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 use std::path::Path;
-use storm_setup::{Files, Source};
+use storm_config::{Files, Provenance};
 
 /// Gives out no result from files that have changed meanwhile.
 pub(crate) struct Output {
@@ -20,7 +20,7 @@ pub(crate) struct Sourced<'a, T> {
     #[serde(flatten)]
     pub(crate) report: T,
     #[serde(flatten)]
-    pub(crate) source: &'a Source,
+    pub(crate) source: &'a Provenance,
 }
 
 impl Output {
@@ -36,7 +36,7 @@ impl Output {
     pub(crate) fn print(
         &mut self,
         report: &impl Serialize,
-        plain: impl FnOnce(&mut dyn Write, &Source) -> io::Result<()>,
+        plain: impl FnOnce(&mut dyn Write, &Provenance) -> io::Result<()>,
     ) -> Result<()> {
         self.ensure_intact()?;
         let source = &self.files.source;
@@ -72,6 +72,6 @@ fn cannot_write(path: &Path, cause: &io::Error) -> anyhow::Error {
 
 /// Lets a bad path show before the work is done, and changes nothing.
 pub(crate) fn ensure_writable(path: &Path) -> Result<()> {
-    storm_setup::ensure_replaceable(path)?;
+    storm_config::ensure_replaceable(path)?;
     storm_files::ensure_writable(path).map_err(|cause| cannot_write(path, &cause))
 }

@@ -3,8 +3,8 @@
 use crate::id::Typed;
 use anyhow::{Result, ensure};
 use std::str::FromStr;
+use storm_config::Files;
 use storm_geometry::{CellId, Place, PlaceError};
-use storm_setup::Files;
 
 /// The cell that a place or an id names. A landblock's id gives its cell 0.
 #[derive(Clone, Copy)]

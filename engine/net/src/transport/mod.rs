@@ -47,7 +47,7 @@ pub enum Port {
 
 pub(crate) struct Transport {
     login_request: Vec<u8>,
-    link: Option<Link>,
+    channel: Option<Channel>,
     due: Due,
     started: Option<Duration>,
     /// The server's clock, as the last packet told it.
@@ -67,7 +67,7 @@ struct Due {
     second_port: Duration,
 }
 
-struct Link {
+struct Channel {
     offer: Offer,
     inbound: Inbound,
     outbound: Outbound,
@@ -78,7 +78,7 @@ struct Link {
     stuck: Option<(u32, Duration)>,
 }
 
-impl Link {
+impl Channel {
     fn new(offer: Offer, now: Duration) -> Self {
         let (inbound, outbound) = (Inbound::new(offer.server_seed), Outbound::new(offer.client_seed));
         Self { offer, inbound, outbound, established: false, closed: false, heard: now, stuck: None }
@@ -120,7 +120,7 @@ impl Transport {
     pub(crate) fn new(account: &str, password: &Password) -> Self {
         Self {
             login_request: login_request(account, password, 0),
-            link: None,
+            channel: None,
             due: Due::default(),
             started: None,
             server_time: None,
@@ -130,16 +130,16 @@ impl Transport {
     }
 
     pub(crate) fn is_established(&self) -> bool {
-        self.link.as_ref().is_some_and(|link| link.established)
+        self.channel.as_ref().is_some_and(|channel| channel.established)
     }
 
     /// When the last packet came, once there is a connection.
     pub(crate) fn heard(&self) -> Option<Duration> {
-        self.link.as_ref().filter(|link| link.established).map(|link| link.heard)
+        self.channel.as_ref().filter(|channel| channel.established).map(|channel| channel.heard)
     }
 
     pub(crate) fn is_delivered(&self) -> bool {
-        self.link.as_ref().is_none_or(|link| link.outbound.is_delivered())
+        self.channel.as_ref().is_none_or(|channel| channel.outbound.is_delivered())
     }
 
     /// The server's time, if it has been told since the last call.
@@ -150,42 +150,43 @@ impl Transport {
     pub(crate) fn receive(&mut self, now: Duration, port: Port, datagram: &[u8]) {
         let Ok(packet) = Packet::parse(datagram) else { return };
         if let Some(offer) = packet.offer {
-            if self.link.as_ref().is_none_or(|link| !link.established && link.offer.cookie != offer.cookie) {
-                self.link = Some(Link::new(offer, now));
+            if self.channel.as_ref().is_none_or(|channel| !channel.established && channel.offer.cookie != offer.cookie)
+            {
+                self.channel = Some(Channel::new(offer, now));
                 (self.due.login, self.due.response) = (now + LOGIN_RESTART, now);
             }
             return;
         }
-        let Some(link) = &mut self.link else {
+        let Some(channel) = &mut self.channel else {
             // ACE keys some refusals with a seed that it has not told us.
             let refusal = packet.fragments.iter().find(|part| part.count == 1 && part.opcode().is_some_and(is_refusal));
             self.refusal = refusal.map(|part| part.data.to_vec());
             return;
         };
-        if !link.inbound.accept(&packet) {
+        if !channel.inbound.accept(&packet) {
             return;
         }
-        link.heard = now;
-        link.established |= port == Port::Second || packet.key.is_some();
-        link.closed |= packet.has(flag::DISCONNECT | flag::ERROR_DISCONNECT);
+        channel.heard = now;
+        channel.established |= port == Port::Second || packet.key.is_some();
+        channel.closed |= packet.has(flag::DISCONNECT | flag::ERROR_DISCONNECT);
         self.server_time = packet.time.filter(|_| !packet.has(flag::RESENT));
         if let Some(ack) = packet.ack {
-            link.outbound.acknowledge(ack);
+            channel.outbound.acknowledge(ack);
         }
         if !packet.requested.is_empty() {
-            let stamp = link.stamp(now);
-            let wanted = link.outbound.resend(|sequence| packet.requested.contains(&sequence));
+            let stamp = channel.stamp(now);
+            let wanted = channel.outbound.resend(|sequence| packet.requested.contains(&sequence));
             self.datagrams.extend(wanted.map(|packet| (Port::Main, packet.seal(stamp))));
         }
     }
 
     pub(crate) fn next_message(&mut self) -> Option<Vec<u8>> {
-        self.refusal.take().or_else(|| self.link.as_mut()?.inbound.next_message())
+        self.refusal.take().or_else(|| self.channel.as_mut()?.inbound.next_message())
     }
 
     pub(crate) fn send(&mut self, queue: u16, message: &[u8]) {
-        if let Some(link) = &mut self.link {
-            link.outbound.push(queue, message);
+        if let Some(channel) = &mut self.channel {
+            channel.outbound.push(queue, message);
         }
     }
 
@@ -195,25 +196,27 @@ impl Transport {
 
     /// Queues whatever is due.
     pub(crate) fn tick(&mut self, now: Duration) -> Result<(), Ending> {
-        let Some(link) = self.link.as_mut().filter(|link| link.established) else { return self.shake_hands(now) };
-        link.check(now)?;
-        let stamp = link.stamp(now);
+        let Some(channel) = self.channel.as_mut().filter(|channel| channel.established) else {
+            return self.shake_hands(now);
+        };
+        channel.check(now)?;
+        let stamp = channel.stamp(now);
         let mut send = |packet: &Draft| self.datagrams.push_back((Port::Main, packet.seal(stamp)));
 
-        if link.outbound.is_blocked() && is_due(&mut self.due.beat, now, IDLE_BEAT) {
+        if channel.outbound.is_blocked() && is_due(&mut self.due.beat, now, IDLE_BEAT) {
             // With no new packet to show it a gap, the server would never ask.
-            link.outbound.resend(|_| true).for_each(&mut send);
+            channel.outbound.resend(|_| true).for_each(&mut send);
         }
-        while !link.outbound.is_blocked() && (link.outbound.has_unsent() || now >= self.due.beat) {
-            send(link.outbound.pack(link.inbound.complete));
-            self.due.beat = now + if link.outbound.is_delivered() { IDLE_BEAT } else { BUSY_BEAT };
+        while !channel.outbound.is_blocked() && (channel.outbound.has_unsent() || now >= self.due.beat) {
+            send(channel.outbound.pack(channel.inbound.complete));
+            self.due.beat = now + if channel.outbound.is_delivered() { IDLE_BEAT } else { BUSY_BEAT };
         }
 
-        self.due.request = link.inbound.has_gap().then(|| self.due.request.unwrap_or(now + REQUEST_DELAY));
+        self.due.request = channel.inbound.has_gap().then(|| self.due.request.unwrap_or(now + REQUEST_DELAY));
         if self.due.request.as_mut().is_some_and(|due| is_due(due, now, REQUEST_RETRY)) {
-            let missing = link.inbound.missing();
+            let missing = channel.inbound.missing();
             let options = Writer::default().words(&[missing.len() as u32]).words(&missing).finish();
-            send(&Draft::plain(link.outbound.last_packet, flag::REQUEST, options));
+            send(&Draft::plain(channel.outbound.last_packet, flag::REQUEST, options));
         }
         if is_due(&mut self.due.second_port, now, SECOND_PORT_BEAT) {
             let nothing = Draft::plain(0, flag::COMMAND, Writer::default().words(&[1, 0]).finish());
@@ -224,24 +227,24 @@ impl Transport {
 
     fn shake_hands(&mut self, now: Duration) -> Result<(), Ending> {
         if now > *self.started.get_or_insert(now) + LOGIN_TIMEOUT {
-            return Err(if self.link.is_some() { Ending::SecondPortSilent } else { Ending::Silent });
+            return Err(if self.channel.is_some() { Ending::SecondPortSilent } else { Ending::Silent });
         }
         if is_due(&mut self.due.login, now, LOGIN_RETRY) {
             self.datagrams.push_back((Port::Main, self.login_request.clone()));
         }
-        if let Some(link) = &self.link
+        if let Some(channel) = &self.channel
             && is_due(&mut self.due.response, now, RESPONSE_RETRY)
         {
-            let response = Draft::plain(0, flag::CONNECT_RESPONSE, link.offer.cookie.to_le_bytes().to_vec());
-            self.datagrams.push_back((Port::Second, response.seal(link.stamp(now))));
+            let response = Draft::plain(0, flag::CONNECT_RESPONSE, channel.offer.cookie.to_le_bytes().to_vec());
+            self.datagrams.push_back((Port::Second, response.seal(channel.stamp(now))));
             self.due.second_port = now + SECOND_PORT_BEAT;
         }
         Ok(())
     }
 
     pub(crate) fn disconnect(&mut self, now: Duration) {
-        if let Some(link) = self.link.take() {
-            let farewell = (Port::Main, Draft::plain(0, flag::DISCONNECT, Vec::new()).seal(link.stamp(now)));
+        if let Some(channel) = self.channel.take() {
+            let farewell = (Port::Main, Draft::plain(0, flag::DISCONNECT, Vec::new()).seal(channel.stamp(now)));
             self.datagrams.extend(std::iter::repeat_n(farewell, DISCONNECT_COPIES));
         }
     }

@@ -149,8 +149,7 @@ fn a_correction_is_obeyed_and_echoes_are_not() {
 #[test]
 fn text_that_cannot_be_sent_is_explained_and_passwords_never_show() {
     let (mut stage, _) = Stage::entered();
-    for (text, cause) in
-        [("it\u{2019}s", "'\u{2019}'"), ("  ", "empty"), (&"a".repeat(1001), "longer"), ("a\nb", "'\\n'")]
+    for (text, cause) in [("na\u{EF}ve", "'\u{EF}'"), ("  ", "empty"), (&"a".repeat(1001), "longer"), ("a\0b", "'\\0'")]
     {
         let error = stage.sessions[0].request(Action::Talk(text.into()).into()).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use storm_net::{Action, Choice, Ending, Event, Location, Login, Port, Request, Session};
-use storm_test_server::{Config, Datagram, Link, Server};
+use storm_test_server::{Config, Datagram, Server, Wire};
 
 const STEP: Duration = Duration::from_millis(20);
 
@@ -62,7 +62,7 @@ pub(crate) struct Stage {
     pub(crate) server: Server,
     pub(crate) sessions: Vec<Session>,
     /// To the server, and from it.
-    pub(crate) links: [Link; 2],
+    pub(crate) links: [Wire; 2],
     pub(crate) now: Duration,
     /// Sees each datagram to a client, and says whether it gets through.
     pub(crate) meddle: Box<dyn FnMut(&mut Datagram) -> bool>,
@@ -70,7 +70,7 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(config: Config) -> Self {
-        let links = [0, 1].map(|direction| Link::new(config.loss, 2 * config.seed + direction));
+        let links = [0, 1].map(|direction| Wire::new(config.loss, 2 * config.seed + direction));
         Self {
             server: Server::new(config),
             sessions: Vec::new(),

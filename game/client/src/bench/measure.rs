@@ -10,18 +10,18 @@ use storm_render::{Delivery, PresentMode, Renderer};
 use storm_settings::Graphics;
 
 use super::Options;
-use super::cast::Cast;
 use super::hash::StateHash;
 use super::options::MOST_FRAMES;
+use super::population::Population;
 use super::report::{Figures, Rig, SceneReport, Streaming, WindowReport};
 use super::samples::{Sample, Shown};
 use super::scenes::{self, PACED_FPS, Scene};
 use super::screen::Screen;
 use super::turns::Turns;
 use crate::flight::Track;
+use crate::launch::Launch;
+use crate::percentiles::Percentiles;
 use crate::route::Flight;
-use crate::session::Session;
-use crate::spread::Spread;
 use crate::{CountingAllocator, output};
 
 /// A landblock this near the viewer's is late if it is not there.
@@ -68,9 +68,9 @@ struct Takings {
 
 struct Run<'a, 'b> {
     bench: &'a mut Bench<'b>,
-    session: &'a Session,
+    launch: &'a Launch,
     engine: Engine,
-    cast: Cast,
+    population: Population,
     takings: Takings,
     last_delivery: Instant,
 }
@@ -78,7 +78,7 @@ struct Run<'a, 'b> {
 impl Run<'_, '_> {
     /// The size of the window or of what stands for it. Every frame begins here, so here a run stops.
     fn size_up(&mut self, flight: &mut Flight) -> Result<[u32; 2]> {
-        self.session.common.interrupt.check()?;
+        self.launch.common.interrupt.check()?;
         let size = self.bench.screen.as_mut().map_or(Ok(self.bench.options.size), Screen::poll)?;
         flight.size = self.bench.graphics.scaled(size);
         Ok(size)
@@ -91,12 +91,12 @@ impl Run<'_, '_> {
             self.size_up(&mut flight)?;
             flight.progress = frame as f32 / frames as f32;
             flight.travel(&self.engine.world);
-            self.cast.load(&mut self.engine, flight.eye)?;
+            self.population.load(&mut self.engine, flight.eye)?;
             let cell = flight.eye.cell;
             let is_lost = self.bench.track.is_some() && cell.is_indoor() && self.engine.world.cell(cell).is_none();
-            ensure!(!is_lost, "{OTHER_FILES}: there is no cell {cell} in {}", self.session.source);
+            ensure!(!is_lost, "{OTHER_FILES}: there is no cell {cell} in {}", self.launch.source);
             self.engine.begin()?;
-            self.cast.record(&mut self.engine, &mut flight)?;
+            self.population.record(&mut self.engine, &mut flight)?;
             self.engine.renderer.deliver(Delivery::Discard)?;
             hash.add(&self.engine);
         }
@@ -105,7 +105,7 @@ impl Run<'_, '_> {
 
     /// One frame that is not kept, in which the driver does its lazy work and the window gets its images.
     fn warm_up(&mut self, mut flight: Flight, frames: u32) -> Result<()> {
-        self.cast.load(&mut self.engine, flight.eye)?;
+        self.population.load(&mut self.engine, flight.eye)?;
         self.engine.graph.set_timing(true);
         self.engine.gpu_log = Some(Vec::with_capacity(frames as usize));
         self.frame(&mut flight, false)?;
@@ -122,7 +122,7 @@ impl Run<'_, '_> {
             let device_ready = Instant::now();
             engine.renderer.wait_for_window(size, mode)?;
             let start = Instant::now();
-            let draw_commands = self.cast.record(engine, flight)?;
+            let draw_commands = self.population.record(engine, flight)?;
             let cpu = start.elapsed();
             let unseen = if options.no_submit { Delivery::Discard } else { Delivery::Offscreen };
             engine.renderer.deliver(screen.as_mut().map_or(unseen, |screen| screen.delivery(mode)))?;
@@ -169,7 +169,7 @@ impl Run<'_, '_> {
             }
             (flight.progress, scout.progress) = (frame as f32 / frames as f32, frame as f32 / frames as f32);
             scout.travel(&self.engine.world);
-            let has_loaded = self.cast.load(&mut self.engine, scout.eye)?;
+            let has_loaded = self.population.load(&mut self.engine, scout.eye)?;
             self.frame(&mut flight, !has_loaded)?;
             bar.inc(1);
         }
@@ -230,10 +230,10 @@ impl Run<'_, '_> {
         match scene {
             Scene::Flight => {
                 self.paced(flight.clone(), frames.min(4 * PACED_FPS), |_, _, _| {})?;
-                streaming.still_cpu_ms = Spread::of_any(self.take()?.samples.iter().map(|it| it.cpu_ms).collect());
+                streaming.still_cpu_ms = Percentiles::of_any(self.take()?.samples.iter().map(|it| it.cpu_ms).collect());
                 self.paced(flight, frames, |frame, flight, _| flight.progress = frame as f32 / frames as f32)?;
             }
-            Scene::Teleport => streaming.arrival_ms = Spread::of_any(self.teleports(flight, frames)?),
+            Scene::Teleport => streaming.arrival_ms = Percentiles::of_any(self.teleports(flight, frames)?),
             _ => self.loaded(flight, frames, &scene.name())?,
         }
         Ok(streaming)
@@ -242,35 +242,36 @@ impl Run<'_, '_> {
 
 impl Bench<'_> {
     /// Each scene has an engine of its own, so that one's caches and buffers flatter no other.
-    fn engine(&self, session: &Session) -> Result<Engine> {
-        let options = session.render_options();
+    fn engine(&self, launch: &Launch) -> Result<Engine> {
+        let options = launch.render_options();
         match &self.screen {
-            Some(screen) => session.engine(Renderer::for_window(screen.window.clone(), &options, &session.pool)?),
-            None => session.offscreen(&options),
+            Some(screen) => launch.engine(Renderer::for_window(screen.window.clone(), &options, &launch.pool)?),
+            None => launch.offscreen(&options),
         }
     }
 
     /// Loads the start of the recorded flight.
-    fn take_off(&self, session: &Session, engine: &mut Engine) -> Result<Flight> {
+    fn take_off(&self, launch: &Launch, engine: &mut Engine) -> Result<Flight> {
         let track = self.track.clone().context("that scene needs --flight FILE")?;
-        session.arrive(engine, &track.start()).context(OTHER_FILES)?;
+        launch.arrive(engine, &track.start()).context(OTHER_FILES)?;
         Ok(Flight::recorded(track, self.options.size))
     }
 
-    pub(super) fn measure(&mut self, session: &Session, scene: Scene) -> Result<Outcome> {
+    pub(super) fn measure(&mut self, launch: &Launch, scene: Scene) -> Result<Outcome> {
         let own_frames =
             self.track.as_ref().map(|track| ((track.seconds() / FIXED_STEP).round() as u32).clamp(1, MOST_FRAMES));
         let frames = self.options.frames.or(own_frames).unwrap_or(scene.frames());
-        let (mut engine, start) = (self.engine(session)?, Instant::now());
-        engine.radius = session.common.radius.unwrap_or(scene.radius());
-        let (flight, cast) = match scene {
-            Scene::Recorded => (self.take_off(session, &mut engine)?, Cast::default()),
-            _ => scene.flight(session, &mut engine, frames, self.options, &mut self.warnings)?,
+        let (mut engine, start) = (self.engine(launch)?, Instant::now());
+        engine.radius = launch.common.radius.unwrap_or(scene.radius());
+        let (flight, population) = match scene {
+            Scene::Recorded => (self.take_off(launch, &mut engine)?, Population::default()),
+            _ => scene.flight(launch, &mut engine, frames, self.options, &mut self.warnings)?,
         };
         let load_ms = milliseconds(start.elapsed());
         let parts_in_range = engine.world.slots().iter().flatten().map(|block| block.parts.shapes.len()).sum();
 
-        let mut run = Run { bench: self, session, engine, cast, takings: Takings::default(), last_delivery: start };
+        let mut run =
+            Run { bench: self, launch, engine, population, takings: Takings::default(), last_delivery: start };
         // A recording plays on through its rehearsal, so a whole one would use up its busiest moment.
         let is_brief = scene.streams() || scene == Scene::Replay;
         let state_hash =
@@ -289,7 +290,7 @@ impl Bench<'_> {
         let medians: Vec<_> = figures.jobs_ms.0.iter().map(|job| Duration::from_secs_f64(job.1.p50 / 1e3)).collect();
         let scene = SceneReport {
             name: scene.name(),
-            workers: session.pool.workers(),
+            workers: launch.pool.workers(),
             frames,
             radius: engine.radius,
             parts_in_range,

@@ -1,17 +1,17 @@
 //! A bench's results, as JSON that later releases keep reading the same way.
 
 use serde::{Serialize, Serializer};
+use storm_config::Provenance;
 use storm_frame::Engine;
 use storm_render::{DeviceReport, PresentMode};
 use storm_settings::name_of;
-use storm_setup::Source;
 
 use super::limit::{Limit, Load};
 use super::measure::{Bench, Outcome};
 use super::samples::{self, Sample, Shown, spread};
-use crate::origin::Origin;
-use crate::session::Session;
-use crate::spread::Spread;
+use crate::build::Build;
+use crate::launch::Launch;
+use crate::percentiles::Percentiles;
 
 /// Raised when a key changes its meaning. Keys may be added without that.
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -20,15 +20,15 @@ pub(super) const FORMAT_VERSION: u32 = 1;
 #[derive(Default, Serialize)]
 pub(super) struct Streaming {
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) still_cpu_ms: Option<Spread>,
+    pub(super) still_cpu_ms: Option<Percentiles>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) arrival_ms: Option<Spread>,
+    pub(super) arrival_ms: Option<Percentiles>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) rss_mb_by_quarter: Option<Vec<f64>>,
 }
 
 /// Jobs or passes by name, in the frame's order.
-pub(super) struct Stages(pub(super) Vec<(&'static str, Spread)>);
+pub(super) struct Stages(pub(super) Vec<(&'static str, Percentiles)>);
 
 impl Serialize for Stages {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
@@ -39,8 +39,8 @@ impl Serialize for Stages {
 /// What every scene's frames add up to. Counts are medians.
 #[derive(Serialize)]
 pub(super) struct Figures {
-    pub(super) cpu_ms: Spread,
-    pub(super) gpu_ms: Option<Spread>,
+    pub(super) cpu_ms: Percentiles,
+    pub(super) gpu_ms: Option<Percentiles>,
     pub(super) allocations_per_frame: Option<f64>,
     steady_frames: usize,
     pub(super) draw_commands: u64,
@@ -49,14 +49,14 @@ pub(super) struct Figures {
     pub(super) overdraw: Option<f64>,
     flood_steps: u64,
     pub(super) late_landblocks: usize,
-    pub(super) streaming_ms: Spread,
+    pub(super) streaming_ms: Percentiles,
     pub(super) jobs_ms: Stages,
     pub(super) passes_ms: Stages,
 }
 
 impl Figures {
     pub(super) fn of(samples: &[Sample]) -> Self {
-        let time = |time: fn(&Sample) -> f64| Spread::of(samples.iter().map(time).collect());
+        let time = |time: fn(&Sample) -> f64| Percentiles::of(samples.iter().map(time).collect());
         let count = |count: fn(&Sample) -> f64| time(count).p50 as u64;
         let steady: Vec<u64> = samples.iter().filter(|it| it.is_steady).map(|it| it.allocations).collect();
         Self {
@@ -81,10 +81,10 @@ impl Figures {
 /// What `--window` adds.
 #[derive(Serialize)]
 pub(super) struct WindowReport {
-    pub(super) frame_ms: Spread,
-    pub(super) busy_ms: Spread,
-    pub(super) device_wait_ms: Spread,
-    pub(super) present_wait_ms: Spread,
+    pub(super) frame_ms: Percentiles,
+    pub(super) busy_ms: Percentiles,
+    pub(super) device_wait_ms: Percentiles,
+    pub(super) present_wait_ms: Percentiles,
     pub(super) limit: Limit,
 }
 
@@ -155,7 +155,7 @@ impl Rig {
 #[derive(Serialize)]
 pub(super) struct Settings {
     #[serde(flatten)]
-    pub(super) source: Source,
+    pub(super) source: Provenance,
     pub(super) at: Option<String>,
     /// The recording or flight that was played.
     pub(super) file: Option<String>,
@@ -171,7 +171,7 @@ pub(super) struct Settings {
 pub(super) struct Report<'a> {
     format_version: u32,
     #[serde(flatten)]
-    pub(super) origin: Origin,
+    pub(super) origin: Build,
     pub(super) is_debug_build: bool,
     pub(super) device: &'a str,
     pub(super) driver: &'a str,
@@ -187,11 +187,11 @@ pub(super) struct Report<'a> {
 
 impl<'a> Report<'a> {
     /// There is at least one of `outcomes`.
-    pub(super) fn new(commit: &'static str, session: &Session, bench: &Bench<'_>, outcomes: &'a [Outcome]) -> Self {
-        let (common, rig) = (&session.common, &outcomes[0].rig);
+    pub(super) fn new(commit: &'static str, launch: &Launch, bench: &Bench<'_>, outcomes: &'a [Outcome]) -> Self {
+        let (common, rig) = (&launch.common, &outcomes[0].rig);
         Self {
             format_version: FORMAT_VERSION,
-            origin: Origin::new(commit),
+            origin: Build::new(commit),
             is_debug_build: cfg!(debug_assertions),
             device: &rig.device.name,
             driver: &rig.device.driver,
@@ -200,8 +200,8 @@ impl<'a> Report<'a> {
             size: bench.options.size,
             submits: !bench.options.no_submit,
             settings: Settings {
-                source: session.source.clone(),
-                at: common.at.map(|_| session.start.to_string()),
+                source: launch.source.clone(),
+                at: common.at.map(|_| launch.start.to_string()),
                 file: bench
                     .options
                     .replay

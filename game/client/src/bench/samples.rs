@@ -5,7 +5,7 @@ use storm_render::GpuTimes;
 
 use super::measure::Outcome;
 use super::report::Stages;
-use crate::spread::Spread;
+use crate::percentiles::Percentiles;
 
 /// The jobs that streaming costs a frame.
 const STREAMING_JOBS: [&str; 2] = ["stream", "upload"];
@@ -73,8 +73,8 @@ impl Sample {
 }
 
 /// Of the frames that have this figure, if any do.
-pub(super) fn spread(samples: &[Sample], figure: impl Fn(&Sample) -> Option<f64>) -> Option<Spread> {
-    Spread::of_any(samples.iter().filter_map(figure).collect())
+pub(super) fn spread(samples: &[Sample], figure: impl Fn(&Sample) -> Option<f64>) -> Option<Percentiles> {
+    Percentiles::of_any(samples.iter().filter_map(figure).collect())
 }
 
 pub(super) fn jobs(samples: &[Sample]) -> Stages {

@@ -11,10 +11,10 @@ use storm_settings::name_of;
 use ultraviolet::Vec3;
 
 use super::Options;
-use super::cast::Cast;
+use super::population::Population;
+use crate::launch::Launch;
 use crate::places::PlaceOption;
 use crate::route::Flight;
-use crate::session::Session;
 
 /// The frame rate of the scenes that run in real time.
 pub(super) const PACED_FPS: u32 = 240;
@@ -119,31 +119,33 @@ impl Scene {
     /// Loads its start, and lays out its `frames` frames.
     pub(super) fn flight(
         self,
-        session: &Session,
+        launch: &Launch,
         engine: &mut Engine,
         frames: u32,
         options: &Options,
         warnings: &mut Vec<String>,
-    ) -> Result<(Flight, Cast)> {
-        let (mut cast, size) = (Cast::default(), options.size);
+    ) -> Result<(Flight, Population)> {
+        let (mut population, size) = (Population::default(), options.size);
         let place = match self {
             Self::Replay => {
                 let place;
-                (cast, place) =
-                    Cast::recorded(engine, options.replay.as_deref().context("that scene needs --replay F.pcap")?)?;
+                (population, place) = Population::recorded(
+                    engine,
+                    options.replay.as_deref().context("that scene needs --replay F.pcap")?,
+                )?;
                 place
             }
-            Self::Place => session.start,
+            Self::Place => launch.start,
             Self::Flight | Self::Trip => named("forest")?,
             Self::Crowd | Self::Crowd10x => named("town")?,
             Self::Teleport => named(TELEPORTS[0])?,
             _ => named(&self.name())?,
         };
-        let mut eye = match session.arrive(engine, &place) {
+        let mut eye = match launch.arrive(engine, &place) {
             Err(why) if self == Self::Replay && engine.world.is_loaded() => {
                 let why = why.context("the recording's place cannot be drawn");
                 // No server's place is in the demo world, so whoever asks for that is not after the picture.
-                ensure!(session.common.files.wants_demo(), "{why:#}. With --demo, its messages alone are timed");
+                ensure!(launch.common.files.wants_demo(), "{why:#}. With --demo, its messages alone are timed");
                 let warning = format!("{why:#}. Only its messages are timed");
                 tracing::warn!("{warning}");
                 warnings.extend((!warnings.contains(&warning)).then_some(warning));
@@ -154,7 +156,7 @@ impl Scene {
         eye.point.z += EYE_HEIGHT;
         let eye = engine.world.locate(eye);
         if self.crowds() > 0 {
-            cast = Cast::crowd(engine, self.crowds(), place.position())?;
+            population = Population::crowd(engine, self.crowds(), place.position())?;
         }
         let flight = match self {
             Self::Flight => overland(engine, eye, frames as f32 / PACED_FPS as f32 * FLIGHT_METRES_PER_SECOND, size),
@@ -163,8 +165,8 @@ impl Scene {
             Self::Teleport | Self::Place | Self::Replay => Flight::new(eye, [], size),
             _ => Flight::along_route(eye, Some(&self.name()), size),
         };
-        cast.settle(engine, flight.eye)?;
-        Ok((flight, cast))
+        population.settle(engine, flight.eye)?;
+        Ok((flight, population))
     }
 }
 

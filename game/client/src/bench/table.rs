@@ -3,8 +3,8 @@
 use std::fmt::{self, Formatter};
 
 use super::report::{Report, SceneReport, Settings, Stages, WindowReport};
-use crate::origin::Origin;
-use crate::spread::Spread;
+use crate::build::Build;
+use crate::percentiles::Percentiles;
 
 /// Columns as wide as their widest cell: the first to the left, and the rest to the right. Each row starts a line.
 pub(super) fn write_rows(out: &mut Formatter<'_>, rows: &[Vec<String>]) -> fmt::Result {
@@ -22,7 +22,7 @@ fn or_dash(value: Option<f64>, decimals: usize) -> String {
 
 impl Report<'_> {
     fn write_heading(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        let Origin { version, commit, .. } = &self.origin;
+        let Build { version, commit, .. } = &self.origin;
         let Settings { rig, validate, trace, source, at, file, .. } = &self.settings;
         let ([width, height], software) =
             (rig.picture_size, if self.is_software { ", a software rasteriser" } else { "" });
@@ -44,7 +44,7 @@ impl Report<'_> {
     fn totals(&self) -> Vec<Vec<String>> {
         let names = "scene,workers,radius,CPU ms,p99,p99.9,max,GPU ms,allocs,commands,instances,triangles,overdraw,RSS MB,state";
         let row = |scene: &&SceneReport| {
-            let (figures, Spread { p50, p99, p999, max }) = (&scene.figures, scene.figures.cpu_ms);
+            let (figures, Percentiles { p50, p99, p999, max }) = (&scene.figures, scene.figures.cpu_ms);
             let mut row = vec![scene.name.clone(), scene.workers.to_string(), scene.radius.to_string()];
             row.extend([p50, p99, p999, max].map(|time| format!("{time:.3}")));
             row.extend([or_dash(figures.gpu_ms.map(|gpu| gpu.p50), 3), or_dash(figures.allocations_per_frame, 2)]);

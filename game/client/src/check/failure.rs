@@ -10,9 +10,9 @@ use storm_render::Picture;
 use ultraviolet::Vec3;
 
 use super::views::View;
+use crate::launch::Launch;
 use crate::output::{self, cannot_write};
 use crate::pictures::png;
-use crate::session::Session;
 
 /// Quoted for this platform's usual shell.
 fn quoted(path: &Path) -> String {
@@ -21,9 +21,9 @@ fn quoted(path: &Path) -> String {
 }
 
 /// The command that draws the same frame. Every number is printed with all its digits.
-pub(super) fn render_command(session: &Session, view: &View, engine: &Engine, stem: &Path) -> String {
-    let folder = session.folder();
-    let files = if session.is_demo { "--demo".to_owned() } else { format!("--dat-dir {}", quoted(folder)) };
+pub(super) fn render_command(launch: &Launch, view: &View, engine: &Engine, stem: &Path) -> String {
+    let folder = launch.folder();
+    let files = if launch.is_demo { "--demo".to_owned() } else { format!("--dat-dir {}", quoted(folder)) };
     let (Vec3 { x, y, z }, look, [width, height]) = (view.place.pose.origin, view.look, engine.sight.lists.camera.size);
     format!(
         "portalstorm render {files} --radius {} --at \"{} [{x} {y} {z}]\" --look {},{},{} --fov {} --size {width}x{height} -o {}",
@@ -38,16 +38,10 @@ pub(super) fn render_command(session: &Session, view: &View, engine: &Engine, st
 }
 
 /// The picture; the same dimmed, with wrong pixels in red and cracks in yellow; and `text`.
-pub(super) fn save(
-    session: &Session,
-    stem: &Path,
-    text: String,
-    picture: &Picture,
-    judgement: &Judgement,
-) -> Result<()> {
+pub(super) fn save(launch: &Launch, stem: &Path, text: String, picture: &Picture, judgement: &Judgement) -> Result<()> {
     let paths = ["png", "difference.png", "txt"].map(|ending| stem.with_extension(ending));
     stem.parent().map_or(Ok(()), fs::create_dir_all).with_context(|| cannot_write(&paths[0]))?;
-    paths.iter().try_for_each(|path| output::ensure_free(path, session.common.trace.as_deref()))?;
+    paths.iter().try_for_each(|path| output::ensure_free(path, launch.common.trace.as_deref()))?;
     let marked = picture.rgba.chunks_exact(4).zip(&judgement.verdicts).flat_map(|(pixel, verdict)| match verdict {
         Verdict::Wrong => [255, 0, 0, 255],
         Verdict::Crack => [255, 255, 0, 255],

@@ -8,7 +8,7 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
 
 use super::Cli;
-use crate::net::launcher;
+use crate::launcher;
 
 /// A command line that has been read.
 pub(crate) struct Line {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use storm_setup::SettingsFile;
+use storm_config::SettingsFile;
 
 use super::Options;
 use crate::cli::Common;

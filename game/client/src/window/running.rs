@@ -27,9 +27,9 @@ use super::preferences::Preferences;
 use super::sound::Speakers;
 use super::{Opening, Options, fullscreen, screenshot};
 use crate::flight::Recorder;
-use crate::net::Report;
-use crate::session::Session;
+use crate::launch::Launch;
 use crate::settings::{Settings, present_mode};
+use crate::traffic::Report;
 use crate::{device, output, trace};
 
 /// With one worker, loading gets this long after each frame.
@@ -56,9 +56,9 @@ pub(super) struct Game {
     mouse: Mouse,
     pace: Pace,
     preferences: Preferences,
-    session: Session,
+    launch: Launch,
     /// What the next frame is to open in its place.
-    next_session: Option<Session>,
+    next_launch: Option<Launch>,
     picker: Picker,
     next_file_check: Instant,
     /// Whether the player has been told that the files have changed, and they have not opened since.
@@ -79,23 +79,23 @@ pub(super) struct Game {
     window: Arc<Window>,
 }
 
-fn open_engine(window: &Arc<Window>, session: &Session, preferences: &mut Preferences) -> Result<Engine> {
-    let options = device::options_from(&preferences.settings.graphics, &session.common);
-    let for_window = |options: &storm_render::Options| Renderer::for_window(window.clone(), options, &session.pool);
-    session.engine(device::open(options, &session.common, &mut preferences.warnings, for_window)?)
+fn open_engine(window: &Arc<Window>, launch: &Launch, preferences: &mut Preferences) -> Result<Engine> {
+    let options = device::options_from(&preferences.settings.graphics, &launch.common);
+    let for_window = |options: &storm_render::Options| Renderer::for_window(window.clone(), options, &launch.pool);
+    launch.engine(device::open(options, &launch.common, &mut preferences.warnings, for_window)?)
 }
 
 impl Running {
     pub(super) fn open(
         window: Arc<Window>,
-        session: Session,
+        launch: Launch,
         mut preferences: Preferences,
         opening: Opening,
         options: &Options,
     ) -> Result<Self> {
-        let mut engine = open_engine(&window, &session, &mut preferences)?;
+        let mut engine = open_engine(&window, &launch, &mut preferences)?;
         let game = Game {
-            play: Play::new(&mut engine.world, session.offline(Some(session.start))?, session.start, 0.0)?,
+            play: Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, 0.0)?,
             interface: Interface::default(),
             sheet: Sheet::default(),
             switches: Switches::default(),
@@ -104,8 +104,8 @@ impl Running {
             mouse: Mouse::default(),
             pace: Pace::new(),
             preferences,
-            session,
-            next_session: None,
+            launch,
+            next_launch: None,
             picker: Picker::default(),
             next_file_check: Instant::now(),
             is_awaiting_files: false,
@@ -145,21 +145,19 @@ impl Running {
         self.speakers.follow(*sound);
         let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
         if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {
-            engine
-                .renderer
-                .change_quality(&device::options_from(graphics, &game.session.common), &game.session.pool)?;
+            engine.renderer.change_quality(&device::options_from(graphics, &game.launch.common), &game.launch.pool)?;
         }
         if old.fullscreen != graphics.fullscreen {
             game.window.set_fullscreen(fullscreen(graphics.fullscreen));
         }
         if old.gpu != graphics.gpu {
-            game.next_session = Some(game.session.clone());
+            game.next_launch = Some(game.launch.clone());
         }
         Ok(())
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.game.is_closed || self.game.session.common.interrupt.is_raised()
+        self.game.is_closed || self.game.launch.common.interrupt.is_raised()
     }
 
     /// Draws a frame, then does all the waiting for the next, so that its input is as fresh as can be.
@@ -186,7 +184,7 @@ impl Running {
         game.watch_files();
         game.watch_link()?;
         game.yield_to_boxes();
-        speakers.play(&mut game.play.mirror.life, &engine.world, &engine.sight.shot, seconds);
+        speakers.play(&mut game.play.mirror.actors, &engine.world, &engine.sight.shot, seconds);
         if std::mem::take(&mut game.wants_screenshot) {
             let (picture, _) = engine.photograph(&mut engine.sight.shot.clone())?;
             let saved = screenshot::save(&picture, &game.preferences.file);
@@ -228,34 +226,34 @@ impl Running {
 
     /// With other files or another device, if that has been asked for.
     pub(super) fn reopen_if_due(mut self) -> Result<Self> {
-        let Some(session) = self.game.next_session.take() else { return Ok(self) };
+        let Some(launch) = self.game.next_launch.take() else { return Ok(self) };
         let Self { engine, mut game, speakers, .. } = self;
         let time = engine.time;
         engine.ensure_valid()?;
         // A window has one swapchain at a time.
         drop((engine, speakers));
         game.preferences.save_now();
-        let mut engine = open_engine(&game.window, &session, &mut game.preferences)?;
-        if session.folder() == game.session.folder() {
+        let mut engine = open_engine(&game.window, &launch, &mut game.preferences)?;
+        if launch.folder() == game.launch.folder() {
             engine.time = time;
             game.play.move_into(&mut engine.world)?;
         } else {
-            game.play = Play::new(&mut engine.world, session.offline(Some(session.start))?, session.start, 0.0)?;
+            game.play = Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, 0.0)?;
         }
-        game.session = session;
+        game.launch = launch;
         Self::around(engine, game)
     }
 
     /// Logs off, and with `--json` says what the server sent.
     pub(super) fn close(self, is_sound: bool) -> Result<()> {
-        let Game { play, mut preferences, interface, session, summary, window, .. } = self.game;
+        let Game { play, mut preferences, interface, launch, summary, window, .. } = self.game;
         window.set_visible(false);
         // A change that has just exhausted the device's memory would do so again at every start.
         if is_sound {
             preferences.save_now();
         }
         preferences.take_warnings().for_each(drop);
-        let summary = play.close().or(summary).filter(|_| session.common.json);
+        let summary = play.close().or(summary).filter(|_| launch.common.json);
         if let Some(why) = interface.lobby.failure {
             bail!("{why}");
         }

@@ -3,8 +3,8 @@
 use std::fs;
 
 use anyhow::{Context, Result};
+use storm_config::SettingsFile;
 use storm_render::Picture;
-use storm_setup::SettingsFile;
 
 use crate::pictures;
 

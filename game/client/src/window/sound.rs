@@ -1,8 +1,8 @@
 //! Passes a frame's sounds to the speakers.
 
+use storm_actors::{Actors, Sound};
 use storm_audio::{Audio, Source};
 use storm_frame::Shot;
-use storm_life::{Life, Sound};
 use storm_world::World;
 
 pub(super) struct Speakers {
@@ -19,9 +19,9 @@ impl Speakers {
         self.audio.set_muted(sound.mute);
     }
 
-    pub(super) fn play(&mut self, life: &mut Life, world: &World, Shot { camera, .. }: &Shot, seconds: f32) {
+    pub(super) fn play(&mut self, actors: &mut Actors, world: &World, Shot { camera, .. }: &Shot, seconds: f32) {
         self.audio.listen(camera.eye, camera.forward, world.is_underground(camera.eye.cell), seconds);
-        for request in life.take_sounds() {
+        for request in actors.take_sounds() {
             let source = match request.sound {
                 Sound::Wave(id) => Source::Wave(id),
                 Sound::Table { table, key } => Source::Table { table, key },

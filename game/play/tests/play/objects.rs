@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use storm_actors::{OWN_GUIDS, Sound};
 use storm_assets::Appearance;
 use storm_demo::{Body, Outfit, population};
-use storm_life::{OWN_GUIDS, Sound};
 use storm_play::Controls;
 use storm_test_server::{Happening, Kind, Looks, Site};
 
@@ -156,10 +156,10 @@ fn effects_and_sounds_come_from_the_tables_that_the_server_names() {
         assert_eq!(emitters(&mut stage), count);
     }
 
-    stage.ada().game.mirror.life.take_sounds().for_each(drop);
+    stage.ada().game.mirror.actors.take_sounds().for_each(drop);
     stage.happen(person, Happening::Sounds(DOOR_OPENS, 0.25));
     let heard =
-        stage.ada().game.mirror.life.take_sounds().find(|it| it.sound == Sound::Table { table, key: DOOR_OPENS });
+        stage.ada().game.mirror.actors.take_sounds().find(|it| it.sound == Sound::Table { table, key: DOOR_OPENS });
     assert_eq!(heard.unwrap().volume, 0.25);
     assert_near(heard.unwrap().position.point, spot, 0.01);
 }
@@ -205,9 +205,11 @@ fn what_is_left_behind_goes_only_once_the_server_has_forgotten_it_too() {
     visit_dungeon(&mut stage, 5.0);
     assert!(kept(&mut stage) == [true; 6] && stage.ada().sees(held).is_some());
 
-    visit_dungeon(&mut stage, 28.0);
+    stage.ada().say("@teleloc 0x02800100 0 0 0.005");
+    stage.run(28.0);
     assert_eq!(kept(&mut stage), [false, false, false, false, true, true]);
-    [person, held, stowed].into_iter().for_each(|guid| stage.happen(guid, Happening::Described));
+    visit_dungeon(&mut stage, 0.5);
+    [held, stowed].into_iter().for_each(|guid| stage.happen(guid, Happening::Described));
     assert!(stage.ada().sees(person).is_some() && stage.ada().sees(held).is_some());
 
     // What was inside something that is deleted gets no word of its own.

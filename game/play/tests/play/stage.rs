@@ -15,7 +15,7 @@ use storm_link::Link;
 use storm_net::{Choice, Event, InputError, Login, Port, Request, Session};
 use storm_play::{Controls, Play};
 use storm_state::{Source, Wish};
-use storm_test_server::{Config, Datagram, Happening, Kind, Link as Network, Model, Prop, Room, Server, Site, Spot};
+use storm_test_server::{Config, Datagram, Happening, Kind, Model, Prop, Room, Server, Site, Spot, Wire};
 use storm_world::{Land, World};
 use ultraviolet::Vec3;
 
@@ -97,7 +97,7 @@ impl Client {
         while pool.run_background_job() || !world.is_loaded() {
             world.stream(viewer.cell, 0, usize::MAX, uploads, pool);
         }
-        game.mirror.life.finish_loading(world, game.mirror.surroundings.space_mut(), viewer, uploads, pool);
+        game.mirror.actors.finish_loading(world, game.mirror.surroundings.space_mut(), viewer, uploads, pool);
         world.list_live(pool);
         seen.clear();
         seen.extend(world.live.entities().iter().map(|entity| !entity.is_hidden));
@@ -135,7 +135,7 @@ pub(crate) struct Stage {
     pub(crate) server: Server,
     pub(crate) clients: Vec<Client>,
     /// To the server, and from it.
-    pub(crate) networks: [Network; 2],
+    pub(crate) networks: [Wire; 2],
     sessions: Vec<Arc<Mutex<Session>>>,
     now: Duration,
     land: Arc<Land>,
@@ -157,7 +157,7 @@ impl Stage {
             sessions: Vec::new(),
             server: Server::new(Config { start: beside([0.0; 3]), door: None, rooms, ..Config::default() }),
             clients: Vec::new(),
-            networks: [1, 2].map(|seed| Network::new(0.0, seed)),
+            networks: [1, 2].map(|seed| Wire::new(0.0, seed)),
             now: Duration::ZERO,
             land,
             pool: Pool::new(1),

@@ -16,9 +16,9 @@ use anyhow::{Context, Result, bail, ensure};
 use scene::Scene;
 use std::path::Path;
 use std::str::FromStr;
+use storm_config::Files;
 use storm_dat::{AnyRecord, Dat, Dats, EnvCell, Kind};
 use storm_geometry::CellId;
-use storm_setup::Files;
 
 const PICTURE: &[&str] = &["png"];
 const SOUND: &[&str] = &["wav"];

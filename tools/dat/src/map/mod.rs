@@ -9,7 +9,7 @@ use anyhow::Result;
 use image::Rgb;
 use image::codecs::png::PngEncoder;
 use std::path::Path;
-use storm_setup::Files;
+use storm_config::Files;
 use ultraviolet::Vec3;
 
 pub(crate) fn map(files: &Files, site: Option<Site>, path: &Path, out: &mut Output) -> Result<()> {

@@ -4,13 +4,13 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use storm_actors::Actors;
 use storm_assets::Upload;
 use storm_geometry::{BLOCK_SIDE, Position};
 use storm_jobs::Pool;
-use storm_life::Life;
 use storm_render::{Delivery, Options, Renderer};
-use storm_sim::Surroundings;
 use storm_visibility::{Camera, DrawLists};
+use storm_walker::Surroundings;
 use storm_world::{Atmosphere, SkyTime, World};
 use ultraviolet::Vec3;
 
@@ -48,7 +48,7 @@ pub(super) struct Stage {
     /// One for each frame.
     pub(super) cameras: Vec<Camera>,
     radius: u32,
-    crowd: Option<(Life, Surroundings)>,
+    crowd: Option<(Actors, Surroundings)>,
 }
 
 fn upload(renderer: &mut Renderer, uploads: &[Upload]) -> Result<()> {
@@ -118,29 +118,29 @@ impl Stage {
         let mut surroundings =
             Surroundings::new(land.dats.clone(), Arc::new(move |landblock| planted.scenery(landblock)))?;
         surroundings.load_now(centre.cell);
-        let mut life = Life::new(&self.world, surroundings.shapes().clone());
+        let mut actors = Actors::new(&self.world, surroundings.shapes().clone());
         let ground = |at: Position| {
             land.terrain(at.cell.landblock()).map_or(0.0, |terrain| terrain.ground(at.point.x, at.point.y).height)
         };
-        for (guid, event) in storm_life::crowd(&storm_demo::population(), 150, 2000, centre, ground) {
-            life.apply(guid, event);
+        for (guid, event) in storm_actors::crowd(&storm_demo::population(), 150, 2000, centre, ground) {
+            actors.apply(guid, event);
         }
-        self.crowd = Some((life, surroundings));
+        self.crowd = Some((actors, surroundings));
         (0..SETTLING_FRAMES).try_for_each(|_| self.simulate(pool))
     }
 
     /// What comes before the camera in a frame, and is not timed.
     pub(super) fn simulate(&mut self, pool: &Pool) -> Result<()> {
-        let Some((life, surroundings)) = &mut self.crowd else { return Ok(()) };
+        let Some((actors, surroundings)) = &mut self.crowd else { return Ok(()) };
         let (viewer, mut uploads) = (self.cameras[0].eye, Vec::new());
-        life.finish_loading(&mut self.world, surroundings.space_mut(), viewer, &mut uploads, pool);
-        life.advance(FRAME_SECONDS, &mut self.world, surroundings.space_mut(), viewer, pool);
-        life.take_sounds().for_each(drop);
+        actors.finish_loading(&mut self.world, surroundings.space_mut(), viewer, &mut uploads, pool);
+        actors.advance(FRAME_SECONDS, &mut self.world, surroundings.space_mut(), viewer, pool);
+        actors.take_sounds().for_each(drop);
         if uploads.is_empty() { Ok(()) } else { upload(&mut self.renderer, &uploads) }
     }
 
     pub(super) fn pose(&mut self, seen: &[bool], pool: &Pool) {
-        self.crowd.iter_mut().for_each(|(life, _)| life.pose(&mut self.world.live, seen, pool));
+        self.crowd.iter_mut().for_each(|(actors, _)| actors.pose(&mut self.world.live, seen, pool));
     }
 
     pub(super) fn atmosphere(&self) -> Atmosphere {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
-use storm_setup::Source;
+use storm_config::Provenance;
 
 use super::interval::{CONFIDENCE, Change, MARGIN_PERCENT, Verdict, fewest_rounds, median};
 use super::round::Results;
@@ -18,7 +18,7 @@ struct Build {
     commit: Option<String>,
     device: String,
     #[serde(flatten)]
-    source: Option<Source>,
+    source: Option<Provenance>,
 }
 
 #[derive(Serialize)]
@@ -95,7 +95,7 @@ impl Report {
             program: program.display().to_string(),
             commit: results.commit.clone(),
             device: results.device.clone(),
-            source: results.settings.as_ref().map(|settings| Source::named(settings.dats.clone())),
+            source: results.settings.as_ref().map(|settings| Provenance::named(settings.dats.clone())),
         };
         Self {
             format_version: FORMAT_VERSION,

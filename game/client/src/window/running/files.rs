@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use storm_setup::FileOptions;
+use storm_config::FileOptions;
 use storm_ui::Folders;
 
 use super::{Game, Running};
 use crate::cli::Common;
-use crate::session::Session;
+use crate::launch::Launch;
 
 const FILE_CHECK_PERIOD: Duration = Duration::from_secs(1);
 
@@ -26,10 +26,10 @@ impl Picker {
 
 impl Running {
     pub(super) fn describe_files(&mut self) {
-        let Game { session, preferences, sheet, .. } = &mut self.game;
+        let Game { launch, preferences, sheet, .. } = &mut self.game;
         sheet.status.devices.clear();
         sheet.status.folders = Folders {
-            game: (!session.is_demo).then(|| session.folder().display().to_string()),
+            game: (!launch.is_demo).then(|| launch.folder().display().to_string()),
             settings: preferences.file.path().with_file_name("").display().to_string(),
             log: crate::fatal::log_path().display().to_string(),
             is_picking: false,
@@ -45,14 +45,14 @@ impl Game {
             return;
         }
         self.next_file_check = now + FILE_CHECK_PERIOD;
-        let Some(path) = self.session.land.dats.changed_file() else { return };
+        let Some(path) = self.launch.land.dats.changed_file() else { return };
         if !std::mem::replace(&mut self.is_awaiting_files, true) {
             self.preferences
                 .warnings
                 .push(format!("{} has changed on disk, and is read again as soon as it is whole", path.display()));
         }
-        self.next_session = Session::open(&self.session.common).ok().or(self.next_session.take());
-        self.is_awaiting_files = self.next_session.is_none();
+        self.next_launch = Launch::open(&self.launch.common).ok().or(self.next_launch.take());
+        self.is_awaiting_files = self.next_launch.is_none();
     }
 
     pub(super) fn watch_picker(&mut self) {
@@ -71,14 +71,14 @@ impl Game {
 
     pub(super) fn open_folder(&mut self, folder: PathBuf) {
         let (folder, menu) = (std::path::absolute(&folder).unwrap_or(folder), &mut self.interface.menu);
-        match Session::open(&Common {
+        match Launch::open(&Common {
             files: FileOptions::at(folder.clone()),
             at: None,
             weather: None,
-            ..self.session.common.clone()
+            ..self.launch.common.clone()
         }) {
-            Ok(session) => {
-                (self.preferences.settings.dat_dir, self.next_session) = (Some(folder), Some(session));
+            Ok(launch) => {
+                (self.preferences.settings.dat_dir, self.next_launch) = (Some(folder), Some(launch));
                 (menu.is_open, menu.complaint) = (false, None);
             }
             Err(why) => menu.complaint = Some(format!("{why:#}")),

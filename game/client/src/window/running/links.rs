@@ -31,11 +31,11 @@ impl Game {
     pub(super) fn connect(&mut self, server: String, account: String, password: String) -> Result<()> {
         let choice =
             self.choice.clone().filter(|(named, _)| *named == account).map_or(Choice::Ask, |(_, choice)| choice);
-        let credentials = Credentials { server, account, password, choice, summarise: self.session.common.json };
+        let credentials = Credentials { server, account, password, choice, summarise: self.launch.common.json };
         // The demo's versions would mean nothing to a server.
-        let connection = credentials.open((!self.session.is_demo).then_some(&self.session.land.dats))?;
+        let connection = credentials.open((!self.launch.is_demo).then_some(&self.launch.land.dats))?;
         drop(self.play.join(Box::new(connection)));
-        if self.session.is_demo {
+        if self.launch.is_demo {
             self.play
                 .mirror
                 .state
@@ -48,8 +48,8 @@ impl Game {
     /// Goes on in the offline world, from where the player is if that is somewhere.
     pub(super) fn disconnect(&mut self) -> Result<()> {
         let has_ended = self.play.mirror.state.lobby.phase == Phase::Ended;
-        let here = self.play.place().filter(|_| self.play.refusal.is_none()).unwrap_or(self.session.start);
-        let link = self.play.join(self.session.offline(Some(here))?);
+        let here = self.play.place().filter(|_| self.play.refusal.is_none()).unwrap_or(self.launch.start);
+        let link = self.play.join(self.launch.offline(Some(here))?);
         if has_ended {
             self.summary = link.close();
         } else {

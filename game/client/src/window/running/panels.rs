@@ -118,7 +118,7 @@ impl Running {
                 Action::Disconnect => game.disconnect()?,
                 Action::Teleport(typed) => game.teleport(typed),
                 Action::PickFolder => game.picker.open(),
-                Action::OpenFolder(typed) => game.open_folder(storm_setup::typed_path(&typed)),
+                Action::OpenFolder(typed) => game.open_folder(storm_config::typed_path(&typed)),
                 Action::ResetKeys => game.preferences.settings.keys = Bindings::default(),
                 Action::Quit => game.is_closed = true,
             }
@@ -129,7 +129,7 @@ impl Running {
 
 impl Game {
     fn teleport(&mut self, typed: String) {
-        let resolve = |asked: PlaceOption| asked.resolve(self.session.is_demo).map_err(|why| why.to_string());
+        let resolve = |asked: PlaceOption| asked.resolve(self.launch.is_demo).map_err(|why| why.to_string());
         match typed.parse().and_then(resolve) {
             Ok(place) => {
                 self.keyboard.stop_autorun();

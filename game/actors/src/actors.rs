@@ -1,0 +1,206 @@
+//! Events in; entities, obstacles and sounds out.
+
+use std::sync::Arc;
+
+use storm_assets::Upload;
+use storm_geometry::{Pose, Position, by_key};
+use storm_jobs::Pool;
+use storm_physics::{Shapes, Space};
+use storm_world::{Live, World, prefetch};
+
+use crate::actor::{Actor, Origin};
+use crate::roster::Roster;
+
+use crate::effects::Effects;
+use crate::loading::Loader;
+use crate::moves::{Move, move_entities, move_obstacles, step_all};
+use crate::player::Driven;
+use crate::shared::Shared;
+use crate::sounds::Sounds;
+use crate::statics::Statics;
+use crate::{Event, Figure, OWN_GUIDS, SoundRequest};
+
+/// Of a longer frame, only so many seconds pass.
+const LONGEST_FRAME: f32 = 0.5;
+/// Stepping or posing this many takes some tens of microseconds.
+const PER_JOB: usize = 64;
+/// Fewer are done sooner than a worker could wake and fetch them.
+const WORTH_SHARING: usize = 384;
+
+/// Every object that events have made, and the statics that move or smoke.
+pub struct Actors {
+    pub(crate) roster: Roster,
+    pub(crate) statics: Statics,
+    pub(crate) driven: Option<Driven>,
+    now: f64,
+    loader: Loader,
+    effects: Effects,
+    sounds: Sounds,
+    /// Their entities and obstacles go in the next advance.
+    departed: Vec<Actor>,
+    /// One for each actor that is awake.
+    moves: Vec<Option<Move>>,
+    prompts: Vec<(u32, u32)>,
+    poses: Vec<Pose>,
+    /// Whether the last advance asked for anything to be loaded.
+    has_started_jobs: bool,
+}
+
+impl Actors {
+    /// With nobody in it. `shapes` are those of the [`Space`] that it will be given.
+    pub fn new(world: &World, shapes: Arc<Shapes>) -> Self {
+        Self {
+            roster: Roster::default(),
+            statics: Statics::default(),
+            driven: None,
+            now: 0.0,
+            loader: Loader::new(world.assets.clone(), shapes),
+            effects: Effects::default(),
+            sounds: Sounds::new(),
+            departed: Vec::new(),
+            moves: Vec::new(),
+            prompts: Vec::new(),
+            poses: Vec::new(),
+            has_started_jobs: false,
+        }
+    }
+
+    /// Notes what has happened to the object `guid`; the next [`Self::advance`] shows it. An object takes events
+    /// while its records load. Those for a guid that has not been created are ignored.
+    pub fn apply(&mut self, guid: u32, event: Event) {
+        let driven = self.driven.as_mut().filter(|driven| driven.guid == guid);
+        match (event, driven) {
+            _ if OWN_GUIDS.contains(&guid) => {}
+            (Event::Create(facts), driven) => {
+                driven.into_iter().for_each(|driven| driven.legs = None);
+                self.dismiss(guid);
+                self.roster.insert(Actor::new(guid, Origin::Event, facts, guid.into()));
+            }
+            (Event::Remove, _) => self.dismiss(guid),
+
+            (Event::Move { .. } | Event::Velocity { .. } | Event::Teleport(_), Some(_)) => {}
+            (event, _) => {
+                if let Some(actor) = self.roster.wake(guid) {
+                    actor.apply(event);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn dismiss(&mut self, guid: u32) {
+        self.departed.extend(self.roster.remove(guid));
+    }
+
+    /// One frame's clocks, movement and hooks: after [`World::stream`], and before [`World::list_live`] and the flood.
+    /// Touches no mapped page.
+    pub fn advance(&mut self, dt: f32, world: &mut World, space: &mut Space, viewer: Position, pool: &Pool) {
+        let dt = if dt > 0.0 { dt.min(LONGEST_FRAME) } else { 0.0 };
+        (self.now, self.sounds.listener) = (self.now + f64::from(dt), viewer);
+        self.rouse_statics(world, viewer.cell.landblock());
+        let Self { roster, loader, effects, sounds, moves, prompts, poses, .. } = self;
+        let (now, live, player) = (self.now, &mut world.live, self.driven.as_ref().map(|driven| driven.body));
+        let shared = &mut Shared { now, live, space, loader, effects, sounds, prompts, poses, player };
+        for actor in self.departed.drain(..) {
+            let is_replaced = roster.get(actor.guid).is_some();
+            actor.depart(is_replaced, shared);
+        }
+        let count = roster.awake().len();
+        moves.reserve(roster.all().len().saturating_sub(moves.len()));
+        moves.resize(count, None);
+        let jobs = roster.awake().chunks_mut(per_job(count)).zip(moves.chunks_mut(per_job(count)));
+        pool.share("step actors", jobs, |(actors, moves)| step_all(actors, moves, dt, now, shared.space));
+        pool.join(
+            "publish moves",
+            count >= WORTH_SHARING,
+            || move_obstacles(moves, shared.space),
+            || move_entities(moves, shared.live),
+        );
+        // Backwards, because the last takes the place of one that falls asleep.
+        for index in (0..count).rev().filter(|&index| moves[index].is_none()) {
+            let is_veiled = look_round(roster, index);
+            if !roster.awake()[index].publish(is_veiled, shared) {
+                roster.put_to_sleep(index);
+            }
+        }
+        while let Some((holder, part)) = shared.prompts.pop() {
+            prompt_held(roster, holder, part, now);
+        }
+        self.has_started_jobs = self.loader.start_jobs(now, pool);
+    }
+
+    /// After the flood: poses the parts and particles of the entities that are `seen`, by their index in
+    /// [`Live::entities`].
+    pub fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
+        let Some(last) = seen.iter().take(live.entities().len()).rposition(|&is_seen| is_seen) else { return };
+        let count = seen[..=last].iter().filter(|&&is_seen| is_seen).count();
+        let per_job = per_job(count) * (last + 1) / count;
+        let is_seen = |guid: u32| live.index_of(guid).is_some_and(|index| seen.get(index) == Some(&true));
+        self.effects.catch_up(is_seen, self.now, count >= WORTH_SHARING, pool);
+        let (roster, effects, now) = (&self.roster, &self.effects, self.now);
+        pool.for_each("pose entities", &mut live.entities_mut()[..=last], per_job, |index, entity| {
+            if seen[index] && !effects.pose(entity, now) {
+                prefetch(&entity.parts[..]);
+                roster.get(entity.guid()).inspect(|actor| actor.pose(entity, now));
+            }
+        });
+    }
+
+    /// Waits for all that is being loaded and for whatever that asks for in turn, with no time passing, and adds what
+    /// the device needs to `uploads`. Called before each [`Self::advance`] in a loaded world, it makes every frame
+    /// the same on any machine and at any worker count.
+    pub fn finish_loading(
+        &mut self,
+        world: &mut World,
+        space: &mut Space,
+        viewer: Position,
+        uploads: &mut Vec<Upload>,
+        pool: &Pool,
+    ) {
+        self.rouse_statics(world, viewer.cell.landblock());
+        self.has_started_jobs |=
+            self.roster.awake().iter().any(|actor| actor.needs_records || actor.coming_records.is_some());
+        while self.has_started_jobs {
+            self.loader.wait(pool);
+            world.assets.store.take(usize::MAX, uploads);
+            self.advance(0.0, world, space, viewer, pool);
+        }
+    }
+
+    /// The sounds that have been made since the last call.
+    pub fn take_sounds(&mut self) -> impl Iterator<Item = SoundRequest> {
+        self.sounds.take()
+    }
+
+    /// An object that stands in the scene.
+    pub fn figure(&self, guid: u32) -> Option<Figure> {
+        self.roster.get(guid)?.figure()
+    }
+}
+
+fn per_job(count: usize) -> usize {
+    if count < WORTH_SHARING { count.max(1) } else { PER_JOB }
+}
+
+/// Tells an actor what it needs of others: where its holder has it, and where its goal is. Says whether its holder
+/// is out of the picture.
+fn look_round(roster: &mut Roster, index: usize) -> bool {
+    let actor = &roster.all()[index];
+    let goal = actor.errand.as_ref().and_then(|errand| roster.get(errand.journey.object?));
+    let sighted = goal.and_then(|goal| Some((roster.locate(goal)?.0.position(), goal.radius() + actor.radius())));
+    let held = actor.facts.holder.and_then(|_| roster.locate(actor)).map(|(place, bearer)| (place, bearer.is_veiled()));
+    let actor = &mut roster.awake()[index];
+    actor.errand.iter_mut().for_each(|errand| errand.sight(sighted));
+    actor.is_in_scene = if actor.facts.holder.is_some() { held.is_some() } else { actor.facts.place.is_some() };
+    held.inspect(|&(place, _)| actor.trajectory.carry(place)).is_some_and(|(_, is_veiled)| is_veiled)
+}
+
+/// What is held is always awake.
+fn prompt_held(roster: &mut Roster, holder: u32, part: u32, now: f64) {
+    for index in 0..roster.awake().len() {
+        let held = roster.all()[index].facts.holder.filter(|held| held.guid == holder);
+        let grip = held.and_then(|held| by_key(&roster.get(holder)?.setup()?.holding_locations, held.location));
+        if grip.is_some_and(|grip| grip.part_id as u32 == part) {
+            roster.awake()[index].play_default_script(now);
+        }
+    }
+}

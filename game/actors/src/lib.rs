@@ -1,0 +1,32 @@
+//! Live entities from events.
+//!
+//! Each frame: [`Actors::apply`] what has happened, [`Actors::drive`] the player, [`Actors::advance`], list the live
+//! entities and flood, then [`Actors::pose`] those that can be seen. In a steady frame none of them allocates.
+
+mod actor;
+mod actors;
+mod crowd;
+mod cues;
+mod effects;
+mod errand;
+mod event;
+mod loading;
+mod moves;
+mod roster;
+mod trajectory;
+
+mod player;
+mod presence;
+mod shared;
+mod sounds;
+mod statics;
+mod tints;
+
+pub use actors::Actors;
+pub use crowd::crowd;
+pub use event::{Creation, Event, Figure, Holder, Journey, Sound, SoundRequest};
+
+pub use storm_animation::{Command, Motion, command};
+
+/// The guids that [`Actors`] gives to emitters and to statics. No server uses them, and events for them are ignored.
+pub const OWN_GUIDS: std::ops::Range<u32> = 0x1000_0000..0x2000_0000;
