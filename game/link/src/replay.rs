@@ -31,6 +31,7 @@ pub struct Replay {
     hurried: usize,
     /// Until there is, nothing is waited for.
     has_somewhere_to_look: bool,
+    /// Until time first passes.
     is_paused: bool,
     ledger: Ledger,
     summary: Summary,
@@ -103,7 +104,7 @@ impl Link for Replay {
 
     fn advance(&mut self, seconds: f32, _: &Sightings<'_>) {
         self.now += Duration::try_from_secs_f32(seconds).unwrap_or_default();
-        self.is_paused = seconds <= 0.0;
+        self.is_paused = false;
     }
 
     fn clock(&self) -> Option<Duration> {

@@ -75,7 +75,9 @@ impl Mirror {
     pub fn listen(&mut self, seconds: f32, viewer: Position, mut hear: impl FnMut(&Event)) {
         self.now += Duration::try_from_secs_f32(seconds).unwrap_or_default();
         let of = |guid: u32| self.actors.figure(guid).map(|figure| figure.place.position());
-        self.link.advance(seconds, &Sightings { viewer, of: &of });
+        if seconds > 0.0 {
+            self.link.advance(seconds, &Sightings { viewer, of: &of });
+        }
         let mut cell = viewer.cell;
         while let Some(event) = self.link.poll() {
             hear(&event);
