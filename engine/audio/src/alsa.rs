@@ -4,11 +4,14 @@
 use std::error::Error;
 use std::ffi::{c_char, c_int, c_long, c_uint, c_ulong, c_void};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
 use std::time::Duration;
 use std::{ptr, thread};
 
 use kira::backend::Renderer;
 use libloading::Library;
+
+use crate::Recorder;
 
 const STREAM_PLAYBACK: c_int = 0;
 const FORMAT_S16_LE: c_int = 2;
@@ -30,18 +33,30 @@ type Recover = unsafe extern "C" fn(Handle, c_int, c_int) -> c_int;
 type Close = unsafe extern "C" fn(Handle) -> c_int;
 type Failure = Box<dyn Error + Send + Sync>;
 
-/// Feeds the default device from a new thread until the returned sender is dropped, or the device is lost.
-pub(crate) fn play(renderer: Renderer, rate: u32) -> Result<Sender<()>, Box<dyn Error>> {
-    let ((keep_playing, stop), (report, opened)) = (channel(), channel());
-    thread::Builder::new().name("sound device".into()).spawn(move || match Device::open(rate) {
-        Ok(device) => {
-            let _ = report.send(Ok(()));
-            device.feed(renderer, &stop);
-        }
-        Err(cause) => drop(report.send(Err(cause))),
-    })?;
-    opened.recv()?.map_err(|cause| cause as Box<dyn Error>)?;
-    Ok(keep_playing)
+/// A thread that feeds the default device until this is dropped, or the device is lost.
+pub(crate) struct Output {
+    _keep_playing: Sender<()>,
+    feeder: JoinHandle<()>,
+}
+
+impl Output {
+    pub(crate) fn open(renderer: Renderer) -> Result<Self, Box<dyn Error>> {
+        let ((keep_playing, stop), (report, opened)) = (channel(), channel());
+        let feeder =
+            thread::Builder::new().name("sound device".into()).spawn(move || match Device::open(Recorder::RATE) {
+                Ok(device) => {
+                    let _ = report.send(Ok(()));
+                    device.feed(renderer, &stop);
+                }
+                Err(cause) => drop(report.send(Err(cause))),
+            })?;
+        opened.recv()?.map_err(|cause| cause as Box<dyn Error>)?;
+        Ok(Self { _keep_playing: keep_playing, feeder })
+    }
+
+    pub(crate) fn is_lost(&self) -> bool {
+        self.feeder.is_finished()
+    }
 }
 
 struct Device {

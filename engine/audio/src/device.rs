@@ -1,38 +1,66 @@
-//! Where the mixed samples go: to a device or to memory.
+//! Where the mixed samples go: to whichever device there is at the moment, or to memory.
 
 use std::convert::Infallible;
 use std::error::Error;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use kira::backend::{Backend, Renderer};
 use kira::{AudioManager, AudioManagerSettings};
 use storm_dat::Dats;
 
+#[cfg(target_os = "linux")]
+use crate::alsa::Output;
 use crate::ambience::Ambience;
+#[cfg(not(target_os = "linux"))]
+use crate::cpal::Output;
 use crate::mixer::{Command, Mixer};
 
-/// Starts the sound thread, which ends when the sender of `commands` is dropped or there proves to be no device.
+/// A device that is missing or lost is looked for this often.
+const RETRY: Duration = Duration::from_secs(1);
+
+/// Starts the sound thread, which ends when the sender of `commands` is dropped.
 pub(crate) fn start(dats: Arc<Dats>, ambience: Ambience, commands: Receiver<Command>) {
-    let report = |cause: &dyn Error| tracing::info!("there is no sound: {cause}");
-    let serve = move || run(dats, ambience, commands).unwrap_or_else(|cause| report(&*cause));
+    let serve = move || serve(Mixer::new(tapped().0, dats, ambience), &commands);
     if let Err(cause) = thread::Builder::new().name("sound".into()).spawn(serve) {
-        report(&cause);
+        tracing::info!("there is no sound: {cause}");
     }
 }
 
-fn run(dats: Arc<Dats>, ambience: Ambience, commands: Receiver<Command>) -> Result<(), Box<dyn Error>> {
-    #[cfg(target_os = "linux")]
-    let (manager, _playing) = {
-        let (manager, renderer) = tapped();
-        (manager, crate::alsa::play(renderer, Recorder::RATE)?)
-    };
-    #[cfg(not(target_os = "linux"))]
-    let manager = AudioManager::<kira::backend::cpal::CpalBackend>::new(AudioManagerSettings::default())?;
-    let mut mixer = Mixer::new(manager, dats, ambience);
-    commands.iter().for_each(|command| mixer.obey(command));
-    Ok(())
+fn serve(mut mixer: Mixer<Tap>, commands: &Receiver<Command>) {
+    let (mut output, mut next_look, mut last_cause) = (None::<Output>, Instant::now(), String::new());
+    loop {
+        if Instant::now() >= next_look {
+            if output.as_ref().is_none_or(Output::is_lost) {
+                // Some devices open only once.
+                drop(output.take());
+                match connect(&mut mixer) {
+                    Ok(opened) => (output, last_cause) = (Some(opened), String::new()),
+                    Err(cause) if cause.to_string() == last_cause => {}
+                    Err(cause) => {
+                        last_cause = cause.to_string();
+                        tracing::info!("there is no sound for now: {cause}");
+                    }
+                }
+            }
+            next_look = Instant::now() + RETRY;
+        }
+        match commands.recv_timeout(next_look.saturating_duration_since(Instant::now())) {
+            Ok(command) if output.is_some() || matches!(command, Command::Gain(_)) => mixer.obey(command),
+            Ok(_) | Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+    }
+}
+
+/// Each device gets a mix of its own, so that what was cut off is not heard when it is long past.
+fn connect(mixer: &mut Mixer<Tap>) -> Result<Output, Box<dyn Error>> {
+    let (manager, renderer) = tapped();
+    let output = Output::open(renderer)?;
+    mixer.start_again(manager);
+    Ok(output)
 }
 
 /// The other end of [`Audio::recorded`](crate::Audio::recorded).

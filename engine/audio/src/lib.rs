@@ -6,6 +6,8 @@
 #[cfg(target_os = "linux")]
 mod alsa;
 mod ambience;
+#[cfg(not(target_os = "linux"))]
+mod cpal;
 mod device;
 mod library;
 mod mixer;
@@ -46,7 +48,7 @@ pub enum Source {
     },
 }
 
-/// The sound of the world. Nothing here fails: what is missing, a device included, is silent.
+/// The sound of the world. Nothing here fails: what is missing is silent, and a device is used as soon as there is one.
 #[derive(Debug)]
 pub struct Audio {
     commands: SyncSender<Command>,

@@ -50,18 +50,31 @@ pub(crate) struct Mixer<B: Backend> {
     library: Library,
     ambience: Ambience,
     voices: Vec<Voice>,
+    gain: f32,
     dice: Pcg32,
 }
 
 impl<B: Backend> Mixer<B> {
     pub(crate) fn new(manager: AudioManager<B>, dats: Arc<Dats>, ambience: Ambience) -> Self {
-        Self { manager, library: Library::new(dats), ambience, voices: Vec::new(), dice: Pcg32::seed_from_u64(0) }
+        let (library, dice) = (Library::new(dats), Pcg32::seed_from_u64(0));
+        Self { manager, library, ambience, voices: Vec::new(), gain: 1.0, dice }
+    }
+
+    /// Goes on in another mix, with nothing playing and the same volume.
+    pub(crate) fn start_again(&mut self, manager: AudioManager<B>) {
+        self.manager = manager;
+        self.voices.clear();
+        self.ambience.reset();
+        self.obey(Command::Gain(self.gain));
     }
 
     pub(crate) fn obey(&mut self, command: Command) {
         match command {
             Command::Play(cue) => self.play(&cue, false),
-            Command::Gain(gain) => self.manager.main_track().set_volume(decibels(gain), Tween::default()),
+            Command::Gain(gain) => {
+                self.gain = gain;
+                self.manager.main_track().set_volume(decibels(gain), Tween::default());
+            }
             Command::Pass { seconds, outdoors: Some(listener) } => {
                 for cue in self.ambience.pass(seconds, &listener, &self.library.dats, &mut self.dice) {
                     self.play(&cue, true);
