@@ -18,6 +18,11 @@ struct Light {
     colour: vec3f,
 }
 
+struct Detail {
+    scale: vec3f,
+    layer: u32,
+}
+
 struct Frame {
     // A point's dot products with these, measured from the eye, are its clip x, y and w.
     right: vec3f,
@@ -29,10 +34,14 @@ struct Frame {
     eye: vec3f,
     landblock: u32,
     sun: vec3f,
+    doorway_bias_pixels: f32,
     sun_colour: vec3f,
+    fog_per_height: f32,
     ambient: vec3f,
     ground_ambient: vec3f,
     fog_colour: vec3f,
+    // Of shells, and of rooms.
+    details: array<Detail, 2>,
     moving_lights: array<Light, 8>,
 }
 
@@ -92,7 +101,7 @@ fn to_clip(from_eye: vec3f) -> vec4f {
 }
 
 fn fog_share(from_eye: vec3f) -> f32 {
-    return saturate((length(from_eye) - frame.fog_start) * frame.fog_per_metre);
+    return saturate((length(from_eye * vec3f(1.0, 1.0, frame.fog_per_height)) - frame.fog_start) * frame.fog_per_metre);
 }
 
 // An entry word holds a doorway's depth and the zone behind it. Depths from 2^-31 to 1 all start with the same four

@@ -2,9 +2,6 @@
 
 // Enough for a doorway to win against ground or a floor that lies in its own plane.
 const BIAS_METRES: f32 = 0.002;
-// Snapping corners to 1/256 pixel moves each of two planes by half of that; this is twice their sum. More would
-// let a doorway that is seen edge-on win against the shutter in front of it.
-const BIAS_PIXELS: f32 = 0.0078125;
 
 // Flags above the zone in a corner's `leads`.
 const IS_DEAD_END: u32 = 0x100u;
@@ -27,7 +24,7 @@ fn biased(depth: f32, slope: f32, times: f32) -> f32 {
     // Far away, the bias must also outweigh the rounding of the depth itself.
     let metres = NEAR / depth;
     let moved = NEAR / max(metres - times * max(BIAS_METRES, metres * 0x1p-20), NEAR);
-    return clamp(moved + times * BIAS_PIXELS * slope, 0x1p-31, 1.0);
+    return clamp(moved + times * frame.doorway_bias_pixels * slope, 0x1p-31, 1.0);
 }
 
 @fragment

@@ -9,6 +9,8 @@ const UNTEXTURED: u32 = 0x200000u;
 const ADDITIVE: u32 = 0x400000u;
 const IGNORES_ALPHA: u32 = 0x800000u;
 const INVERTS_ALPHA: u32 = 0x1000000u;
+// Two bits: no detail texture, or one more than its place in `frame.details`.
+const DETAIL_SHIFT: u32 = 25u;
 
 struct Corner {
     @location(0) position: vec3f,
@@ -66,15 +68,16 @@ fn point_light(to_light: vec3f, range: f32, colour: vec3f, normal: vec3f) -> vec
 }
 
 fn light_on(instance: Instance, from_eye: vec3f, normal: vec3f, baked: vec3f) -> vec3f {
-    if instance.lighting == LIT_BY_SUN {
-        return frame.ambient + frame.sun_colour * max(dot(normal, frame.sun), 0.0);
-    }
-    var sum = frame.ambient + baked;
-    for (var index = 0u; index < frame.moving_light_count; index++) {
+    let is_outdoors = instance.lighting == LIT_BY_SUN;
+    var sum = frame.ambient + select(baked, frame.sun_colour * max(dot(normal, frame.sun), 0.0), is_outdoors);
+    // No branch or loop may hang on uniforms alone. Mesa 22's software driver would compile the shader anew for their
+    // values in every frame, and never free the copies.
+    let moving_lights = select(frame.moving_light_count, 0u, is_outdoors);
+    for (var index = 0u; index < moving_lights; index++) {
         let light = frame.moving_lights[index];
         sum += point_light(light.position - from_eye, light.range, light.colour, normal);
     }
-    if instance.lighting != LIT_BY_BAKING {
+    if !is_outdoors && instance.lighting != LIT_BY_BAKING {
         let in_landblock = from_eye + frame.eye - landblock_corner(instance.landblock);
         for (var index = 0u; index < words[instance.lighting]; index++) {
             let lamp = instance.lighting + 1u + index * WORDS_PER_LAMP;
@@ -144,27 +147,45 @@ fn alpha_reference(in: Shaded) -> f32 {
     return f32((in.material.y >> 16u) & 255u) / 255.0;
 }
 
-fn solid(in: Shaded, sample: Sample, cuts_out: bool) -> Surface {
-    let texel = or_white(in, textureSample(class_layers, repeating, layer_uv(in), in.material.x & 0xFFFFu));
-    if is_not_entered(in.position, sample) || (cuts_out && texel.a < alpha_reference(in)) {
-        discard;
+fn solid_texel(in: Shaded) -> vec4f {
+    return or_white(in, textureSample(class_layers, repeating, layer_uv(in), in.material.x & 0xFFFFu));
+}
+
+// The original draws a lit detail texture over the surface, with the factors "destination colour" and "1 - alpha".
+fn with_detail(in: Shaded, lit: vec3f) -> vec3f {
+    let number = (in.material.x >> DETAIL_SHIFT) & 3u;
+    // A whole triangle takes the same branch, so derivatives hold in it.
+    if number == 0u {
+        return lit;
     }
-    return surface(mix(texel.rgb * in.tint.rgb, frame.fog_colour, fog_share(in.from_eye)), in.identity, in.position.z);
+    let detail = frame.details[number - 1u];
+    let grain = textureSample(layers_256, repeating, in.uv * detail.scale.xy, detail.layer);
+    return saturate(lit * (grain.rgb * in.tint.rgb + 1.0 - grain.a));
+}
+
+fn fogged(in: Shaded, lit: vec3f) -> Surface {
+    return surface(mix(lit, frame.fog_colour, fog_share(in.from_eye)), in.identity, in.position.z);
 }
 
 @fragment
 fn cut_out_fragment(in: Shaded, sample: Sample) -> Surface {
-    return solid(in, sample, true);
+    let texel = solid_texel(in);
+    if is_not_entered(in.position, sample) || texel.a < alpha_reference(in) {
+        discard;
+    }
+    return fogged(in, texel.rgb * in.tint.rgb);
 }
 
 // Has no discard unless entries are tested: the mere presence of one costs early depth writes.
 @fragment
 fn opaque_fragment(in: Shaded, sample: Sample) -> Surface {
+    let lit = with_detail(in, solid_texel(in).rgb * in.tint.rgb);
     if TESTS_ENTRY {
-        return solid(in, sample, false);
+        if is_not_entered(in.position, sample) {
+            discard;
+        }
     }
-    let texel = or_white(in, textureSample(class_layers, repeating, layer_uv(in), in.material.x & 0xFFFFu));
-    return surface(mix(texel.rgb * in.tint.rgb, frame.fog_colour, fog_share(in.from_eye)), in.identity, in.position.z);
+    return fogged(in, lit);
 }
 
 @group(0) @binding(6) var layers_64: texture_2d_array<f32>;
@@ -207,6 +228,11 @@ fn blend(in: Shaded, sample: Sample, stored: vec4f) -> vec4f {
 @fragment
 fn blended_fragment(in: Shaded, sample: Sample) -> @location(0) vec4f {
     return blend(in, sample, texel_of_any_class(in));
+}
+
+@fragment
+fn blended_cut_out_fragment(in: Shaded, sample: Sample) -> BlendedSurface {
+    return blended_surface(blend(in, sample, texel_of_any_class(in)), in.identity, in.position.z);
 }
 
 // The sky's few objects cover much of the screen, so each is drawn with its own array bound.

@@ -1,6 +1,10 @@
-// What the layer passes write in play.
+// What the passes write in play.
 
 struct Surface {
+    @location(0) colour: vec4f,
+}
+
+struct BlendedSurface {
     @location(0) colour: vec4f,
 }
 
@@ -12,6 +16,10 @@ struct Doorway {
 
 fn surface(colour: vec3f, identity: vec3u, depth: f32) -> Surface {
     return Surface(vec4f(colour, 1.0));
+}
+
+fn blended_surface(colour: vec4f, identity: vec3u, depth: f32) -> BlendedSurface {
+    return BlendedSurface(colour);
 }
 
 fn doorway(depth: f32, colour: vec3f, entry: u32, shows: u32) -> Doorway {

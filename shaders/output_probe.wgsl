@@ -1,8 +1,13 @@
-// What the layer passes write when each pixel's identity and depth are to be read back.
+// What the passes write when each pixel's identity and depth are to be read back.
 
 struct Surface {
     @location(0) colour: vec4f,
     @location(2) probe: vec4u,
+}
+
+struct BlendedSurface {
+    @location(0) colour: vec4f,
+    @location(1) probe: vec4u,
 }
 
 struct Doorway {
@@ -14,6 +19,10 @@ struct Doorway {
 
 fn surface(colour: vec3f, identity: vec3u, depth: f32) -> Surface {
     return Surface(vec4f(colour, 1.0), vec4u(identity, bitcast<u32>(depth)));
+}
+
+fn blended_surface(colour: vec4f, identity: vec3u, depth: f32) -> BlendedSurface {
+    return BlendedSurface(colour, vec4u(identity, bitcast<u32>(depth)));
 }
 
 fn doorway(depth: f32, colour: vec3f, entry: u32, shows: u32) -> Doorway {

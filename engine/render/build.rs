@@ -32,6 +32,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
     }
+    for (entry_point, words) in compile(&fs::read_to_string("../../shaders/painter.wgsl")?)? {
+        fs::write(out.join(entry_point + ".spv"), bytemuck::cast_slice(&words))?;
+    }
     Ok(fs::write(out.join("shaders.rs"), table + "]")?)
 }
 

@@ -119,6 +119,15 @@ fn other_files_are_benched_where_they_start_or_at_any_place() {
     assert_ne!(start["state_hash"], room["state_hash"]);
 }
 
+/// On these files, a shader that loops by a uniform alone costs Mesa 22's software driver 0.4 MB in every frame.
+#[test]
+fn the_drivers_memory_does_not_grow_with_the_frames_drawn() {
+    let Some(dats) = holtburg() else { return };
+    let [few, many] = ["10", "160"]
+        .map(|frames| scenes(&["--dat-dir", text(&dats), "--frames", frames])[0]["peak_rss_mb"].as_f64().unwrap());
+    assert!(many - few < 30.0, "{few} MB and {many} MB");
+}
+
 #[test]
 fn the_report_names_the_build_and_the_settings_that_took_effect() {
     let graph = tempfile::NamedTempFile::new().unwrap();

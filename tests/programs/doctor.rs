@@ -14,6 +14,8 @@ fn it_reports_the_device_and_the_files() {
         "{report}"
     );
 
+    assert!(device["subpixel_bits"].as_u64().unwrap() >= 4, "{report}");
+
     let Some(dats) = holtburg() else { return };
     let report = json(&mut portalstorm(&["doctor", "--dat-dir", text(&dats)]));
     let portal = &report["files"][0];

@@ -11,7 +11,7 @@ use crate::AssetError;
 /// Changes to a model. The default changes nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Appearance {
-    /// Only images with this palette take the sub-palettes.
+    /// A part whose first paletted image has this palette takes it, with the sub-palettes, for all its images.
     pub base_palette: u32,
     /// Applied in order.
     pub sub_palettes: Vec<SubPalette>,
@@ -23,13 +23,13 @@ pub struct Appearance {
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Recolour {
-    base: u32,
+    pub(crate) base: u32,
     sub_palettes: Vec<SubPalette>,
 }
 
 /// Which colours of which palette an image shows.
 pub(crate) struct PaletteUse {
-    palette: Option<u32>,
+    pub(crate) palette: Option<u32>,
     /// For each eight colours.
     is_shown: [bool; 256],
 }
@@ -51,18 +51,20 @@ impl Recolour {
     pub(crate) fn as_shown_by(&self, images: &[Arc<PaletteUse>]) -> Option<Arc<Self>> {
         let is_shown = |sub: &&SubPalette| {
             let shows = |image: &Arc<PaletteUse>| within(sub, 1, image.is_shown.iter()).any(|&is_shown| is_shown);
-            images.iter().filter(|image| image.palette == Some(self.base)).any(shows)
+            images.iter().any(shows)
         };
         let sub_palettes: Vec<SubPalette> = self.sub_palettes.iter().filter(is_shown).copied().collect();
-        (!sub_palettes.is_empty()).then(|| Arc::new(Self { base: self.base, sub_palettes }))
+        let replaces_a_palette = images.iter().any(|image| image.palette.is_some_and(|own| own != self.base));
+        (replaces_a_palette || !sub_palettes.is_empty()).then(|| Arc::new(Self { base: self.base, sub_palettes }))
     }
 
-    pub(crate) fn apply(&self, palette: &mut Palette, dats: &Dats) -> Result<(), AssetError> {
+    pub(crate) fn palette(&self, dats: &Dats) -> Result<Palette, AssetError> {
+        let mut palette: Palette = dats.get(self.base)?;
         for sub in &self.sub_palettes {
             let source: Palette = dats.get(sub.palette)?;
             within(sub, 8, palette.colors.iter_mut().zip(source.colors)).for_each(|(colour, new)| *colour = new);
         }
-        Ok(())
+        Ok(palette)
     }
 }
 

@@ -79,7 +79,8 @@ impl GroundTextures {
         let all = self.indices.range();
         let range = if coarse { all.start + FINE_INDICES..all.end } else { all.start..all.start + FINE_INDICES };
         let batch = Batch::Ground.index() as u8;
-        Run { batch, class: self.class, first_index: range.start, index_count: range.len() as u32, first_vertex: 0 }
+        let (first_index, index_count) = (range.start, range.len() as u32);
+        Run { batch, class: self.class, is_blended_clip_map: false, first_index, index_count, first_vertex: 0 }
     }
 
     /// Uploads a landblock: its coordinates, 64 bits of diagonals, each vertex's height and normal, each cell's recipe.

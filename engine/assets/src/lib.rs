@@ -2,6 +2,7 @@
 
 mod appearance;
 mod cache;
+mod detail;
 mod free_ranges;
 mod ground;
 mod layout;
@@ -16,6 +17,7 @@ mod texture;
 mod warnings;
 
 pub use appearance::{Appearance, SubPalette};
+pub use detail::Detail;
 pub use ground::GroundTextures;
 pub use layout::{Instance, Lighting, Look, Transform, Vertex, to_byte, to_rgb};
 pub use library::{Assets, Budget};

@@ -5,12 +5,13 @@ mod surfaces;
 
 use std::sync::Arc;
 
-use storm_dat::{CellStruct, Dats, EnvCell, Environment, Setup, Surface};
+use storm_dat::{CellStruct, Dats, EnvCell, Environment, Setup, Surface, TexMerge};
 use storm_geometry::Pose;
 
-use self::surfaces::TextureKey;
+use self::surfaces::{PartImages, TextureKey};
 use crate::appearance::{Appearance, Finish, PaletteUse};
 use crate::cache::Cache;
+use crate::detail::{Detail, Details, Usage};
 use crate::material::Material;
 use crate::mesh::{Facing, Mesh, Source, check_corners};
 use crate::model::{Model, Shape};
@@ -40,17 +41,18 @@ pub struct Assets {
     pub store: Store,
     /// What could not be made.
     pub warnings: Warnings,
+    details: Details,
     models: Cache<(u32, bool, Appearance), Model>,
     shapes: Cache<(u32, bool, Finish), Shape>,
-    materials: Cache<(u32, bool, Option<TextureKey>), Material>,
+    materials: Cache<(u32, bool, Option<usize>, Option<TextureKey>), Material>,
     textures: Cache<TextureKey, Texture>,
     surfaces: Cache<u32, Surface>,
     setups: Cache<u32, Setup>,
     environments: Cache<u32, Environment>,
     /// By SurfaceTexture.
     palettes_used: Cache<u32, PaletteUse>,
-    /// The SurfaceTextures of each GfxObj that has been recoloured.
-    textures_used: Cache<u32, Vec<u32>>,
+    /// By GfxObj, for each that has been recoloured.
+    textures_used: Cache<u32, PartImages>,
 }
 
 impl Assets {
@@ -60,6 +62,7 @@ impl Assets {
             dats,
             store: Store::new(texture_layers),
             warnings: Warnings::default(),
+            details: Details::default(),
             models: Cache::default(),
             shapes: Cache::default(),
             materials: Cache::default(),
@@ -70,6 +73,16 @@ impl Assets {
             palettes_used: Cache::default(),
             textures_used: Cache::default(),
         }
+    }
+
+    /// With the region's detail textures, if it has any.
+    pub fn with_details(self, region: &TexMerge) -> Self {
+        Self { details: Details::load(&self, region), ..self }
+    }
+
+    /// The detail texture of shells, and that of rooms. No material names one that is missing.
+    pub fn details(&self) -> [Detail; 2] {
+        self.details.both()
     }
 
     /// A Setup or GfxObj as stored.
@@ -104,7 +117,7 @@ impl Assets {
             vertices: &structure.vertex_array,
             polygons: if structure.drawing_bsp.is_some() { &structure.polygons } else { &[] },
             facing: Facing::Fixed,
-            is_architecture: true,
+            usage: Usage::Room,
             room: Some((Pose::from_frame(&cell.position), lamps)),
             sort_centre: Default::default(),
         };
@@ -150,8 +163,7 @@ impl Assets {
         self.models.get((id, is_shell, appearance.clone()), || {
             let shape = |(index, &stored): (usize, &u32)| {
                 let (part, mut finish) = appearance.dress(index, stored);
-                finish.recolour =
-                    finish.recolour.take().and_then(|recolour| recolour.as_shown_by(&self.palette_uses(part, &finish)));
+                finish.recolour = self.recolour_of_part(part, &finish);
                 self.shapes.get((part, is_shell, finish.clone()), || {
                     self.warnings.once(self.load_shape(part, is_shell, &finish))
                 })
@@ -163,6 +175,11 @@ impl Assets {
 
     fn mesh(&self, source: &Source<'_>, surfaces: &[u32], finish: &Finish) -> Result<Mesh, AssetError> {
         let slots = surfaces.iter().zip(source.addressing(surfaces.len()));
-        Mesh::new(&self.store, source, slots.map(|(&id, clamped)| self.material(id, clamped?, finish)).collect())
+        let detail = self.details.index_for(source.usage);
+        Mesh::new(
+            &self.store,
+            source,
+            slots.map(|(&id, clamped)| self.material(id, clamped?, detail, finish)).collect(),
+        )
     }
 }

@@ -16,6 +16,8 @@ const UNTEXTURED: u32 = 1 << 21;
 const ADDITIVE: u32 = 1 << 22;
 const IGNORES_ALPHA: u32 = 1 << 23;
 const INVERTS_ALPHA: u32 = 1 << 24;
+/// With the detail texture of shells, and with that of rooms.
+const DETAILED: [u32; 2] = [1 << 25, 1 << 26];
 
 /// Stands in for an image that cannot be read, so that a wall is still a wall.
 const MISSING_IMAGE_GREY: u32 = 0x0080_8080;
@@ -25,6 +27,8 @@ const MISSING_IMAGE_GREY: u32 = 0x0080_8080;
 pub(crate) enum Cover {
     Opaque,
     CutOut,
+    /// Has the alpha test and writes depth, and what passes is blended.
+    BlendedCutOut,
     Blended,
     Invisible,
 }
@@ -43,6 +47,7 @@ impl Material {
         surface: &Surface,
         texture: Option<Arc<Texture>>,
         clamped: bool,
+        detail: Option<usize>,
     ) -> Result<Self, AssetError> {
         let has = |bits: u32| surface.r#type & bits != 0;
         let translucent = has(Surface::TRANSLUCENT) || surface.translucency > EPSILON;
@@ -50,6 +55,7 @@ impl Material {
         let cuts_out = has(Surface::CLIP_MAP) && !translucent && texture.is_some();
         let cover = match () {
             () if surface.translucency >= 1.0 && !has(Surface::INVERSE_ALPHA) => Cover::Invisible,
+            () if cuts_out && (uses_alpha || has(Surface::ADDITIVE)) => Cover::BlendedCutOut,
             () if uses_alpha || has(Surface::ADDITIVE) => Cover::Blended,
             () if cuts_out => Cover::CutOut,
             () => Cover::Opaque,
@@ -71,6 +77,7 @@ impl Material {
         };
         if let Some(texture) = &texture {
             record.texture |= texture.layer.start() | (texture.class.index() as u32) << 16;
+            record.texture |= detail.filter(|_| cover == Cover::Opaque).map_or(0, |index| DETAILED[index]);
             record.shrink = texture.shrink;
             record.alpha_reference = match (cuts_out, texture.paletted) {
                 (false, _) => 0,

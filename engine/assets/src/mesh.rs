@@ -10,6 +10,7 @@ use ultraviolet::Vec3;
 pub(crate) use build::{Source, check_corners};
 
 use crate::TextureClass;
+use crate::detail::Usage;
 use crate::material::{Cover, Material};
 use crate::store::Span;
 
@@ -77,12 +78,22 @@ pub struct Run {
     pub batch: u8,
     /// The texture array that they read.
     pub class: TextureClass,
+    /// Whether they are blended and yet write depth, as a clip map does whatever its blending.
+    pub is_blended_clip_map: bool,
     /// Their first index.
     pub first_index: u32,
     /// Three for each.
     pub index_count: u32,
     /// Added to each index.
     pub first_vertex: u32,
+}
+
+impl Run {
+    /// The same triangles, to be blended with no depth written.
+    #[inline]
+    pub fn without_depth(&self) -> Self {
+        Self { is_blended_clip_map: false, ..*self }
+    }
 }
 
 /// Blended triangles, which are sorted as one.
@@ -134,11 +145,12 @@ impl Mesh {
 
     /// Whether this room or shell draws `polygon`, one of its portals, as glass or a lattice.
     pub fn glazes(&self, polygon: &storm_dat::Polygon) -> bool {
-        drawn(&self.materials, polygon.pos_surface, true).is_some()
+        drawn(&self.materials, polygon.pos_surface, Usage::Room).is_some()
     }
 }
 
-fn drawn(materials: &[Option<Arc<Material>>], slot: i16, is_architecture: bool) -> Option<&Material> {
+/// In rooms and shells, untextured polygons are portals and are left out.
+fn drawn(materials: &[Option<Arc<Material>>], slot: i16, usage: Usage) -> Option<&Material> {
     let material = materials.get(slot as usize)?.as_deref()?;
-    (material.cover != Cover::Invisible && (material.is_textured || !is_architecture)).then_some(material)
+    (material.cover != Cover::Invisible && (material.is_textured || usage == Usage::Object)).then_some(material)
 }

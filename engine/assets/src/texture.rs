@@ -71,9 +71,18 @@ impl Texture {
             .chain(larger.first())
             .find_map(reserve)
             .ok_or(AssetError::Full(Heap::Textures(fitting)))?;
+        Ok(Self { paletted, ..Self::in_layer(store, pixels, alpha, class, layer) })
+    }
+
+    /// In a layer of `class`, whatever its size.
+    pub(crate) fn tiled(store: &Store, pixels: Pixels, class: TextureClass) -> Result<Self, AssetError> {
+        Ok(Self::in_layer(store, pixels, Alpha::Kept, class, store.reserve(Heap::Textures(class), 1)?))
+    }
+
+    fn in_layer(store: &Store, pixels: Pixels, alpha: Alpha, class: TextureClass, layer: Arc<Span>) -> Self {
         let size = [pixels.width, pixels.height].map(|side| side.next_power_of_two().min(class.side()));
         fill_layer(store, &layer, class, &resized(pixels, size), alpha);
-        Ok(Self { class, layer, shrink: size.map(|side| (class.side() / side).ilog2() as u8), paletted })
+        Self { class, layer, shrink: size.map(|side| (class.side() / side).ilog2() as u8), paletted: false }
     }
 
     /// Stretched over a whole layer of `class`.

@@ -2,7 +2,6 @@
 
 use parking_lot::{Mutex, RwLock};
 use storm_assets::Upload;
-use storm_geometry::BLOCK_SIDE;
 use storm_jobs::{CycleError, Graph, GraphBuilder, Pool};
 use storm_render::{RenderError, Renderer};
 use storm_visibility::Culling;
@@ -70,9 +69,7 @@ fn flood(frame: &Frame<'_>, pool: &Pool) {
     flood.run(&world, &camera, frame.culling, lists);
     world.list_live(pool);
     live.find(&world, flood, lists);
-
-    let daylight = world.sky.atmosphere(frame.time).closed_at((frame.radius as f32).max(0.5) * BLOCK_SIDE);
-    lists.atmosphere = if world.is_underground(camera.eye.cell) { daylight.underground() } else { daylight };
+    lists.atmosphere = world.atmosphere(frame.time, camera.eye, frame.radius);
 }
 
 fn partition(frame: &Frame<'_>, pool: &Pool) {

@@ -192,7 +192,12 @@ impl<'a> Library<'a> {
             let (image, reference) = self.image(&surface)?;
             cutout = (has(Surface::CLIP_MAP) && !is_translucent).then(|| Arc::new(Cutout::new(&image, reference)));
         }
-        Some(Material { is_textured, role: if is_blended { Role::Blended } else { Role::Opaque }, cutout })
+        // A clip map writes depth even if it blends, so it is what a pixel shows, and hides what blends behind it.
+        Some(Material {
+            is_textured,
+            role: if is_blended && cutout.is_none() { Role::Blended } else { Role::Opaque },
+            cutout,
+        })
     }
 
     /// With the reference of its alpha test.

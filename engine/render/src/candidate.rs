@@ -5,7 +5,8 @@ use std::ffi::CStr;
 use ash::vk;
 
 use crate::error::{RenderError, Result};
-use crate::instance::Instance;
+use crate::instance::{self, Instance};
+use crate::surface::Surface;
 use crate::targets::{self, DEPTH_FORMAT};
 
 /// What a bug report needs to know of a device.
@@ -22,13 +23,16 @@ pub struct DeviceReport {
     pub is_software: bool,
     /// Its largest heap of its own memory, in MiB.
     pub memory_mb: u64,
+    /// Its rasteriser snaps corners to 1 / 2^n of a pixel.
+    pub subpixel_bits: u32,
     /// What it lacks to run Portalstorm.
     pub missing: Vec<&'static str>,
 }
 
 /// Every device, the likeliest to be fast first.
 pub fn devices() -> Result<Vec<DeviceReport>> {
-    Ok(Candidate::all(&Instance::new(None, false)?)?.into_iter().map(|candidate| candidate.report).collect())
+    let instance = Instance::new(instance::load()?, None, false)?;
+    Ok(Candidate::all(&instance, None)?.into_iter().map(|candidate| candidate.report).collect())
 }
 
 pub(crate) struct Candidate {
@@ -50,20 +54,21 @@ fn text<E>(name: std::result::Result<&CStr, E>) -> String {
 }
 
 impl Candidate {
-    fn all(instance: &Instance) -> Result<Vec<Self>> {
+    fn all(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Self>> {
         use vk::PhysicalDeviceType as Kind;
         // SAFETY: a plain query.
         let devices = unsafe { instance.raw.enumerate_physical_devices() }.unwrap_or_default();
         if devices.is_empty() {
             return Err(RenderError::NoDriver("the loader lists no device".into()));
         }
-        let mut all: Vec<Self> = devices.into_iter().map(|physical| Self::examine(instance, physical)).collect();
+        let mut all: Vec<Self> =
+            devices.into_iter().map(|physical| Self::examine(instance, surface, physical)).collect();
         let order = [Kind::DISCRETE_GPU, Kind::INTEGRATED_GPU, Kind::VIRTUAL_GPU, Kind::OTHER, Kind::CPU];
         all.sort_by_key(|candidate| order.iter().position(|&kind| kind == candidate.kind));
         Ok(all)
     }
 
-    fn examine(instance: &Instance, physical: vk::PhysicalDevice) -> Self {
+    fn examine(instance: &Instance, surface: Option<&Surface>, physical: vk::PhysicalDevice) -> Self {
         let raw = &instance.raw;
         let mut newer = vk::PhysicalDeviceVulkan12Properties::default();
         // SAFETY: queries of a device of this instance; the newer structure is asked only of one that knows it.
@@ -83,12 +88,7 @@ impl Candidate {
                 raw.get_physical_device_memory_properties(physical),
             )
         };
-        let presents = |family: u32| {
-            // SAFETY: the family is one of this device's.
-            instance.surface.as_ref().is_none_or(|surface| unsafe {
-                surface.loader.get_physical_device_surface_support(physical, family, surface.handle) == Ok(true)
-            })
-        };
+        let presents = |family: u32| surface.is_none_or(|surface| surface.is_reached_by(physical, family) == Ok(true));
         let queue = (0..)
             .zip(&families)
             .find(|(index, family)| family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && presents(*index));
@@ -120,6 +120,7 @@ impl Candidate {
                 ),
                 is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
                 memory_mb: own_heaps.map(|heap| heap.size >> 20).max().unwrap_or(0),
+                subpixel_bits: limits.sub_pixel_precision_bits,
                 missing: needs.into_iter().filter(|(_, met)| !met).map(|(name, _)| name).collect(),
             },
             limits,
@@ -135,8 +136,8 @@ impl Candidate {
         }
     }
 
-    pub(crate) fn choose(instance: &Instance, wanted: Option<&str>) -> Result<Self> {
-        let mut all = Self::all(instance)?;
+    pub(crate) fn choose(instance: &Instance, surface: Option<&Surface>, wanted: Option<&str>) -> Result<Self> {
+        let mut all = Self::all(instance, surface)?;
         if let Some(wanted) = wanted {
             let found = all.iter().map(|candidate| candidate.report.name.as_str()).collect::<Vec<_>>().join(", ");
             all.retain(|candidate| candidate.report.name.to_lowercase().contains(&wanted.to_lowercase()));

@@ -31,7 +31,7 @@ pub(crate) struct Layouts {
     pub(crate) anisotropy: u32,
 }
 
-fn set_layout(gpu: &Arc<Gpu>, kinds: &[(Kind, usize)]) -> Result<Owned<vk::DescriptorSetLayout>> {
+pub(crate) fn set_layout(gpu: &Arc<Gpu>, kinds: &[(Kind, usize)]) -> Result<Owned<vk::DescriptorSetLayout>> {
     let stages = vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT;
     let binding = vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(stages);
     let each = kinds.iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count));

@@ -4,6 +4,8 @@ use std::ffi::CStr;
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
@@ -11,8 +13,14 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use parking_lot::Mutex;
 
 use crate::candidate::Candidate;
-use crate::error::Result;
+use crate::error::{RenderError, Result};
 use crate::instance::Instance;
+use crate::surface::Surface;
+
+/// Systems reset a card that has hung for 2 to 10 s. One that is silent for longer is given up.
+const PATIENCE: Duration = Duration::from_secs(15);
+/// A software rasteriser can honestly take minutes over a large picture.
+const SOFTWARE_PATIENCE: Duration = Duration::from_secs(1800);
 
 /// The logical device. Every object holds an `Arc` of it, so it goes last.
 pub(crate) struct Gpu {
@@ -21,12 +29,14 @@ pub(crate) struct Gpu {
     pub(crate) queue: vk::Queue,
     pub(crate) allocator: ManuallyDrop<Mutex<Allocator>>,
     pub(crate) debug: Option<ext::debug_utils::Device>,
-    pub(crate) instance: Instance,
+    pub(crate) has_window: bool,
+    is_stuck: AtomicBool,
+    pub(crate) instance: Arc<Instance>,
 }
 
 impl Gpu {
-    pub(crate) fn new(instance: Instance, wanted: Option<&str>) -> Result<Arc<Self>> {
-        let about = Candidate::choose(&instance, wanted)?;
+    pub(crate) fn new(instance: Arc<Instance>, surface: Option<&Surface>, wanted: Option<&str>) -> Result<Arc<Self>> {
+        let about = Candidate::choose(&instance, surface, wanted)?;
         let queues =
             [vk::DeviceQueueCreateInfo::default().queue_family_index(about.queue_family).queue_priorities(&[1.0])];
         let features = vk::PhysicalDeviceFeatures::default()
@@ -38,7 +48,7 @@ impl Gpu {
             .pipeline_statistics_query(about.features.pipeline_statistics_query == vk::TRUE)
             .sampler_anisotropy(about.features.sampler_anisotropy == vk::TRUE);
         let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
-        let extensions: Vec<_> = instance.surface.iter().map(|_| khr::swapchain::NAME.as_ptr()).collect();
+        let extensions: Vec<_> = surface.iter().map(|_| khr::swapchain::NAME.as_ptr()).collect();
         let info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_features(&features)
@@ -59,15 +69,57 @@ impl Gpu {
             queue: unsafe { raw.get_device_queue(about.queue_family, 0) },
             debug: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
+            has_window: surface.is_some(),
+            is_stuck: false.into(),
             raw,
             about,
             instance,
         }))
     }
 
-    pub(crate) fn wait_until_idle(&self) -> Result<()> {
-        // SAFETY: only the renderer's `&mut` methods reach the queue, this one included.
-        Ok(unsafe { self.raw.device_wait_idle() }?)
+    /// Whether it was given up while it may still be at work. Nothing of it is then destroyed, which could crash or hang.
+    pub(crate) fn is_stuck(&self) -> bool {
+        self.is_stuck.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn ensure_not_stuck(&self) -> Result<()> {
+        if self.is_stuck() { Err(RenderError::DeviceLost) } else { Ok(()) }
+    }
+
+    /// Waits for a fence that has been submitted, but not for ever.
+    pub(crate) fn wait_for(&self, fence: vk::Fence) -> Result<()> {
+        let patience = if self.about.report.is_software { SOFTWARE_PATIENCE } else { PATIENCE };
+        // SAFETY: the fence is this device's.
+        match unsafe { self.raw.wait_for_fences(&[fence], true, patience.as_nanos() as u64) } {
+            Err(vk::Result::TIMEOUT) => {
+                self.is_stuck.store(true, Ordering::Relaxed);
+                Err(RenderError::DeviceLost)
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+
+    pub(crate) fn wait_until_idle(self: &Arc<Self>) -> Result<()> {
+        self.wait_until_idle_after(None)
+    }
+
+    /// Also takes the signal of `semaphore`, for which nothing else may wait.
+    pub(crate) fn wait_until_idle_after(self: &Arc<Self>, semaphore: Option<vk::Semaphore>) -> Result<()> {
+        self.ensure_not_stuck()?;
+        let wait = vk::SemaphoreSubmitInfo::default().stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS);
+        let waits = semaphore.map(|semaphore| wait.semaphore(semaphore));
+        let batch = [vk::SubmitInfo2::default().wait_semaphore_infos(waits.as_slice())];
+        // Vulkan's own wait has no time limit, so a fence goes first.
+        let finish = || {
+            let fence = create!(self, create_fence, destroy_fence, &vk::FenceCreateInfo::default());
+            // SAFETY: only the renderer's `&mut` methods reach the queue, this one included.
+            unsafe { self.raw.queue_submit2(self.queue, &batch, *fence) }?;
+            self.wait_for(*fence)
+        };
+        let finished = finish();
+        self.ensure_not_stuck()?;
+        // SAFETY: as above. On a lost device it returns in finite time, after which nothing is in use.
+        finished.and(unsafe { self.raw.device_wait_idle() }.map_err(RenderError::from))
     }
 
     /// Names an object for RenderDoc and for validation messages.
@@ -82,6 +134,9 @@ impl Gpu {
 
 impl Drop for Gpu {
     fn drop(&mut self) {
+        if self.is_stuck() {
+            return std::mem::forget(self.instance.clone());
+        }
         // SAFETY: no object is left, as each held an `Arc` of this, and the allocator is not touched again.
         unsafe {
             ManuallyDrop::drop(&mut self.allocator);
@@ -117,8 +172,10 @@ impl<H: Copy> Deref for Owned<H> {
 
 impl<H: Copy> Drop for Owned<H> {
     fn drop(&mut self) {
-        // SAFETY: by the contract of `new`.
-        unsafe { (self.destroy)(&self.gpu.raw, self.handle, None) }
+        if !self.gpu.is_stuck() {
+            // SAFETY: by the contract of `new`.
+            unsafe { (self.destroy)(&self.gpu.raw, self.handle, None) }
+        }
     }
 }
 

@@ -28,9 +28,13 @@ pub enum RenderError {
     /// The picture is larger than the device's images can be.
     #[error("a picture of {0} x {1} is beyond this device, whose limit is {2} pixels a side")]
     TooLarge(u32, u32, u32),
-    /// The driver reset or crashed.
+    /// The driver reset, crashed or stopped answering. The renderer is of no more use, and dropping it is safe and
+    /// does not wait on the device. All that was uploaded is gone.
     #[error("the graphics device was lost. Start again; if it recurs, update the driver and lower the view distance")]
     DeviceLost,
+    /// The window's surface was lost, and so was every new one.
+    #[error("the graphics device can no longer reach the window. Start again")]
+    WindowLost,
     /// The device or the host has no more memory.
     #[error("out of graphics memory. Lower the view distance, resolution or multisampling, or close other programs")]
     OutOfMemory,
@@ -47,6 +51,7 @@ impl From<vk::Result> for RenderError {
     fn from(result: vk::Result) -> Self {
         match result {
             vk::Result::ERROR_DEVICE_LOST => Self::DeviceLost,
+            vk::Result::ERROR_SURFACE_LOST_KHR => Self::WindowLost,
             vk::Result::ERROR_OUT_OF_DEVICE_MEMORY | vk::Result::ERROR_OUT_OF_HOST_MEMORY => Self::OutOfMemory,
             vk::Result::ERROR_INCOMPATIBLE_DRIVER => Self::NoDriver(result.to_string()),
             _ => Self::Other(format!("{result:?}: {result}")),
@@ -63,11 +68,8 @@ impl From<gpu_allocator::AllocationError> for RenderError {
     }
 }
 
-impl From<egui_ash_renderer::RendererError> for RenderError {
-    fn from(error: egui_ash_renderer::RendererError) -> Self {
-        match error {
-            egui_ash_renderer::RendererError::Vulkan(result) => result.into(),
-            _ => Self::Other(error.to_string()),
-        }
+impl From<raw_window_handle::HandleError> for RenderError {
+    fn from(error: raw_window_handle::HandleError) -> Self {
+        Self::Other(error.to_string())
     }
 }

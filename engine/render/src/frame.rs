@@ -94,6 +94,8 @@ pub(crate) struct Frame {
     pub(crate) acquired: Owned<vk::Semaphore>,
     /// The window's image that `acquired` is signalled for, until it is drawn to.
     pub(crate) window_image: Option<u32>,
+    /// Whether this frame has waited for one, and need not again.
+    pub(crate) has_waited_for_window: bool,
     pub(crate) uniforms: Stream,
     pub(crate) live: Stream,
     pub(crate) sets: Sets,
@@ -121,6 +123,7 @@ impl Frame {
             delivering: CommandBuffer::new(gpu)?,
             acquired: create!(gpu, create_semaphore, destroy_semaphore, &vk::SemaphoreCreateInfo::default()),
             window_image: None,
+            has_waited_for_window: false,
             uniforms: Stream::new(gpu, c"frame", size_of::<Uniforms>(), Usage::UNIFORM_BUFFER)?,
             live: Stream::new(gpu, c"live instances", 512 << 10, Usage::STORAGE_BUFFER)?,
             sets: Sets::new(gpu, layouts)?,
@@ -144,10 +147,10 @@ impl Frame {
         let at = |semaphore: vk::Semaphore, stage: vk::PipelineStageFlags2| {
             vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)
         };
-        let waits = drawn.map(|_| at(*self.acquired, vk::PipelineStageFlags2::ALL_TRANSFER));
+        let waits = drawn.map(|_| at(*self.acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT));
         let signals = drawn.map(|drawn| at(drawn, vk::PipelineStageFlags2::ALL_COMMANDS));
         let delivering = [vk::CommandBufferSubmitInfo::default().command_buffer(self.delivering.handle)];
-        // Two batches, so that only the copy to the window waits for the window's image.
+        // Two batches, so that only the painting of the window waits for the window's image.
         let batches = [
             vk::SubmitInfo2::default().command_buffer_infos(&buffers[..count]),
             vk::SubmitInfo2::default()
@@ -171,9 +174,9 @@ impl Frame {
         if matches!(was, InFlight::Nothing) {
             return Ok(None);
         }
-        let (device, fence) = (&self.fence.gpu.raw, [*self.fence]);
-        // SAFETY: the fence was submitted, and is reset only once it has been signalled.
-        unsafe { device.wait_for_fences(&fence, true, u64::MAX).and_then(|()| device.reset_fences(&fence)) }?;
+        self.fence.gpu.wait_for(*self.fence)?;
+        // SAFETY: it has been signalled.
+        unsafe { self.fence.gpu.raw.reset_fences(&[*self.fence]) }?;
         self.retired.clear();
         match (&self.stopwatch, was) {
             (Some(stopwatch), InFlight::Picture(frame)) => stopwatch.read(frame, clock).map(Some),

@@ -1,44 +1,33 @@
-//! The Vulkan instance, its validation messages and the window's surface.
+//! The Vulkan instance and its validation messages.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use ash::{ext, khr, vk};
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use ash::{ext, vk};
 
 use crate::error::{RenderError, Result};
+use crate::surface::Window;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
-/// Anything that a surface can be made for.
-pub(crate) trait Window: HasDisplayHandle + HasWindowHandle + Send + Sync {}
-impl<T: HasDisplayHandle + HasWindowHandle + Send + Sync> Window for T {}
-
-pub(crate) struct Surface {
-    pub(crate) loader: khr::surface::Instance,
-    pub(crate) handle: vk::SurfaceKHR,
-    _window: Arc<dyn Window>,
-}
-
 pub(crate) struct Instance {
     pub(crate) raw: ash::Instance,
-    pub(crate) surface: Option<Surface>,
     pub(crate) has_debug_utils: bool,
     messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
     /// Boxed, because the layer keeps its address.
     messages: Box<AtomicU32>,
-    entry: ash::Entry,
+    pub(crate) entry: ash::Entry,
 }
 
-fn other(error: impl ToString) -> RenderError {
-    RenderError::Other(error.to_string())
+/// The system's Vulkan loader.
+pub(crate) fn load() -> Result<ash::Entry> {
+    // SAFETY: an instance keeps its entry, which is dropped after all that is made from it.
+    unsafe { ash::Entry::load() }.map_err(|error| RenderError::NoDriver(error.to_string()))
 }
 
 impl Instance {
-    pub(crate) fn new(window: Option<Arc<dyn Window>>, validate: bool) -> Result<Self> {
-        // SAFETY: this loads the system's Vulkan loader, and `entry` is dropped after all that is made from it.
-        let entry = unsafe { ash::Entry::load() }.map_err(|error| RenderError::NoDriver(error.to_string()))?;
+    pub(crate) fn new(entry: ash::Entry, window: Option<&dyn Window>, validate: bool) -> Result<Arc<Self>> {
         // SAFETY: plain queries.
         let (offered, layers) = unsafe {
             (entry.enumerate_instance_extension_properties(None)?, entry.enumerate_instance_layer_properties()?)
@@ -50,8 +39,7 @@ impl Instance {
             || offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(ext::debug_utils::NAME));
         let mut extensions: Vec<*const c_char> = Vec::new();
         if let Some(window) = &window {
-            extensions
-                .extend(ash_window::enumerate_required_extensions(window.display_handle().map_err(other)?.as_raw())?);
+            extensions.extend(ash_window::enumerate_required_extensions(window.display_handle()?.as_raw())?);
         }
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
         extensions.extend(validate.then_some(ext::validation_features::NAME.as_ptr()));
@@ -71,15 +59,11 @@ impl Instance {
             vk::Result::ERROR_EXTENSION_NOT_PRESENT => RenderError::NoDriver("none can draw to this display".into()),
             _ => result.into(),
         })?;
-        let mut instance =
-            Self { raw, surface: None, has_debug_utils, messenger: None, messages: Box::default(), entry };
+        let mut instance = Self { raw, has_debug_utils, messenger: None, messages: Box::default(), entry };
         if validate {
             instance.listen()?;
         }
-        if let Some(window) = window {
-            instance.attach(window)?;
-        }
-        Ok(instance)
+        Ok(Arc::new(instance))
     }
 
     fn listen(&mut self) -> Result<()> {
@@ -93,16 +77,6 @@ impl Instance {
         // SAFETY: the counter outlives the messenger, which `drop` destroys first.
         let messenger = unsafe { loader.create_debug_utils_messenger(&info, None) }?;
         self.messenger = Some((loader, messenger));
-        Ok(())
-    }
-
-    fn attach(&mut self, window: Arc<dyn Window>) -> Result<()> {
-        let display = window.display_handle().map_err(other)?.as_raw();
-        let handle = window.window_handle().map_err(other)?.as_raw();
-        // SAFETY: the surface keeps the window, and with it both handles, alive.
-        let handle = unsafe { ash_window::create_surface(&self.entry, &self.raw, display, handle, None) }?;
-        self.surface =
-            Some(Surface { loader: khr::surface::Instance::new(&self.entry, &self.raw), handle, _window: window });
         Ok(())
     }
 
@@ -126,11 +100,8 @@ unsafe extern "system" fn count_message(
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        // SAFETY: the device, which owns this instance, has been destroyed with all its objects.
+        // SAFETY: the device and the surface, which each held an `Arc` of this, have been destroyed.
         unsafe {
-            if let Some(surface) = &self.surface {
-                surface.loader.destroy_surface(surface.handle, None);
-            }
             if let Some((loader, messenger)) = &self.messenger {
                 loader.destroy_debug_utils_messenger(*messenger, None);
             }

@@ -9,20 +9,23 @@ mod frame;
 mod heaps;
 mod instance;
 mod memory;
-mod overlay;
+mod painter;
 mod passes;
 mod pipeline_cache;
 mod pipelines;
 mod readback;
 mod renderer;
 mod stopwatch;
+mod surface;
 mod swapchain;
 mod targets;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod uniforms;
 
 pub use candidate::{DeviceReport, devices};
 pub use error::RenderError;
-pub use overlay::Overlay;
+pub use painter::Overlay;
 pub use readback::{Picture, Probe, Shows};
 pub use renderer::{Delivery, Options, Renderer};
 pub use stopwatch::GpuTimes;

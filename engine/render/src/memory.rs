@@ -23,8 +23,8 @@ impl Memory {
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
         linear: bool,
+        allocation_scheme: AllocationScheme,
     ) -> Result<Self> {
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let description = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
         Ok(Self { gpu: gpu.clone(), allocation: gpu.allocator.lock().allocate(&description)? })
     }
@@ -32,7 +32,9 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        if let Err(error) = self.gpu.allocator.lock().free(std::mem::take(&mut self.allocation)) {
+        if !self.gpu.is_stuck()
+            && let Err(error) = self.gpu.allocator.lock().free(std::mem::take(&mut self.allocation))
+        {
             tracing::warn!("could not free graphics memory: {error}");
         }
     }
@@ -62,7 +64,8 @@ impl Buffer {
         gpu.name(*handle, name);
         // SAFETY: the buffer is new, and is bound once, to memory that meets its requirements.
         unsafe {
-            let memory = Memory::new(gpu, gpu.raw.get_buffer_memory_requirements(*handle), location, true)?;
+            let needs = gpu.raw.get_buffer_memory_requirements(*handle);
+            let memory = Memory::new(gpu, needs, location, true, AllocationScheme::GpuAllocatorManaged)?;
             gpu.raw.bind_buffer_memory(*handle, memory.allocation.memory(), memory.allocation.offset())?;
             Ok(Self { handle, size, memory })
         }
@@ -150,10 +153,22 @@ impl Image {
             .usage(shape.usage);
         let handle = create!(gpu, create_image, destroy_image, &info);
         gpu.name(*handle, name);
+        // Some drivers compress an image that is drawn to only if it has its memory to itself.
+        let targets = vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT;
+        let scheme = if shape.usage.intersects(targets) {
+            AllocationScheme::DedicatedImage(*handle)
+        } else {
+            AllocationScheme::GpuAllocatorManaged
+        };
         // SAFETY: the image is new, and is bound once, to memory that meets its requirements.
         let memory = unsafe {
-            let memory =
-                Memory::new(gpu, gpu.raw.get_image_memory_requirements(*handle), MemoryLocation::GpuOnly, false)?;
+            let memory = Memory::new(
+                gpu,
+                gpu.raw.get_image_memory_requirements(*handle),
+                MemoryLocation::GpuOnly,
+                false,
+                scheme,
+            )?;
             gpu.raw.bind_image_memory(*handle, memory.allocation.memory(), memory.allocation.offset())?;
             memory
         };

@@ -12,6 +12,9 @@ use crate::pipelines::{Kind, LAYER_BITS, MARK_BIT, Pipelines};
 use crate::readback::SHOWS_NOTHING;
 use crate::targets::Targets;
 
+/// However the last frame used the picture.
+const LAST_FRAME: Use = Use::COLOUR.or(Use::COPIED_FROM).or(Use::SAMPLED).discarded();
+
 /// What every pass of a frame reads.
 pub(crate) struct Scene<'a> {
     pub(crate) lists: &'a DrawLists,
@@ -130,10 +133,9 @@ impl<'a> Encoder<'a> {
         let mut images = [Transition::default(); 4];
         images[0] = entries.goes(Use::SAMPLED.or(Use::COLOUR).discarded(), Use::COLOUR);
         if layer == 0 {
-            let last_frame = Use::COLOUR.or(Use::COPIED_FROM).discarded();
-            images[1] = targets.colour().goes(last_frame, Use::COLOUR);
+            images[1] = targets.colour().goes(LAST_FRAME, Use::COLOUR);
             images[2] = targets.depth.goes(Use::DEPTH.discarded(), Use::DEPTH);
-            images[3] = targets.probe.as_ref().map(|probe| probe.goes(last_frame, Use::COLOUR)).unwrap_or_default();
+            images[3] = targets.probe.as_ref().map(|probe| probe.goes(LAST_FRAME, Use::COLOUR)).unwrap_or_default();
             self.to.barrier(None, &images[..3 + usize::from(targets.probe.is_some())]);
         } else {
             images[1] = targets.entries[layer - 1].goes(Use::COLOUR, Use::SAMPLED);
@@ -203,10 +205,12 @@ impl<'a> Encoder<'a> {
                     .resolve_mode(vk::ResolveModeFlags::AVERAGE)
                     .resolve_image_view(*targets.picture.view)
                     .resolve_image_layout(Use::COLOUR.layout());
-                targets.picture.goes(Use::COPIED_FROM.discarded(), Use::COLOUR)
+                targets.picture.goes(LAST_FRAME, Use::COLOUR)
             });
             self.to.barrier(Some((Use::COLOUR.or(Use::DEPTH), Use::COLOUR.or(Use::DEPTH))), resolved.as_slice());
-            self.begin_rendering(lists.layer_rect(0), &[colour], false);
+            let probe = targets.probe.as_ref().map(|probe| attachment(probe, Use::COLOUR, None));
+            let colours = [colour, probe.unwrap_or_default()];
+            self.begin_rendering(lists.layer_rect(0), &colours[..1 + usize::from(probe.is_some())], false);
             for layer in (1..lists.layer_count()).filter(|_| self.scene.tints_layers) {
                 self.set_stencil(layer as u32, 0);
                 self.set_zone(layer as u32 - 1);
@@ -226,13 +230,16 @@ impl<'a> Encoder<'a> {
                 }
                 for view in lists.layer(layer).iter().filter(|view| !view.blended.is_empty()) {
                     self.enter(view);
-                    self.bind_pipeline(Kind::Blended, layer > 0);
-                    self.draw(&view.blended);
+                    let (clip_maps, rest) = view.blended.split_at(view.blended_clip_maps);
+                    let parts = [(Kind::BlendedCutOut, clip_maps), (Kind::Blended, rest)];
+                    for (kind, draws) in parts.into_iter().filter(|(_, draws)| !draws.is_empty()) {
+                        self.bind_pipeline(kind, layer > 0);
+                        self.draw(draws);
+                    }
                 }
             }
             self.end_rendering();
         }
-        self.to.barrier(None, &[targets.picture.goes(Use::COLOUR, Use::COPIED_FROM)]);
     }
 
     fn begin_rendering(&self, area: Rect, colours: &[vk::RenderingAttachmentInfo<'_>], clears_depth: bool) {

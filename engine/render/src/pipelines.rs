@@ -1,7 +1,6 @@
 //! Every pipeline, built at the start so that nothing compiles in mid-play.
 
 use std::ffi::CStr;
-use std::io::Cursor;
 use std::mem::offset_of;
 use std::sync::Arc;
 
@@ -18,6 +17,21 @@ use crate::targets::{COLOUR_FORMAT, DEPTH_FORMAT, ENTRY_FORMAT, PROBE_FORMAT};
 pub(crate) const LAYER_BITS: u32 = 0x0F;
 /// Set where a doorway has won, until the punch moves the pixel on.
 pub(crate) const MARK_BIT: u32 = 0x80;
+
+type Writes = vk::PipelineColorBlendAttachmentState;
+
+pub(crate) const PREMULTIPLIED: Writes = Writes {
+    blend_enable: vk::TRUE,
+    src_color_blend_factor: vk::BlendFactor::ONE,
+    dst_color_blend_factor: vk::BlendFactor::ONE_MINUS_SRC_ALPHA,
+    color_blend_op: vk::BlendOp::ADD,
+    src_alpha_blend_factor: vk::BlendFactor::ZERO,
+    dst_alpha_blend_factor: vk::BlendFactor::ONE,
+    alpha_blend_op: vk::BlendOp::ADD,
+    color_write_mask: vk::ColorComponentFlags::RGBA,
+};
+pub(crate) const REPLACED: Writes = Writes { blend_enable: vk::FALSE, ..PREMULTIPLIED };
+const UNTOUCHED: Writes = Writes { color_write_mask: vk::ColorComponentFlags::empty(), ..REPLACED };
 
 /// Which set of shaders a renderer uses; see `build.rs`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,11 +54,12 @@ pub(crate) enum Kind {
     Punch,
     Seal,
     SealGlazed,
+    BlendedCutOut,
     Blended,
     Tint,
 }
 
-const KINDS: [Kind; 10] = [
+const KINDS: [Kind; 11] = [
     Kind::Opaque,
     Kind::CutOut,
     Kind::Ground,
@@ -53,6 +68,7 @@ const KINDS: [Kind; 10] = [
     Kind::Punch,
     Kind::Seal,
     Kind::SealGlazed,
+    Kind::BlendedCutOut,
     Kind::Blended,
     Kind::Tint,
 ];
@@ -68,6 +84,7 @@ impl Kind {
             Self::Punch => (c"screen_vertex", None),
             Self::Seal => (c"screen_vertex", Some(c"seal_fragment")),
             Self::SealGlazed => (c"doorway_vertex", Some(c"seal_glazed_fragment")),
+            Self::BlendedCutOut => (c"mesh_vertex", Some(c"blended_cut_out_fragment")),
             Self::Blended => (c"mesh_vertex", Some(c"blended_fragment")),
             Self::Tint => (c"screen_vertex", Some(c"tint_fragment")),
         }
@@ -76,7 +93,7 @@ impl Kind {
     /// The reference and write mask are set while recording.
     fn depth_and_stencil(self, punches: bool) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
         let (depth, writes_depth, compare_op, compare_mask, pass_op) = match self {
-            Self::Opaque | Self::CutOut | Self::Ground => {
+            Self::Opaque | Self::CutOut | Self::BlendedCutOut | Self::Ground => {
                 (CompareOp::GREATER_OR_EQUAL, true, CompareOp::EQUAL, LAYER_BITS, StencilOp::KEEP)
             }
             Self::Sky | Self::Blended => {
@@ -98,20 +115,24 @@ impl Kind {
             .back(stencil)
     }
 
-    /// How it writes colour, entries and the probe.
-    fn writes(self) -> [vk::PipelineColorBlendAttachmentState; 3] {
-        let untouched = vk::PipelineColorBlendAttachmentState::default();
-        let replaced = untouched.color_write_mask(vk::ColorComponentFlags::RGBA);
-        let blended = replaced
-            .blend_enable(true)
-            .src_color_blend_factor(vk::BlendFactor::ONE)
-            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
-            .dst_alpha_blend_factor(vk::BlendFactor::ONE);
+    /// The images that it is drawn into, of which the last is there only when probing. Unwinding has no entry image.
+    fn formats(self) -> &'static [vk::Format] {
         match self {
-            Self::Opaque | Self::CutOut | Self::Ground => [replaced, untouched, replaced],
-            Self::Sky | Self::Blended | Self::Tint => [blended, untouched, untouched],
-            Self::Doorway => [replaced; 3],
-            Self::Punch | Self::Seal | Self::SealGlazed => [untouched; 3],
+            Self::Seal | Self::SealGlazed | Self::BlendedCutOut | Self::Blended | Self::Tint => {
+                &[COLOUR_FORMAT, PROBE_FORMAT]
+            }
+            _ => &[COLOUR_FORMAT, ENTRY_FORMAT, PROBE_FORMAT],
+        }
+    }
+
+    /// How it writes each of those.
+    fn writes(self) -> [Writes; 3] {
+        match self {
+            Self::Opaque | Self::CutOut | Self::Ground => [REPLACED, UNTOUCHED, REPLACED],
+            Self::Sky | Self::Blended | Self::Tint => [PREMULTIPLIED, UNTOUCHED, UNTOUCHED],
+            Self::BlendedCutOut => [PREMULTIPLIED, REPLACED, UNTOUCHED],
+            Self::Doorway => [REPLACED; 3],
+            Self::Punch | Self::Seal | Self::SealGlazed => [UNTOUCHED; 3],
         }
     }
 
@@ -128,7 +149,9 @@ impl Kind {
         const DOORWAY: &[(vk::Format, usize)] =
             &[POINT, (vk::Format::R32G32_UINT, offset_of!(DoorwayCorner, instance))];
         match self {
-            Self::Opaque | Self::CutOut | Self::Sky | Self::Blended => (size_of::<Vertex>(), MESH),
+            Self::Opaque | Self::CutOut | Self::Sky | Self::BlendedCutOut | Self::Blended => {
+                (size_of::<Vertex>(), MESH)
+            }
             Self::Doorway | Self::SealGlazed => (size_of::<DoorwayCorner>(), DOORWAY),
             Self::Ground | Self::Punch | Self::Seal | Self::Tint => (0, &[]),
         }
@@ -151,14 +174,10 @@ impl Recipe<'_> {
         let per_pixel = self.mode == Mode::Multisampled && !tests_entry && name != c"doorway_fragment";
         let mode = if per_pixel { Mode::Plain } else { self.mode };
         let found = SHADERS.iter().find(|shader| (shader.0, shader.1, shader.2) == (name, mode, tests_entry));
-        let words = found.and_then(|shader| ash::util::read_spv(&mut Cursor::new(shader.3)).ok());
-        let words = words.ok_or_else(|| RenderError::Other(format!("the shader {name:?} was not built")))?;
-        Ok(create!(
+        shader_module(
             self.gpu,
-            create_shader_module,
-            destroy_shader_module,
-            &vk::ShaderModuleCreateInfo::default().code(&words)
-        ))
+            found.ok_or_else(|| RenderError::Other(format!("the shader {name:?} was not built")))?.3,
+        )
     }
 
     fn build(&self, kind: Kind, tests_entry: bool) -> Result<Owned<vk::Pipeline>> {
@@ -183,9 +202,6 @@ impl Recipe<'_> {
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(bindings.as_slice())
             .vertex_attribute_descriptions(&attributes);
-        let assembly =
-            vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         // The flood has chosen the doorways that face the eye.
         let culls = !matches!(kind, Kind::Doorway | Kind::Punch | Kind::Seal | Kind::SealGlazed | Kind::Tint);
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
@@ -194,10 +210,7 @@ impl Recipe<'_> {
             .line_width(1.0);
         let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(self.samples);
         let depth = kind.depth_and_stencil(self.punches);
-        let attachments = match kind {
-            Kind::Seal | Kind::SealGlazed | Kind::Blended | Kind::Tint => 1,
-            _ => 2 + usize::from(self.mode == Mode::Probed),
-        };
+        let attachments = kind.formats().len() - usize::from(self.mode != Mode::Probed);
         let writes = kind.writes();
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&writes[..attachments]);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
@@ -207,14 +220,12 @@ impl Recipe<'_> {
             vk::DynamicState::STENCIL_WRITE_MASK,
         ]);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(&[COLOUR_FORMAT, ENTRY_FORMAT, PROBE_FORMAT][..attachments])
+            .color_attachment_formats(&kind.formats()[..attachments])
             .depth_attachment_format(DEPTH_FORMAT)
             .stencil_attachment_format(DEPTH_FORMAT);
         let info = vk::GraphicsPipelineCreateInfo::default()
             .stages(&stages)
             .vertex_input_state(&input)
-            .input_assembly_state(&assembly)
-            .viewport_state(&viewport)
             .rasterization_state(&raster)
             .multisample_state(&samples)
             .depth_stencil_state(&depth)
@@ -222,14 +233,32 @@ impl Recipe<'_> {
             .dynamic_state(&dynamic)
             .layout(self.layout)
             .push_next(&mut formats);
-        // SAFETY: all that `info` points to outlives the call, and the pipeline goes straight to its owner.
-        let pipeline = unsafe {
-            let made = self.gpu.raw.create_graphics_pipelines(self.cache, &[info], None);
-            Owned::new(self.gpu, made.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline)
-        };
-        self.gpu.name(*pipeline, fragment.unwrap_or(c"punch"));
-        Ok(pipeline)
+        graphics_pipeline(self.gpu, self.cache, info, fragment.unwrap_or(c"punch"))
     }
+}
+
+pub(crate) fn shader_module(gpu: &Arc<Gpu>, spirv: &[u8]) -> Result<Owned<vk::ShaderModule>> {
+    let words: Vec<u32> = spirv.chunks_exact(4).map(bytemuck::pod_read_unaligned).collect();
+    Ok(create!(gpu, create_shader_module, destroy_shader_module, &vk::ShaderModuleCreateInfo::default().code(&words)))
+}
+
+/// One that draws lists of triangles to one viewport.
+pub(crate) fn graphics_pipeline(
+    gpu: &Arc<Gpu>,
+    cache: vk::PipelineCache,
+    info: vk::GraphicsPipelineCreateInfo<'_>,
+    name: &CStr,
+) -> Result<Owned<vk::Pipeline>> {
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+    let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+    let info = info.input_assembly_state(&assembly).viewport_state(&viewport);
+    // SAFETY: all that `info` points to outlives the call, and the pipeline goes straight to its owner.
+    let pipeline = unsafe {
+        let made = gpu.raw.create_graphics_pipelines(cache, &[info], None);
+        Owned::new(gpu, made.map_err(|(_, error)| error)?[0], ash::Device::destroy_pipeline)
+    };
+    gpu.name(*pipeline, name);
+    Ok(pipeline)
 }
 
 pub(crate) struct Pipelines(Vec<Owned<vk::Pipeline>>);

@@ -17,7 +17,7 @@ pub(crate) const SHOWS_NOTHING: u32 = u32::MAX;
 const SHOWS_FOG: u32 = u32::MAX - 1;
 const SHOWS_GROUND: u32 = u32::MAX - 2;
 
-/// The opaque surface at a pixel.
+/// The surface at a pixel: the nearest that writes depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shows {
     /// The sky, or a gap in a room.
@@ -110,6 +110,7 @@ impl Readback {
             to.barrier(None, &[probe.goes(Use::COLOUR, Use::COPIED_FROM)]);
             copy(probe, 0);
         }
+        to.barrier(None, &[targets.picture.goes(Use::COLOUR, Use::COPIED_FROM)]);
         copy(&targets.picture, colours_at);
         to.barrier(Some((Use::COPIED_TO, Use::READ_BY_HOST)), &[]);
         Ok(Self { buffer, extent, colours_at })

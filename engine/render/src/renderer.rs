@@ -16,14 +16,15 @@ use crate::device::Gpu;
 use crate::error::{RenderError, Result};
 use crate::frame::{Frame, record_all};
 use crate::heaps::{self, Heaps};
-use crate::instance::{Instance, Window};
+use crate::instance::{self, Instance};
 use crate::memory::BYTES_WORTH_SHARING;
-use crate::overlay::{Overlay, Presenter};
+use crate::painter::{Canvas, Overlay, Painter};
 use crate::passes::Scene;
 use crate::pipeline_cache::PipelineCache;
 use crate::pipelines::{Mode, Pipelines, Recipe};
 use crate::readback::{Picture, Readback};
 use crate::stopwatch::{DeviceClock, GpuTimes};
+use crate::surface::{Surface, Window};
 use crate::swapchain::{PresentMode, Swapchain};
 use crate::targets::Targets;
 use crate::uniforms::Uniforms;
@@ -74,7 +75,7 @@ pub struct Renderer {
     pub tints_layers: bool,
     frames: Vec<Frame>,
     current: usize,
-    presenter: Option<Presenter>,
+    window: Option<(Swapchain, Painter)>,
     targets: Targets,
     targets_generation: u64,
     heaps: Heaps,
@@ -82,13 +83,13 @@ pub struct Renderer {
     layouts: Layouts,
     samples: vk::SampleCountFlags,
     clock: DeviceClock,
-    gpu: Arc<Gpu>,
+    pub(crate) gpu: Arc<Gpu>,
 }
 
 impl Renderer {
     /// One with no window.
     pub fn offscreen(options: &Options, pool: &Pool) -> Result<Self> {
-        Self::new(None, options, pool)
+        Self::new(instance::load()?, None, options, pool)
     }
 
     /// One that can also deliver to `window`.
@@ -97,20 +98,26 @@ impl Renderer {
         options: &Options,
         pool: &Pool,
     ) -> Result<Self> {
-        Self::new(Some(window), options, pool)
+        Self::new(instance::load()?, Some(window), options, pool)
     }
 
-    fn new(window: Option<Arc<dyn Window>>, options: &Options, pool: &Pool) -> Result<Self> {
-        let gpu = Gpu::new(Instance::new(window, options.validate)?, options.device.as_deref())?;
+    pub(crate) fn new(
+        entry: ash::Entry,
+        window: Option<Arc<dyn Window>>,
+        options: &Options,
+        pool: &Pool,
+    ) -> Result<Self> {
+        let instance = Instance::new(entry, window.as_deref(), options.validate)?;
+        let surface = window.as_ref().map(|window| Surface::new(&instance, window)).transpose()?;
+        let gpu = Gpu::new(instance, surface.as_ref(), options.device.as_deref())?;
         let (layouts, pipelines, samples) = Self::quality(&gpu, options, pool)?;
-        let presenter =
-            gpu.instance.surface.as_ref().map(|surface| Presenter::new(&gpu, Swapchain::new(&gpu, surface)?));
+        let swapchain = window.zip(surface).map(|(window, surface)| Swapchain::new(&gpu, window, surface));
         Ok(Self {
             tints_layers: false,
             clock: DeviceClock::default(),
             frames: (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(&gpu, &layouts)).collect::<Result<_>>()?,
             current: 0,
-            presenter: presenter.transpose()?,
+            window: swapchain.map(|swapchain| Painter::new(&gpu).map(|painter| (swapchain, painter))).transpose()?,
             targets: Targets::new(&gpu, [1, 1], samples, options.probe)?,
             targets_generation: 0,
             heaps: Heaps::new(&gpu)?,
@@ -172,7 +179,14 @@ impl Renderer {
 
     /// The mode in which the window's last frame was presented, and how long the driver took to accept it.
     pub fn last_present(&self) -> Option<(PresentMode, Duration)> {
-        self.presenter.as_ref().map(|presenter| (presenter.swapchain.mode, presenter.swapchain.present_time))
+        let (swapchain, _) = self.window.as_ref()?;
+        Some((swapchain.plan?.present_mode(), swapchain.present_time))
+    }
+
+    /// Whether the caller must itself keep to the monitor's rate, because vsync was asked for and the window does not
+    /// wait. That is so on Wayland, where a window that waited would wait for as long as it was hidden.
+    pub fn needs_pacing(&self) -> bool {
+        self.window.as_ref().and_then(|(swapchain, _)| swapchain.plan).is_some_and(|plan| plan.needs_pacing)
     }
 
     /// How many layers each texture array can hold.
@@ -187,34 +201,42 @@ impl Renderer {
 
     /// Waits until a frame can be recorded, and gives the times of the earlier one whose place it takes.
     pub fn begin(&mut self) -> Result<Option<GpuTimes>> {
+        self.gpu.ensure_not_stuck()?;
         self.abandon_window_image()?;
         self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
         let frame = &mut self.frames[self.current];
-        (frame.has_uploads, frame.recorded) = (false, 0);
+        (frame.has_uploads, frame.recorded, frame.has_waited_for_window) = (false, 0, false);
         frame.retire(&mut self.clock)
     }
 
     /// After [`Self::begin`], also waits for the window's next image, so that input can be read after every wait.
-    pub fn wait_for_window(&mut self, size: [u32; 2], mode: PresentMode) -> Result<()> {
+    ///
+    /// Says whether there is one. A hidden or vanished window has none: the answer then comes within a tenth of a
+    /// second, or at once, and the frame is best discarded.
+    pub fn wait_for_window(&mut self, size: [u32; 2], mode: PresentMode) -> Result<bool> {
+        self.gpu.ensure_not_stuck()?;
         // Wayland ends a program that shows an image of the size from before a change of scale.
-        if self.presenter.as_ref().is_some_and(|presenter| presenter.swapchain.built_for != Some((size, mode))) {
+        if self.window.as_ref().is_some_and(|(swapchain, _)| swapchain.built_for != Some((size, mode))) {
             self.abandon_window_image()?;
+            self.frames[self.current].has_waited_for_window = false;
         }
         let frame = &mut self.frames[self.current];
-        if let (Some(presenter), None) = (&mut self.presenter, frame.window_image) {
-            frame.window_image = presenter.swapchain.acquire(size, mode, *frame.acquired)?;
+        if let (Some((swapchain, _)), false) = (&mut self.window, frame.has_waited_for_window) {
+            frame.window_image = swapchain.acquire(size, mode, *frame.acquired)?;
+            frame.has_waited_for_window = true;
         }
-        Ok(())
+        Ok(frame.window_image.is_some())
     }
 
     fn abandon_window_image(&mut self) -> Result<()> {
         let frame = &mut self.frames[self.current];
-        let held = frame.window_image.take().and(self.presenter.as_mut());
-        held.map_or(Ok(()), |presenter| presenter.swapchain.abandon(*frame.acquired))
+        let held = frame.window_image.take().and(self.window.as_mut());
+        held.map_or(Ok(()), |(swapchain, _)| swapchain.abandon(*frame.acquired))
     }
 
     /// Records this frame's copies. Call it once, before [`Self::record`].
     pub fn upload(&mut self, uploads: &[Upload]) -> Result<()> {
+        self.gpu.ensure_not_stuck()?;
         if uploads.is_empty() && self.heaps.is_ready() {
             return Ok(());
         }
@@ -235,6 +257,7 @@ impl Renderer {
     }
 
     fn record_as(&mut self, lists: &DrawLists, is_direct: bool, pool: &Pool) -> Result<u32> {
+        self.gpu.ensure_not_stuck()?;
         let (frame, size) = (&mut self.frames[self.current], lists.camera.size);
         if size != [self.targets.extent.width, self.targets.extent.height] {
             // Waiting frees the old images at once; a window being dragged would otherwise pile them up.
@@ -244,7 +267,7 @@ impl Renderer {
         self.targets_generation += u64::from(self.targets.deepen(&self.gpu, lists.layer_count())?);
 
         frame.uniforms.restart(0)?;
-        frame.uniforms.push(&[Uniforms::new(lists)]);
+        frame.uniforms.push(&[Uniforms::new(lists, self.gpu.about.report.subpixel_bits)]);
         let outgrown = frame.live.restart(size_of_val(&lists.live[..]))?;
         let generation = Some(self.heaps.generation + self.targets_generation);
         if outgrown || frame.sets_generation != generation {
@@ -283,20 +306,22 @@ impl Renderer {
 
     /// Ends the frame.
     pub fn deliver(&mut self, delivery: Delivery<'_>) -> Result<()> {
+        self.gpu.ensure_not_stuck()?;
         if let Delivery::Window { size, mode, .. } = delivery {
             self.wait_for_window(size, mode)?;
         }
         let frame = &mut self.frames[self.current];
-        match (delivery, &mut self.presenter) {
+        match (delivery, &mut self.window) {
             (Delivery::Discard, _) => frame.recorded = 0,
             (Delivery::Offscreen, _) => {}
             (Delivery::Window { .. }, None) => return Err(RenderError::Other("this renderer has no window".into())),
-            (Delivery::Window { overlay, .. }, Some(presenter)) => {
-                presenter.update_textures(overlay, *frame.delivering.pool)?;
-                if let Some(index) = frame.window_image.take() {
-                    frame.delivering.record(|to| presenter.record(to, index, &self.targets, overlay))?;
-                    frame.submit(self.targets.extent, true, Some(*presenter.swapchain.images[index as usize].drawn))?;
-                    return presenter.swapchain.present(index);
+            (Delivery::Window { overlay, .. }, Some((swapchain, painter))) => {
+                if let Some((index, plan)) = frame.window_image.take().zip(swapchain.plan) {
+                    let image = &swapchain.images[index as usize];
+                    let canvas = Canvas { image, extent: plan.extent, format: plan.format.format };
+                    frame.delivering.record(|to| painter.record(to, self.current, canvas, &self.targets, overlay))?;
+                    frame.submit(self.targets.extent, true, Some(*image.drawn))?;
+                    return swapchain.present(index);
                 }
             }
         }
@@ -305,6 +330,7 @@ impl Renderer {
 
     /// Ends the frame by drawing it, waiting for it and copying it to the host.
     pub fn read_back(&mut self) -> Result<Picture> {
+        self.gpu.ensure_not_stuck()?;
         let frame = &mut self.frames[self.current];
         let readback = frame.delivering.record(|to| Readback::record(&self.gpu, to, &self.targets))?;
         frame.submit(self.targets.extent, true, None)?;
@@ -315,7 +341,7 @@ impl Renderer {
 
 impl Drop for Renderer {
     fn drop(&mut self) {
-        // A lost device has no work left either.
+        // A lost device has no work left either, and the parts of a stuck one are not destroyed.
         let _ = (self.abandon_window_image(), self.gpu.wait_until_idle());
     }
 }

@@ -76,7 +76,7 @@ impl Stopwatch {
             .query_type(vk::QueryType::PIPELINE_STATISTICS)
             .pipeline_statistics(vk::QueryPipelineStatisticFlags::FRAGMENT_SHADER_INVOCATIONS)
             .query_count(MOST_JOBS as u32);
-        let counts = gpu.instance.surface.is_none() && gpu.about.features.pipeline_statistics_query == vk::TRUE;
+        let counts = !gpu.has_window && gpu.about.features.pipeline_statistics_query == vk::TRUE;
         Ok(Self { stamps: pool(stamps)?, fragments: counts.then(|| pool(fragments)).transpose()? })
     }
 

@@ -1,26 +1,25 @@
-//! The window's images.
+//! The window's images, made anew whenever the window or the driver needs it.
+
+mod plan;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use ash::{khr, vk};
 
+use self::plan::Plan;
+pub use self::plan::PresentMode;
 use crate::device::{Gpu, Owned, create};
 use crate::error::{RenderError, Result};
-use crate::instance::Surface;
 use crate::memory::ONE_COLOUR_IMAGE;
+use crate::surface::{Surface, Window};
 
-/// When a finished frame reaches the screen. One that the driver lacks falls back to the next below it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum PresentMode {
-    /// At once, which can tear.
-    Immediate,
-    /// The newest frame at each refresh, with no limit on the frame rate.
-    #[default]
-    Mailbox,
-    /// One frame for each refresh.
-    Vsync,
-}
+/// Two refreshes of the slowest monitor. A window that has no image by then is taken to be hidden.
+const ACQUIRE_PATIENCE: Duration = Duration::from_millis(100);
+/// A surface that is lost this often, with no frame shown between, is not coming back.
+const MOST_LOSSES: u32 = 100;
+/// After a rebuild for "suboptimal", so many frames in a row must suit the driver before it is believed again.
+const FRAMES_TO_TRUST: u32 = 120;
 
 pub(crate) struct WindowImage {
     pub(crate) image: vk::Image,
@@ -33,73 +32,73 @@ pub(crate) struct Swapchain {
     gpu: Arc<Gpu>,
     loader: khr::swapchain::Device,
     handle: vk::SwapchainKHR,
-    pub(crate) format: vk::SurfaceFormatKHR,
-    pub(crate) extent: vk::Extent2D,
-    pub(crate) images: Vec<WindowImage>,
+    window: Arc<dyn Window>,
+    surface: Option<Surface>,
+    /// How often the surface has been lost since a frame was last shown.
+    losses: u32,
+    is_surface_lost: bool,
+    /// What is left of [`FRAMES_TO_TRUST`].
+    distrust: u32,
     /// The window size and mode that it was built for; `None` once the driver has asked for a new one.
     pub(crate) built_for: Option<([u32; 2], PresentMode)>,
-    /// The mode that the driver had for that.
-    pub(crate) mode: PresentMode,
+    /// What it was last built as.
+    pub(crate) plan: Option<Plan>,
+    pub(crate) images: Vec<WindowImage>,
     /// How long the last call to present took. Some drivers wait there for the device or the screen.
     pub(crate) present_time: Duration,
 }
 
 impl Swapchain {
-    pub(crate) fn new(gpu: &Arc<Gpu>, surface: &Surface) -> Result<Self> {
-        use vk::Format as F;
-        // SAFETY: a plain query of a device that can present to this surface.
-        let formats =
-            unsafe { surface.loader.get_physical_device_surface_formats(gpu.about.physical, surface.handle) }?;
-        let find = |wanted: F| {
-            formats
-                .iter()
-                .find(|found| found.format == wanted && found.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR)
-        };
-        let format = [F::B8G8R8A8_UNORM, F::R8G8B8A8_UNORM, F::A2B10G10R10_UNORM_PACK32].into_iter().find_map(find);
-        Ok(Self {
+    pub(crate) fn new(gpu: &Arc<Gpu>, window: Arc<dyn Window>, surface: Surface) -> Self {
+        Self {
             gpu: gpu.clone(),
             loader: khr::swapchain::Device::new(&gpu.instance.raw, &gpu.raw),
             handle: vk::SwapchainKHR::null(),
-            format: *format
-                .ok_or_else(|| RenderError::Unsuitable("the window offers no plain colour format".into()))?,
-            extent: vk::Extent2D::default(),
-            images: Vec::new(),
+            window,
+            surface: Some(surface),
+            losses: 0,
+            is_surface_lost: false,
+            distrust: 0,
             built_for: None,
-            mode: PresentMode::Vsync,
+            plan: None,
+            images: Vec::new(),
             present_time: Duration::ZERO,
-        })
+        }
     }
 
-    /// The next image's index, once `acquired` is signalled; `None` while the window has no area or is changing.
+    /// The next image's index, once `acquired` is signalled; `None` if the window has none to give for now.
     pub(crate) fn acquire(
         &mut self,
         size: [u32; 2],
         mode: PresentMode,
         acquired: vk::Semaphore,
     ) -> Result<Option<u32>> {
-        if self.built_for != Some((size, mode)) {
-            self.rebuild(size, mode)?;
+        // A swapchain that proves stale need not cost the frame.
+        for _ in 0..2 {
+            if self.built_for != Some((size, mode)) {
+                match self.rebuild(size, mode) {
+                    Err(RenderError::WindowLost) => self.lose_surface()?,
+                    outcome => outcome?,
+                }
+            }
+            if self.built_for.is_none() {
+                break;
+            }
+            let patience = ACQUIRE_PATIENCE.as_nanos() as u64;
+            // SAFETY: the semaphore's last wait belongs to a frame that has finished.
+            match unsafe { self.loader.acquire_next_image(self.handle, patience, acquired, vk::Fence::null()) } {
+                Ok((index, _)) => return Ok(Some(index)),
+                Err(vk::Result::TIMEOUT | vk::Result::NOT_READY) => break,
+                Err(error) => self.recover_from(error)?,
+            }
         }
-        if self.built_for.is_none() {
-            return Ok(None);
-        }
-        // SAFETY: the semaphore's last wait belongs to a frame that has finished.
-        match unsafe { self.loader.acquire_next_image(self.handle, u64::MAX, acquired, vk::Fence::null()) } {
-            Ok((index, _)) => Ok(Some(index)),
-            Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(self.built_for.take().and(None)),
-            Err(error) => Err(error.into()),
-        }
+        Ok(None)
     }
 
     /// Gives up an image that was acquired and will not be shown. Only a new swapchain takes it back.
     pub(crate) fn abandon(&mut self, acquired: vk::Semaphore) -> Result<()> {
         self.built_for = None;
-        let waits =
-            [vk::SemaphoreSubmitInfo::default().semaphore(acquired).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)];
-        let batch = vk::SubmitInfo2::default().wait_semaphore_infos(&waits);
-        // SAFETY: nothing else waits for that signal, and the renderer has the queue.
-        unsafe { self.gpu.raw.queue_submit2(self.gpu.queue, &[batch], vk::Fence::null()) }?;
-        self.gpu.wait_until_idle()
+        self.gpu.wait_until_idle_after(Some(acquired))
     }
 
     pub(crate) fn present(&mut self, index: u32) -> Result<()> {
@@ -111,87 +110,96 @@ impl Swapchain {
         let outcome = unsafe { self.loader.queue_present(self.gpu.queue, &info) };
         self.present_time = start.elapsed();
         match outcome {
-            Ok(false) => {}
-            Ok(true) | Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.built_for = None,
-            Err(error) => return Err(error.into()),
+            Ok(false) => self.distrust = self.distrust.saturating_sub(1),
+            // Some drivers say "suboptimal" of every swapchain, which must not cost a new one in every frame.
+            Ok(true) if self.distrust > 0 => self.distrust = FRAMES_TO_TRUST,
+            Ok(true) => (self.distrust, self.built_for) = (FRAMES_TO_TRUST, None),
+            Err(error) => return self.recover_from(error),
         }
+        self.losses = 0;
         Ok(())
     }
 
+    fn recover_from(&mut self, error: vk::Result) -> Result<()> {
+        self.built_for = None;
+        match error {
+            vk::Result::ERROR_OUT_OF_DATE_KHR => Ok(()),
+            vk::Result::ERROR_SURFACE_LOST_KHR => self.lose_surface(),
+            _ => Err(error.into()),
+        }
+    }
+
+    fn lose_surface(&mut self) -> Result<()> {
+        (self.is_surface_lost, self.losses) = (true, self.losses.saturating_add(1));
+        if self.losses < MOST_LOSSES { Ok(()) } else { Err(RenderError::WindowLost) }
+    }
+
     fn rebuild(&mut self, size: [u32; 2], mode: PresentMode) -> Result<()> {
-        use vk::{CompositeAlphaFlagsKHR as Alpha, PresentModeKHR as Mode};
         let gpu = self.gpu.clone();
         self.built_for = None;
-        let Some(Surface { loader, handle: surface, .. }) = &gpu.instance.surface else { return Ok(()) };
-        // SAFETY: plain queries of a device that can present to this surface.
-        let (can, modes) = unsafe {
-            (
-                loader.get_physical_device_surface_capabilities(gpu.about.physical, *surface)?,
-                loader.get_physical_device_surface_present_modes(gpu.about.physical, *surface)?,
-            )
-        };
-        let extent = if can.current_extent.width == u32::MAX {
-            vk::Extent2D {
-                width: size[0].clamp(can.min_image_extent.width, can.max_image_extent.width),
-                height: size[1].clamp(can.min_image_extent.height, can.max_image_extent.height),
-            }
-        } else {
-            can.current_extent
-        };
-        if extent.width == 0 || extent.height == 0 {
-            return Ok(());
+        if self.is_surface_lost {
+            gpu.wait_until_idle()?;
+            // A window has one surface at a time.
+            self.replace(vk::SwapchainKHR::null());
+            (self.surface, self.is_surface_lost) = (None, false);
         }
-        let ladder = [(PresentMode::Immediate, Mode::IMMEDIATE), (PresentMode::Mailbox, Mode::MAILBOX)];
-        let offered = ladder.into_iter().skip_while(|step| step.0 != mode).find(|step| modes.contains(&step.1));
-        let driver_mode;
-        (self.mode, driver_mode) = offered.unwrap_or((PresentMode::Vsync, Mode::FIFO));
-        let alphas = [Alpha::OPAQUE, Alpha::INHERIT, Alpha::PRE_MULTIPLIED];
-        let most_images = if can.max_image_count == 0 { u32::MAX } else { can.max_image_count };
+        let surface = self.surface.take().map_or_else(|| Surface::new(&gpu.instance, &self.window), Ok)?;
+        let surface = self.surface.insert(surface);
+        let offer = surface.offer(gpu.about.physical, gpu.about.queue_family)?;
+        let Some(plan) = Plan::new(&offer, size, mode)? else { return Ok(()) };
         let info = vk::SwapchainCreateInfoKHR::default()
-            .surface(*surface)
-            .min_image_count((can.min_image_count + 1).min(most_images))
-            .image_format(self.format.format)
-            .image_color_space(self.format.color_space)
-            .image_extent(extent)
+            .surface(surface.handle)
+            .min_image_count(plan.images)
+            .image_format(plan.format.format)
+            .image_color_space(plan.format.color_space)
+            .image_extent(plan.extent)
             .image_array_layers(1)
-            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_DST)
-            .pre_transform(can.current_transform)
-            .composite_alpha(
-                alphas
-                    .into_iter()
-                    .find(|&alpha| can.supported_composite_alpha.contains(alpha))
-                    .unwrap_or(Alpha::POST_MULTIPLIED),
-            )
-            .present_mode(driver_mode)
+            // The one use that every surface must allow.
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+            .pre_transform(plan.transform)
+            .composite_alpha(plan.alpha)
+            .present_mode(plan.mode)
             .clipped(true)
             .old_swapchain(self.handle);
         gpu.wait_until_idle()?;
-        self.images.clear();
-        // SAFETY: the device is idle, so the old swapchain can go once the new one has taken over from it.
-        let images = unsafe {
-            let new = self.loader.create_swapchain(&info, None)?;
-            self.loader.destroy_swapchain(std::mem::replace(&mut self.handle, new), None);
-            self.loader.get_swapchain_images(new)?
+        // SAFETY: the plan keeps to what the surface offers.
+        let made = unsafe { self.loader.create_swapchain(&info, None) };
+        // The old one is retired even if the call failed.
+        self.replace(made.unwrap_or_default());
+        // SAFETY: a plain query.
+        let images = match made.and_then(|new| unsafe { self.loader.get_swapchain_images(new) }) {
+            Ok(images) => images,
+            Err(error) => return self.recover_from(error),
         };
         for image in images {
             let view = vk::ImageViewCreateInfo::default()
                 .image(image)
                 .view_type(vk::ImageViewType::TYPE_2D)
-                .format(self.format.format)
+                .format(plan.format.format)
                 .subresource_range(ONE_COLOUR_IMAGE);
             let view = create!(&gpu, create_image_view, destroy_image_view, &view);
             let drawn = create!(&gpu, create_semaphore, destroy_semaphore, &vk::SemaphoreCreateInfo::default());
             self.images.push(WindowImage { image, view, drawn });
         }
-        (self.extent, self.built_for) = (extent, Some((size, mode)));
+        (self.plan, self.built_for) = (Some(plan), Some((size, mode)));
         Ok(())
+    }
+
+    /// The device must be idle.
+    fn replace(&mut self, new: vk::SwapchainKHR) {
+        self.images.clear();
+        // SAFETY: the caller has waited for the device. The handle may be null.
+        unsafe { self.loader.destroy_swapchain(std::mem::replace(&mut self.handle, new), None) }
     }
 }
 
 impl Drop for Swapchain {
+    /// The renderer waits for the device before it drops its parts.
     fn drop(&mut self) {
-        self.images.clear();
-        // SAFETY: the renderer waits for the device before it drops its parts.
-        unsafe { self.loader.destroy_swapchain(self.handle, None) }
+        if self.gpu.is_stuck() {
+            std::mem::forget(self.surface.take());
+        } else {
+            self.replace(vk::SwapchainKHR::null());
+        }
     }
 }

@@ -36,7 +36,7 @@ pub(crate) fn sample_counts(instance: &ash::Instance, physical: vk::PhysicalDevi
 
 pub(crate) struct Targets {
     pub(crate) extent: vk::Extent2D,
-    /// The finished picture.
+    /// The finished picture, which the passes leave as a colour attachment.
     pub(crate) picture: Image,
     /// What is drawn into instead, when multisampling.
     pub(crate) unresolved: Option<Image>,
@@ -67,7 +67,7 @@ impl Targets {
         let (single, readable) = (vk::SampleCountFlags::TYPE_1, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
         Ok(Self {
             extent,
-            picture: image(c"picture", COLOUR_FORMAT, readable, single)?,
+            picture: image(c"picture", COLOUR_FORMAT, readable | Usage::SAMPLED, single)?,
             unresolved: (samples != single)
                 .then(|| image(c"samples", COLOUR_FORMAT, Usage::COLOR_ATTACHMENT, samples))
                 .transpose()?,

@@ -1,6 +1,7 @@
 //! `Frame` of `shaders/common.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
+use storm_assets::Detail;
 use storm_visibility::{DrawLists, MOST_MOVING_LIGHTS};
 use ultraviolet::Vec3;
 
@@ -13,11 +14,12 @@ struct Row(Vec3, u32);
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Uniforms {
     rows: [Row; 9],
+    details: [Row; 2],
     moving_lights: [[Row; 2]; MOST_MOVING_LIGHTS],
 }
 
 impl Uniforms {
-    pub(crate) fn new(lists: &DrawLists) -> Self {
+    pub(crate) fn new(lists: &DrawLists, subpixel_bits: u32) -> Self {
         let (camera, air) = (&lists.camera, &lists.atmosphere);
         let [right, down, forward] = camera.clip_axes();
         let landblock = camera.eye.cell.landblock();
@@ -33,12 +35,30 @@ impl Uniforms {
             Row(down, (air.fog_end - air.fog_start).max(0.001).recip().to_bits()),
             Row(forward, lists.moving_lights.len().min(MOST_MOVING_LIGHTS) as u32),
             Row(camera.eye.point, u32::from(landblock.x) | u32::from(landblock.y) << 16),
-            Row(air.sun, 0),
-            Row(air.sun_colour, 0),
+            Row(air.sun, doorway_bias_pixels(subpixel_bits).to_bits()),
+            Row(air.sun_colour, air.fog_per_height.to_bits()),
             Row(air.ambient, 0),
             Row(air.ground_ambient, 0),
             Row(air.fog_colour, 0),
         ];
-        Self { rows, moving_lights }
+        let details = lists.details.map(|Detail { layer, scale: [u, v] }| Row(Vec3::new(u, v, 0.0), layer));
+        Self { rows, details, moving_lights }
+    }
+}
+
+/// Snapping corners to the subpixel grid moves each of two planes by half a step, and this is twice their sum. More
+/// would let a doorway that is seen edge-on win against the shutter in front of it. Past 8 bits, the rounding of the
+/// planes themselves is what counts.
+fn doorway_bias_pixels(subpixel_bits: u32) -> f32 {
+    2.0 / (1 << subpixel_bits.clamp(4, 8)) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_coarser_rasteriser_gets_a_larger_doorway_bias() {
+        assert_eq!([4, 6, 8, 12].map(doorway_bias_pixels), [8.0, 32.0, 128.0, 128.0].map(f32::recip));
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use storm_assets::{Batch, Instance, Mesh, PointLight, Run, TextureClass};
+use storm_assets::{Batch, Detail, Instance, Mesh, PointLight, Run, TextureClass};
 use storm_world::{Atmosphere, Zone};
 use ultraviolet::Vec3;
 
@@ -71,8 +71,10 @@ pub struct View {
     pub rect: Rect,
     /// By [`Batch`]: first the draws that must be tested against the entry image, then those that need not be.
     pub batches: [[Vec<Draw>; Batch::COUNT]; 2],
-    /// Far to near.
+    /// First the clip maps and then the rest, each far to near.
     pub blended: Vec<Draw>,
+    /// How many of those are clip maps, which write depth.
+    pub blended_clip_maps: usize,
     /// Doorways to the next layer.
     pub doorways: Vec<DoorwayCorner>,
     /// Whether any of those is also drawn, as glass or a lattice.
@@ -156,6 +158,8 @@ pub struct DrawLists {
     pub sky: Vec<(TextureClass, Draw)>,
     /// The array with the terrain's textures.
     pub ground_class: TextureClass,
+    /// The detail texture of shells, and that of rooms.
+    pub details: [Detail; 2],
     /// By layer. Those past `view_count` are kept for their capacity.
     views: Vec<View>,
     view_count: usize,

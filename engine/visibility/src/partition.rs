@@ -20,7 +20,7 @@ const ROOMS_WORTH_SHARING: usize = 512;
 
 /// Adds terrain, shells, scenery, rooms and their statics to the views that `flood` made.
 pub fn partition(world: &World, flood: &Flood, culling: Culling, lists: &mut DrawLists, pool: &Pool) {
-    lists.ground_class = world.ground().class;
+    (lists.ground_class, lists.details) = (world.ground().class, world.assets.details());
     let (camera, mut outdoors) = (lists.camera, std::mem::take(&mut lists.outdoors));
     outdoors.restart(&camera);
     for view in lists.views_mut().iter_mut().filter(|view| view.is_outdoors()) {

@@ -7,6 +7,8 @@ use crate::Draw;
 /// Fewer keys than this are sorted sooner by comparing them.
 const FEWEST_FOR_RADIX: usize = 512;
 const DIGIT_BITS: usize = 11;
+/// Set in the key of all but clip maps, which so come first, as in the original. A distance has no sign bit.
+const WRITES_NO_DEPTH: u64 = 1 << 63;
 
 /// A view's blended draws as they come.
 #[derive(Default)]
@@ -32,21 +34,23 @@ impl Unsorted {
 
     #[inline]
     pub(crate) fn add(&mut self, run: &Run, instance: u32, distance: f32) {
-        self.add_draw(Draw::new(run, instance..instance + 1), distance);
+        self.add_draw(Draw::new(run, instance..instance + 1), run.is_blended_clip_map, distance);
     }
 
     #[inline]
-    pub(crate) fn add_draw(&mut self, draw: Draw, distance: f32) {
-        self.keys.push(u64::from(!distance.abs().to_bits()) << 32 | self.draws.len() as u64);
+    pub(crate) fn add_draw(&mut self, draw: Draw, is_clip_map: bool, distance: f32) {
+        let key = u64::from(!distance.abs().to_bits()) << 32 | self.draws.len() as u64;
+        self.keys.push(if is_clip_map { key & !WRITES_NO_DEPTH } else { key });
         self.draws.push(draw);
     }
 
-    /// Far to near.
-    pub(crate) fn sort_into(&mut self, sorted: &mut Vec<Draw>) {
+    /// The clip maps and then the rest, each far to near. Gives the number of clip maps.
+    pub(crate) fn sort_into(&mut self, sorted: &mut Vec<Draw>) -> usize {
         sort_by_high_half(&mut self.keys, &mut self.spare_keys);
         sorted.clear();
         sorted.reserve(self.draws.capacity());
         sorted.extend(self.keys.iter().map(|&key| self.draws[key as u32 as usize]));
+        self.keys.partition_point(|key| key & WRITES_NO_DEPTH == 0)
     }
 }
 

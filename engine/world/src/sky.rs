@@ -13,6 +13,9 @@ use ultraviolet::{Lerp, Vec3};
 const LEAST_AMBIENT: f32 = 0.2;
 /// Where fog starts when the keyframes have none.
 const NO_FOG: f32 = 1e9;
+/// Up to this far above the ground, which is above roofs and jumps, fog is the original's.
+const FOG_HEIGHT: f32 = 40.0;
+const MAP_VIEW_HEIGHT: f32 = 450.0;
 
 // A sky object's properties.
 const AFTER_LANDSCAPE: u32 = 1;
@@ -53,6 +56,8 @@ pub struct Atmosphere {
     pub fog_start: f32,
     /// Metres from the eye at which it hides everything.
     pub fog_end: f32,
+    /// What a metre of height counts for in those distances: 1 near the ground, and less above it.
+    pub fog_per_height: f32,
 }
 
 impl Atmosphere {
@@ -71,6 +76,19 @@ impl Atmosphere {
     pub fn closed_at(self, metres: f32) -> Self {
         let fog_end = self.fog_end.min(metres);
         Self { fog_start: self.fog_start.min(0.5 * fog_end), fog_end, ..self }
+    }
+
+    /// Closed at `metres`, for an eye `height` above the ground. The original turns fog off for its map view. Here it
+    /// thins on the way up, until all that is left is what hides the land's end, and that is measured on the level.
+    pub fn seen_from_above(self, height: f32, metres: f32) -> Self {
+        let below = self.closed_at(metres);
+        if height > FOG_HEIGHT {
+            let share = ((height - FOG_HEIGHT) / (MAP_VIEW_HEIGHT - FOG_HEIGHT)).min(1.0);
+            let (fog_start, fog_end) = (below.fog_start.lerp(0.5 * metres, share), below.fog_end.lerp(metres, share));
+            Self { fog_start, fog_end, fog_per_height: FOG_HEIGHT / height, ..below }
+        } else {
+            below
+        }
     }
 }
 
@@ -170,6 +188,7 @@ impl Sky {
             fog_colour: colour(|key| key.world_fog_color),
             fog_start: if is_foggy { number(|key| key.min_world_fog) } else { NO_FOG },
             fog_end: if is_foggy { number(|key| key.max_world_fog) } else { 2.0 * NO_FOG },
+            fog_per_height: 1.0,
         }
     }
 

@@ -5,13 +5,13 @@ use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
 use storm_assets::{AssetError, Assets, Budget, GroundTextures, Upload};
-use storm_geometry::{CellId, Landblock};
+use storm_geometry::{BLOCK_SIDE, CellId, Landblock, Position};
 use storm_jobs::Pool;
 
 use crate::block::Blocks;
 use crate::loading::Loader;
 use crate::streaming::Streamer;
-use crate::{Block, Cell, Land, Live, Sky, Spheres};
+use crate::{Atmosphere, Block, Cell, Land, Live, Sky, SkyTime, Spheres};
 
 /// The farthest that land is loaded, in landblocks.
 pub const LARGEST_RADIUS: u32 = 25;
@@ -62,8 +62,9 @@ pub struct World {
 impl World {
     /// Loads the ground textures and the sky, for a device whose arrays hold `texture_layers` layers.
     pub fn new(land: Arc<Land>, texture_layers: u32, pool: &Pool) -> Result<Self, AssetError> {
-        let assets = Arc::new(Assets::new(land.dats.clone(), texture_layers));
-        let ground = GroundTextures::load(&assets, &land.region.terrain_info.land_surfaces.tex_merge, pool)?;
+        let textures = &land.region.terrain_info.land_surfaces.tex_merge;
+        let assets = Arc::new(Assets::new(land.dats.clone(), texture_layers).with_details(textures));
+        let ground = GroundTextures::load(&assets, textures, pool)?;
         let across = -(LARGEST_RADIUS as i8)..=LARGEST_RADIUS as i8;
         let mut spiral: Vec<(i8, i8)> = across.clone().flat_map(|x| across.clone().map(move |y| (x, y))).collect();
         spiral.sort_by_key(|&(x, y)| (x.abs().max(y.abs()), x.abs().min(y.abs())));
@@ -272,6 +273,17 @@ impl World {
     /// Whether a viewer in `cell` is where no daylight reaches.
     pub fn is_underground(&self, cell: CellId) -> bool {
         cell.is_indoor() && self.cell(cell).is_none_or(|cell| !cell.room.seen_outside)
+    }
+
+    /// The light and fog at `eye`, with land loaded to `radius`.
+    pub fn atmosphere(&self, time: SkyTime, eye: Position, radius: u32) -> Atmosphere {
+        // Where there is no terrain, heights count from the sea.
+        let ground = Position::outdoors(eye.cell.landblock(), eye.point).and_then(|Position { cell, point }| {
+            Some(self.block(cell.landblock())?.ground.as_ref()?.terrain.ground(point.x, point.y).height)
+        });
+        let (height, edge) = (eye.point.z - ground.unwrap_or(0.0), (radius as f32).max(0.5) * BLOCK_SIDE);
+        let daylight = self.sky.atmosphere(time).seen_from_above(height, edge);
+        if self.is_underground(eye.cell) { daylight.underground() } else { daylight }
     }
 
     /// The region's ground textures.

@@ -22,13 +22,15 @@ struct Device {
     driver: String,
     vulkan: String,
     memory_mb: u64,
+    subpixel_bits: u32,
     is_software: bool,
     missing: Vec<&'static str>,
 }
 
 impl From<DeviceReport> for Device {
-    fn from(DeviceReport { name, driver, vulkan, memory_mb, is_software, missing, .. }: DeviceReport) -> Self {
-        Self { name, driver, vulkan, memory_mb, is_software, missing }
+    fn from(report: DeviceReport) -> Self {
+        let DeviceReport { name, driver, vulkan, memory_mb, subpixel_bits, is_software, missing, .. } = report;
+        Self { name, driver, vulkan, memory_mb, subpixel_bits, is_software, missing }
     }
 }
 
@@ -109,13 +111,11 @@ impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Build { version, commit, system, cores } = &self.origin;
         writeln!(out, "Portalstorm {version} ({commit}) on {system}, {cores} cores")?;
-        for Device { name, driver, vulkan, memory_mb, missing, .. } in &self.devices {
+        for Device { name, driver, vulkan, memory_mb, subpixel_bits, missing, .. } in &self.devices {
             let chosen = if self.device.as_ref() == Some(name) { " (in use)" } else { "" };
             let missing = if missing.is_empty() { "nothing".into() } else { missing.join(", ") };
-            writeln!(
-                out,
-                "device:   {name}{chosen}\n          {driver}; Vulkan {vulkan}; {memory_mb} MB; lacks {missing}"
-            )?;
+            writeln!(out, "device:   {name}{chosen}\n          {driver}; Vulkan {vulkan}; {memory_mb} MB;")?;
+            writeln!(out, "          {subpixel_bits} subpixel bits; lacks {missing}")?;
         }
         for File { db, path, bytes, iteration } in &self.files {
             let iteration = iteration.map_or("unknown".into(), |total| total.to_string());

@@ -129,6 +129,7 @@ impl Records {
             Finish::Opaque => (base, 0.0, 0.0),
             Finish::Glowing => (base, 0.0, 1.0),
             Finish::CutOut => (Surface::CLIP_MAP, 0.0, 0.0),
+            Finish::AdditiveCutOut => (Surface::CLIP_MAP | Surface::ADDITIVE, 0.0, 1.0),
             Finish::Alpha => (base | Surface::ALPHA, 0.0, 1.0),
             Finish::Translucent(translucency) => (base | Surface::TRANSLUCENT, translucency, 1.0),
             Finish::Additive => (base | Surface::ADDITIVE, 0.0, 1.0),

@@ -7,6 +7,7 @@ use storm_dat::{GfxObj, GfxObjDegradeInfo};
 use storm_geometry::{Bounds, Polygon, by_key, corners_of};
 
 use crate::appearance::Finish;
+use crate::detail::Usage;
 use crate::mesh::{Facing, Mesh, Opening, Source, check_corners};
 use crate::model::{Level, Shape};
 use crate::{AssetError, Assets};
@@ -50,9 +51,8 @@ impl Assets {
     ) -> Result<Arc<Mesh>, AssetError> {
         let (vertices, polygons) = (&object.vertex_array, object.polygons.as_deref().unwrap_or_default());
         self.warnings.once(check_corners(object.id, polygons, vertices));
-        let sort_centre = object.sort_center;
-        let source =
-            Source { model: object.id, vertices, polygons, facing, is_architecture: is_shell, room: None, sort_centre };
+        let (sort_centre, usage) = (object.sort_center, if is_shell { Usage::Shell } else { Usage::Object });
+        let source = Source { model: object.id, vertices, polygons, facing, usage, room: None, sort_centre };
         let mut mesh = self.mesh(&source, &object.surfaces, finish)?;
         if let Some(tree) = object.drawing_bsp.as_ref().filter(|_| is_shell) {
             // A polygon that straddles a splitting plane can be listed on both sides of it.

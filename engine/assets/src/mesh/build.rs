@@ -9,6 +9,7 @@ use storm_geometry::{Bounds, Pose, by_key};
 use ultraviolet::Vec3;
 
 use super::{Batch, BlendedRun, Facing, Mesh, Run, drawn};
+use crate::detail::Usage;
 use crate::layout::{Vertex, pack_normal};
 use crate::light::{PointLight, bake};
 use crate::material::{Cover, Material};
@@ -25,8 +26,7 @@ pub(crate) struct Source<'a> {
     pub(crate) vertices: &'a VertexArray,
     pub(crate) polygons: &'a [(u16, storm_dat::Polygon)],
     pub(crate) facing: Facing,
-    /// In rooms and shells, untextured polygons are portals and are left out.
-    pub(crate) is_architecture: bool,
+    pub(crate) usage: Usage,
     /// A room is meshed in place, with its lamps baked in.
     pub(crate) room: Option<(Pose, &'a [PointLight])>,
     pub(crate) sort_centre: Vec3,
@@ -115,7 +115,7 @@ impl Builder {
             rest.reverse();
         }
         let cover = side.material.cover;
-        let pane = if cover == Cover::Blended && source.room.is_some() { side.key } else { 0 };
+        let pane = if cover > Cover::CutOut && source.room.is_some() { side.key } else { 0 };
         let run = self.runs.entry((cover, side.material.class().unwrap_or(usual_class), pane)).or_default();
         run.extend(rest.windows(2).flat_map(|pair| [first, pair[0], pair[1]]));
         Some(())
@@ -139,7 +139,7 @@ impl Mesh {
                 _ => None,
             };
             for ((slot, uvs), is_back) in [front].into_iter().chain(back).zip([false, true]) {
-                if let Some(material) = drawn(&materials, slot, source.is_architecture) {
+                if let Some(material) = drawn(&materials, slot, source.usage) {
                     let uv_indices = uvs.as_deref().unwrap_or_default();
                     let side = Side { key: *key, vertex_ids: &polygon.vertex_ids, uv_indices, is_back, material };
                     builder.side(source, &side, usual_class);
@@ -152,13 +152,19 @@ impl Mesh {
         let (mut solid, mut blended, mut first_index) = (Vec::new(), Vec::new(), indices.start());
         for (&(cover, class, _), triangles) in &builder.runs {
             let batch = if cover == Cover::CutOut { Batch::CutOut(class) } else { Batch::Opaque(class) }.index() as u8;
-            let run =
-                Run { batch, class, first_index, index_count: triangles.len() as u32, first_vertex: vertices.start() };
+            let run = Run {
+                batch,
+                class,
+                is_blended_clip_map: cover == Cover::BlendedCutOut,
+                first_index,
+                index_count: triangles.len() as u32,
+                first_vertex: vertices.start(),
+            };
             first_index += run.index_count;
             let middle =
                 || Bounds::around(triangles.iter().map(|&index| builder.vertices[index as usize].position)).centre();
             match cover {
-                Cover::Blended => {
+                Cover::Blended | Cover::BlendedCutOut => {
                     blended.push(BlendedRun { run, centre: source.room.map_or(source.sort_centre, |_| middle()) })
                 }
                 _ => solid.push(run),

@@ -21,12 +21,12 @@ impl LiveDraws {
     /// Adds the entities of `pairs` to `view`, and sorts its blended draws. The two kinds of draw share nothing, so a
     /// crowd's are listed side by side.
     pub(super) fn list_view(&self, entities: &[Entity], pairs: &[(u32, u32)], view: &mut View, pool: &Pool) {
-        let View { batches: [batches, _], unsorted, blended, .. } = view;
+        let View { batches: [batches, _], unsorted, blended, blended_clip_maps, .. } = view;
         let list_blended = || {
             self.each_run::<true>(entities, pairs, |run, instance, placed| {
-                unsorted.add(run, instance, placed.distance)
+                unsorted.add(&if placed.is_fading() { run.without_depth() } else { *run }, instance, placed.distance)
             });
-            unsorted.sort_into(blended);
+            *blended_clip_maps = unsorted.sort_into(blended);
         };
         let list_solid = || {
             self.each_run::<false>(entities, pairs, |run, instance, _| {

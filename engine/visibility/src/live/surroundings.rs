@@ -29,7 +29,7 @@ pub(super) fn add_sky(world: &World, time: SkyTime, lists: &mut DrawLists) {
                         .views_mut()
                         .iter_mut()
                         .filter(|view| view.is_outdoors())
-                        .for_each(|view| view.unsorted.add(run, instance, 0.0));
+                        .for_each(|view| view.unsorted.add(&run.without_depth(), instance, 0.0));
                 } else {
                     lists.sky.push((run.class, Draw::new(run, instance..instance + 1)));
                 }

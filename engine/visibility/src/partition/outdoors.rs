@@ -61,10 +61,11 @@ fn instances_of(draw: &Draw) -> Range<u32> {
 }
 
 #[inline(never)]
-fn add_blended(view: &mut View, draw: &Draw, instances: Range<u32>, block: &Block, eye: Vec3) {
+fn add_blended(view: &mut View, stretch: &Stretch, instances: Range<u32>, block: &Block, eye: Vec3) {
     for first_instance in instances {
         let (centre, _) = block.parts.ranging.get((first_instance - block.first_instance) as usize);
-        view.unsorted.add_draw(Draw { first_instance, instance_count: 1, ..*draw }, (centre - eye).mag());
+        let draw = Draw { first_instance, instance_count: 1, ..stretch.draw };
+        view.unsorted.add_draw(draw, stretch.is_blended_clip_map, (centre - eye).mag());
     }
 }
 
@@ -96,16 +97,16 @@ impl Outdoors {
                 view.batches[usize::from(is_clear)][Batch::Ground.index()].push(draw);
             }
             if plan.is_far || in_view == InView::All && culling.landblocks || stretches.is_empty() {
-                for Stretch { draw, batch } in stretches {
+                for stretch @ Stretch { draw, batch, .. } in stretches {
                     match batch {
                         Some(batch) => view.batches[usize::from(is_clear)][usize::from(*batch)].push(*draw),
-                        None => add_blended(view, draw, instances_of(draw), block, eye),
+                        None => add_blended(view, stretch, instances_of(draw), block, eye),
                     }
                 }
                 return;
             }
             parts.mark(&block.parts.bounds, block.outdoor_parts(), &for_parts, eye);
-            for Stretch { draw, batch } in stretches {
+            for stretch @ Stretch { draw, batch, .. } in stretches {
                 let (instances, first) = (instances_of(draw), block.first_instance);
                 match batch {
                     Some(batch) => {
@@ -118,7 +119,7 @@ impl Outdoors {
                             });
                         });
                     }
-                    None => parts.for_each_run(instances, first, |run| add_blended(view, draw, run, block, eye)),
+                    None => parts.for_each_run(instances, first, |run| add_blended(view, stretch, run, block, eye)),
                 }
             }
         };

@@ -43,6 +43,7 @@ pub(super) struct Stretch {
     pub(super) draw: Draw,
     /// `None` if it is blended.
     pub(super) batch: Option<u8>,
+    pub(super) is_blended_clip_map: bool,
 }
 
 /// All that a frame needs of a landblock that is wholly in view, so that it need not touch the landblock itself.
@@ -201,11 +202,10 @@ impl Planner {
     }
 
     fn add(&mut self, mesh: &Mesh, instances: Range<u32>) {
-        for run in &mesh.solid {
-            self.stretches.push(Stretch { draw: Draw::new(run, instances.clone()), batch: Some(run.batch) });
-        }
-        for blended in &mesh.blended {
-            self.stretches.push(Stretch { draw: Draw::new(&blended.run, instances.clone()), batch: None });
-        }
+        self.stretches.extend(mesh.runs().map(|(run, is_blended)| Stretch {
+            draw: Draw::new(&run, instances.clone()),
+            batch: (!is_blended).then_some(run.batch),
+            is_blended_clip_map: run.is_blended_clip_map,
+        }));
     }
 }

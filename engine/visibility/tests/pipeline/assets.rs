@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use storm_assets::{Appearance, Assets, Batch, Heap, Mesh, SubPalette, Upload};
-use storm_dat::{DatKind, DatWriter, GfxObj, Palette, RenderSurface, Surface, SurfaceTexture};
+use storm_dat::{
+    DatKind, DatWriter, GfxObj, Palette, RenderSurface, Surface, SurfaceTexture, TerrainDesc, TerrainTex, TexMerge,
+};
 
 use crate::files::*;
 
@@ -79,7 +81,8 @@ fn each_kind_of_surface_has_its_cover_and_flags() {
         (image, 0.0001, "opaque", IGNORES_ALPHA, 255, 0),
         (clip, 0., "cut out", IGNORES_ALPHA, 255, 200),
         (clip, 0.25, "blended", 0, 191, 0),
-        (clip | Surface::ALPHA, 0., "blended", 0, 255, 200),
+        (clip | Surface::ALPHA, 0., "blended with depth", 0, 255, 200),
+        (clip | Surface::ADDITIVE, 0., "blended with depth", ADDITIVE | IGNORES_ALPHA, 255, 200),
         (image | Surface::TRANSLUCENT, 0., "blended", 0, 255, 0),
         (image | Surface::ALPHA, 0., "blended", 0, 255, 0),
         (image | Surface::ADDITIVE, 0., "blended", ADDITIVE | IGNORES_ALPHA, 255, 0),
@@ -93,6 +96,7 @@ fn each_kind_of_surface_has_its_cover_and_flags() {
         let found = match (&made.meshes[0].solid[..], made.meshes[0].blended.len()) {
             ([run], 0) if matches!(Batch::ALL[usize::from(run.batch)], Batch::CutOut(_)) => "cut out",
             ([_], 0) => "opaque",
+            ([], 1) if made.meshes[0].blended[0].run.is_blended_clip_map => "blended with depth",
             ([], 1) => "blended",
             _ => "hidden",
         };
@@ -176,6 +180,59 @@ fn sub_palettes_recolour_their_range_of_the_base_palette_only() {
         let made = Made::new(&mut files, setup, &Appearance { base_palette: base, sub_palettes, ..Default::default() });
         assert_eq!(Vec::from_iter(made.colours().iter().map(|texel| texel[0])), reds);
     }
+}
+
+#[test]
+fn a_part_is_recoloured_as_a_whole_if_its_first_stored_palette_is_the_base() {
+    let mut files = Files::new();
+    let [base, other, dye] = [0xFF01_0000, 0xFF02_0000, 0xFF03_0000].map(|colour| palette(&mut files, colour));
+    let mut image = |index: u8, palette: u32| files.texture(RenderSurface::INDEX16, 1, vec![index, 0], Some(palette));
+    // The dye covers index 16, and not 99.
+    let (own, foreign, undyed) = (image(16, base), image(16, other), image(99, other));
+    for (images, swaps, reds) in [
+        (&[BRICK_TEXTURE, own, foreign, undyed][..], vec![], &[10, 3, 3, 1][..]),
+        (&[foreign, own], vec![], &[2, 1]),
+        (&[own], vec![(0, own, undyed)], &[1]),
+        (&[foreign], vec![(0, foreign, own)], &[1]),
+    ] {
+        let surfaces = Vec::from_iter(images.iter().map(|&image| {
+            let id = files.id(8);
+            files.portal.insert(&Surface { id, ..textured(Surface::IMAGE, image) });
+            id
+        }));
+        let model = files.card(|model| {
+            let copy = |slot: u16| (slot, storm_dat::Polygon { pos_surface: slot as i16, ..polygon(model).clone() });
+            model.polygons = Some((0..images.len() as u16).map(copy).collect());
+            model.surfaces = surfaces;
+        });
+        let sub_palettes = vec![SubPalette { palette: dye, offset: 2, length: 1 }];
+        let made = Made::new(
+            &mut files,
+            model,
+            &Appearance { base_palette: base, sub_palettes, textures: swaps, parts: vec![] },
+        );
+        assert_eq!(Vec::from_iter(made.colours().iter().map(|texel| texel[0])), reds);
+    }
+}
+
+#[test]
+fn a_detail_texture_repeats_as_often_as_the_region_says_whatever_its_size() {
+    let mut files = Files::new();
+    let [small, large] =
+        [64, 512].map(|side| files.texture(RenderSurface::A8, side, vec![7; (side * side) as usize], None));
+    let (dats, _folder) = files.write();
+    let scales = |entries: &[(u32, u32)]| {
+        let entry = |&(detail_texture_id, detail_tex_tiling): &(u32, u32)| TerrainDesc {
+            terrain_type: 0,
+            terrain_tex: TerrainTex { detail_texture_id, detail_tex_tiling, ..Default::default() },
+        };
+        let region = TexMerge { terrain_desc: entries.iter().map(entry).collect(), ..Default::default() };
+        Assets::new(dats.clone(), 256).with_details(&region).details().map(|detail| detail.scale[0])
+    };
+    // Four copies of the small one lie side by side in its layer.
+    assert_eq!(scales(&[(large, 9), (small, 6), (large, 4)]), [1.5, 4.0]);
+    assert_eq!(scales(&[(large, 9), (small, 0), (0x0500_7777, 4)]), [0.0; 2]);
+    assert_eq!(scales(&[(large, 9), (0, 4)]), [0.0; 2]);
 }
 
 #[test]

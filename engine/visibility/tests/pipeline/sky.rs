@@ -1,10 +1,12 @@
 //! The sky against the original's formulas, with the game's calendar.
 
 use storm_dat::{DayGroup, GameTime, SkyInfo, SkyObject, SkyReplace, SkyTime as Keyframe};
+use storm_geometry::Position;
 use storm_world::{Sky, SkyTime};
 use ultraviolet::Vec3;
 
 use crate::files::Files;
+use crate::viewer::{Viewer, place};
 
 fn sky() -> Sky {
     let mut files = Files::new();
@@ -70,4 +72,23 @@ fn an_object_shows_within_its_span_and_swings_about_y() {
     let noon = sky.pieces(at(0.5), eye).last().unwrap();
     assert_near(noon.pose.apply(Vec3::unit_x()), [5., 6., 1.]);
     assert_eq!(Vec::from_iter(sky.pieces(at(0.375), eye).map(|piece| piece.look.opacity)), [255, 102]);
+}
+
+#[test]
+fn fog_is_the_regions_near_the_ground_and_thins_without_a_step_above_it() {
+    let (mut viewer, time) = (Viewer::demo(1), at(0.0));
+    let summit = place("horizon");
+    viewer.load(summit.cell);
+    let (world, edge) = (&viewer.world, 8.0 * 192.0);
+    let above =
+        |height: f32| world.atmosphere(time, Position { point: summit.point + Vec3::unit_z() * height, ..summit }, 8);
+    assert!(summit.point.z > 500.0);
+    assert_eq!([-5.0, 1.6, 39.0].map(above), [world.sky.atmosphere(time).closed_at(edge); 3]);
+    for height in 0..600 {
+        let [lower, higher] = [height, height + 1].map(|height| above(height as f32));
+        let steps = [higher.fog_start - lower.fog_start, higher.fog_end - lower.fog_end];
+        assert!(steps.iter().all(|step| (0.0..2.0).contains(step)) && higher.fog_end <= edge, "{height}");
+        assert!((0.0..0.03).contains(&(lower.fog_per_height - higher.fog_per_height)), "{height}");
+    }
+    assert_eq!((above(451.0).fog_start, above(451.0).fog_end), (0.5 * edge, edge));
 }

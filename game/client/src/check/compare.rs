@@ -74,7 +74,7 @@ fn live_object(entity: &Entity, camera: &Camera) -> LiveObject {
 }
 
 /// What each pixel shows, in the reference's terms. An address that names nothing becomes a surface that no ray meets.
-fn drawn(engine: &Engine, picture: &Picture) -> Vec<(Shown, f32)> {
+pub(super) fn drawn(engine: &Engine, picture: &Picture) -> Vec<(Shown, f32)> {
     let identities = Identities::new(&engine.world);
     let shown = |shows: Shows| match shows {
         Shows::Nothing => Shown::Nothing,

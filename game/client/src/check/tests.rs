@@ -1,6 +1,7 @@
 //! The hard cases, each drawn by the real renderer under validation and judged by the ray reference.
 
 mod light;
+mod surfaces;
 
 use std::sync::Arc;
 

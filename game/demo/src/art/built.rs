@@ -221,3 +221,10 @@ pub(super) fn wheel(u: f32, v: f32) -> Colour {
         _ => CLEAR,
     }
 }
+
+/// The detail texture. In full light it adds about as much as its opacity takes away, so it shows only from near.
+pub(crate) fn grain(u: f32, v: f32) -> Colour {
+    const OPACITY: f32 = 0.12;
+    let level = OPACITY * (1.0 + tiled(u, v, [32, 32], 3, 44));
+    Colour::new(level, level, level, OPACITY)
+}

@@ -10,6 +10,8 @@ pub(crate) enum Finish {
     /// Opaque, and bright without light.
     Glowing,
     CutOut,
+    /// Cut out, and what is left is added.
+    AdditiveCutOut,
     /// Blended by the image's own opacity.
     Alpha,
     /// Blended with this translucency.
@@ -128,4 +130,5 @@ materials! {
     GLOW_RED: SMALL, Additive, Flat(0x400000);
     GLOW_GREEN: SMALL, Additive, Flat(0x004000);
     GLOW_BLUE: SMALL, Additive, Flat(0x000040);
+    GLOWING_LATTICE: SMALL, AdditiveCutOut, Image(128, Index16, built::lattice);
 }

@@ -10,8 +10,8 @@ use storm_jobs::Pool;
 use super::ground::{CORNER_MASKS, COVERS, Cover, ROAD_MASKS, SCENES, SIDE_MASKS};
 use super::{BLOCKS, height_table, sky};
 use crate::art::Picture;
+use crate::art::built::grain;
 use crate::art::encode::Format;
-use crate::art::nature::mottled;
 use crate::models::Thing;
 use crate::records::{FIRST_GROUND, Records, frame, texture_id};
 use crate::shape::at;
@@ -30,9 +30,7 @@ pub(crate) fn region(pool: &Pool) -> Records {
     records.extend(pool.map("demo ground texture", &images, |&(number, (pattern, format))| {
         Records::made_by(|records| records.add_texture(number, &Picture::paint(TEXTURE_SIDE, pattern), format))
     }));
-    // The detail texture is clear, so it leaves walls as they are.
-    let detail = Picture::paint(64, |u, v| mottled(u, v, [0x7C7C7C, 0x848484], 0.05).xyz().xyzw());
-    records.add_texture(DETAIL, &detail, Format::Argb);
+    records.add_texture(DETAIL, &Picture::paint(TEXTURE_SIDE, grain), Format::Argb);
     let mut region = Region {
         id: Region::ID,
         region_number: 1,

@@ -279,3 +279,13 @@ pub(super) fn blend(stage: &mut Stage) -> View {
     outdoors.into_iter().for_each(|(model, offset)| stage.site.put(model, CORNER + offset, 0.0));
     from_the_south(stage, &hut, 5.0, -6.0)
 }
+
+/// Clip maps that add: in the portals of a house, and on a screen outdoors with a pane behind it and another before it.
+pub(super) fn glowing_lattice(stage: &mut Stage) -> View {
+    for (material, x, y) in [(PANE_BLUE, 6.25, -0.5), (GLOWING_LATTICE, 6.0, -1.0), (PANE_RED, 7.0, -1.5)] {
+        let sheet = Face::sheet(&upright(Vec3::zero(), EAST, &oblong(1.5, 0.5, 2.5)), material);
+        let model = stage.model(Mesh { faces: vec![sheet] });
+        stage.site.put(model, CORNER + at(x, y, 0.0), 0.0);
+    }
+    filled(stage, Filling { pane: GLOWING_LATTICE, solid: true })
+}

@@ -52,6 +52,7 @@ const OPEN_AIR: &[Scene] = &[
     ("spanning-statics", buildings::spanning_statics),
     ("tall-object", buildings::tall_object),
     ("blend", buildings::blend),
+    ("glowing-lattice", buildings::glowing_lattice),
 ];
 const UNDERGROUND: &[Scene] = &[
     ("cell-across-portal", rooms::cell_across_portal),

@@ -264,6 +264,7 @@ impl Design for Usual {
     fn record(&mut self, stage: &mut Stage, camera: &Camera) -> Result<u32> {
         self.flood.run(&stage.world, camera, Culling::default(), &mut self.lists);
         (self.lists.atmosphere, self.lists.ground_class) = (stage.atmosphere(), stage.world.ground().class);
+        self.lists.details = stage.world.assets.details();
         stage.world.list_live(&self.serial);
         self.find_entities(&stage.world, camera);
         stage.pose(&self.seen, &self.serial);

@@ -128,6 +128,34 @@ fn a_live_entitys_lamp_lights_the_room_from_wherever_it_is() {
     assert!(in_the_east[0] > in_the_east[1].max(0) && in_the_west[1] > in_the_west[0].max(0));
 }
 
+#[test]
+fn the_land_below_shows_from_any_height_in_any_weather() {
+    let (Studio { mut engine, .. }, Camera { eye: inn, .. }, _) = from_the_common_room();
+    let weathers = engine.world.sky.weathers().len();
+    for (radius, height) in [(0, 100.0), (0, 450.0), (1, 60.0), (1, 200.0), (1, 450.0), (2, 3000.0)] {
+        let eye = Position::outdoors(inn.cell.landblock(), inn.point + Vec3::unit_z() * height).unwrap();
+        engine.radius = radius;
+        engine.load_around(eye.cell).unwrap();
+        for (weather, day_share) in (0..weathers).flat_map(|weather| [(weather, 0.0), (weather, 0.5)]) {
+            engine.time = SkyTime { weather, day_share, seconds: 0.0 };
+            // 60 m of ground from top to bottom.
+            let camera = Camera::new(eye, -Vec3::unit_z(), 2.0 * (30.0 / height).atan(), [40, 40]);
+            let (fogged, _) = engine.photograph(&mut Shot::from(camera)).unwrap();
+            let air = engine.sight.lists.atmosphere;
+            engine.sight.lists.atmosphere.fog_start = 1e9;
+            engine.begin().unwrap();
+            engine.renderer.record(&engine.sight.lists, &engine.pool).unwrap();
+            let clear = engine.renderer.read_back().unwrap();
+            let contrast = |picture: &Picture| {
+                let colours = picture.rgba.chunks(4).map(|it| Vec3::new(it[0].into(), it[1].into(), it[2].into()));
+                colours.map(|colour| (colour - air.fog_colour * 255.0).mag()).sum::<f32>()
+            };
+            let (share, least) = (contrast(&fogged) / contrast(&clear), if height < 450.0 { 0.5 } else { 0.95 });
+            assert!(share > least, "{share} at {height} m with radius {radius}, {:?}", engine.time);
+        }
+    }
+}
+
 /// Where the integration tests keep the demo world too: under `target/tmp`.
 fn demo_folder() -> std::path::PathBuf {
     let cache = std::env::current_exe().unwrap().ancestors().nth(3).unwrap().join("tmp");
