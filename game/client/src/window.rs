@@ -74,7 +74,7 @@ impl App<'_> {
 
     fn frame(&mut self) -> Result<()> {
         let Some(running) = &mut self.running else { return Ok(()) };
-        running.frame(self.recorder.as_mut())?;
+        running.frame(self.recorder.as_mut()).or_else(|error| running.recover(error))?;
         self.running = self.running.take().map(Running::reopen_if_due).transpose()?;
         Ok(())
     }

@@ -13,7 +13,7 @@ use anyhow::{Result, bail};
 use storm_frame::Engine;
 use storm_net::{Choice, Summary};
 use storm_play::Play;
-use storm_render::{Delivery, Renderer};
+use storm_render::{Delivery, RenderError, Renderer};
 use storm_state::Wish;
 use storm_ui::{Action, Interface, Switches};
 use winit::window::Window;
@@ -36,6 +36,9 @@ use crate::{device, output, trace};
 const LOADING_TIME: Duration = Duration::from_millis(3);
 /// How often in a second a window that cannot be seen still runs the world.
 const HIDDEN_FPS: u32 = 20;
+const USUAL_MONITOR_RATE: u32 = 60;
+/// A device that is lost again within this time would go on being lost.
+const BETWEEN_LOSSES: Duration = Duration::from_secs(30);
 
 pub(super) struct Running {
     engine: Engine,
@@ -71,12 +74,23 @@ pub(super) struct Game {
     size: [u32; 2],
     next_title: Instant,
     is_occluded: bool,
+    /// Whether the window gave an image to draw into. A hidden one may not, with no other sign of being hidden.
+    has_image: bool,
+    /// In frames a second.
+    monitor_rate: u32,
+    /// When the device was last lost.
+    lost_at: Option<Instant>,
     is_in_background: bool,
     is_closed: bool,
     wants_screenshot: bool,
     /// Whether the last key that went down was typed into a box.
     was_typing: bool,
     window: Arc<Window>,
+}
+
+fn monitor_rate(window: &Window) -> u32 {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    millihertz.filter(|&rate| rate > 0).map_or(USUAL_MONITOR_RATE, |rate| rate.div_ceil(1000))
 }
 
 fn open_engine(window: &Arc<Window>, launch: &Launch, preferences: &mut Preferences) -> Result<Engine> {
@@ -114,6 +128,9 @@ impl Running {
             size: window.inner_size().into(),
             next_title: Instant::now(),
             is_occluded: false,
+            has_image: true,
+            monitor_rate: USUAL_MONITOR_RATE,
+            lost_at: None,
             is_in_background: false,
             is_closed: false,
             wants_screenshot: false,
@@ -168,7 +185,7 @@ impl Running {
         let Game { preferences, play, .. } = &mut self.game;
         preferences.take_warnings().for_each(|warning| play.mirror.state.chat.note(warning));
         let (size, mode) = (self.game.size, present_mode(self.game.preferences.settings.graphics.present));
-        let (is_hidden, seconds) = (self.game.is_occluded || size.contains(&0), self.record()?);
+        let (is_hidden, seconds) = (self.game.is_occluded || !self.game.has_image || size.contains(&0), self.record()?);
         if let Some(recorder) = recorder.filter(|_| self.game.play.place().is_some()) {
             recorder.add(&self.engine.sight.shot, seconds);
         }
@@ -191,12 +208,13 @@ impl Running {
             game.play.mirror.state.chat.note(saved.unwrap_or_else(|why| format!("{why:#}")));
         }
         engine.help_loading(LOADING_TIME);
-        let cap = game.preferences.settings.graphics.cap(game.is_in_background);
+        let paced = engine.renderer.needs_pacing().then_some(game.monitor_rate);
+        let cap = game.preferences.settings.graphics.cap(game.is_in_background).into_iter().chain(paced).min();
         game.pace.keep_to(if is_hidden { Some(HIDDEN_FPS) } else { cap });
         engine.begin()?.inspect(|gpu| game.pace.add_gpu(gpu));
-        if !is_hidden {
+        if !game.is_occluded && !size.contains(&0) {
             let _waiting = trace::job("wait for the window");
-            engine.renderer.wait_for_window(size, mode)?;
+            game.has_image = engine.renderer.wait_for_window(size, mode)?;
         }
         Ok(())
     }
@@ -222,6 +240,18 @@ impl Running {
             keyboard.stop_autorun();
         }
         play.ensure_started().map(|()| play.seconds)
+    }
+
+    /// Has a device that was lost opened again, as after a driver's reset. Any other error is passed on.
+    pub(super) fn recover(&mut self, error: anyhow::Error) -> Result<()> {
+        let (game, now) = (&mut self.game, Instant::now());
+        let is_lost = matches!(error.downcast_ref(), Some(RenderError::DeviceLost));
+        if !is_lost || game.lost_at.replace(now).is_some_and(|then| now < then + BETWEEN_LOSSES) {
+            return Err(error);
+        }
+        game.preferences.warnings.push("The graphics device was lost, and has been opened again.".into());
+        game.next_launch = Some(game.launch.clone());
+        Ok(())
     }
 
     /// With other files or another device, if that has been asked for.

@@ -91,8 +91,12 @@ impl Running {
     }
 
     fn retitle(&mut self) {
-        let (Game { play, pace, window, next_title, .. }, now) = (&mut self.game, Instant::now());
+        let (Game { play, pace, window, next_title, monitor_rate, .. }, now) = (&mut self.game, Instant::now());
         if now >= *next_title {
+            // Wayland does not say when a window goes to another monitor.
+            if self.engine.renderer.needs_pacing() {
+                *monitor_rate = super::monitor_rate(window);
+            }
             let place = play.place().map(|place| place.to_string()).unwrap_or_default();
             let loading = if self.engine.world.is_loaded() && !place.is_empty() { "" } else { " - loading" };
             let own = play.mirror.state.own().filter(|_| play.mirror.state.source.forgets());
