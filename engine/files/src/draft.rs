@@ -79,10 +79,12 @@ impl Draft {
         self.names.is_none()
     }
 
-    /// Keeps it without replacing anything, and says where if that is not its path.
-    pub fn set_aside(mut self) -> Option<PathBuf> {
+    /// Keeps it without replacing anything. If that is not at its `path`, it warns of where, and gives that place.
+    pub fn set_aside(mut self, path: &Path) -> Option<PathBuf> {
         self.appear_if_new();
-        self.names?.0.keep().ok()
+        let kept = self.names?.0.keep().ok()?;
+        tracing::warn!("{} is left as it was; what this run wrote is in {}", path.display(), kept.display());
+        Some(kept)
     }
 
     /// Waits until the disk has taken every byte. Some only then say that they are full.

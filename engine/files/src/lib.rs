@@ -19,6 +19,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.finish()
 }
 
+/// The context for an error in writing a file.
+pub fn cannot_write(path: &Path) -> String {
+    format!("could not write {}", path.display())
+}
+
 /// Fails now if a [`Draft`] of `path` would later, and changes nothing.
 pub fn ensure_writable(path: &Path) -> io::Result<()> {
     // A pipe's reader would take its closing for the end.

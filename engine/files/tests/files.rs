@@ -33,7 +33,7 @@ fn the_old_file_stays_until_the_new_one_is_finished() {
     new.finish().unwrap();
     assert_eq!((held().as_str(), count(&folder)), ("new", 1));
 
-    let aside = draft(&path, "aside").set_aside().unwrap();
+    let aside = draft(&path, "aside").set_aside(&path).unwrap();
     assert!(held() == "new" && fs::read(aside).unwrap() == b"aside");
 }
 

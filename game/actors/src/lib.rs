@@ -5,7 +5,6 @@
 
 mod actor;
 mod actors;
-mod crowd;
 mod cues;
 mod effects;
 mod errand;
@@ -23,7 +22,6 @@ mod statics;
 mod tints;
 
 pub use actors::Actors;
-pub use crowd::crowd;
 pub use event::{Creation, Event, Figure, Holder, Journey, Sound, SoundRequest};
 
 pub use storm_animation::{Command, Motion, command};

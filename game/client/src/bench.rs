@@ -1,35 +1,26 @@
 //! `portalstorm bench`: scripted flights, timed.
 
 mod ab;
-mod hash;
-mod limit;
-mod measure;
 mod options;
-mod population;
-mod report;
-mod samples;
-mod scenes;
 mod screen;
-mod table;
-mod turns;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use storm_jobs::Pool;
+use storm_launch::Launch;
+use storm_measure::FlightRecorder;
+use storm_measure::bench::{Bench, Conditions, Scene, Screen};
+use storm_settings::name_of;
 
-use self::measure::{Bench, Outcome};
 use self::options::Options;
-use self::report::Report;
-use self::scenes::Scene;
-use self::screen::Screen;
-use self::turns::Turns;
-use crate::cli::Common;
-use crate::flight::{Recorder, Track};
-use crate::launch::Launch;
+use self::screen::BenchWindow;
+use crate::common::Common;
+use crate::program::Program;
 use crate::replay::Survey;
-use crate::{Program, output};
+use crate::settings::present_mode;
+use crate::{output, values};
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -39,13 +30,13 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     options: Options,
     /// Also write a row for each frame
-    #[arg(long, value_name = "F.csv", value_parser = crate::cli::output())]
+    #[arg(long, value_name = "F.csv", value_parser = values::output())]
     csv: Option<PathBuf>,
     /// Also draw the frame's job graph for Graphviz, with median times and the critical path
-    #[arg(long, value_name = "F.dot", value_parser = crate::cli::output())]
+    #[arg(long, value_name = "F.dot", value_parser = values::output())]
     graph: Option<PathBuf>,
     /// Also write one scene's flight, for --flight
-    #[arg(long, value_name = "FILE", value_parser = crate::cli::output(), conflicts_with_all = ["sweep", "flight"])]
+    #[arg(long, value_name = "FILE", value_parser = values::output(), conflicts_with_all = ["sweep", "flight"])]
     record_flight: Option<PathBuf>,
 }
 
@@ -56,10 +47,13 @@ enum Comparison {
 }
 
 fn open_launch(common: &Common, scenes: &[Scene]) -> Result<Launch> {
-    let suits_any_files = scenes.iter().all(|scene| matches!(scene, Scene::Place | Scene::Replay | Scene::Recorded));
+    let suits_any_files = !scenes.iter().any(Scene::is_in_demo);
     let files = if suits_any_files { common.files.clone() } else { common.files.or_demo() };
-    let launch = Launch::open(&Common { files, ..common.clone() })?;
-    ensure!(launch.is_demo || suits_any_files, "that scene is in the demo world; with --dat-dir, use --at PLACE");
+    let launch = Common { files, ..common.clone() }.launch()?;
+    ensure!(
+        launch.provenance.is_demo || suits_any_files,
+        "that scene is in the demo world; with --dat-dir, use --at PLACE"
+    );
     Ok(launch)
 }
 
@@ -69,48 +63,45 @@ fn survey(path: &Path, common: &Common) -> Result<Vec<String>> {
     Ok(Survey::before_playing(path, &common.interrupt)?.warnings)
 }
 
-pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>) -> Result<()> {
+/// `cli` is the whole command line's parser.
+pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>, cli: clap::Command) -> Result<()> {
     let Arguments { comparison, options, csv, graph, record_flight } = arguments;
     if let Some(Comparison::Ab(arguments)) = comparison {
-        return ab::run(common, arguments);
+        return ab::run(common, arguments, cli);
     }
-    let (scenes, track) = (options.scenes(common)?, options.flight.as_deref().map(Track::read).transpose()?);
+    let scenes = options.scenes(common)?;
     ensure!(record_flight.is_none() || scenes.len() == 1, "--record-flight takes one scene; choose it with --scene");
     // A bad path shows before the run, and a run that fails leaves the last one's files as they were.
     for path in [csv, graph, record_flight].into_iter().flatten() {
         output::ensure_writable(path)?;
     }
     let warnings = options.replay.as_deref().map(|path| survey(path, common)).transpose()?.unwrap_or_default();
-    let screen = options.window.then(|| Screen::open(options.size)).transpose()?;
-    let launch = open_launch(common, &scenes)?;
-    let mut bench = Bench {
-        options,
-        graphics: options.graphics(common),
-        track: track.map(Arc::new),
-        allocator: program.allocator,
-        screen,
-        turns: Turns::from_environment(),
-        keeps_shots: record_flight.is_some(),
-        warnings,
-    };
+    let shared = options.for_all_scenes(common, record_flight.is_some());
+    let window = options.window.then(|| BenchWindow::open(shared.size, present_mode(shared.graphics.present)));
+    let screen = window.transpose()?.map(|window| Box::new(window) as Box<dyn Screen>);
+    let (launch, mut bench) = (open_launch(common, &scenes)?, Bench::new(shared, program.allocator, screen));
+    bench.warnings = warnings;
 
-    let mut outcomes: Vec<Outcome> = Vec::new();
-    for &scene in &scenes {
+    for scene in &scenes {
         for workers in options.worker_counts(launch.pool.workers()) {
             let launch = Launch { pool: Arc::new(Pool::new(workers)), ..launch.clone() };
-            outcomes.push(launch.undisturbed(|| bench.measure(&launch, scene))?);
+            launch.undisturbed(|| scene.measure(&mut bench, &launch))?;
         }
     }
-    output::report(common.json, &Report::new(program.commit, &launch, &bench, &outcomes))?;
+    let conditions = Conditions {
+        commit: program.commit,
+        has_place: common.at.is_some(),
+        file: options.replay.as_ref().or(options.flight.as_ref()).map(|path| path.display().to_string()),
+        quality: common.quality.as_ref().map(name_of),
+        is_traced: common.trace.is_some(),
+    };
+    output::report(common.json, &bench.report(&launch, conditions))?;
 
-    let titled =
-        |Outcome { scene, diagram, .. }: &Outcome| format!("// {}, workers: {}\n{diagram}", scene.name, scene.workers);
-    let csv = csv.as_deref().map(|path| samples::csv(&outcomes).map(|rows| (path, rows))).transpose()?;
-    let graph = graph.as_deref().map(|path| (path, outcomes.iter().map(titled).collect::<String>().into_bytes()));
-    output::save(csv.into_iter().chain(graph))?;
+    let csv = csv.as_deref().map(|path| bench.csv().map(|rows| (path, rows))).transpose()?;
+    output::save(csv.into_iter().chain(graph.as_deref().map(|path| (path, bench.diagrams().into_bytes()))))?;
     if let Some(path) = record_flight {
-        let mut recorder = Recorder::new(path)?;
-        outcomes[0].shots.iter().for_each(|shot| recorder.add(shot, scenes[0].step()));
+        let mut recorder = FlightRecorder::new(path)?;
+        bench.shots().for_each(|shot| recorder.add(shot, scenes[0].step()));
         recorder.finish()?;
     }
     Ok(())

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use storm_launch::Interrupt;
 use storm_net::{Action, Choice, Connection, Event, Phase, Request};
 use storm_state::{one_line, printable};
 
-use crate::cli::Common;
+use crate::common::Common;
 use crate::credentials::{Credentials, DEFAULT_SERVER};
-use crate::interrupt::Interrupt;
 use crate::output;
 use crate::traffic::Report;
 use crate::window::{self, Opening};

@@ -3,20 +3,11 @@
 use storm_render::{Options, RenderError, Renderer};
 use storm_settings::Graphics;
 
-use crate::cli::Common;
-
-/// As the command line says.
-pub(crate) fn options(common: &Common) -> Options {
-    let mut options = Options::default();
-    (options.device, options.validate) = (common.gpu.clone(), common.validate);
-    (options.samples, options.anisotropy) = (common.msaa.unwrap_or(1), common.anisotropy.unwrap_or(1));
-    options.cache = Some(storm_config::cache_folder());
-    options
-}
+use crate::common::Common;
 
 /// As settings say that the command line has already overridden.
 pub(crate) fn options_from(graphics: &Graphics, common: &Common) -> Options {
-    let mut options = options(common);
+    let mut options = common.rendering();
     (options.samples, options.anisotropy) = (graphics.msaa, graphics.anisotropy);
     options.device = Some(graphics.gpu.clone()).filter(|name| !name.is_empty());
     options

@@ -7,12 +7,12 @@ use serde::Serialize;
 use storm_config::{FileOptions, SettingsFile};
 use storm_dat::{Dat, Dats};
 use storm_jobs::Pool;
+use storm_launch::Build;
 use storm_render::{DeviceReport, Options, Renderer};
 use storm_settings::Graphics;
 use storm_world::Land;
 
-use crate::build::Build;
-use crate::cli::Common;
+use crate::common::Common;
 use crate::settings::Settings;
 use crate::{device, fatal, output};
 
@@ -56,7 +56,7 @@ impl From<&Dat> for File {
 #[derive(Default, Serialize)]
 struct Report {
     #[serde(flatten)]
-    origin: Build,
+    build: Build,
     devices: Vec<Device>,
     /// The one that would be used.
     device: Option<String>,
@@ -109,7 +109,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Build { version, commit, system, cores } = &self.origin;
+        let Build { version, commit, system, cores } = &self.build;
         writeln!(out, "Portalstorm {version} ({commit}) on {system}, {cores} cores")?;
         for Device { name, driver, vulkan, memory_mb, subpixel_bits, missing, .. } in &self.devices {
             let chosen = if self.device.as_ref() == Some(name) { " (in use)" } else { "" };
@@ -134,7 +134,7 @@ impl fmt::Display for Report {
 pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
     let file = SettingsFile::usual();
     let mut report = Report {
-        origin: Build::new(commit),
+        build: Build::new(commit),
         settings: file.path().display().to_string(),
         log: fatal::log_path().display().to_string(),
         ..Default::default()
@@ -142,7 +142,7 @@ pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
     let settings: Settings;
     (settings, report.warnings) = report.attempt(file.load()).unwrap_or_default();
     report.graphics = settings.graphics.clone();
-    let mut options = device::options(common);
+    let mut options = common.rendering();
     options.device = options.device.or(Some(settings.graphics.gpu).filter(|name| !name.is_empty()));
     report.examine_devices(options, common);
     match report.attempt(common.files.open_unless_demo()) {

@@ -1,34 +1,28 @@
-//! An Asheron's Call client built for frame rate: the command line, the window and the frame graph.
+//! An Asheron's Call client built for frame rate: the command line and the window.
 
-mod allocator;
 mod bench;
-mod camera;
 mod check;
 mod cli;
+mod common;
 mod connect;
 mod credentials;
 mod desktop;
 mod device;
 mod doctor;
-
-mod build;
 mod fatal;
-mod flight;
-mod interrupt;
-mod launch;
-mod launcher;
 mod output;
 mod password;
-mod percentiles;
 mod pictures;
 mod places;
+mod program;
 mod render;
 mod replay;
-mod route;
 mod settings;
+mod signals;
 mod tour;
 mod trace;
 mod traffic;
+mod values;
 mod walk;
 mod window;
 
@@ -38,17 +32,8 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow};
 use clap::CommandFactory;
 
-pub use crate::allocator::CountingAllocator;
-use crate::cli::{Cli, Command, Line};
-
-/// What only the executable knows of itself.
-#[derive(Clone, Copy)]
-pub struct Program<'a> {
-    /// Its global allocator.
-    pub allocator: &'a CountingAllocator,
-    /// The commit that it was built from.
-    pub commit: &'static str,
-}
+use crate::cli::{Cli, Command, CommandLine};
+pub use crate::program::Program;
 
 /// Does what the command line says.
 ///
@@ -59,7 +44,7 @@ pub unsafe fn run(program: Program<'_>) -> ExitCode {
     let inherited = unsafe { password::take_from_environment() };
     let arguments: Vec<_> = std::env::args_os().collect();
     let is_unattended = arguments.iter().any(|word| word == "--json" || word == "--headless");
-    let line = Line::read(arguments, inherited.as_deref());
+    let line = CommandLine::read(arguments, inherited.as_deref());
     if line.is_secret {
         password::hide_arguments();
     }
@@ -97,7 +82,7 @@ fn traced(mut cli: Cli, log: Option<std::fs::File>, mut password: Option<String>
         password = password::ask(&options.account)?;
     }
     let (interrupt, common) = (cli.common.interrupt.clone(), &mut cli.common);
-    interrupt.listen()?;
+    signals::listen(interrupt.clone())?;
     let (probes, trace) = trace::start(common.trace.as_deref(), log)?;
     common.probes = probes;
     common.probe.iter().for_each(|&probe| common.probes.switch(probe, true));
@@ -107,15 +92,15 @@ fn traced(mut cli: Cli, log: Option<std::fs::File>, mut password: Option<String>
     outcome.and(trace.map_or(Ok(()), |trace| trace.finish(has_failed)))
 }
 
-fn dispatch(Cli { common, command, play }: Cli, password: Option<String>, program: Program<'_>) -> Result<()> {
+fn dispatch(Cli { common, command, window }: Cli, password: Option<String>, program: Program<'_>) -> Result<()> {
     match command {
-        None => window::run(&common, &play, window::Opening::Offline),
+        None => window::run(&common, &window, window::Opening::Offline),
         Some(Command::Connect(options)) => connect::run(&common, &options, password),
         Some(Command::Replay(options)) => replay::run(&common, &options),
         Some(Command::Render(options)) => render::run(&common, &options),
         Some(Command::Check(options)) => check::run(&common, &options),
         Some(Command::Walk(options)) => walk::run(&common, &options),
-        Some(Command::Bench(options)) => bench::run(&common, &options, program),
+        Some(Command::Bench(options)) => bench::run(&common, &options, program, Cli::command()),
         Some(Command::Doctor) => doctor::run(&common, program.commit),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();

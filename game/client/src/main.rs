@@ -2,7 +2,8 @@
 
 use std::process::ExitCode;
 
-use portalstorm::{CountingAllocator, Program};
+use portalstorm::Program;
+use storm_measure::CountingAllocator;
 
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator::new();

@@ -5,9 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use storm_files::Draft;
+use storm_files::{Draft, cannot_write};
 
 /// Prints a command's result: as one JSON object, or else for people.
 pub(crate) fn report(as_json: bool, result: &(impl Serialize + Display)) -> Result<()> {
@@ -16,11 +15,6 @@ pub(crate) fn report(as_json: bool, result: &(impl Serialize + Display)) -> Resu
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
-}
-
-/// The context for an error in writing a file.
-pub(crate) fn cannot_write(path: &Path) -> String {
-    format!("could not write {}", path.display())
 }
 
 /// Lets a bad path show before the work is done, and changes nothing.
@@ -45,24 +39,8 @@ pub(crate) fn save<'a>(files: impl IntoIterator<Item = (&'a Path, Vec<u8>)>) -> 
     drafts.into_iter().try_for_each(|(path, draft)| draft.finish().with_context(|| cannot_write(path)))
 }
 
-/// Keeps what a run wrote before it failed, but not in place of an older file.
-pub(crate) fn set_aside(draft: Draft, path: &Path) {
-    if let Some(kept) = draft.set_aside() {
-        tracing::warn!("{} is left as it was; what this run wrote is in {}", path.display(), kept.display());
-    }
-}
-
 /// Says something on standard error.
 pub(crate) fn note(message: impl Display) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// A bar on standard error, if that is a terminal.
-pub(crate) fn progress(what: &str, steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{prefix} {bar:40} {pos}/{len}").expect("the template is sound");
-    ProgressBar::new(steps)
-        .with_style(style)
-        .with_prefix(what.to_owned())
-        .with_finish(indicatif::ProgressFinish::AndClear)
 }

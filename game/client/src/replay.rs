@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
+use storm_launch::Interrupt;
 use storm_link::Replay;
 use storm_net::{Checks, Recording, RecordingError, Summary};
 
-use crate::traffic::Report;
-
-use crate::cli::Common;
-use crate::interrupt::Interrupt;
+use crate::common::Common;
 use crate::output;
+use crate::traffic::Report;
 use crate::window::{self, Opening};
 
 #[derive(clap::Args)]

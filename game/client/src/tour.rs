@@ -7,13 +7,12 @@ use std::time::Instant;
 use anyhow::Result;
 use serde::Serialize;
 use storm_config::Provenance;
+use storm_launch::{Launch, aim, behind_player};
+use storm_measure::{Percentiles, Route};
 use storm_render::{Delivery, Picture};
 use storm_settings::DEFAULT_FOV;
 
-use crate::camera::{aim, behind_player};
-use crate::launch::Launch;
-use crate::percentiles::Percentiles;
-use crate::route::Flight;
+use crate::common::Common;
 use crate::{output, pictures};
 
 const FRAMES: u16 = 60;
@@ -29,50 +28,51 @@ struct Report {
     frame_ms: Percentiles,
     picture: &'static str,
     #[serde(flatten)]
-    source: Provenance,
+    provenance: Provenance,
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [width, height] = FLIGHT_SIZE;
-        writeln!(formatter, "{} frames of {width}x{height} on {}, in {}", self.frames, self.device, self.source)?;
+        writeln!(formatter, "{} frames of {width}x{height} on {}, in {}", self.frames, self.device, self.provenance)?;
         writeln!(formatter, "CPU for a frame: {}\nwhole frame:     {}", self.cpu_ms, self.frame_ms)?;
         write!(formatter, "saved {}", self.picture)
     }
 }
 
-pub(crate) fn run(launch: &Launch, why: impl fmt::Display) -> Result<()> {
+pub(crate) fn run(common: &Common, launch: &Launch, why: impl fmt::Display) -> Result<()> {
     output::note(format_args!("There is no display, so here is a short tour offscreen ({why})."));
-    output::ensure_free(Path::new(PICTURE), launch.common.trace.as_deref())?;
+    output::ensure_free(Path::new(PICTURE), common.trace.as_deref())?;
     output::ensure_writable(Path::new(PICTURE))?;
-    let (picture, report) = launch.undisturbed(|| fly(launch))?;
+    let (picture, report) = launch.undisturbed(|| fly(common, launch))?;
     pictures::save_png(Path::new(PICTURE), picture.size, &picture.rgba)?;
-    output::report(launch.common.json, &report)
+    output::report(common.json, &report)
 }
 
-fn fly(launch: &Launch) -> Result<(Picture, Report)> {
-    let mut engine = launch.offscreen(&launch.render_options())?;
+fn fly(common: &Common, launch: &Launch) -> Result<(Picture, Report)> {
+    let mut engine = launch.offscreen(&launch.rendering)?;
     launch.arrive(&mut engine, &launch.start)?;
     let (picture, _) = behind_player(launch, &mut engine, DEFAULT_FOV, PICTURE_SIZE)?;
 
     let camera = aim(&mut engine, &launch.start, None, DEFAULT_FOV, FLIGHT_SIZE)?;
-    let name = launch.common.at.map_or(launch.is_demo.then_some("town"), |at| at.name);
-    let mut flight = Flight::along_route(camera.eye, name, FLIGHT_SIZE);
+    let name = common.at.map_or(launch.provenance.is_demo.then_some("town"), |at| at.name);
+    let mut route = Route::named(camera.eye, name);
+    route.size = FLIGHT_SIZE;
     let (mut cpu, mut whole) = (Vec::new(), Vec::new());
     for frame in 0..FRAMES {
-        launch.common.interrupt.check()?;
+        common.interrupt.check()?;
         let begun = Instant::now();
         engine.begin()?;
-        flight.progress = f32::from(frame) / f32::from(FRAMES);
+        route.progress = f32::from(frame) / f32::from(FRAMES);
         let recording = Instant::now();
-        engine.record(&mut flight)?;
+        engine.record(&mut route)?;
         cpu.push(recording.elapsed().as_secs_f64() * 1e3);
         engine.renderer.deliver(Delivery::Offscreen)?;
         whole.push(begun.elapsed().as_secs_f64() * 1e3);
-        engine.load_around(flight.eye.cell)?;
+        engine.load_around(route.eye.cell)?;
     }
     engine.ensure_valid()?;
-    let (device, source) = (engine.renderer.device().name.clone(), launch.source.clone());
+    let (device, provenance) = (engine.renderer.device().name.clone(), launch.provenance.clone());
     let (cpu_ms, frame_ms) = (Percentiles::of(cpu), Percentiles::of(whole));
-    Ok((picture, Report { device, frames: FRAMES, cpu_ms, frame_ms, picture: PICTURE, source }))
+    Ok((picture, Report { device, frames: FRAMES, cpu_ms, frame_ms, picture: PICTURE, provenance }))
 }

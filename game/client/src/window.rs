@@ -16,7 +16,9 @@ mod sound;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use storm_launch::Launch;
 use storm_link::Replay;
+use storm_measure::FlightRecorder;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -26,11 +28,9 @@ use winit::window::{Fullscreen, Window, WindowId};
 pub(crate) use self::options::Options;
 use self::preferences::Preferences;
 use self::running::Running;
-use crate::cli::Common;
+use crate::common::Common;
 use crate::credentials::Credentials;
 use crate::desktop::{self, NoDesktop};
-use crate::flight::Recorder;
-use crate::launch::Launch;
 use crate::tour;
 
 /// What the window starts with.
@@ -42,11 +42,12 @@ pub(crate) enum Opening {
 }
 
 struct App<'a> {
+    common: &'a Common,
     options: &'a Options,
     /// Until the platform allows a window.
     start: Option<(Launch, Preferences, Opening)>,
     running: Option<Running>,
-    recorder: Option<Recorder>,
+    recorder: Option<FlightRecorder>,
     outcome: Result<()>,
 }
 
@@ -68,7 +69,7 @@ impl App<'_> {
         let attributes =
             winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "portalstorm", "portalstorm");
         let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
-        self.running = Some(Running::open(window, launch, preferences, opening, self.options)?);
+        self.running = Some(Running::open(window, launch, preferences, opening, self.common, self.options)?);
         Ok(())
     }
 
@@ -133,19 +134,19 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
     #[cfg(windows)]
     crate::fatal::close_own_console();
     let mut preferences = Preferences::load(common, options)?;
-    let launch = Launch::open(common)?;
+    let launch = common.launch()?;
     let event_loop = match desktop::event_loop() {
         Ok(event_loop) => event_loop,
         Err(NoDesktop::NoDisplay(why)) if matches!(opening, Opening::Offline) => {
             preferences.take_warnings().for_each(drop);
-            return tour::run(&launch, why);
+            return tour::run(common, &launch, why);
         }
         Err(why) if matches!(opening, Opening::Offline) => return Err(why.into()),
         Err(why) => bail!("{why}; --headless needs no window"),
     };
-    let recorder = options.record_flight.as_deref().map(Recorder::new).transpose()?;
+    let recorder = options.record_flight.as_deref().map(FlightRecorder::new).transpose()?;
     let mut app =
-        App { options, start: Some((launch, preferences, opening)), running: None, recorder, outcome: Ok(()) };
+        App { common, options, start: Some((launch, preferences, opening)), running: None, recorder, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
-    app.outcome.and_then(|()| app.recorder.map_or(Ok(()), Recorder::finish))
+    app.outcome.and_then(|()| app.recorder.map_or(Ok(()), FlightRecorder::finish))
 }

@@ -35,7 +35,7 @@ pub struct Files {
     /// Opened.
     pub dats: Arc<Dats>,
     /// Whose they are.
-    pub source: Provenance,
+    pub provenance: Provenance,
 }
 
 /// Which files a result is about.
@@ -135,8 +135,8 @@ impl FileOptions {
     /// Opens the files. A folder that was asked for and is wrong is an error, never a reason to use the demo.
     pub fn open(&self, pool: &Pool) -> Result<Files> {
         if let Some(dats) = self.open_unless_demo()? {
-            let source = Provenance::named(Some(dats.portal().path().display().to_string()));
-            return Ok(Files { dats: Arc::new(dats), source });
+            let provenance = Provenance::named(Some(dats.portal().path().display().to_string()));
+            return Ok(Files { dats: Arc::new(dats), provenance });
         }
         let spinner = indicatif::ProgressBar::new_spinner().with_message("making the demo world");
         spinner.enable_steady_tick(Duration::from_millis(100));
@@ -145,7 +145,7 @@ impl FileOptions {
         let dats = Dats::open(folder.context("could not make the demo world")?)?;
         Ok(Files {
             dats: Arc::new(dats),
-            source: Provenance { is_stand_in: !self.wants_demo(), ..Provenance::named(None) },
+            provenance: Provenance { is_stand_in: !self.wants_demo(), ..Provenance::named(None) },
         })
     }
 }

@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 use storm_jobs::Pool;
 
 pub use life::{Body, Door, Outfit, Population, Portal, Stop, Townsperson, population};
-pub use places::{places, route};
+pub use places::{place, places, route};
 pub use stress::StressScene;
 
 /// How large the files are. The world that can be walked to is the same in both.

@@ -1,5 +1,6 @@
 //! Named places, and walks that start from them.
 
+use storm_geometry::Place;
 use ultraviolet::Vec3;
 
 use crate::dungeon;
@@ -24,6 +25,11 @@ pub fn places() -> &'static [(&'static str, &'static str)] {
         ("forest", "0x9E700025 [96 96 60.005] 1 0 0 0"),
         ("horizon", "0x7A8D0025 [96 96 560.005] 0.21644 0 0 -0.976296"),
     ]
+}
+
+/// One of [`places`].
+pub fn place(name: &str) -> Option<Place> {
+    places().iter().find(|place| place.0 == name)?.1.parse().ok()
 }
 
 /// Round the square, down to the lake and up the north street.

@@ -44,8 +44,8 @@ fn describe(dat: &Dat) -> Result<FileInfo> {
 
 pub(crate) fn info(files: &[&Dat], out: &mut Output) -> Result<()> {
     let files = files.iter().copied().map(describe).collect::<Result<Vec<_>>>()?;
-    out.print(&BTreeMap::from([("files", &files)]), |out, source| {
-        writeln!(out, "{source}")?;
+    out.print(&BTreeMap::from([("files", &files)]), |out, provenance| {
+        writeln!(out, "{provenance}")?;
         for FileInfo { db, path, bytes, block_size, iteration, records, kinds } in &files {
             let iteration = iteration.map_or("unknown".into(), |total| total.to_string());
             writeln!(out, "{db}: {path}")?;
@@ -114,8 +114,8 @@ pub(crate) fn show(files: &[&Dat], id: u32, out: &mut Output) -> Result<()> {
         || format!("{}: record {} is of an unknown kind; `cat` gives its bytes", dat.path().display(), Id(id));
     let found: Found<AnyRecord> = Found::new(dat, id, dat.decode(&entry)?.with_context(unknown)?);
     let print = || {
-        out.print(&found, |out, source| {
-            serde_json::to_writer_pretty(&mut *out, &Sourced { report: &found, source })?;
+        out.print(&found, |out, provenance| {
+            serde_json::to_writer_pretty(&mut *out, &Sourced { report: &found, provenance })?;
             writeln!(out)
         })
     };

@@ -46,8 +46,8 @@ fn run(args: Args) -> Result<()> {
     args.files.warnings().iter().for_each(|warning| output::note(format_args!("warning: {warning}")));
     let opened = args.files.open(&Pool::new(storm_jobs::cores()))?;
     let files = files(&opened.dats, args.db)?;
-    if opened.source.is_stand_in {
-        output::note(format_args!("note: this is {}", opened.source));
+    if opened.provenance.is_stand_in {
+        output::note(format_args!("note: this is {}", opened.provenance));
     }
     let mut out = Output::new(args.json, opened.clone());
     let outcome = match args.command {

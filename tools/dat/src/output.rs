@@ -20,7 +20,7 @@ pub(crate) struct Sourced<'a, T> {
     #[serde(flatten)]
     pub(crate) report: T,
     #[serde(flatten)]
-    pub(crate) source: &'a Provenance,
+    pub(crate) provenance: &'a Provenance,
 }
 
 impl Output {
@@ -39,12 +39,12 @@ impl Output {
         plain: impl FnOnce(&mut dyn Write, &Provenance) -> io::Result<()>,
     ) -> Result<()> {
         self.ensure_intact()?;
-        let source = &self.files.source;
+        let provenance = &self.files.provenance;
         if self.json {
-            serde_json::to_writer(&mut self.stdout, &Sourced { report, source }).map_err(io::Error::from)?;
+            serde_json::to_writer(&mut self.stdout, &Sourced { report, provenance }).map_err(io::Error::from)?;
             writeln!(self.stdout)?;
         } else {
-            plain(&mut self.stdout, source)?;
+            plain(&mut self.stdout, provenance)?;
         }
         Ok(self.stdout.flush()?)
     }

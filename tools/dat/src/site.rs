@@ -16,7 +16,7 @@ pub(crate) struct Site {
 impl Site {
     /// A name is refused in other files, where it would silently mean some other spot.
     pub(crate) fn cell_in(self, files: &Files) -> Result<CellId> {
-        ensure!(files.source.is_demo || !self.is_demo, "that is a place of the demo world; add --demo");
+        ensure!(files.provenance.is_demo || !self.is_demo, "that is a place of the demo world; add --demo");
         Ok(self.cell)
     }
 }

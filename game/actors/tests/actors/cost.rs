@@ -1,10 +1,11 @@
 //! Allocation, memory and determinism.
 
-use storm_actors::{Creation, Event, crowd};
+use storm_actors::{Creation, Event};
 use storm_assets::Budget;
 use storm_testkit::heap;
 use storm_world::Entity;
 
+use crate::crowd::crowd;
 use crate::records::{Effect, PROBE};
 use crate::scene::{FRAME, PLAYER, Scene, town};
 
@@ -14,7 +15,7 @@ const FILLER_PART: u32 = 0x0100_01EC;
 static ALLOCATOR: heap::Counting = heap::Counting;
 
 fn figures(figures: usize, particles: usize) -> Vec<(u32, Event)> {
-    crowd(&storm_demo::population(), figures, particles, town().position(), |_| town().pose.origin.z)
+    crowd(figures, particles, town().position(), |_| town().pose.origin.z)
 }
 
 fn busy_town(workers: usize, people: usize) -> Scene {

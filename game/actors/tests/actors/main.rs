@@ -2,6 +2,9 @@
 
 mod bits;
 mod cost;
+#[expect(unreachable_pub, reason = "it is the benches' crowd, and public there")]
+#[path = "../../../../tools/measure/src/crowd.rs"]
+mod crowd;
 mod hooks;
 mod movement;
 

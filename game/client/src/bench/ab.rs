@@ -1,20 +1,14 @@
 //! `portalstorm bench ab`: two builds, interleaved, and how each stage has changed.
 
-mod interval;
-mod report;
-mod round;
-
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use clap::CommandFactory;
 use clap::parser::ValueSource;
+use storm_measure::ab::{USUAL_ROUNDS, compare};
 
-use self::interval::USUAL_ROUNDS;
-use self::report::{Report, ensure_comparable};
-use super::Options;
-use crate::cli::{Cli, Common};
+use super::options::Options;
+use crate::common::Common;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -32,8 +26,7 @@ pub(super) struct Arguments {
 }
 
 /// The options of this command line that are for the builds. Asking clap means that none can be forgotten here.
-fn handed_on() -> Result<Vec<OsString>> {
-    let mut cli = Cli::command();
+fn handed_on(mut cli: clap::Command) -> Result<Vec<OsString>> {
     let matches = cli.try_get_matches_from_mut(std::env::args_os())?;
     let known = cli.find_subcommand("bench").and_then(|bench| bench.find_subcommand("ab"));
     let given = matches.subcommand_matches("bench").and_then(|bench| bench.subcommand_matches("ab"));
@@ -54,20 +47,9 @@ fn handed_on() -> Result<Vec<OsString>> {
     Ok(words)
 }
 
-pub(super) fn run(common: &Common, arguments: &Arguments) -> Result<()> {
+pub(super) fn run(common: &Common, arguments: &Arguments, cli: clap::Command) -> Result<()> {
     ensure!(common.trace.is_none(), "each run would overwrite the last one's --trace; trace one build by itself");
     arguments.options.scenes(common)?;
-    let (programs, words) = ([arguments.old.as_path(), &arguments.new], handed_on()?);
-    let (mut rounds, bar) = (Vec::new(), output::progress("rounds", arguments.rounds.into()));
-    for round in 0..usize::from(arguments.rounds) {
-        let results = round::run(programs, &words, round % 2, &common.interrupt);
-        // Ctrl+C reaches the builds too, and is then why they failed.
-        rounds.push(common.interrupt.check().and(results)?);
-        if round == 0 {
-            ensure_comparable(&rounds, arguments.rounds)?;
-        }
-        bar.inc(1);
-    }
-    drop(bar);
-    output::report(common.json, &Report::new(programs, &rounds))
+    let Arguments { old, new, rounds, .. } = arguments;
+    output::report(common.json, &compare([old, new], &handed_on(cli)?, *rounds, &common.interrupt)?)
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use storm_render::{Delivery, Overlay, PresentMode};
+use storm_launch::Launch;
+use storm_measure::bench::Screen;
+use storm_render::{Delivery, Overlay, PresentMode, Renderer};
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::error::OsError;
@@ -37,38 +39,47 @@ impl ApplicationHandler for Events {
     }
 }
 
-pub(super) struct Screen {
-    pub(super) window: Arc<Window>,
+pub(super) struct BenchWindow {
+    window: Arc<Window>,
+    mode: PresentMode,
     /// Empty.
     overlay: Overlay,
     events: Events,
     event_loop: EventLoop<()>,
 }
 
-impl Screen {
-    pub(super) fn open(size: [u32; 2]) -> Result<Self> {
+impl BenchWindow {
+    pub(super) fn open(size: [u32; 2], mode: PresentMode) -> Result<Self> {
         let mut event_loop = EventLoop::new().ok().context("there is no display for --window")?;
         let mut events = Events { size, opened: None };
         event_loop.pump_app_events(Some(Duration::ZERO), &mut events);
         let window = events.opened.take().transpose()?.context("could not open a window")?;
         events.size = window.inner_size().into();
-        Ok(Self { window: Arc::new(window), overlay: Overlay::default(), events, event_loop })
+        Ok(Self { window: Arc::new(window), mode, overlay: Overlay::default(), events, event_loop })
+    }
+}
+
+impl Screen for BenchWindow {
+    fn renderer(&self, launch: &Launch) -> Result<Renderer> {
+        Ok(Renderer::for_window(self.window.clone(), &launch.rendering, &launch.pool)?)
     }
 
-    /// Takes in the window's events, and gives its size.
-    pub(super) fn poll(&mut self) -> Result<[u32; 2]> {
+    fn poll(&mut self) -> Result<[u32; 2]> {
         let status = self.event_loop.pump_app_events(Some(Duration::ZERO), &mut self.events);
         ensure!(matches!(status, PumpStatus::Continue), "the window was closed before the bench ended");
         ensure!(!self.events.size.contains(&0), "the window was minimised before the bench ended");
         Ok(self.events.size)
     }
 
-    pub(super) fn delivery(&mut self, mode: PresentMode) -> Delivery<'_> {
-        Delivery::Window { size: self.events.size, mode, overlay: &mut self.overlay }
+    fn mode(&self) -> PresentMode {
+        self.mode
     }
 
-    /// The monitor's period in milliseconds, if the system says.
-    pub(super) fn refresh_ms(&self) -> Option<f64> {
+    fn delivery(&mut self) -> Delivery<'_> {
+        Delivery::Window { size: self.events.size, mode: self.mode, overlay: &mut self.overlay }
+    }
+
+    fn refresh_ms(&self) -> Option<f64> {
         self.window.current_monitor()?.refresh_rate_millihertz().map(|millihertz| 1e6 / f64::from(millihertz))
     }
 }

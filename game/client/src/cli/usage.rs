@@ -7,11 +7,10 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
 
-use super::Cli;
-use crate::launcher;
+use super::{Cli, launcher};
 
 /// A command line that has been read.
-pub(crate) struct Line {
+pub(crate) struct CommandLine {
     pub(crate) cli: Result<Cli, clap::Error>,
     /// Whether it is a launcher's, whose player may have no terminal.
     pub(crate) is_launchers: bool,
@@ -20,7 +19,7 @@ pub(crate) struct Line {
     pub(crate) password: Option<String>,
 }
 
-impl Line {
+impl CommandLine {
     /// With another password `inherited`, a colon in `--account` is part of the name.
     pub(crate) fn read(mut arguments: Vec<OsString>, inherited: Option<&str>) -> Self {
         let mut parser = Cli::command();
@@ -126,8 +125,11 @@ mod tests {
     use super::*;
 
     /// A `+` stands for a space within a word.
-    fn read(line: &str) -> Line {
-        Line::read(["ac"].into_iter().chain(line.split(' ')).map(|word| word.replace('+', " ").into()).collect(), None)
+    fn read(line: &str) -> CommandLine {
+        CommandLine::read(
+            ["ac"].into_iter().chain(line.split(' ')).map(|word| word.replace('+', " ").into()).collect(),
+            None,
+        )
     }
 
     #[track_caller]
@@ -196,7 +198,7 @@ mod tests {
             assert!(said.contains(cause) && !said.contains("SECRET") && read(line).is_secret, "{line}: {said}");
         }
         for line in ["connect host --account bob:SE:CRET", "connect --account=bob:SE:CRET host"] {
-            let Line { cli, password, is_secret, .. } = read(line);
+            let CommandLine { cli, password, is_secret, .. } = read(line);
             assert!(cli.is_ok() && is_secret && password.unwrap() == "SE:CRET");
         }
         assert!(!read("connect host --account bob").is_secret && refusal("rendr").contains("render"));

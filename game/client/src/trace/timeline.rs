@@ -12,14 +12,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result};
 use serde::Serialize;
-use storm_files::Draft;
+use storm_files::{Draft, cannot_write};
 use tracing::field::Field;
 use tracing::span::{Attributes, Id};
 use tracing::{Event, Subscriber};
 use tracing_subscriber::layer::{Context, Layer};
 
 use super::{COUNTER, GPU, numbers};
-use crate::output::{cannot_write, set_aside};
 
 /// About a second of the fastest scenes. Past it, marks are dropped and counted; no thread ever waits for the disk.
 const QUEUE: usize = 1 << 19;
@@ -185,7 +184,7 @@ impl Writer {
         let mut draft = file.into_parts().0;
         match (has_failed, has_frames) {
             (false, _) => draft.finish().with_context(|| cannot_write(&self.path))?,
-            (true, true) => set_aside(draft, &self.path),
+            (true, true) => _ = draft.set_aside(&self.path),
             (true, false) => _ = draft.appear_if_new(),
         }
         if dropped > 0 {

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use storm_settings::{Presenting, Preset, SENSITIVITIES};
 
-use crate::cli::{self, Common};
+use crate::common::Common;
 use crate::settings::Settings;
+use crate::values;
 
 #[derive(Clone, clap::Args)]
 #[group(skip)]
 #[command(next_help_heading = "Window options, which override the settings for one run")]
 pub(crate) struct Options {
     /// The window's size [default: as it was left, or 1280x720]
-    #[arg(long, value_name = "WxH",  value_parser = cli::size)]
+    #[arg(long, value_name = "WxH",  value_parser = values::size)]
     size: Option<[u32; 2]>,
     /// Fill the screen (F11 switches)
     #[arg(long)]
@@ -21,10 +22,10 @@ pub(crate) struct Options {
     #[arg(long)]
     pub(super) fly: bool,
     /// The vertical angle of view
-    #[arg(long, value_name = "DEG", value_parser = cli::field_of_view)]
+    #[arg(long, value_name = "DEG", value_parser = values::field_of_view)]
     fov: Option<f32>,
     /// Draw the world at this share of the window's width and height
-    #[arg(long, value_name = "PERCENT", value_parser = cli::render_scale())]
+    #[arg(long, value_name = "PERCENT", value_parser = values::render_scale())]
     render_scale: Option<u32>,
     /// When frames reach the screen
     #[arg(long, value_name = "MODE", ignore_case = true)]
@@ -36,7 +37,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "PRESET", ignore_case = true)]
     keys: Option<Preset>,
     /// Degrees of turn for each count of the mouse
-    #[arg(long, value_name = "DEG", value_parser = |text: &str| cli::degrees::<f64>(text, SENSITIVITIES))]
+    #[arg(long, value_name = "DEG", value_parser = |text: &str| values::degrees::<f64>(text, SENSITIVITIES))]
     sensitivity: Option<f64>,
     /// Look down when the mouse moves forward
     #[arg(long)]
@@ -48,7 +49,7 @@ pub(crate) struct Options {
     #[arg(long)]
     mute: bool,
     /// Record the camera's flight, for `bench --flight`
-    #[arg(long, value_name = "FILE", value_parser = cli::output())]
+    #[arg(long, value_name = "FILE", value_parser = values::output())]
     pub(super) record_flight: Option<PathBuf>,
 }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use storm_config::SettingsFile;
 
 use super::Options;
-use crate::cli::Common;
+use crate::common::Common;
 use crate::settings::Settings;
 
 /// So that dragging a slider writes the file once.

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use storm_frame::Engine;
+use storm_launch::Launch;
+use storm_measure::FlightRecorder;
 use storm_net::{Choice, Summary};
 use storm_play::Play;
 use storm_render::{Delivery, RenderError, Renderer};
@@ -26,8 +28,7 @@ use super::pace::Pace;
 use super::preferences::Preferences;
 use super::sound::Speakers;
 use super::{Opening, Options, fullscreen, screenshot};
-use crate::flight::Recorder;
-use crate::launch::Launch;
+use crate::common::Common;
 use crate::settings::{Settings, present_mode};
 use crate::traffic::Report;
 use crate::{device, output, trace};
@@ -59,6 +60,8 @@ pub(super) struct Game {
     mouse: Mouse,
     pace: Pace,
     preferences: Preferences,
+    /// The command line's, with the files that were chosen since.
+    common: Common,
     launch: Launch,
     /// What the next frame is to open in its place.
     next_launch: Option<Launch>,
@@ -93,10 +96,15 @@ fn monitor_rate(window: &Window) -> u32 {
     millihertz.filter(|&rate| rate > 0).map_or(USUAL_MONITOR_RATE, |rate| rate.div_ceil(1000))
 }
 
-fn open_engine(window: &Arc<Window>, launch: &Launch, preferences: &mut Preferences) -> Result<Engine> {
-    let options = device::options_from(&preferences.settings.graphics, &launch.common);
+fn open_engine(
+    window: &Arc<Window>,
+    common: &Common,
+    launch: &Launch,
+    preferences: &mut Preferences,
+) -> Result<Engine> {
+    let options = device::options_from(&preferences.settings.graphics, common);
     let for_window = |options: &storm_render::Options| Renderer::for_window(window.clone(), options, &launch.pool);
-    launch.engine(device::open(options, &launch.common, &mut preferences.warnings, for_window)?)
+    launch.engine(device::open(options, common, &mut preferences.warnings, for_window)?)
 }
 
 impl Running {
@@ -105,9 +113,10 @@ impl Running {
         launch: Launch,
         mut preferences: Preferences,
         opening: Opening,
+        common: &Common,
         options: &Options,
     ) -> Result<Self> {
-        let mut engine = open_engine(&window, &launch, &mut preferences)?;
+        let mut engine = open_engine(&window, common, &launch, &mut preferences)?;
         let game = Game {
             play: Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, 0.0)?,
             interface: Interface::default(),
@@ -118,6 +127,7 @@ impl Running {
             mouse: Mouse::default(),
             pace: Pace::new(),
             preferences,
+            common: common.clone(),
             launch,
             next_launch: None,
             picker: Picker::default(),
@@ -162,7 +172,7 @@ impl Running {
         self.speakers.follow(*sound);
         let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
         if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {
-            engine.renderer.change_quality(&device::options_from(graphics, &game.launch.common), &game.launch.pool)?;
+            engine.renderer.change_quality(&device::options_from(graphics, &game.common), &game.launch.pool)?;
         }
         if old.fullscreen != graphics.fullscreen {
             game.window.set_fullscreen(fullscreen(graphics.fullscreen));
@@ -174,11 +184,11 @@ impl Running {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.game.is_closed || self.game.launch.common.interrupt.is_raised()
+        self.game.is_closed || self.game.common.interrupt.is_raised()
     }
 
     /// Draws a frame, then does all the waiting for the next, so that its input is as fresh as can be.
-    pub(super) fn frame(&mut self, recorder: Option<&mut Recorder>) -> Result<()> {
+    pub(super) fn frame(&mut self, recorder: Option<&mut FlightRecorder>) -> Result<()> {
         if let Some(before) = self.game.preferences.take_change() {
             self.apply_settings(Some(before))?;
         }
@@ -263,7 +273,7 @@ impl Running {
         // A window has one swapchain at a time.
         drop((engine, speakers));
         game.preferences.save_now();
-        let mut engine = open_engine(&game.window, &launch, &mut game.preferences)?;
+        let mut engine = open_engine(&game.window, &game.common, &launch, &mut game.preferences)?;
         if launch.folder() == game.launch.folder() {
             engine.time = time;
             game.play.move_into(&mut engine.world)?;
@@ -276,14 +286,14 @@ impl Running {
 
     /// Logs off, and with `--json` says what the server sent.
     pub(super) fn close(self, is_sound: bool) -> Result<()> {
-        let Game { play, mut preferences, interface, launch, summary, window, .. } = self.game;
+        let Game { play, mut preferences, interface, common, summary, window, .. } = self.game;
         window.set_visible(false);
         // A change that has just exhausted the device's memory would do so again at every start.
         if is_sound {
             preferences.save_now();
         }
         preferences.take_warnings().for_each(drop);
-        let summary = play.close().or(summary).filter(|_| launch.common.json);
+        let summary = play.close().or(summary).filter(|_| common.json);
         if let Some(why) = interface.lobby.failure {
             bail!("{why}");
         }

@@ -122,7 +122,7 @@ impl Stage {
         let ground = |at: Position| {
             land.terrain(at.cell.landblock()).map_or(0.0, |terrain| terrain.ground(at.point.x, at.point.y).height)
         };
-        for (guid, event) in storm_actors::crowd(&storm_demo::population(), 150, 2000, centre, ground) {
+        for (guid, event) in storm_measure::crowd(150, 2000, centre, ground) {
             actors.apply(guid, event);
         }
         self.crowd = Some((actors, surroundings));

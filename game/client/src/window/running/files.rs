@@ -8,8 +8,7 @@ use storm_config::FileOptions;
 use storm_ui::Folders;
 
 use super::{Game, Running};
-use crate::cli::Common;
-use crate::launch::Launch;
+use crate::common::Common;
 
 const FILE_CHECK_PERIOD: Duration = Duration::from_secs(1);
 
@@ -29,7 +28,7 @@ impl Running {
         let Game { launch, preferences, sheet, .. } = &mut self.game;
         sheet.status.devices.clear();
         sheet.status.folders = Folders {
-            game: (!launch.is_demo).then(|| launch.folder().display().to_string()),
+            game: (!launch.provenance.is_demo).then(|| launch.folder().display().to_string()),
             settings: preferences.file.path().with_file_name("").display().to_string(),
             log: crate::fatal::log_path().display().to_string(),
             is_picking: false,
@@ -51,7 +50,7 @@ impl Game {
                 .warnings
                 .push(format!("{} has changed on disk, and is read again as soon as it is whole", path.display()));
         }
-        self.next_launch = Launch::open(&self.launch.common).ok().or(self.next_launch.take());
+        self.next_launch = self.common.launch().ok().or(self.next_launch.take());
         self.is_awaiting_files = self.next_launch.is_none();
     }
 
@@ -71,13 +70,10 @@ impl Game {
 
     pub(super) fn open_folder(&mut self, folder: PathBuf) {
         let (folder, menu) = (std::path::absolute(&folder).unwrap_or(folder), &mut self.interface.menu);
-        match Launch::open(&Common {
-            files: FileOptions::at(folder.clone()),
-            at: None,
-            weather: None,
-            ..self.launch.common.clone()
-        }) {
+        let common = Common { files: FileOptions::at(folder.clone()), at: None, weather: None, ..self.common.clone() };
+        match common.launch() {
             Ok(launch) => {
+                self.common = common;
                 (self.preferences.settings.dat_dir, self.next_launch) = (Some(folder), Some(launch));
                 (menu.is_open, menu.complaint) = (false, None);
             }

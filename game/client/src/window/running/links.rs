@@ -31,11 +31,11 @@ impl Game {
     pub(super) fn connect(&mut self, server: String, account: String, password: String) -> Result<()> {
         let choice =
             self.choice.clone().filter(|(named, _)| *named == account).map_or(Choice::Ask, |(_, choice)| choice);
-        let credentials = Credentials { server, account, password, choice, summarise: self.launch.common.json };
+        let credentials = Credentials { server, account, password, choice, summarise: self.common.json };
         // The demo's versions would mean nothing to a server.
-        let connection = credentials.open((!self.launch.is_demo).then_some(&self.launch.land.dats))?;
+        let connection = credentials.open((!self.launch.provenance.is_demo).then_some(&self.launch.land.dats))?;
         drop(self.play.join(Box::new(connection)));
-        if self.launch.is_demo {
+        if self.launch.provenance.is_demo {
             self.play
                 .mirror
                 .state

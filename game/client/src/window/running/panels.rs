@@ -133,7 +133,7 @@ impl Running {
 
 impl Game {
     fn teleport(&mut self, typed: String) {
-        let resolve = |asked: PlaceOption| asked.resolve(self.launch.is_demo).map_err(|why| why.to_string());
+        let resolve = |asked: PlaceOption| asked.resolve(self.launch.provenance.is_demo).map_err(|why| why.to_string());
         match typed.parse().and_then(resolve) {
             Ok(place) => {
                 self.keyboard.stop_autorun();

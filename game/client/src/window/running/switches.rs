@@ -21,14 +21,14 @@ pub(super) fn shows(switches: &Switches, view: &str) -> bool {
 
 impl Running {
     pub(super) fn read_switches(&mut self) {
-        let (engine, switches, probes) = (&mut self.engine, &mut self.game.switches, &self.game.launch.common.probes);
+        let (engine, switches, probes) = (&mut self.engine, &mut self.game.switches, &self.game.common.probes);
         switches.culling = culling(engine).map(|(name, is_on)| (name, *is_on)).into();
         switches.views = VIEWS.map(|name| (name, shows(switches, name))).into();
         switches.probes = Probe::value_variants().iter().map(|&probe| (probe.name(), probes.is_on(probe))).collect();
     }
 
     pub(super) fn apply_switches(&mut self) {
-        let (engine, switches, probes) = (&mut self.engine, &self.game.switches, &self.game.launch.common.probes);
+        let (engine, switches, probes) = (&mut self.engine, &self.game.switches, &self.game.common.probes);
         culling(engine).into_iter().zip(&switches.culling).for_each(|((_, is_on), wanted)| *is_on = wanted.1);
         engine.renderer.tints_layers = shows(switches, "stencil layers");
         for (&probe, &(_, is_on)) in Probe::value_variants().iter().zip(&switches.probes) {
