@@ -263,6 +263,20 @@ impl Actor {
         self.origin != Origin::Player && self.facts.holder.is_none() && self.facts.place.is_some()
     }
 
+    pub(crate) fn is_busy(&self, now: f64) -> bool {
+        !self.animator.as_ref().is_none_or(Animator::is_still)
+            || (self.is_free() && !self.trajectory.is_at_rest())
+            || self.facts.holder.is_some()
+            || self.errand.is_some()
+            || self.coming_records.is_some()
+            || self.scale.is_running(now)
+            || !(self.cues.is_empty() && self.scripts.is_empty())
+    }
+
+    pub(crate) fn is_veiled(&self) -> bool {
+        self.has(state::NOT_DRAWN | state::HIDDEN) || self.presence.is_concealed
+    }
+
     /// What a step reads beyond the actor itself, which must have been fetched a while before.
     pub(crate) fn fetch_ahead(&self) {
         prefetch(&*self.facts);

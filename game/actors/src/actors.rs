@@ -5,16 +5,16 @@ use std::sync::Arc;
 use storm_assets::Upload;
 use storm_geometry::{Pose, Position, by_key};
 use storm_jobs::Pool;
-use storm_physics::{Shapes, Space};
+use storm_physics::{PlacementError, Shapes, Space};
+use storm_walker::{Intent, Jump, Player};
 use storm_world::{Live, World, prefetch};
 
 use crate::actor::{Actor, Origin};
-use crate::roster::Roster;
-
 use crate::effects::Effects;
 use crate::loading::Loader;
 use crate::moves::{Move, move_entities, move_obstacles, step_all};
 use crate::player::Driven;
+use crate::roster::Roster;
 use crate::shared::Shared;
 use crate::sounds::Sounds;
 use crate::statics::Statics;
@@ -29,9 +29,9 @@ const WORTH_SHARING: usize = 384;
 
 /// Every object that events have made, and the statics that move or smoke.
 pub struct Actors {
-    pub(crate) roster: Roster,
-    pub(crate) statics: Statics,
-    pub(crate) driven: Option<Driven>,
+    roster: Roster,
+    statics: Statics,
+    driven: Option<Driven>,
     now: f64,
     loader: Loader,
     effects: Effects,
@@ -77,7 +77,6 @@ impl Actors {
                 self.roster.insert(Actor::new(guid, Origin::Event, facts, guid.into()));
             }
             (Event::Remove, _) => self.dismiss(guid),
-
             (Event::Move { .. } | Event::Velocity { .. } | Event::Teleport(_), Some(_)) => {}
             (event, _) => {
                 if let Some(actor) = self.roster.wake(guid) {
@@ -87,7 +86,7 @@ impl Actors {
         }
     }
 
-    pub(crate) fn dismiss(&mut self, guid: u32) {
+    fn dismiss(&mut self, guid: u32) {
         self.departed.extend(self.roster.remove(guid));
     }
 
@@ -96,7 +95,7 @@ impl Actors {
     pub fn advance(&mut self, dt: f32, world: &mut World, space: &mut Space, viewer: Position, pool: &Pool) {
         let dt = if dt > 0.0 { dt.min(LONGEST_FRAME) } else { 0.0 };
         (self.now, self.sounds.listener) = (self.now + f64::from(dt), viewer);
-        self.rouse_statics(world, viewer.cell.landblock());
+        self.statics.update(world, viewer.cell.landblock(), &mut self.roster, &mut self.departed);
         let Self { roster, loader, effects, sounds, moves, prompts, poses, .. } = self;
         let (now, live, player) = (self.now, &mut world.live, self.driven.as_ref().map(|driven| driven.body));
         let shared = &mut Shared { now, live, space, loader, effects, sounds, prompts, poses, player };
@@ -156,7 +155,7 @@ impl Actors {
         uploads: &mut Vec<Upload>,
         pool: &Pool,
     ) {
-        self.rouse_statics(world, viewer.cell.landblock());
+        self.statics.update(world, viewer.cell.landblock(), &mut self.roster, &mut self.departed);
         self.has_started_jobs |=
             self.roster.awake().iter().any(|actor| actor.needs_records || actor.coming_records.is_some());
         while self.has_started_jobs {
@@ -174,6 +173,40 @@ impl Actors {
     /// An object that stands in the scene.
     pub fn figure(&self, guid: u32) -> Option<Figure> {
         self.roster.get(guid)?.figure()
+    }
+
+    /// Whether an object is walking or turning as it was told to.
+    pub fn is_on_errand(&self, guid: u32) -> bool {
+        self.roster.get(guid).is_some_and(|actor| actor.errand.is_some())
+    }
+
+    /// [`Player::advance`] for a player whose body is the object `guid`. Until that has been created and has its
+    /// motion table, or if the dats have none, the player moves at the nominal speeds.
+    ///
+    /// # Errors
+    /// As [`Player::advance`].
+    pub fn drive(
+        &mut self,
+        guid: u32,
+        player: &mut Player,
+        dt: f32,
+        intent: Intent,
+        space: &Space,
+    ) -> Result<Option<Jump>, PlacementError> {
+        if let Some(actor) =
+            self.driven.take_if(|driven| driven.guid != guid).and_then(|old| self.roster.wake(old.guid))
+        {
+            actor.origin = Origin::Event;
+        }
+        let driven = self.driven.get_or_insert(Driven { guid, body: *player.body(), legs: None });
+        driven.drive(self.roster.wake(guid), player, dt, intent, space)
+    }
+
+    /// Leaves an object and what it holds out of the picture, as for a player seen from within, or puts them back.
+    pub fn conceal(&mut self, guid: u32, is_concealed: bool) {
+        if let Some(actor) = self.roster.wake(guid) {
+            actor.presence.is_concealed = is_concealed;
+        }
     }
 }
 

@@ -1,21 +1,16 @@
 //! Emitters as entities. Each part of one is a particle, so portals, culling and sorting treat it like anything else.
 
-use rand::Rng;
 use storm_animation::Emitter;
 use storm_assets::{Look, to_byte};
-use storm_geometry::{Bounds, Pose, Position, finite};
+use storm_geometry::{Bounds, Pose, Position};
 use storm_jobs::Pool;
 use storm_world::{Entity, Live, LivePart};
 use ultraviolet::{Rotor3, Vec3};
 
 use crate::OWN_GUIDS;
-use crate::actor::Actor;
 use crate::loading::Spray;
-use crate::shared::Shared;
 
-/// An object starts no more emitters while it has this many.
-const MOST_EMITTERS_EACH: usize = 128;
-/// Nor does any while there are this many in all.
+/// No more are started while there are this many.
 const MOST_EMITTERS: usize = 1 << 16;
 /// So many finished ones keep their memory for the next, which then allocates nothing.
 const MOST_SPARES: usize = 64;
@@ -68,6 +63,15 @@ fn guid_of(slot: usize) -> u32 {
     OWN_GUIDS.start + slot as u32
 }
 
+/// Where on its owner an emitter hangs.
+pub(crate) struct Mount {
+    pub(crate) position: Position,
+    pub(crate) part: u32,
+    pub(crate) anchor: Pose,
+    pub(crate) offset: Vec3,
+    pub(crate) is_hidden: bool,
+}
+
 #[derive(Default)]
 pub(crate) struct Effects {
     slots: Vec<Option<Effect>>,
@@ -77,6 +81,56 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
+    /// Gives its slot, if there is one and its particles stay within any bounds.
+    pub(crate) fn start(&mut self, spray: &Spray, mount: Mount, seed: u32, now: f64, live: &mut Live) -> Option<usize> {
+        let ((source, model), Mount { position, part, anchor, offset, is_hidden }) = (spray, mount);
+        let radius = model.parts[0].shape.bounds.farthest_from(Vec3::zero());
+        let loose_bounds = source.bounds(offset, radius, None);
+        let slot = loose_bounds.half_size().mag_sq().is_finite().then(|| self.free_slot())??;
+
+        let emitter = match self.slots[slot].take() {
+            Some(Effect { mut emitter, .. }) => {
+                emitter.restart(source.clone(), offset, seed, now, &anchor);
+                emitter
+            }
+            None => Emitter::new(source.clone(), offset, seed, now, &anchor),
+        };
+        let trail = [Bounds::around([anchor.origin]); 2];
+        self.slots[slot] = Some(Effect { emitter, position, part, anchor, loose_bounds, trail, trail_begun: now });
+
+        if live.get(guid_of(slot)).is_none() {
+            live.insert(Entity::new(guid_of(slot), model.clone(), position, Rotor3::identity()));
+        }
+        let entity = live.get_mut(guid_of(slot)).expect("it was just inserted");
+        let dead = LivePart { part: model.parts[0].clone(), look: Look { opacity: 0, ..Look::PLAIN } };
+        entity.set_parts(std::iter::repeat_n(dead, source.capacity()));
+        entity.reach = reach(source.bounds(offset, radius, Some(anchor.rotation)).moved(anchor.origin), position);
+        (entity.model, entity.position, entity.is_hidden, entity.is_lit) = (model.clone(), position, is_hidden, false);
+        Some(slot)
+    }
+
+    /// Takes an emitter to where `anchor` says that its part is. Gives whether it is finished, unless it is endless.
+    pub(crate) fn carry(
+        &mut self,
+        slot: usize,
+        position: Position,
+        anchor: impl FnOnce(u32) -> Pose,
+        is_hidden: bool,
+        now: f64,
+        live: &mut Live,
+    ) -> Option<bool> {
+        let (effect, entity) = self.slots[slot].as_mut().zip(live.get_mut(guid_of(slot)))?;
+        let anchor = anchor(effect.part);
+        if (position, anchor) != (effect.position, effect.anchor) {
+            (entity.position, entity.reach) = (position, effect.follow(position, anchor, now));
+        }
+        entity.is_hidden = is_hidden;
+        (!effect.emitter.is_endless()).then(|| {
+            effect.emitter.advance(now, &anchor);
+            effect.emitter.is_finished(now)
+        })
+    }
+
     pub(crate) fn stop(&mut self, slot: usize, now: f64) {
         self.slots[slot].iter_mut().for_each(|effect| effect.emitter.stop(now));
     }
@@ -126,81 +180,5 @@ impl Effects {
             }
         }
         true
-    }
-}
-
-impl Actor {
-    /// Its index among the actor's. Id 0 is for emitters that no hook will name again.
-    pub(crate) fn emitter(&self, id: u32) -> Option<usize> {
-        self.emitters.iter().position(|emitter| id != 0 && emitter.0 == id)
-    }
-
-    pub(crate) fn destroy_emitter(&mut self, id: u32, shared: &mut Shared<'_>) {
-        if let Some(index) = self.emitter(id) {
-            shared.effects.end(self.emitters.swap_remove(index).1, shared.live);
-        }
-    }
-
-    pub(crate) fn start_emitter(
-        &mut self,
-        id: u32,
-        (source, model): &Spray,
-        part: u32,
-        offset: Vec3,
-        shared: &mut Shared<'_>,
-    ) {
-        let (place, offset, now) = (*self.trajectory.shown(), finite(offset), shared.now);
-        let (position, anchor, seed) = (place.position(), self.anchor(&place, part), self.random.random());
-        let radius = model.parts[0].shape.bounds.farthest_from(Vec3::zero());
-        let loose_bounds = source.bounds(offset, radius, None);
-        let is_possible = loose_bounds.half_size().mag_sq().is_finite() && self.emitters.len() < MOST_EMITTERS_EACH;
-        let Some(slot) = is_possible.then(|| shared.effects.free_slot()).flatten() else { return };
-
-        let emitter = match shared.effects.slots[slot].take() {
-            Some(Effect { mut emitter, .. }) => {
-                emitter.restart(source.clone(), offset, seed, now, &anchor);
-                emitter
-            }
-            None => Emitter::new(source.clone(), offset, seed, now, &anchor),
-        };
-        let trail = [Bounds::around([anchor.origin]); 2];
-        shared.effects.slots[slot] =
-            Some(Effect { emitter, position, part, anchor, loose_bounds, trail, trail_begun: now });
-        self.emitters.push((id, slot));
-
-        if shared.live.get(guid_of(slot)).is_none() {
-            shared.live.insert(Entity::new(guid_of(slot), model.clone(), position, Rotor3::identity()));
-        }
-        let entity = shared.live.get_mut(guid_of(slot)).expect("it was just inserted");
-        let dead = LivePart { part: model.parts[0].clone(), look: Look { opacity: 0, ..Look::PLAIN } };
-        entity.set_parts(std::iter::repeat_n(dead, source.capacity()));
-        entity.reach = reach(source.bounds(offset, radius, Some(anchor.rotation)).moved(anchor.origin), position);
-        (entity.model, entity.position, entity.is_hidden, entity.is_lit) =
-            (model.clone(), position, !self.is_in_scene, false);
-    }
-
-    /// Takes its emitters along, and ends those that are finished. Says whether any needs this in every frame.
-    pub(crate) fn carry_emitters(&mut self, shared: &mut Shared<'_>) -> bool {
-        let (place, mut is_busy) = (*self.trajectory.shown(), false);
-        for index in (0..self.emitters.len()).rev() {
-            let slot = self.emitters[index].1;
-            let Some((effect, entity)) = shared.effects.slots[slot].as_mut().zip(shared.live.get_mut(guid_of(slot)))
-            else {
-                continue;
-            };
-            let (position, anchor) = (place.position(), self.anchor(&place, effect.part));
-            if (position, anchor) != (effect.position, effect.anchor) {
-                (entity.position, entity.reach) = (position, effect.follow(position, anchor, shared.now));
-            }
-            entity.is_hidden = !self.is_in_scene;
-            if !effect.emitter.is_endless() {
-                effect.emitter.advance(shared.now, &anchor);
-                is_busy = true;
-                if effect.emitter.is_finished(shared.now) {
-                    shared.effects.end(self.emitters.swap_remove(index).1, shared.live);
-                }
-            }
-        }
-        is_busy
     }
 }

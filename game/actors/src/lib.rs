@@ -11,19 +11,18 @@ mod errand;
 mod event;
 mod loading;
 mod moves;
-mod roster;
-mod trajectory;
-
 mod player;
 mod presence;
+mod publish;
+mod roster;
 mod shared;
 mod sounds;
 mod statics;
 mod tints;
+mod trajectory;
 
 pub use actors::Actors;
 pub use event::{Creation, Event, Figure, Holder, Journey, Sound, SoundRequest};
-
 pub use storm_animation::{Command, Motion, command};
 
 /// The guids that [`Actors`] gives to emitters and to statics. No server uses them, and events for them are ignored.

@@ -1,6 +1,7 @@
 //! In most frames, most of a crowd only moves. Those moves are a column of their own, so that telling the world of
 //! them fetches no actor from the core that stepped it.
 
+use storm_animation::Animator;
 use storm_geometry::{CellId, Pose, Position};
 use storm_physics::Space;
 use storm_world::{Live, prefetch};
@@ -17,13 +18,31 @@ pub(crate) struct Move {
     pub(crate) body: Option<(CellId, Pose)>,
 }
 
+/// After an actor's step: its move, if there is nothing else to publish. Whatever else changes an actor wakes it first,
+/// which also ends `is_only_moving`.
+fn take_move(actor: &mut Actor, now: f64) -> Option<Move> {
+    actor.presence.is_only_moving = actor.presence.is_only_moving
+        && actor.cues.is_empty()
+        && actor.animator.as_ref().map(Animator::bounds) == actor.presence.origins
+        && actor.is_busy(now);
+    actor.presence.is_only_moving.then(|| {
+        let (changes, shown, body) =
+            (actor.trajectory.take_changes(), actor.trajectory.shown(), actor.trajectory.body());
+        Move {
+            guid: actor.guid,
+            shown: changes.shown.then_some((shown.position(), shown.pose.rotation)),
+            body: changes.body.then_some((body.cell, body.pose)),
+        }
+    })
+}
+
 /// Steps `actors`, and writes the move of each that has nothing else to publish.
 pub(crate) fn step_all(actors: &mut [Actor], moves: &mut [Option<Move>], dt: f32, now: f64, space: &Space) {
     for (index, moved) in moves.iter_mut().enumerate() {
         actors.get(index + 2).inspect(|later| prefetch(*later));
         actors.get(index + 1).inspect(|next| next.fetch_ahead());
         actors[index].step(dt, space);
-        *moved = actors[index].take_move(now);
+        *moved = take_move(&mut actors[index], now);
     }
 }
 

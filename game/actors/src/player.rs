@@ -7,20 +7,47 @@ use storm_physics::{Body, PlacementError, Space, TICK};
 use storm_walker::{Gait, Intent, Jump, Player};
 use ultraviolet::Vec3;
 
-use crate::Actors;
 use crate::actor::{Actor, Origin, play};
 use crate::errand::AS_PLAYER;
 
-/// What [`Actors`] keeps of the player.
+/// What [`Actors`](crate::Actors) keeps of the player.
 pub(crate) struct Driven {
     pub(crate) guid: u32,
     pub(crate) body: Body,
-
     /// Plays the same motions as the body, but in the player's ticks, so that speed does not depend on the frame rate.
     pub(crate) legs: Option<(Animator, (Motion, bool))>,
 }
 
 impl Driven {
+    /// [`Player::advance`], with `actor` as the body if that is there.
+    pub(crate) fn drive(
+        &mut self,
+        mut actor: Option<&mut Actor>,
+        player: &mut Player,
+        dt: f32,
+        intent: Intent,
+        space: &Space,
+    ) -> Result<Option<Jump>, PlacementError> {
+        // Until its own model is there, or if that has no spheres, the player is as large as a human.
+        if let Some(actor) = &actor {
+            let (mut model, is) = (*actor.trajectory.blank(), |bit: u32| actor.facts.behaviour & bit != 0);
+            if !model.has_shape() {
+                model.take_shape(&Body::human());
+            }
+            (model.has_gravity, model.heeds_barriers) = (actor.has(state::GRAVITY), !is(behaviour::PASSES_BARRIERS));
+            player.become_like(&model, space);
+        }
+        player.is_frozen = actor.as_ref().is_some_and(|actor| actor.has(state::FROZEN));
+        let intent = actor.as_mut().and_then(|actor| run_errand(actor, player, intent, dt)).unwrap_or(intent);
+        let result = player.advance_with(dt, intent, space, |gait| self.stride(actor.as_mut()?, gait));
+        self.body = *player.body();
+        if let Some((actor, place)) = actor.zip(player.place()) {
+            (actor.origin, actor.facts.place) = (Origin::Player, Some(place));
+            actor.trajectory.teleport(place);
+        }
+        result
+    }
+
     /// One tick's root motion; `None` where the body has no animation for it.
     fn stride(&mut self, actor: &mut Actor, gait: Gait) -> Option<Vec3> {
         let command = |id: u16, speed: f32| (speed != 0.0).then_some(Command { id, speed });
@@ -51,59 +78,4 @@ fn run_errand(actor: &mut Actor, player: &mut Player, wish: Intent, dt: f32) -> 
     actor.errand = (!errand.is_done).then_some(errand);
     let gait = steering.motion?.forward?.id;
     Some(Intent { forward: 1.0, walk: gait == WALK, ..Intent::default() })
-}
-
-impl Actors {
-    /// Whether an object is walking or turning as it was told to.
-    pub fn is_on_errand(&self, guid: u32) -> bool {
-        self.roster.get(guid).is_some_and(|actor| actor.errand.is_some())
-    }
-
-    /// [`Player::advance`] for a player whose body is the object `guid`. Until that has been created and has its
-    /// motion table, or if the dats have none, the player moves at the nominal speeds.
-    ///
-    /// # Errors
-    /// As [`Player::advance`].
-    pub fn drive(
-        &mut self,
-        guid: u32,
-        player: &mut Player,
-        dt: f32,
-        intent: Intent,
-        space: &Space,
-    ) -> Result<Option<Jump>, PlacementError> {
-        if let Some(actor) =
-            self.driven.take_if(|driven| driven.guid != guid).and_then(|old| self.roster.wake(old.guid))
-        {
-            actor.origin = Origin::Event;
-        }
-        let driven = self.driven.get_or_insert(Driven { guid, body: *player.body(), legs: None });
-
-        let mut actor = self.roster.wake(guid);
-        // Until its own model is there, or if that has no spheres, the player is as large as a human.
-        if let Some(actor) = &actor {
-            let (mut model, is) = (*actor.trajectory.blank(), |bit: u32| actor.facts.behaviour & bit != 0);
-            if !model.has_shape() {
-                model.take_shape(&Body::human());
-            }
-            (model.has_gravity, model.heeds_barriers) = (actor.has(state::GRAVITY), !is(behaviour::PASSES_BARRIERS));
-            player.become_like(&model, space);
-        }
-        player.is_frozen = actor.as_ref().is_some_and(|actor| actor.has(state::FROZEN));
-        let intent = actor.as_mut().and_then(|actor| run_errand(actor, player, intent, dt)).unwrap_or(intent);
-        let result = player.advance_with(dt, intent, space, |gait| driven.stride(actor.as_mut()?, gait));
-        driven.body = *player.body();
-        if let Some((actor, place)) = actor.zip(player.place()) {
-            (actor.origin, actor.facts.place) = (Origin::Player, Some(place));
-            actor.trajectory.teleport(place);
-        }
-        result
-    }
-
-    /// Leaves an object and what it holds out of the picture, as for a player seen from within, or puts them back.
-    pub fn conceal(&mut self, guid: u32, is_concealed: bool) {
-        if let Some(actor) = self.roster.wake(guid) {
-            actor.presence.is_concealed = is_concealed;
-        }
-    }
 }

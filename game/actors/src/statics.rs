@@ -7,7 +7,8 @@ use storm_geometry::{Landblock, ObjectId, Place};
 use storm_world::{Lively, World};
 
 use crate::actor::{Actor, Origin};
-use crate::{Actors, Creation, OWN_GUIDS};
+use crate::roster::Roster;
+use crate::{Creation, OWN_GUIDS};
 
 /// Within so many landblocks of the viewer's, they all come to life.
 const NEAR_RINGS: u32 = 1;
@@ -28,10 +29,11 @@ pub(crate) struct Statics {
     made: u32,
 }
 
-impl Actors {
-    pub(crate) fn rouse_statics(&mut self, world: &World, centre: Landblock) {
+impl Statics {
+    /// Adds those that have come into range of `centre` to the roster, and moves those that have left to `departed`.
+    pub(crate) fn update(&mut self, world: &World, centre: Landblock, roster: &mut Roster, departed: &mut Vec<Actor>) {
         let as_of = Some((centre, world.revision()));
-        if std::mem::replace(&mut self.statics.as_of, as_of) == as_of {
+        if std::mem::replace(&mut self.as_of, as_of) == as_of {
             return;
         }
         let wanted = |landblock: Landblock, landmarks: bool| {
@@ -40,33 +42,33 @@ impl Actors {
             let all = world.block(landblock).filter(|_| is_in_range).map_or(&[][..], |block| &block.lively);
             all.iter().filter(move |lively| is_landmark(lively) == landmarks)
         };
-        let mut roused = std::mem::take(&mut self.statics.roused);
+        let mut roused = std::mem::take(&mut self.roused);
         // A landblock that is loaded again with its rooms has more of them.
         let stale =
             roused.extract_if(|&(landblock, landmarks), guids| wanted(landblock, landmarks).count() != guids.len());
-        stale.flat_map(|(_, guids)| guids).for_each(|guid| self.dismiss(guid));
+        departed.extend(stale.flat_map(|(_, guids)| guids).filter_map(|guid| roster.remove(guid)));
         for block in world.slots().iter().flatten().filter(|block| !block.lively.is_empty()) {
             for landmarks in
                 [true, false].into_iter().filter(|&landmarks| wanted(block.landblock, landmarks).next().is_some())
             {
-                let rouse = || wanted(block.landblock, landmarks).map(|lively| self.rouse(lively)).collect();
+                let rouse = || wanted(block.landblock, landmarks).map(|lively| self.rouse(lively, roster)).collect();
                 roused.entry((block.landblock, landmarks)).or_insert_with(rouse);
             }
         }
-        self.statics.roused = roused;
+        self.roused = roused;
     }
 
-    fn rouse(&mut self, lively: &Lively) -> u32 {
+    fn rouse(&mut self, lively: &Lively, roster: &mut Roster) -> u32 {
         let guid = loop {
-            self.statics.made = (self.statics.made + 1) % (OWN_GUIDS.end - FIRST_GUID);
-            if self.roster.get(FIRST_GUID + self.statics.made).is_none() {
-                break FIRST_GUID + self.statics.made;
+            self.made = (self.made + 1) % (OWN_GUIDS.end - FIRST_GUID);
+            if roster.get(FIRST_GUID + self.made).is_none() {
+                break FIRST_GUID + self.made;
             }
         };
         let place = Place { cell: lively.cell, pose: lively.placement.pose, on_ground: false };
         let facts = Creation { scale: lively.placement.scale, ..Creation::new(lively.placement.model, Some(place)) };
         let origin = Origin::Static { is_drawn: lively.is_left_out };
-        self.roster.insert(Actor::new(guid, origin, Box::new(facts), FxBuildHasher.hash_one(lively.id)));
+        roster.insert(Actor::new(guid, origin, Box::new(facts), FxBuildHasher.hash_one(lively.id)));
         guid
     }
 }

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use storm_geometry::{Landblock, Pose};
 use ultraviolet::Vec3;
 
-use crate::build::tiles::{CORRIDOR_HEIGHT, DROP, Form, HALL_HEIGHT, JUNCTION_HEIGHT, SIDES, SOUTH, TILE, Tile};
+use crate::build::tiles::{CORRIDOR_HEIGHT, DROP, Form, JUNCTION_HEIGHT, SIDES, SOUTH, TILE, Tile};
+use crate::measures::HALL_HEIGHT;
 use crate::models::Thing;
 use crate::noise::Dice;
 use crate::shape::at;

@@ -14,6 +14,8 @@ mod cache;
 mod dungeon;
 mod land;
 mod life;
+mod map;
+mod measures;
 mod models;
 mod noise;
 mod places;

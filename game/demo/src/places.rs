@@ -4,7 +4,7 @@ use storm_geometry::Place;
 use ultraviolet::Vec3;
 
 use crate::dungeon;
-use crate::land::TOWN_LEVEL;
+use crate::map::TOWN_LEVEL;
 use crate::shape::at;
 use crate::town::{COTTAGE_CORNER, INN_CORNER};
 

@@ -1,20 +1,15 @@
-//! Encoded records on their way to a file, and how images and models become records.
+//! Encoded records on their way to a file, and how images become records.
 //!
 //! One number gives a material or a model all its ids, so jobs need not agree on anything else.
 
 use storm_dat::{
-    AnimFrame, CylSphere, DatWriter, Degrade, Frame, GfxObjDegradeInfo, Light, Palette, Record, RenderSurface, Setup,
-    Surface, SurfaceTexture,
+    DatWriter, Degrade, Frame, GfxObjDegradeInfo, Palette, Record, RenderSurface, Surface, SurfaceTexture,
 };
 use storm_geometry::Pose;
 
 use crate::art::Picture;
 use crate::art::encode::{Format, encode};
 use crate::art::material::{Finish, Look, Material};
-use crate::models::card::card;
-use crate::models::{Detail, Model};
-use crate::shape::store::gfx_obj;
-use crate::shape::trees::sphere_round;
 
 // Where each family's numbers start. Those below the first belong to the named materials.
 pub(crate) const FIRST_GROUND: u16 = 0x80;
@@ -23,11 +18,8 @@ pub(crate) const FIRST_SKY_OBJECT: u16 = 0x180;
 pub(crate) const FIRST_STRUCTURE: u16 = 0x200;
 pub(crate) const FIRST_EXTRA: u16 = 0x300;
 
-/// Between the ids of a model's levels of detail. Every number is less.
-const LEVEL_STRIDE: usize = 0x4000;
-const OPAQUE: u32 = 0xFF00_0000;
+pub(crate) const OPAQUE: u32 = 0xFF00_0000;
 pub(crate) const FIXED: u32 = 1;
-const TURNS_TO_VIEWER: u32 = 5;
 const FLAT_IMAGE: u8 = 2;
 pub(crate) const HAS_PHYSICS_TREE: u32 = 8;
 
@@ -144,62 +136,6 @@ impl Records {
             luminosity,
             diffuse: 1.0,
         });
-    }
-
-    /// Adds a Setup of one part, and that part at each level of detail.
-    pub(crate) fn add_model(&mut self, number: u16, model: &Model) {
-        let mut part = gfx_obj(gfx_obj_id(number), &model.drawn.faces, 0, &model.solid.faces, &[]);
-        part.did_degrade = (!model.details.is_empty()).then(|| self.add_details(number, model));
-        self.add(&part);
-        let (bounds, sphere) =
-            (model.drawn.bounds(), sphere_round(part.vertex_array.vertices.iter().map(|(_, vertex)| vertex.origin)));
-        let light = |light: &crate::models::Light| Light {
-            view_space_location: frame(Pose::from_heading(light.at, 0.0)),
-            color: OPAQUE | light.colour,
-            intensity: light.intensity,
-            falloff: light.falloff,
-            cone_angle: 0.0,
-        };
-        let cylinder = |[radius, height]: [f32; 2]| CylSphere { radius, height, ..CylSphere::default() };
-        self.add(&Setup {
-            id: setup_id(number),
-            flags: if part.physics_bsp.is_some() { HAS_PHYSICS_TREE } else { 0 },
-            parts: vec![part.id],
-            placement_frames: vec![(0, AnimFrame { frames: vec![frame(Pose::default())], hooks: Vec::new() })],
-            cyl_spheres: model.cylinder.map(cylinder).into_iter().collect(),
-            height: bounds.max.z,
-            radius: bounds.half_size().xy().mag(),
-            sorting_sphere: sphere,
-            selection_sphere: sphere,
-            lights: model.light.iter().map(|source| (0, light(source))).collect(),
-            default_script: model.script.map_or(0, |script| script.id()),
-            ..Setup::default()
-        });
-    }
-
-    fn add_details(&mut self, number: u16, model: &Model) -> u32 {
-        let mut degrades = Vec::new();
-        for (id, (detail, max_dist)) in (gfx_obj_id(number)..).step_by(LEVEL_STRIDE).zip(&model.details) {
-            match detail {
-                Detail::Full => {}
-                Detail::Coarse(mesh) => self.add(&gfx_obj(id, &mesh.faces, 0, &[], &[])),
-                Detail::Card => {
-                    let (mesh, picture) = card(&model.drawn, Material { number, metres: [1.0; 2] });
-                    self.add_texture(number, &picture, Format::Index16);
-                    self.add_surface(number, Finish::CutOut, None);
-                    self.add(&gfx_obj(id, &mesh.faces, 0, &[], &[]));
-                }
-            }
-            let degrade_mode = if matches!(detail, Detail::Card) { TURNS_TO_VIEWER } else { FIXED };
-            degrades.push(Degrade {
-                id,
-                degrade_mode,
-                min_dist: 0.5 * max_dist,
-                ideal_dist: 0.75 * max_dist,
-                max_dist: *max_dist,
-            });
-        }
-        self.add_levels(number, degrades)
     }
 
     /// Beyond the last of `degrades` nothing is drawn. Gives the record's id.

@@ -5,20 +5,10 @@ use storm_geometry::Landblock;
 use crate::art::material::*;
 use crate::build::house::{EAST, Kind, NORTH, Plan, SOUTH, Style, WEST};
 use crate::build::layout::{Layout, Site};
-use crate::land::TOWN_LEVEL;
+use crate::map::{HOME, TOWN_LEVEL};
 use crate::models::Thing::{self, *};
 use crate::shape::at;
 
-pub(crate) const HOME: Landblock = Landblock { x: 0x80, y: 0x80 };
-/// Each has a road to the home town, or to the town at the given index of this list.
-pub(crate) const OTHER_TOWNS: [(Landblock, Option<usize>); 6] = [
-    (Landblock { x: 0x87, y: 0x7B }, None),
-    (Landblock { x: 0x7E, y: 0x6A }, None),
-    (Landblock { x: 0x90, y: 0x92 }, None),
-    (Landblock { x: 0x58, y: 0x62 }, Some(1)),
-    (Landblock { x: 0x86, y: 0x44 }, Some(1)),
-    (Landblock { x: 0xB2, y: 0x9A }, Some(2)),
-];
 pub(crate) const INN_CORNER: [f32; 2] = [74.0, 99.0];
 pub(crate) const COTTAGE_CORNER: [f32; 2] = [55.0, 98.0];
 
@@ -187,9 +177,6 @@ pub(crate) fn town(landblock: Landblock, houses: &[Layout]) -> Site {
         for step in (0..lengths).map(|step| step as f32) {
             site.put(Fence.id(), level([x + east * step, y + north * step]), if east == 0.0 { 90.0 } else { 0.0 });
         }
-    }
-    if landblock == HOME {
-        crate::life::adorn(&mut site);
     }
     site
 }

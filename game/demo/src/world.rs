@@ -15,10 +15,11 @@ use crate::build::house::house;
 use crate::build::layout::{Layout, Site};
 use crate::build::tiles::lay_out;
 use crate::land::{self, MILL_HILL, MILL_LEVEL};
+use crate::map::{HOME, OTHER_TOWNS};
 use crate::models::{Thing, rock};
 use crate::records::{FIRST_EXTRA, FIRST_STRUCTURE, Records};
 use crate::shape::at;
-use crate::town::{HOME, HOUSES, OTHER_TOWNS, town};
+use crate::town::{HOUSES, town};
 use crate::{Scale, dungeon};
 
 // What is added to reach the size of the game's own files.
@@ -38,8 +39,10 @@ pub(crate) fn generate(folder: &Path, scale: Scale, pool: &Pool) -> io::Result<(
         .unzip();
     portal.extend(shapes);
 
-    let towns = OTHER_TOWNS.iter().map(|&(landblock, _)| landblock).chain([HOME]);
-    let mut sites: Vec<_> = towns.map(|landblock| town(landblock, &houses)).collect();
+    let towns = OTHER_TOWNS.iter().map(|&(landblock, _)| town(landblock, &houses));
+    let mut home = town(HOME, &houses);
+    crate::life::adorn(&mut home);
+    let mut sites: Vec<_> = towns.chain([home]).collect();
     let mut mill = Site::new(MILL_HILL);
     mill.put(Thing::Windmill.id(), at(BLOCK_SIDE / 2.0, BLOCK_SIDE / 2.0, MILL_LEVEL), 110.0);
     sites.push(mill);
@@ -65,7 +68,7 @@ pub(crate) fn library(pool: &Pool) -> Records {
         Records::made_by(|records| records.add_material(material, finish, look))
     }));
     library.extend(pool.map("demo model", Thing::ALL, |thing| {
-        Records::made_by(|records| records.add_model(thing.number(), &thing.model()))
+        Records::made_by(|records| thing.model().store(thing.number(), records))
     }));
     library.extend(crate::life::records(pool));
     library
@@ -108,7 +111,7 @@ fn padding_models(pool: &Pool) -> Vec<Records> {
             records.add_surface(number, Finish::Opaque, None);
         }
         let material = Material { number: FIRST_EXTRA + index % PADDING_TEXTURES, metres: [2.0; 2] };
-        records.add_model(number, &rock(index.into(), 1.0, material));
+        rock(index.into(), 1.0, material).store(number, &mut records);
         records
     })
 }

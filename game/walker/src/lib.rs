@@ -4,13 +4,15 @@
 //! [`ChaseCamera::update`]. In a steady frame none of them allocates.
 
 mod camera;
+mod intent;
 mod player;
 mod skills;
 mod surroundings;
 mod walk;
 
 pub use camera::{ChaseCamera, View};
-pub use player::{Intent, Jump, Player};
+pub use intent::Intent;
+pub use player::{Jump, Player};
 pub use skills::{Gait, Skills};
 pub use surroundings::{Scenery, Surroundings};
 pub use walk::{WalkError, Walked, walk};

@@ -4,7 +4,7 @@ use storm_geometry::{CellId, Place, Pose, Position};
 use storm_physics::{Body, PlacementError, Space, TICK};
 use ultraviolet::Vec3;
 
-use crate::{Gait, Skills};
+use crate::{Gait, Intent, Skills};
 
 /// Seconds of holding the key that give a jump its full power.
 const FULL_CHARGE: f32 = 1.0;
@@ -12,21 +12,6 @@ const FULL_CHARGE: f32 = 1.0;
 const LONGEST_FRAME: f32 = 0.5;
 /// The height above the feet that the camera turns about.
 pub(crate) const EYE_HEIGHT: f32 = 1.5;
-
-/// What the user asks for. The axes run from -1 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Intent {
-    /// Backwards if negative.
-    pub forward: f32,
-    /// To the right.
-    pub sideways: f32,
-    /// To the right.
-    pub turn: f32,
-    /// Instead of running.
-    pub walk: bool,
-    /// Holding charges a jump, and letting go makes it.
-    pub jump_held: bool,
-}
 
 /// A jump that was made, as a server needs to hear of it.
 #[derive(Clone, Copy, Debug, PartialEq)]

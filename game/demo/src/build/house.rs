@@ -3,11 +3,12 @@
 use storm_geometry::{Pose, heading_of};
 use ultraviolet::Vec3;
 
-use super::trim::{self, gable, gabled_roof};
-use super::{Filling, Lining, STOREY, Space, Structure};
+use super::{Filling, Lining, Space, Structure};
 use crate::art::material::*;
-use crate::models::{FLIGHT_OPEN_FROM, FLIGHT_RUN, FLIGHT_WIDTH, Thing};
+use crate::measures::{FLIGHT_OPEN_FROM, FLIGHT_RUN, FLIGHT_WIDTH, STOREY};
+use crate::models::Thing;
 use crate::shape::mesh::{Face, Mesh, cuboid, prism};
+use crate::shape::trim::{self, gable, gabled_roof};
 use crate::shape::{at, oblong, rectangle, upright};
 
 const BAY: f32 = 2.5;

@@ -3,7 +3,6 @@
 pub(crate) mod house;
 pub(crate) mod layout;
 pub(crate) mod tiles;
-pub(crate) mod trim;
 
 use storm_geometry::Pose;
 use ultraviolet::Vec3;
@@ -11,9 +10,6 @@ use ultraviolet::Vec3;
 use crate::art::material::{Material, OPENING};
 use crate::shape::mesh::{Face, Mesh, prism};
 use crate::shape::{facing, moved, normal_of, reversed};
-
-/// From one floor to the next.
-pub(crate) const STOREY: f32 = 3.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Space {

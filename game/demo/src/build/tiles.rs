@@ -10,6 +10,7 @@ use ultraviolet::Vec3;
 use super::layout::{Layout, environment_id};
 use super::{Enclosure, Filling, Lining, Portal, Space};
 use crate::art::material::*;
+use crate::measures::HALL_HEIGHT;
 use crate::records::{Records, frame};
 use crate::shape::mesh::{cuboid, prism};
 use crate::shape::{at, facing, oblong, reversed, upright};
@@ -17,7 +18,6 @@ use crate::shape::{at, facing, oblong, reversed, upright};
 pub(crate) const TILE: f32 = 10.0;
 /// From one level down to the next.
 pub(crate) const DROP: f32 = 6.0;
-pub(crate) const HALL_HEIGHT: f32 = 5.5;
 pub(crate) const CORRIDOR_HEIGHT: f32 = 3.75;
 pub(crate) const JUNCTION_HEIGHT: f32 = 4.5;
 /// North, east, south and west.

@@ -12,17 +12,15 @@ use storm_geometry::{CELL_SIDE, Landblock};
 use storm_jobs::Pool;
 use ultraviolet::Vec2;
 
+use crate::map::{HOME, OTHER_TOWNS};
 use crate::noise::{hash, rolling};
 use crate::records::Records;
-use crate::town::{HOME, OTHER_TOWNS};
 use ground::{Cover, Growth};
 pub(crate) use relief::{MILL_HILL, MILL_LEVEL};
 use relief::{Spot, forest_distance, middle_of};
 
 const BLOCKS: usize = 255;
 const VERTICES: usize = 8 * BLOCKS + 1;
-/// Of every town's streets and floors.
-pub(crate) const TOWN_LEVEL: f32 = 44.0;
 /// Nothing grows wild this near to a town's middle.
 const TOWN_RADIUS: f32 = 3.7;
 const ROAD: u16 = 1;

@@ -3,9 +3,9 @@
 use storm_geometry::{CELL_SIDE, Landblock};
 use ultraviolet::Vec2;
 
-use super::{TOWN_LEVEL, VERTICES};
+use super::VERTICES;
+use crate::map::{HOME, OTHER_TOWNS, TOWN_LEVEL};
 use crate::noise::{ramp, rolling};
-use crate::town::{HOME, OTHER_TOWNS};
 
 const FOREST: Landblock = Landblock { x: 0x9E, y: 0x70 };
 const FOREST_LEVEL: f32 = 60.0;

@@ -8,6 +8,7 @@ use ultraviolet::Vec3;
 use super::sounds::Sound;
 use super::sprites::Sprite;
 use super::{hook, shifted};
+use crate::models::Script;
 use crate::records::{Records, frame};
 use crate::shape::at;
 
@@ -114,24 +115,7 @@ impl Emitter {
     }
 }
 
-/// What a Setup runs from the moment it appears.
-#[derive(Clone, Copy, VariantArray)]
-pub(crate) enum Script {
-    Hearth = 1,
-    Brazier,
-    Chimney,
-    Fountain,
-    Shrine,
-    Anvil,
-    Portal,
-    Sparkler,
-}
-
 impl Script {
-    pub(crate) fn id(self) -> u32 {
-        0x3300_0000 + self as u32
-    }
-
     fn emitters(self) -> Vec<(Emitter, Pose)> {
         let over = |emitter, z: f32| (emitter, shifted(UP * z));
         match self {

@@ -13,11 +13,11 @@ use crate::build::Space;
 use crate::build::house::house;
 use crate::build::layout::FIRST_ROOM;
 use crate::dungeon;
-use crate::land::TOWN_LEVEL;
+use crate::map::{HOME, TOWN_LEVEL};
 use crate::places::FEET;
 use crate::records::setup_id;
 use crate::shape::{at, middle_of};
-use crate::town::{HOME, HOUSES};
+use crate::town::HOUSES;
 
 /// The inn and the cottage come first among the houses. They have no door, because the scripted walks go through them.
 const OPEN_HOUSES: usize = 2;

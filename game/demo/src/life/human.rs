@@ -5,6 +5,7 @@ use strum::VariantArray;
 use ultraviolet::Vec3;
 
 use super::posture::Posture;
+use super::skeleton::{CHEST, HIPS, LEFT_FOREARM, LEFT_HAND, PARTS, RIGHT_HAND};
 use super::wardrobe::*;
 use super::{Body, FIRST_BODY_PART, shifted, sounds};
 use crate::art::material::{Material, OPENING};
@@ -16,17 +17,6 @@ use crate::shape::store::gfx_obj;
 
 /// With the game's own ids for the Setup and the motion table.
 pub(super) const HUMAN: Body = Body { setup: 0x0200_0001, motion_table: 0x0900_0001, sound_table: sounds::HUMAN_TABLE };
-
-// Places among the parts, which are in the game's order: hips, left leg, right leg, chest, left arm, right arm, head.
-pub(super) const PARTS: usize = 34;
-pub(super) const HIPS: u8 = 0;
-pub(super) const THIGHS: [u8; 2] = [1, 5];
-pub(super) const CHEST: u8 = 9;
-const LEFT_FOREARM: u8 = 11;
-const LEFT_HAND: u8 = 12;
-const RIGHT_HAND: u8 = 15;
-pub(super) const HEAD: u8 = 16;
-pub(super) const HAT: u8 = 21;
 
 #[derive(Clone, Copy, VariantArray)]
 pub(super) enum Piece {

@@ -10,6 +10,7 @@ mod population;
 mod posture;
 mod props;
 mod sharp;
+mod skeleton;
 mod sounds;
 mod sprites;
 mod synth;
@@ -23,7 +24,6 @@ use ultraviolet::Vec3;
 
 use crate::records::Records;
 
-pub(crate) use effects::Script;
 pub use folk::population;
 pub use population::{Body, Door, Outfit, Population, Portal, Stop, Townsperson};
 pub(crate) use props::adorn;

@@ -3,8 +3,9 @@
 use storm_dat::{AnimData, AnimFrame, Animation, HookKind, MotionData, MotionTable};
 use ultraviolet::Vec3;
 
-use super::human::{HUMAN, PARTS};
+use super::human::HUMAN;
 use super::posture::{Gait, Posture};
+use super::skeleton::PARTS;
 use super::{AT_PEACE, FRAME_RATE, HAS_HOOKS, hook, motion_key, shifted, sounds};
 use crate::noise::ramp;
 use crate::records::{Records, frame};

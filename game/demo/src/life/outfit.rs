@@ -2,10 +2,10 @@
 
 use storm_dat::{PartSwap, SubPalette, TextureSwap};
 
-use super::Outfit;
-use super::human::{self, Piece};
+use super::human::Piece;
 use super::wardrobe::Band::*;
 use super::wardrobe::*;
+use super::{Outfit, skeleton};
 use crate::art::material::Material;
 use crate::noise::Dice;
 use crate::records::texture_id;
@@ -48,19 +48,19 @@ impl Outfit {
             self.texture_swaps.push(TextureSwap { part, old: texture_id(old.number), new: texture_id(new.number) });
         };
         if dice.chance(0.45) {
-            wear(human::HEAD, Piece::LongHairedHead);
+            wear(skeleton::HEAD, Piece::LongHairedHead);
         } else if dice.chance(0.5) {
-            show(human::HEAD, [FACE, BEARDED_FACE]);
+            show(skeleton::HEAD, [FACE, BEARDED_FACE]);
         }
         if dice.chance(0.65) {
-            wear(human::HIPS, Piece::Tunic);
-            human::THIGHS.into_iter().for_each(|thigh| wear(thigh, Piece::SkirtedThigh));
+            wear(skeleton::HIPS, Piece::Tunic);
+            skeleton::THIGHS.into_iter().for_each(|thigh| wear(thigh, Piece::SkirtedThigh));
         }
         if let Some(&front) = [JERKIN, TABARD].get(dice.below(4)) {
-            show(human::CHEST, [SHIRT, front]);
+            show(skeleton::CHEST, [SHIRT, front]);
         }
         if let Some(&hat) = [Piece::BrimmedHat, Piece::Cap, Piece::PointedHat].get(dice.below(6)) {
-            wear(human::HAT, hat);
+            wear(skeleton::HAT, hat);
         }
     }
 }

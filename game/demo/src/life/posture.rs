@@ -6,7 +6,7 @@ use storm_dat::Frame;
 use storm_geometry::Pose;
 use ultraviolet::Vec3;
 
-use super::human::{HAT, HEAD, PARTS};
+use super::skeleton::{HAT, HEAD, PARTS};
 use super::{shifted, turned};
 use crate::noise::ramp;
 use crate::records::frame;

@@ -6,13 +6,13 @@ use storm_dat::{AnimFrame, Animation, CylSphere, Light, Setup, Sphere};
 use storm_geometry::Pose;
 use ultraviolet::Vec3;
 
-use super::{Body, FIRST_PROP, Script, shifted, turned};
+use super::{Body, FIRST_PROP, shifted, turned};
 use crate::art::encode::Format;
 use crate::art::material::*;
 use crate::art::{Colour, mix, nature, rgb, shade};
 use crate::build::layout::Site;
-use crate::land::TOWN_LEVEL;
-use crate::models::Model;
+use crate::map::TOWN_LEVEL;
+use crate::models::{Model, Script};
 use crate::noise::{ramp, tiled};
 use crate::records::{Records, frame, gfx_obj_id, setup_id};
 use crate::shape::mesh::{Face, Mesh, prism};
@@ -119,7 +119,7 @@ pub(super) fn add(records: &mut Records) {
         (COWL, iron(&[[0.0, -0.05], [0.26, -0.05], [0.26, 0.06], [0.0, 0.06]]), Script::Chimney),
         (SPARKLER, iron(&[[0.0, 0.0], [0.12, 0.0], [0.03, 0.1], [0.0, 1.0]]), Script::Sparkler),
     ] {
-        records.add_model(number, &model.running(script));
+        model.running(script).store(number, records);
     }
     add_portal(records);
 }

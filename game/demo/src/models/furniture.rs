@@ -4,16 +4,11 @@ use ultraviolet::Vec3;
 
 use super::Model;
 use crate::art::material::*;
-use crate::build::STOREY;
+use crate::measures::{FLIGHT_OPEN_FROM, FLIGHT_RUN, FLIGHT_WIDTH, HALL_HEIGHT, STOREY};
 use crate::shape::mesh::{Face, Mesh, prism};
 use crate::shape::seal::seal;
 use crate::shape::{at, facing, oblong, rectangle, upright};
 
-/// A flight of stairs rises one storey towards +y, through a hole this wide that ends where the flight does.
-pub(crate) const FLIGHT_WIDTH: f32 = 1.75;
-pub(crate) const FLIGHT_RUN: f32 = 6.0;
-/// Where the hole must begin to leave head room.
-pub(crate) const FLIGHT_OPEN_FROM: f32 = 1.5;
 /// What built-in things keep from walls, so that no two faces share a plane.
 const GAP: f32 = 1.0 / 32.0;
 const FIRELIGHT: u32 = 0xFF9850;
@@ -175,7 +170,7 @@ pub(super) fn brazier() -> Model {
 
 /// As tall as a dungeon's hall.
 pub(super) fn pillar() -> Model {
-    let (mut mesh, top) = (Mesh::default(), crate::build::tiles::HALL_HEIGHT - GAP);
+    let (mut mesh, top) = (Mesh::default(), HALL_HEIGHT - GAP);
     let profile = [[0.0, 0.0], [0.9, 0.0], [0.9, 0.4], [0.6, 0.7], [0.55, top - 0.8], [1.0, top], [0.0, top]];
     mesh.lathe(Vec3::zero(), &profile, 8, SANDSTONE);
     Model::round(mesh, 0.85, top)

@@ -1,19 +1,20 @@
 //! The things that stand about in the world.
 
-pub(crate) mod card;
+mod card;
 mod furniture;
 mod plants;
+mod script;
+mod store;
 mod street;
 
 use ultraviolet::Vec3;
 
 use crate::art::material::*;
-use crate::life::Script;
 use crate::records::{FIRST_THING, setup_id};
 use crate::shape::mesh::Mesh;
 
-pub(crate) use furniture::{FLIGHT_OPEN_FROM, FLIGHT_RUN, FLIGHT_WIDTH};
 pub(crate) use plants::rock;
+pub(crate) use script::Script;
 
 /// Dim, because it adds to the daylight that rooms above ground have.
 const CANDLELIGHT: u32 = 0x583818;

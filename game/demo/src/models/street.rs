@@ -8,8 +8,8 @@ use ultraviolet::{Rotor3, Vec3};
 use super::Model;
 use super::furniture::{lantern, trestle};
 use crate::art::material::*;
-use crate::build::trim::gabled_roof;
 use crate::shape::mesh::{Face, Mesh, cuboid};
+use crate::shape::trim::gabled_roof;
 use crate::shape::{at, oblong, upright};
 
 /// Beyond this, small things are less than a pixel.

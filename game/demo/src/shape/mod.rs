@@ -5,6 +5,7 @@ pub(crate) mod mesh;
 pub(crate) mod seal;
 pub(crate) mod store;
 pub(crate) mod trees;
+pub(crate) mod trim;
 
 use ultraviolet::Vec3;
 

@@ -112,7 +112,7 @@ impl Stage {
 
     fn model(&mut self, mesh: Mesh) -> u32 {
         let number = self.number();
-        self.portal.add_model(number, &Model::intangible(mesh));
+        Model::intangible(mesh).store(number, &mut self.portal);
         setup_id(number)
     }
 }

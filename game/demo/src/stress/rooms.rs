@@ -4,8 +4,9 @@ use storm_geometry::Pose;
 use ultraviolet::Vec3;
 
 use super::{BRICKED, DOOR, EAST, HEIGHT, NORTH, PANELLED, Stage, View};
-use crate::build::tiles::{Form, HALL_HEIGHT, TILE, Tile, lay_out};
+use crate::build::tiles::{Form, TILE, Tile, lay_out};
 use crate::build::{Filling, Space, Structure};
+use crate::measures::HALL_HEIGHT;
 use crate::models::Thing;
 use crate::shape::mesh::prism;
 use crate::shape::{at, facing, oblong, upright};

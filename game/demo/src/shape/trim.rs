@@ -4,9 +4,9 @@
 use storm_geometry::Pose;
 use ultraviolet::Vec3;
 
+use super::mesh::{Face, Mesh, prism};
+use super::{at, normal_of, oblong, upright};
 use crate::art::material::*;
-use crate::shape::mesh::{Face, Mesh, prism};
-use crate::shape::{at, normal_of, oblong, upright};
 
 /// The end wall of a house `depth` across, roofed at 45 degrees, with its corner at `x` on the x axis.
 pub(crate) fn gable(x: f32, [south, north]: [f32; 2], floor: f32, eave: f32) -> Vec<Vec3> {
@@ -33,7 +33,7 @@ pub(crate) fn gabled_roof(length: f32, depth: f32, overhang: f32, thickness: f32
 }
 
 /// Round an opening in a wall that lies on the x axis and faces -y. It stays clear of the portal's rim.
-pub(super) fn frame(width: f32, bottom: f32, top: f32) -> Mesh {
+pub(crate) fn frame(width: f32, bottom: f32, top: f32) -> Mesh {
     let (mut mesh, inner) = (Mesh::default(), width / 2.0 + 0.02);
     mesh.block([-inner - 0.2, -0.12, top + 0.02], [inner + 0.2, 0.05, top + 0.2], DARK_WOOD);
     for side in [-1.0, 1.0] {
@@ -42,7 +42,7 @@ pub(super) fn frame(width: f32, bottom: f32, top: f32) -> Mesh {
     mesh
 }
 
-pub(super) fn window(width: f32, [bottom, top]: [f32; 2], shutters: Option<Material>, flowers: bool) -> Mesh {
+pub(crate) fn window(width: f32, [bottom, top]: [f32; 2], shutters: Option<Material>, flowers: bool) -> Mesh {
     let (mut mesh, half) = (frame(width, bottom, top), width / 2.0);
     mesh.block([-half - 0.2, -0.16, bottom - 0.12], [half + 0.2, 0.05, bottom - 0.02], DARK_WOOD);
     let middle = (bottom + top) / 2.0 + 0.15;
@@ -60,7 +60,7 @@ pub(super) fn window(width: f32, [bottom, top]: [f32; 2], shutters: Option<Mater
 }
 
 /// A door leaf standing open against the wall, beside a doorway this wide.
-pub(super) fn open_door(width: f32, height: f32, boards: Material) -> Mesh {
+pub(crate) fn open_door(width: f32, height: f32, boards: Material) -> Mesh {
     let mut mesh = frame(width, 0.0, height);
     for side in [-1.0, 1.0] {
         mesh.block([side * (width / 2.0 + 0.16), -0.09, 0.04], [side * (width / 2.0 + 0.62), 0.04, height], boards);
@@ -69,7 +69,7 @@ pub(super) fn open_door(width: f32, height: f32, boards: Material) -> Mesh {
 }
 
 /// Stands on the origin and faces -y.
-pub(super) fn dormer(covering: Material, shutters: Material) -> Mesh {
+pub(crate) fn dormer(covering: Material, shutters: Material) -> Mesh {
     let mut sideways = gabled_roof(2.6, 1.8, 0.25, 0.2, covering);
     let mut mesh = Mesh::default();
     sideways.outlines(&prism(&gable(0.0, [0.0, 1.8], -1.5, 0.0), at(2.6, 0.0, 0.0)), LINEN);
@@ -78,7 +78,7 @@ pub(super) fn dormer(covering: Material, shutters: Material) -> Mesh {
     mesh
 }
 
-pub(super) fn chimney(x: f32, y: f32, bottom: f32, top: f32) -> Mesh {
+pub(crate) fn chimney(x: f32, y: f32, bottom: f32, top: f32) -> Mesh {
     let mut mesh = Mesh::default();
     mesh.block([x - 0.55, y - 0.45, bottom], [x + 0.55, y + 0.45, top], BRICK);
     mesh.block([x - 0.65, y - 0.55, top - 0.1], [x + 0.65, y + 0.55, top + 0.1], STONE);
@@ -87,7 +87,7 @@ pub(super) fn chimney(x: f32, y: f32, bottom: f32, top: f32) -> Mesh {
 }
 
 /// A square bell tower with a spire, on the origin.
-pub(super) fn tower(stone: Material, covering: Material) -> Mesh {
+pub(crate) fn tower(stone: Material, covering: Material) -> Mesh {
     const TOP: f32 = 17.0;
     let mut mesh = Mesh::default();
     mesh.slab([5.0, 5.0], -0.5, TOP, stone).slab([5.3, 5.3], TOP - 4.6, TOP - 4.3, STONE);
@@ -101,7 +101,7 @@ pub(super) fn tower(stone: Material, covering: Material) -> Mesh {
 }
 
 /// Hangs from a wall that faces -y.
-pub(super) fn sign() -> Mesh {
+pub(crate) fn sign() -> Mesh {
     let mut mesh = Mesh::default();
     mesh.beam([0.0, 0.1, 0.0], [0.0, -1.7, 0.0], 0.08, IRON);
     mesh.face(Face::card(at(0.0, -1.05, -0.6), Vec3::unit_x(), 0.55, SIGN));

@@ -1,0 +1,6 @@
+//! Holds the code to the map in docs/architecture.md: what each crate never knows, and no circles among modules.
+
+mod circles;
+mod crates;
+mod modules;
+mod workspace;
