@@ -189,7 +189,14 @@ fn a_demo_world_full_of_nonsense_never_crashes_or_hangs() {
     for (seed, place) in damage::seeds(6).zip(["town", "inn", "dungeon"].into_iter().cycle()) {
         println!("seed {seed}");
         damage::poison(&dats, &folder, seed);
-        storm_demo::seal(&folder).unwrap();
+        // With the right checksums, the program takes them for its own.
+        let checksum = |kind: DatKind| {
+            let bytes = fs::read(folder.join(kind.file_name())).unwrap();
+            format!("{} {:08x}\n", bytes.len(), crc32fast::hash(&bytes))
+        };
+        fs::write(folder.join("checksums"), [DatKind::Portal, DatKind::Cell, DatKind::HighRes].map(checksum).concat())
+            .unwrap();
+        assert_eq!(storm_demo::damaged_in_cache(cache.path(), storm_demo::Scale::Normal), None);
         successes += usize::from(run("render --demo --size 64x40", place, cache.path()).status.success());
     }
     assert!(successes >= 4, "{successes}");

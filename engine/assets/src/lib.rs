@@ -1,7 +1,6 @@
 //! Records made drawable: meshes, textures and baked light. Knows addresses on the device, but no Vulkan.
 
 mod appearance;
-mod cache;
 mod detail;
 mod free_ranges;
 mod ground;

@@ -5,12 +5,12 @@ mod surfaces;
 
 use std::sync::Arc;
 
+use storm_cache::Cache;
 use storm_dat::{CellStruct, Dats, EnvCell, Environment, Setup, Surface, TexMerge};
 use storm_geometry::Pose;
 
 use self::surfaces::{PartImages, TextureKey};
 use crate::appearance::{Appearance, Finish, PaletteUse};
-use crate::cache::Cache;
 use crate::detail::{Detail, Details, Usage};
 use crate::material::Material;
 use crate::mesh::{Facing, Mesh, Source, check_corners};
@@ -143,7 +143,6 @@ impl Assets {
     }
 
     /// Roughly what the decoded records take.
-    #[doc(hidden)]
     pub fn host_bytes(&self) -> usize {
         const PER_ITEM: usize = 200;
         let polygons = |shape: &CellStruct| {

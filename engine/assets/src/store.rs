@@ -206,7 +206,6 @@ impl Store {
     }
 
     /// The size of all spans.
-    #[doc(hidden)]
     pub fn bytes_in_use(&self) -> usize {
         self.addresses.lock().bytes_in_use
     }

@@ -11,7 +11,7 @@ use std::{ptr, thread};
 use kira::backend::Renderer;
 use libloading::Library;
 
-use crate::Recorder;
+use crate::device::RATE;
 
 const STREAM_PLAYBACK: c_int = 0;
 const FORMAT_S16_LE: c_int = 2;
@@ -42,14 +42,13 @@ pub(crate) struct Output {
 impl Output {
     pub(crate) fn open(renderer: Renderer) -> Result<Self, Box<dyn Error>> {
         let ((keep_playing, stop), (report, opened)) = (channel(), channel());
-        let feeder =
-            thread::Builder::new().name("sound device".into()).spawn(move || match Device::open(Recorder::RATE) {
-                Ok(device) => {
-                    let _ = report.send(Ok(()));
-                    device.feed(renderer, &stop);
-                }
-                Err(cause) => drop(report.send(Err(cause))),
-            })?;
+        let feeder = thread::Builder::new().name("sound device".into()).spawn(move || match Device::open(RATE) {
+            Ok(device) => {
+                let _ = report.send(Ok(()));
+                device.feed(renderer, &stop);
+            }
+            Err(cause) => drop(report.send(Err(cause))),
+        })?;
         opened.recv()?.map_err(|cause| cause as Box<dyn Error>)?;
         Ok(Self { _keep_playing: keep_playing, feeder })
     }

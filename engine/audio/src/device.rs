@@ -63,40 +63,18 @@ fn connect(mixer: &mut Mixer<Tap>) -> Result<Output, Box<dyn Error>> {
     Ok(output)
 }
 
-/// The other end of [`Audio::recorded`](crate::Audio::recorded).
-#[doc(hidden)]
-pub struct Recorder {
-    commands: Receiver<Command>,
-    mixer: Mixer<Tap>,
-    renderer: Renderer,
-}
-
-impl Recorder {
-    /// Samples a second, for each ear.
-    pub const RATE: u32 = 48_000;
-
-    pub(crate) fn new(dats: Arc<Dats>, ambience: Ambience, commands: Receiver<Command>) -> Self {
-        let (manager, renderer) = tapped();
-        Self { commands, mixer: Mixer::new(manager, dats, ambience), renderer }
-    }
-
-    /// Starts what has been asked for since the last call, and mixes the next samples, left and right.
-    pub fn record(&mut self, samples: &mut [[f32; 2]]) {
-        self.commands.try_iter().for_each(|command| self.mixer.obey(command));
-        self.renderer.on_start_processing();
-        self.renderer.process(samples.as_flattened_mut(), 2);
-    }
-}
+/// Samples a second, for each ear, until a device has its own rate.
+pub(crate) const RATE: u32 = 48_000;
 
 /// A backend that only hands kira's renderer over.
-struct Tap(Option<Renderer>);
+pub(crate) struct Tap(Option<Renderer>);
 
 impl Backend for Tap {
     type Settings = ();
     type Error = Infallible;
 
     fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(None), Recorder::RATE))
+        Ok((Self(None), RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
@@ -105,7 +83,7 @@ impl Backend for Tap {
     }
 }
 
-fn tapped() -> (AudioManager<Tap>, Renderer) {
+pub(crate) fn tapped() -> (AudioManager<Tap>, Renderer) {
     let Ok(mut manager) = AudioManager::<Tap>::new(AudioManagerSettings::default());
     let renderer = manager.backend_mut().0.take().expect("a new manager has started its backend");
     (manager, renderer)

@@ -12,6 +12,8 @@ mod device;
 mod library;
 mod mixer;
 mod space;
+#[cfg(test)]
+mod tests;
 mod wave;
 
 use std::sync::Arc;
@@ -22,7 +24,6 @@ use storm_geometry::Position;
 use ultraviolet::Vec3;
 
 use ambience::Ambience;
-pub use device::Recorder;
 use mixer::{Command, Cue};
 use space::Listener;
 pub use wave::Pcm;
@@ -67,13 +68,6 @@ impl Audio {
         let (audio, commands) = Self::unconnected();
         device::start(dats, Ambience::new(region), commands);
         audio
-    }
-
-    /// Plays into memory instead, with no thread. The same calls always give the same samples.
-    #[doc(hidden)]
-    pub fn recorded(dats: Arc<Dats>, region: &Region) -> (Self, Recorder) {
-        let (audio, commands) = Self::unconnected();
-        (audio, Recorder::new(dats, Ambience::new(region), commands))
     }
 
     fn unconnected() -> (Self, Receiver<Command>) {

@@ -4,7 +4,9 @@ use std::error::Error;
 use std::sync::Arc;
 
 use kira::sound::static_sound::StaticSoundData;
-use rustc_hash::FxHashMap;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use storm_cache::Cache;
 use storm_dat::{Dats, SoundEntry, SoundNode, SoundTable};
 
 use crate::wave;
@@ -17,70 +19,44 @@ const ENTRY_BYTES: usize = 4096;
 
 pub(crate) struct Library {
     pub(crate) dats: Arc<Dats>,
-    waves: Cache<StaticSoundData>,
-    tables: Cache<Vec<SoundNode>>,
+    waves: Cache<u32, StaticSoundData>,
+    tables: Cache<u32, Vec<SoundNode>>,
+}
+
+/// Makes room whenever it has had to `load`. What is larger than the whole budget is kept alone.
+fn within<T>(
+    budget: usize,
+    cache: &Cache<u32, T>,
+    bytes: fn(&T) -> usize,
+    id: u32,
+    load: impl FnOnce() -> Result<T, Box<dyn Error>>,
+) -> Option<Arc<T>> {
+    let known = cache.keys();
+    let found = cache.get(id, || load().inspect_err(|cause| tracing::debug!("0x{id:08X} is silent: {cause}")).ok());
+    if cache.keys() > known {
+        while cache.keys() * ENTRY_BYTES + cache.weigh(bytes) > budget && cache.evict_some() {}
+    }
+    found
 }
 
 impl Library {
     pub(crate) fn new(dats: Arc<Dats>) -> Self {
-        Self { dats, waves: Cache::new(WAVE_BUDGET), tables: Cache::new(TABLE_BUDGET) }
+        Self { dats, waves: Cache::default(), tables: Cache::default() }
     }
 
-    pub(crate) fn wave(&mut self, id: u32) -> Option<&StaticSoundData> {
-        self.waves.get(id, || {
-            let sound = wave::decode(self.dats.get(id)?)?;
-            Ok((size_of_val(&*sound.frames), sound))
-        })
+    pub(crate) fn wave(&self, id: u32) -> Option<Arc<StaticSoundData>> {
+        within(WAVE_BUDGET, &self.waves, |sound| size_of_val(&*sound.frames), id, || wave::decode(self.dats.get(id)?))
     }
 
-    /// Only the root's children are searched, as in the original.
-    pub(crate) fn alternatives(&mut self, table: u32, key: u32) -> &[SoundEntry] {
-        let nodes = self.tables.get(table, || {
+    /// One of the alternatives for `key`. Only the root's children are searched, as in the original.
+    pub(crate) fn choose(&self, table: u32, key: u32, dice: &mut impl Rng) -> Option<SoundEntry> {
+        let bytes = |nodes: &Vec<SoundNode>| nodes.iter().map(|it| size_of_val(it) + size_of_val(&*it.entries)).sum();
+        let nodes = within(TABLE_BUDGET, &self.tables, bytes, table, || {
             let mut nodes = self.dats.get::<SoundTable>(table)?.children;
             nodes.iter_mut().for_each(|node| node.children = Vec::new());
-            Ok((nodes.iter().map(|node| size_of_val(node) + size_of_val(&*node.entries)).sum(), nodes))
-        });
-        nodes.and_then(|nodes| nodes.iter().find(|node| node.key == key)).map_or(&[], |node| &node.entries)
-    }
-}
-
-struct Entry<T> {
-    /// `None` remembers a failure.
-    value: Option<T>,
-    bytes: usize,
-    last_use: u64,
-}
-
-struct Cache<T> {
-    entries: FxHashMap<u32, Entry<T>>,
-    budget: usize,
-    bytes: usize,
-    uses: u64,
-}
-
-impl<T> Cache<T> {
-    fn new(budget: usize) -> Self {
-        Self { entries: FxHashMap::default(), budget, bytes: 0, uses: 0 }
-    }
-
-    /// `load` gives a size in bytes and the value. One that is larger than the whole budget is kept alone.
-    fn get(&mut self, id: u32, load: impl FnOnce() -> Result<(usize, T), Box<dyn Error>>) -> Option<&T> {
-        if !self.entries.contains_key(&id) {
-            let loaded = load().inspect_err(|cause| tracing::debug!("0x{id:08X} is silent: {cause}")).ok();
-            let bytes = ENTRY_BYTES + loaded.as_ref().map_or(0, |(bytes, _)| *bytes);
-            self.bytes += bytes;
-            while self.bytes > self.budget
-                && let Some((&oldest, entry)) = self.entries.iter().min_by_key(|(_, entry)| entry.last_use)
-            {
-                self.bytes -= entry.bytes;
-                self.entries.remove(&oldest);
-            }
-            self.entries.insert(id, Entry { value: loaded.map(|(_, value)| value), bytes, last_use: 0 });
-        }
-        let entry = self.entries.get_mut(&id)?;
-        self.uses += 1;
-        entry.last_use = self.uses;
-        entry.value.as_ref()
+            Ok(nodes)
+        })?;
+        nodes.iter().find(|node| node.key == key)?.entries.choose(dice).copied()
     }
 }
 
@@ -90,22 +66,24 @@ mod tests {
 
     #[test]
     fn the_entry_used_longest_ago_makes_room() {
-        let (mut cache, mut loads) = (Cache::new(3 * (ENTRY_BYTES + 100)), Vec::new());
+        let (cache, mut loads) = (Cache::default(), Vec::new());
         for id in [1, 2, 3, 1, 4, 1, 3, 2] {
-            let value = cache.get(id, || {
+            let load = || {
                 loads.push(id);
-                Ok((100, id * 10))
-            });
-            assert_eq!(value, Some(&(id * 10)));
+                Ok(id * 10)
+            };
+            assert_eq!(within(3 * (ENTRY_BYTES + 100), &cache, |_| 100, id, load).as_deref(), Some(&(id * 10)));
         }
         assert_eq!(loads, [1, 2, 3, 4, 2]);
     }
 
     #[test]
     fn failures_are_remembered_within_the_budget() {
-        let mut cache = Cache::<()>::new(10 * ENTRY_BYTES);
-        (0..1000).for_each(|id| assert!(cache.get(id, || Err("missing".into())).is_none()));
-        assert_eq!(cache.entries.len(), 10);
-        assert!(cache.get(999, || Ok((0, ()))).is_none());
+        let cache = Cache::default();
+        let get = |id, is_there: bool| {
+            within(10 * ENTRY_BYTES, &cache, |()| 0, id, || Ok(is_there.then_some(()).ok_or("no")?))
+        };
+        (0..1000).for_each(|id| assert!(get(id, false).is_none() && cache.keys() <= 10));
+        assert!(get(999, true).is_none() && get(0, true).is_some());
     }
 }

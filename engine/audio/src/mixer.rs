@@ -7,7 +7,6 @@ use kira::backend::Backend;
 use kira::sound::PlaybackState;
 use kira::sound::static_sound::StaticSoundHandle;
 use kira::{AudioManager, Decibels, Tween};
-use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use storm_dat::{Dats, SoundEntry};
@@ -92,7 +91,7 @@ impl<B: Backend> Mixer<B> {
     fn play(&mut self, cue: &Cue, is_ambient: bool) {
         let entry = match cue.source {
             Source::Wave(id) => Some(SoundEntry { id, priority: 0.0, probability: 1.0, volume: 1.0 }),
-            Source::Table { table, key } => self.library.alternatives(table, key).choose(&mut self.dice).copied(),
+            Source::Table { table, key } => self.library.choose(table, key, &mut self.dice),
         };
         if let Some(entry) = entry
             && self.dice.random::<f32>() < cue.probability * entry.probability

@@ -240,7 +240,6 @@ impl Body {
     }
 
     /// What it stands or slides on.
-    #[doc(hidden)]
     pub fn contact_plane(&self) -> Option<Plane> {
         self.contact.map(|contact| Plane::through(contact.point, contact.normal))
     }

@@ -1,10 +1,10 @@
 //! Models decoded for collision and picking, shared between landblocks.
 
-use std::hash::Hash;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
+use storm_cache::Cache;
 use storm_dat::{
     CellStruct, CylSphere, Dats, Frame, GfxObj, GfxObjDegradeInfo, Kind, Record, Region, Setup, Sphere, Surface,
 };
@@ -59,32 +59,6 @@ pub struct Model {
     pub(crate) spheres: Vec<Sphere>,
 }
 
-/// Finds again whatever is still in use.
-#[derive(Debug)]
-struct Cache<K, T>(Mutex<FxHashMap<K, Weak<T>>>);
-
-impl<K: Eq + Hash, T> Cache<K, T> {
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    /// The lock is not held while decoding, so two threads may both make the same thing.
-    fn get_or_make(&self, key: K, make: impl FnOnce() -> Option<T>) -> Option<Arc<T>> {
-        if let Some(found) = self.0.lock().get(&key).and_then(Weak::upgrade) {
-            return Some(found);
-        }
-        let made = Arc::new(make()?);
-        let mut entries = self.0.lock();
-        if entries.len() == entries.capacity() {
-            entries.retain(|_, entry| entry.strong_count() > 0);
-            let living = entries.len();
-            entries.reserve(living);
-        }
-        entries.insert(key, Arc::downgrade(&made));
-        Some(made)
-    }
-}
-
 /// Decodes shapes from the dats and shares them. A shape is freed when the last thing that uses it is.
 #[derive(Debug)]
 pub struct Shapes {
@@ -108,13 +82,13 @@ impl Shapes {
     pub fn new(dats: Arc<Dats>) -> Result<Self, storm_dat::Error> {
         let height_table = dats.get::<Region>(Region::ID)?.land_defs.land_height_table;
         let (meshes, models, rooms, (failed, warnings)) =
-            (Cache::new(), Cache::new(), Cache::new(), Default::default());
-        Ok(Self { dats, height_table, meshes, models, rooms, masks: Cache::new(), failed, warnings })
+            (Cache::while_used(), Cache::while_used(), Cache::while_used(), Default::default());
+        Ok(Self { dats, height_table, meshes, models, rooms, masks: Cache::while_used(), failed, warnings })
     }
 
     /// The GfxObj or Setup `id`, unless it or one of its parts is missing or damaged. It may read the dats.
     pub fn model(&self, id: u32) -> Option<Arc<Model>> {
-        self.models.get_or_make(id, || {
+        self.models.get(id, || {
             if id >> 24 == SETUP {
                 return self.assemble(self.record(id)?);
             }
@@ -153,7 +127,7 @@ impl Shapes {
 
     pub(crate) fn room_tree(&self, environment: u32, key: u16, shape: &CellStruct) -> Option<Arc<Tree>> {
         let make = || Some(Tree::new(&shape.physics_bsp, &shape.physics_polygons, &shape.vertex_array));
-        self.rooms.get_or_make((environment, key), make)
+        self.rooms.get((environment, key), make)
     }
 
     fn assemble(&self, mut setup: Setup) -> Option<Model> {
@@ -172,7 +146,7 @@ impl Shapes {
     }
 
     fn mesh(&self, id: u32) -> Option<Arc<Mesh>> {
-        self.meshes.get_or_make(id, || {
+        self.meshes.get(id, || {
             let record: GfxObj = self.record(id)?;
             let physics = record.physics_bsp.as_ref().zip(record.physics_polygons.as_ref());
             let tree = physics.map(|(tree, polygons)| Tree::new(tree, polygons, &record.vertex_array));
@@ -199,7 +173,7 @@ impl Shapes {
         let surfaces: Vec<Option<Surface>> = record.surfaces.iter().map(|&id| self.dats.get(id).ok()).collect();
         let mask = |(&id, surface): (&u32, &Option<Surface>)| {
             let surface = surface.as_ref().filter(|surface| Mask::is_wanted(surface))?;
-            self.masks.get_or_make(id, || Mask::read(&self.dats, surface))
+            self.masks.get(id, || Mask::read(&self.dats, surface))
         };
         let masks: Vec<Option<Arc<Mask>>> = record.surfaces.iter().zip(&surfaces).map(mask).collect();
         let polygons = || record.polygons.iter().flatten().map(|(_, stored)| stored);

@@ -90,7 +90,6 @@ impl Scene<'_> {
     }
 
     /// The blended surfaces before what [`cast`](Self::cast) shows at one pixel: near to far, each once.
-    #[doc(hidden)]
     pub fn blended_along(&self, view: &View, details: &dyn Details, x: u32, y: u32) -> Vec<(Shown, f32)> {
         let (stage, mut sight) = (Stage::new(self, view, details), Sight::default());
         sight.look(&stage, &stage.ray([x.into(), y.into()]), f64::INFINITY);

@@ -40,31 +40,20 @@ pub struct View {
 }
 
 /// What the engine chose for one frame. It can be asked about things that it did not draw.
+///
+/// By default everything is at its finest, and there are no live objects.
 pub trait Details: Sync {
     /// An index into this part's list of detail levels; too large a one means the last.
-    fn level(&self, object: ObjectId, part: u16) -> usize;
-
-    /// Whether this landblock's ground is [`storm_geometry::coarse_triangles`].
-    fn ground_is_coarse(&self, landblock: Landblock) -> bool;
-
-    /// The objects that are not in the dat files.
-    fn live(&self) -> &[LiveObject];
-}
-
-/// Everything at its finest, and no live objects.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Finest;
-
-impl Details for Finest {
-    fn level(&self, _: ObjectId, _: u16) -> usize {
+    fn level(&self, _object: ObjectId, _part: u16) -> usize {
         0
     }
 
-    fn ground_is_coarse(&self, _: Landblock) -> bool {
+    /// Whether this landblock's ground is [`storm_geometry::coarse_triangles`].
+    fn ground_is_coarse(&self, _landblock: Landblock) -> bool {
         false
     }
 
+    /// The objects that are not in the dat files.
     fn live(&self) -> &[LiveObject] {
         &[]
     }

@@ -1,7 +1,7 @@
 //! Compiled pipelines, kept on disk between runs.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,11 +30,8 @@ fn read(file: &Path) -> Option<Vec<u8>> {
 }
 
 fn write(file: &Path, data: &[u8]) -> io::Result<()> {
-    let folder = file.parent().unwrap_or(file);
-    std::fs::create_dir_all(folder)?;
-    let mut unfinished = tempfile::NamedTempFile::new_in(folder)?;
-    unfinished.write_all(&[&checksum(data), data].concat())?;
-    Ok(unfinished.persist(file).map(drop)?)
+    file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    storm_files::write(file, &[&checksum(data), data].concat())
 }
 
 impl PipelineCache {

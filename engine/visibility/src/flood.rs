@@ -49,7 +49,6 @@ pub struct Reached {
 
 impl Reached {
     /// Round what may be seen of its contents.
-    #[doc(hidden)]
     pub fn frustum(&self, camera: &Camera) -> Frustum {
         self.frustum_from(camera.pixel_axes())
     }
@@ -283,7 +282,6 @@ impl Flood {
     }
 
     /// The rooms of one of its views.
-    #[doc(hidden)]
     pub fn rooms_of(&self, view: &View) -> impl Iterator<Item = &Reached> + use<'_> {
         let zone = view.zone;
         self.reached[view.cells.clone()].iter().filter(move |reached| reached.zone == zone)

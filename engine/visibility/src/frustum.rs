@@ -48,7 +48,6 @@ impl Frustum {
     }
 
     /// Whether a box may be in view.
-    #[doc(hidden)]
     #[inline]
     pub fn meets_box(&self, centre_from_eye: Vec3, half_size: Vec3) -> bool {
         self.planes.iter().all(|plane| plane.distance(centre_from_eye) >= -plane.normal.abs().dot(half_size))

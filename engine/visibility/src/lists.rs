@@ -15,7 +15,6 @@ use crate::{Camera, Frustum, Rect};
 /// The viewer's light and the seven nearest others.
 pub const MOST_MOVING_LIGHTS: usize = 8;
 /// Instance numbers from here on are places in [`DrawLists::live`].
-#[doc(hidden)]
 pub const FIRST_LIVE_INSTANCE: u32 = 1 << 24;
 /// More than any doorway is biased by.
 const CLEAR_OF_ENTRY_METRES: f32 = 1.0;
@@ -116,20 +115,17 @@ impl View {
     }
 
     /// Round all that it may show.
-    #[doc(hidden)]
     pub fn frustum(&self, camera: &Camera) -> Frustum {
         Frustum::new(camera, self.rect, if self.is_outdoors() { self.entry_depths.0 } else { 0.0 })
     }
 
     /// What an outdoor view shows through each way into it. Two windows far apart leave much of [`Self::frustum`] unseen.
-    #[doc(hidden)]
     pub fn window_frusta(&self, camera: &Camera) -> impl Iterator<Item = Frustum> {
         let axes = camera.pixel_axes();
         self.windows.iter().map(move |window| window.frustum(axes))
     }
 
     /// Whether a box of the outdoors lies beyond every doorway into this view, and need not be tested against them.
-    #[doc(hidden)]
     #[inline]
     pub fn is_clear_of_entries(&self, camera: &Camera, centre_from_eye: Vec3, half_size: Vec3) -> bool {
         let nearest_depth = || camera.forward.dot(centre_from_eye) - camera.forward.abs().dot(half_size);
@@ -207,7 +203,6 @@ impl DrawLists {
     }
 
     /// For filling them some other way.
-    #[doc(hidden)]
     pub fn views_mut(&mut self) -> &mut [View] {
         &mut self.views[..self.view_count]
     }

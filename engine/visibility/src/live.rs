@@ -9,9 +9,10 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use storm_assets::Instance;
+use storm_cache::prefetch;
 use storm_geometry::Position;
 use storm_jobs::Pool;
-use storm_world::{Entity, SkyTime, World, prefetch};
+use storm_world::{Entity, SkyTime, World};
 
 use self::placing::{Placed, place};
 use self::surroundings::{add_lights, add_sky};

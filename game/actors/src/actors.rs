@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use storm_assets::Upload;
+use storm_cache::prefetch;
 use storm_geometry::{Pose, Position, by_key};
 use storm_jobs::Pool;
 use storm_physics::{PlacementError, Shapes, Space};
 use storm_walker::{Intent, Jump, Player};
-use storm_world::{Live, World, prefetch};
+use storm_world::{Live, World};
 
 use crate::actor::{Actor, Origin};
 use crate::effects::Effects;

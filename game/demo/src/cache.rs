@@ -65,7 +65,7 @@ fn checksum(file: &Path) -> io::Result<String> {
     Ok(format!("{length} {:08x}\n", hasher.finalize()))
 }
 
-pub(crate) fn seal(folder: &Path) -> io::Result<()> {
+fn seal(folder: &Path) -> io::Result<()> {
     let sums: io::Result<String> = files(folder).iter().map(|file| checksum(file).map_err(naming(file))).collect();
     fs::write(folder.join(CHECKSUMS), sums?).map_err(naming(folder))
 }

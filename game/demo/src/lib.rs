@@ -76,12 +76,6 @@ pub fn damaged_in_cache(cache_root: &Path, scale: Scale) -> Option<PathBuf> {
     folder.exists().then(|| cache::damaged_file(&folder)).flatten()
 }
 
-/// Makes [`cached`] take the files now in `folder` for its own, so that a test can run a world that it has changed.
-#[doc(hidden)]
-pub fn seal(folder: &Path) -> io::Result<()> {
-    cache::seal(folder)
-}
-
 /// Writes a separate, small pair of dat files into `folder`, with a scene for each arrangement of cells and portals
 /// that is hard to draw. Some are broken on purpose, as the game's own are.
 ///

@@ -10,7 +10,6 @@ pub(super) const LINK_SIZE: usize = 4;
 pub(super) const FREE: u32 = 1 << 31;
 /// The processor stops fetching ahead at the end of each page, so a walk along a chain asks for later pages itself.
 const PREFETCH_DISTANCE: usize = 8192;
-const CACHE_LINE: usize = 64;
 
 /// A file, seen as blocks.
 #[derive(Clone, Copy)]
@@ -56,7 +55,7 @@ impl<'a> Blocks<'a> {
         let (mut offset, mut left) = (first, length);
         loop {
             let (link, payload) = self.block(offset, left)?;
-            (0..payload.len()).step_by(CACHE_LINE).for_each(|at| prefetch(payload, at + PREFETCH_DISTANCE));
+            storm_cache::prefetch_ahead(payload, PREFETCH_DISTANCE);
             visitor(payload);
             left -= payload.len();
             if left == 0 {
@@ -89,17 +88,5 @@ impl<'a> Blocks<'a> {
         let mut bytes = Vec::with_capacity(length);
         self.visit(first, length, |payload| bytes.extend_from_slice(payload))?;
         Ok(Cow::Owned(bytes))
-    }
-}
-
-/// A guess that the byte at `index` will be wanted. It may lie past the end of `bytes`, and no page is read from disk.
-#[inline]
-#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn prefetch(bytes: &[u8], index: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, and it faults on no address.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(index).cast());
     }
 }

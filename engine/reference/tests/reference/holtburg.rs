@@ -3,10 +3,11 @@
 use storm_dat::Dats;
 use storm_geometry::{Landblock, Place, Placement, Pose};
 use storm_jobs::Pool;
-use storm_reference::{Finest, Scene, Verdict, View};
+use storm_reference::{Scene, Verdict, View};
 use storm_testkit::{floats, outside_data, outside_json};
 use ultraviolet::Vec3;
 
+use crate::Finest;
 use crate::view;
 
 const HOLTBURG: Landblock = Landblock { x: 0xA9, y: 0xB4 };

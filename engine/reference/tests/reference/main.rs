@@ -10,6 +10,10 @@ use storm_geometry::{CellId, Position};
 use storm_reference::View;
 use ultraviolet::Vec3;
 
+struct Finest;
+
+impl storm_reference::Details for Finest {}
+
 fn view(cell: CellId, eye: [f32; 3], look: [f32; 3], degrees: f32, size: [u32; 2]) -> View {
     let forward = (Vec3::from(look) - Vec3::from(eye)).normalized();
     let right = forward.cross(Vec3::unit_z()).normalized();

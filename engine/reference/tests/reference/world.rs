@@ -3,8 +3,10 @@
 use storm_dat::*;
 use storm_geometry::{CellId, Landblock, ObjectId, Placement};
 use storm_jobs::Pool;
-use storm_reference::{Details, Finest, LiveObject, Scene, Shown, Verdict, View};
+use storm_reference::{Details, LiveObject, Scene, Shown, Verdict, View};
 use ultraviolet::Vec3;
+
+use crate::Finest;
 
 pub(crate) const BLOCK: Landblock = Landblock { x: 100, y: 100 };
 pub(crate) const OUTDOORS: u16 = 0xFFFF;

@@ -6,12 +6,16 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use storm_geometry::{CellId, Place, Position};
 use storm_jobs::Pool;
-use storm_reference::{Finest, Scene, View};
+use storm_reference::{Scene, View};
 use storm_visibility::{LAYERS, MOST_VISITS};
 use ultraviolet::Vec3;
 
 use crate::files::*;
 use crate::viewer::*;
+
+struct Finest;
+
+impl storm_reference::Details for Finest {}
 
 #[derive(Default)]
 struct Tally {

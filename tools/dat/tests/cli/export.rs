@@ -89,7 +89,7 @@ fn waves_keep_their_format_and_samples() {
 #[test]
 fn an_mp3_becomes_plain_samples() {
     let header = [0x55_u16, 1, 22_050, 0, 4000, 0, 1, 0].into_iter().flat_map(u16::to_le_bytes).collect();
-    let data = include_bytes!("../../../../engine/audio/tests/audio/tone.mp3").to_vec();
+    let data = include_bytes!("../../../../engine/audio/src/tests/tone.mp3").to_vec();
     let folder = dats(|portal| portal.insert(&Wave { id: 0x0A00_0001, header, data }));
     let wav = hound::WavReader::new(Cursor::new(export(Some(folder.path()), "0A000001", "wav"))).unwrap();
     assert_eq!((wav.spec().channels, wav.spec().sample_rate), (1, 22_050));

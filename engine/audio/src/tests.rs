@@ -4,23 +4,26 @@ mod allocation;
 mod ambience;
 #[cfg(target_os = "linux")]
 mod device;
+mod recorder;
 mod space;
 mod waves;
 
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use storm_audio::{Audio, Recorder};
 use storm_dat::{DatKind, DatWriter, Dats, Region, Wave};
 use storm_geometry::{Landblock, Position};
 use tempfile::TempDir;
 use ultraviolet::Vec3;
 
+use self::recorder::{Recorder, recorded};
+use crate::Audio;
+
 const HOME: Landblock = Landblock { x: 10, y: 10 };
 /// One second of 500 Hz at an amplitude of 0.5, in every test's dats.
 const TONE: u32 = 0x0A00_0001;
 const TABLE: u32 = 0x2000_0001;
-const RATE: f32 = Recorder::RATE as f32;
+const RATE: f32 = crate::device::RATE as f32;
 
 fn wave(id: u32, [format, channels, bits]: [u16; 3], rate: u32, data: Vec<u8>) -> Wave {
     let words = [format, channels, rate as u16, (rate >> 16) as u16, 0, 0, 0, bits, 0];
@@ -57,7 +60,7 @@ fn at(east: f32, north: f32) -> Position {
 
 /// With the listener in the middle of the home landblock, facing north.
 fn studio(dats: &Arc<Dats>) -> (Audio, Recorder) {
-    let (mut audio, recorder) = Audio::recorded(dats.clone(), &Region::default());
+    let (mut audio, recorder) = recorded(dats.clone(), &Region::default());
     audio.listen(at(0.0, 0.0), Vec3::unit_y(), false, 0.0);
     (audio, recorder)
 }

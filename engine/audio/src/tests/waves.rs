@@ -1,6 +1,5 @@
-use storm_audio::Source;
-
-use crate::*;
+use super::*;
+use crate::Source;
 
 fn played(wave: &Wave) -> Vec<[f32; 2]> {
     let (dats, _folder) = dats(|portal, _| portal.insert(wave));

@@ -1,7 +1,7 @@
-use storm_audio::Source;
 use storm_testkit::heap::{self, allocations};
 
-use crate::*;
+use super::*;
+use crate::Source;
 
 #[global_allocator]
 static ALLOCATOR: heap::Counting = heap::Counting;

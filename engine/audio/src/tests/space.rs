@@ -1,7 +1,7 @@
-use storm_audio::Source;
 use storm_dat::{SoundEntry, SoundNode, SoundTable};
 
-use crate::*;
+use super::*;
+use crate::Source;
 
 fn heard(dats: &Arc<Dats>, eye: Position, forward: Vec3, from: Position, volume: f32) -> Vec<[f32; 2]> {
     let (mut audio, mut recorder) = studio(dats);

@@ -1,15 +1,14 @@
 //! The path through ALSA, in a child process whose configuration names no real device.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use storm_audio::Source;
-
-use crate::*;
+use super::*;
+use crate::Source;
 
 const CAPTURE: &str = "STORM_AUDIO_TEST_CAPTURE";
 
@@ -23,11 +22,7 @@ fn in_child(test: &str, has_device: bool, play: impl FnOnce(Audio, &Path)) {
         return play(audio, capture.as_ref());
     }
     // SAFETY: ALSA's initialisers ask nothing of the caller.
-    if unsafe { libloading::Library::new("libasound.so.2") }.is_err() {
-        // Written directly, because the harness swallows what a passing test prints.
-        let _ = writeln!(io::stderr(), "skipped: ALSA is not installed");
-        return;
-    }
+    unsafe { libloading::Library::new("libasound.so.2") }.expect("ALSA is installed; see tools/test");
     let (settings, capture) = (folder.path().join("asound.conf"), folder.path().join("card/capture"));
     if has_device {
         plug_in(&capture);
@@ -55,7 +50,7 @@ fn hear_and_unplug(audio: &mut Audio, capture: &Path) -> [f32; 2] {
     let pipe = pipe.recv_timeout(Duration::from_secs(30)).expect("the device is opened");
     audio.play(Source::Wave(TONE), at(10.0, 0.0), 1.0, 1.0);
     let mut pipe = io::BufReader::new(pipe);
-    let ears = (0..100 * Recorder::RATE).map(|_| {
+    let ears = (0..100 * crate::device::RATE).map(|_| {
         let mut bytes = [[0; 2]; 2];
         pipe.read_exact(bytes.as_flattened_mut()).unwrap();
         bytes.map(|sample| f32::from(i16::from_le_bytes(sample)) / 32768.0)
@@ -68,14 +63,14 @@ fn hear_and_unplug(audio: &mut Audio, capture: &Path) -> [f32; 2] {
 
 #[test]
 fn alsa_receives_the_mix() {
-    in_child("device::alsa_receives_the_mix", true, |mut audio, capture| {
+    in_child("tests::device::alsa_receives_the_mix", true, |mut audio, capture| {
         assert_near(hear_and_unplug(&mut audio, capture), [0.02223, 0.125]);
     });
 }
 
 #[test]
 fn sound_comes_without_complaint_whenever_a_device_does_and_keeps_its_volume() {
-    let test = "device::sound_comes_without_complaint_whenever_a_device_does_and_keeps_its_volume";
+    let test = "tests::device::sound_comes_without_complaint_whenever_a_device_does_and_keeps_its_volume";
     in_child(test, false, |mut audio, capture| {
         audio.set_volume(0.5);
         for _ in 0..2 {

@@ -1,12 +1,12 @@
 use storm_dat::*;
 
-use crate::*;
+use super::*;
 
 const WIND: AmbientSound = AmbientSound { s_type: 70, volume: 0.8, base_chance: 0.0, min_rate: 1.0, max_rate: 1.0 };
 const BIRD: AmbientSound = AmbientSound { s_type: 71, volume: 1.0, base_chance: 1.0, min_rate: 1.5, max_rate: 2.5 };
 
 /// Wind at 500 Hz on the home landblock and west of it, and birds at 800 Hz from its eastern border on.
-pub(crate) fn coast() -> (Audio, Recorder, TempDir) {
+pub(super) fn coast() -> (Audio, Recorder, TempDir) {
     let (dats, folder) = dats(|portal, cell| {
         let node = |key, id| {
             let entries = vec![SoundEntry { id, priority: 0.0, probability: 1.0, volume: 1.0 }];
@@ -33,7 +33,7 @@ pub(crate) fn coast() -> (Audio, Recorder, TempDir) {
         terrain_info: TerrainInfo { terrain_types: terrains.into(), ..Default::default() },
         ..Default::default()
     };
-    let (audio, recorder) = Audio::recorded(dats, &region);
+    let (audio, recorder) = recorded(dats, &region);
     (audio, recorder, folder)
 }
 
