@@ -22,8 +22,7 @@ pub fn land(pool: &Pool) -> Result<Arc<Land>> {
 
 /// Where feet stand at a named place.
 pub fn place(name: &str) -> Result<Place> {
-    let found = storm_demo::places().iter().find(|place| place.0 == name);
-    Ok(found.with_context(|| format!("the demo world has no {name}"))?.1.parse()?)
+    storm_demo::place(name).with_context(|| format!("the demo world has no {name}"))
 }
 
 /// Writes the stress scenes into `folder`, and gives their land and the place of the one called `name`.

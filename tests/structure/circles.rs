@@ -35,7 +35,7 @@ fn circles(root: &Path) -> Vec<String> {
 #[test]
 fn no_modules_of_the_game_or_its_tools_import_each_other() {
     let ours = crates().into_iter().filter(|it| it.folder.starts_with("game") || it.folder.starts_with("tools"));
-    let roots: Vec<_> = ours.flat_map(|it| it.roots).collect();
+    let roots: Vec<_> = ours.flat_map(|it| it.targets).map(|target| target.root).collect();
     assert!(roots.iter().any(|root| root.ends_with("game/client/src/lib.rs")), "{roots:?}");
     let in_crate = |root: &Path| Vec::from_iter(circles(root).iter().map(|step| format!("{}: {step}", root.display())));
     let found: Vec<_> = roots.iter().flat_map(|root| in_crate(root)).collect();

@@ -3,4 +3,5 @@
 mod circles;
 mod crates;
 mod modules;
+mod tests_run;
 mod workspace;

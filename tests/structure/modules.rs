@@ -21,7 +21,11 @@ struct Module {
 }
 
 #[derive(Default)]
-pub(crate) struct Modules(BTreeMap<Words, Module>);
+pub(crate) struct Modules {
+    by_path: BTreeMap<Words, Module>,
+    /// All their files together.
+    pub(crate) text: String,
+}
 
 fn joined(words: &[String], word: &str) -> Words {
     [words, &[word.to_owned()]].concat()
@@ -59,14 +63,15 @@ impl Modules {
     /// `folder` holds the files of the module's children.
     fn read_file(&mut self, file: &Path, at: &[String], folder: &Path) {
         let text = std::fs::read_to_string(file).unwrap_or_else(|why| panic!("{}: {why}", file.display()));
+        self.text += &text;
         self.scan(text.parse().unwrap(), at, folder, true);
     }
 
     fn scan(&mut self, stream: TokenStream, at: &[String], folder: &Path, is_outermost: bool) {
         let (tokens, mut index) = (Vec::from_iter(stream), 0);
-        self.0.entry(at.to_vec()).or_default();
+        self.by_path.entry(at.to_vec()).or_default();
         while let Some(token) = tokens.get(index) {
-            let (module, rest) = (self.0.get_mut(at).unwrap(), &tokens[index + 1..]);
+            let (module, rest) = (self.by_path.get_mut(at).unwrap(), &tokens[index + 1..]);
             let word = if let TokenTree::Ident(word) = token { word.to_string() } else { String::new() };
             index += 1 + match (token, word.as_str(), rest) {
                 (TokenTree::Group(group), ..) => {
@@ -115,14 +120,14 @@ impl Modules {
     /// The module that `path` names or that defines it, seen from `at`. `None` for another crate's.
     fn home(&self, at: &[String], path: &[String], hops: usize) -> Option<Words> {
         let Some((first, rest)) = path.split_first() else { return Some(at.to_vec()) };
-        let (module, child) = (&self.0[at], joined(at, first));
+        let (module, child) = (&self.by_path[at], joined(at, first));
         let through = |import: &Words, rest: &[String]| self.home(at, &[import, rest].concat(), hops.checked_sub(1)?);
         let named = |name: &'_ str| Vec::from_iter(module.imports.iter().filter(|it| it.0 == name).map(|it| &it.1));
         match first.as_str() {
             "crate" => self.home(&at[..1], rest, hops),
             "self" => self.home(at, rest, hops),
             "super" => self.home(&at[..at.len() - 1], rest, hops),
-            _ if self.0.contains_key(&child) => self.home(&child, rest, hops),
+            _ if self.by_path.contains_key(&child) => self.home(&child, rest, hops),
             _ if module.items.contains(first) => Some(at.to_vec()),
             _ if !named(first).is_empty() => named(first).into_iter().find_map(|import| through(import, rest)),
             _ => {
@@ -134,7 +139,7 @@ impl Modules {
 
     /// Each module, with the home of something that it names, and that name.
     pub(crate) fn uses(&self) -> impl Iterator<Item = (&Words, Words, &Words)> {
-        self.0.iter().flat_map(move |(at, module)| {
+        self.by_path.iter().flat_map(move |(at, module)| {
             let paths = module.imports.iter().map(|import| &import.1).chain(&module.mentions);
             paths.filter_map(move |path| {
                 // What a macro defines has no item here, so it counts as its module's.

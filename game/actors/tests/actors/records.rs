@@ -158,11 +158,10 @@ pub(crate) fn dats() -> Arc<Dats> {
         info.objects.push(Stab { id: MILL, frame: Frame { origin: Vec3::new(50.0, 60.0, 300.0), ..Frame::default() } });
         cell.insert(&info);
         add_outside_records(&mut portal, demo.get::<Setup>(storm_demo::population().sparkler).unwrap().parts[0]);
-        let folder = root.join("actors");
-        std::fs::create_dir_all(&folder).unwrap();
-        portal.write(folder.join(DatKind::Portal.file_name())).unwrap();
-        cell.write(folder.join(DatKind::Cell.file_name())).unwrap();
-        Arc::new(Dats::open(folder).unwrap())
+        let folder = tempfile::tempdir_in(root).unwrap();
+        portal.write(folder.path().join(DatKind::Portal.file_name())).unwrap();
+        cell.write(folder.path().join(DatKind::Cell.file_name())).unwrap();
+        Arc::new(Dats::open(folder.path()).unwrap())
     };
     DATS.get_or_init(make).clone()
 }
@@ -172,7 +171,7 @@ pub(crate) const OUTSIDE_SCRIPTS: u32 = 0x3400_F002;
 
 fn add_outside_records(portal: &mut DatWriter, model: u32) {
     let Some(folder) = storm_testkit::outside_data("conformance") else { return };
-    let (outside, mut script_table) = (Dats::open(folder).unwrap(), Vec::new());
+    let (outside, mut script_table) = (Dats::open(folder.path()).unwrap(), Vec::new());
     let ids = |kind: u32| {
         Vec::from_iter(outside.portal().entries(kind << 24..=kind << 24 | 0xFFFF).map(|entry| entry.unwrap().id))
     };

@@ -22,9 +22,9 @@ static DEMO: LazyLock<World> = LazyLock::new(|| {
 });
 
 static STRESS: LazyLock<(World, Vec<StressScene>)> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("demo-tests/stress");
+    let folder = tempfile::tempdir().unwrap();
     let scenes = storm_demo::generate_stress(&folder, &Pool::new(2)).unwrap();
-    (World::open(folder), scenes)
+    (World::open(folder.path().into()), scenes)
 });
 
 struct World {

@@ -1,6 +1,6 @@
 //! Reading dat files: the container, records and pixels, on generated data shaped like the game's.
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput};
 use std::hint::black_box;
 use storm_dat::*;
 
@@ -56,7 +56,7 @@ fn container(criterion: &mut Criterion) {
         cell_id(count)
     };
 
-    let mut group = criterion.benchmark_group("container");
+    let mut group = criterion.benchmark_group("decode/container");
     group.bench_function("open and look up", |b| b.iter(|| Dat::open(&path).unwrap().entry(next_id()).unwrap()));
     group.bench_function("look up", |b| b.iter(|| dat.entry(next_id()).unwrap().unwrap()));
     group.bench_function("decode a landblock's cells", |b| {
@@ -81,7 +81,7 @@ fn records(criterion: &mut Criterion) {
         (Kind::GfxObj, 0, model().encode()),
         (Kind::Animation, 0, animation.encode()),
     ];
-    let mut group = criterion.benchmark_group("decode");
+    let mut group = criterion.benchmark_group("decode/records");
     for (kind, id, bytes) in samples {
         group.throughput(Throughput::Bytes(bytes.len() as u64));
         group.bench_function(kind.name(), |b| b.iter(|| AnyRecord::decode(kind, id, black_box(&bytes)).unwrap()));
@@ -96,7 +96,7 @@ fn pixels(criterion: &mut Criterion) {
     let formats =
         [("A8R8G8B8", RenderSurface::A8R8G8B8), ("INDEX16", RenderSurface::INDEX16), ("DXT1", RenderSurface::DXT1)];
     let mut image = RenderSurface { width: SIDE, height: SIDE, source_data, ..RenderSurface::default() };
-    let mut group = criterion.benchmark_group("pixels");
+    let mut group = criterion.benchmark_group("decode/pixels");
     group.throughput(Throughput::Elements((SIDE * SIDE) as u64));
     for (name, format) in formats {
         image.format = format;
@@ -105,5 +105,8 @@ fn pixels(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, container, records, pixels);
-criterion_main!(benches);
+pub(crate) fn run(criterion: &mut Criterion) {
+    container(criterion);
+    records(criterion);
+    pixels(criterion);
+}

@@ -1,12 +1,12 @@
 //! Filling a frame's views with all that is static.
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::Criterion;
 use portalstorm_benches::scene::{PLACES, Scene, TEXTURE_LAYERS};
 use std::time::Instant;
 use storm_jobs::Pool;
 use storm_visibility::Culling;
 
-fn partition(criterion: &mut Criterion) {
+pub(crate) fn run(criterion: &mut Criterion) {
     let (mut group, pool) = (criterion.benchmark_group("partition"), Pool::new(2));
     for (name, radius) in PLACES {
         let mut scene = Scene::named(name, radius, TEXTURE_LAYERS, &pool, |_| {}).unwrap();
@@ -21,6 +21,3 @@ fn partition(criterion: &mut Criterion) {
     }
     group.finish();
 }
-
-criterion_group!(benches, partition);
-criterion_main!(benches);

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BatchSize, Criterion, Throughput};
 use portalstorm_benches::{demo, jobs};
 use storm_geometry::{Landblock, Place};
 use storm_physics::{Body, Shapes, Solids, Space, TICK};
@@ -43,11 +43,11 @@ fn crowd(space: &Space, count: usize) -> Vec<Body> {
     (0..count).map(runner).collect()
 }
 
-fn ticks(criterion: &mut Criterion) {
+pub(crate) fn run(criterion: &mut Criterion) {
     let land = demo::land(&jobs::pool()).unwrap();
     let shapes = Shapes::new(land.dats.clone()).unwrap();
     let worlds = [1, 12].map(|rings| load(&shapes, &land, place("town").cell.landblock(), rings));
-    let mut group = criterion.benchmark_group("tick");
+    let mut group = criterion.benchmark_group("physics/tick");
     for count in [1, 500] {
         group.throughput(Throughput::Elements(count as u64));
         for space in &worlds {
@@ -59,6 +59,3 @@ fn ticks(criterion: &mut Criterion) {
         }
     }
 }
-
-criterion_group!(benches, ticks);
-criterion_main!(benches);

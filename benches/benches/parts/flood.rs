@@ -1,10 +1,10 @@
 //! The portal flood alone.
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::Criterion;
 use portalstorm_benches::scene::{PLACES, Scene, TEXTURE_LAYERS};
 use storm_jobs::Pool;
 
-fn flood(criterion: &mut Criterion) {
+pub(crate) fn run(criterion: &mut Criterion) {
     let (mut group, pool) = (criterion.benchmark_group("flood"), Pool::new(2));
     for (name, radius) in PLACES {
         let mut scene = Scene::named(name, radius, TEXTURE_LAYERS, &pool, |_| {}).unwrap();
@@ -12,6 +12,3 @@ fn flood(criterion: &mut Criterion) {
     }
     group.finish();
 }
-
-criterion_group!(benches, flood);
-criterion_main!(benches);

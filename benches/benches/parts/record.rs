@@ -1,13 +1,13 @@
 //! Recording a frame's commands, which are never submitted. Needs a Vulkan driver.
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::Criterion;
 use portalstorm_benches::scene::{PLACES, Scene};
 use storm_jobs::Pool;
 use storm_render::{Delivery, Options, Renderer};
 use storm_visibility::{Culling, LiveDraws, partition};
 use storm_world::SkyTime;
 
-fn record(criterion: &mut Criterion) {
+pub(crate) fn run(criterion: &mut Criterion) {
     let (mut group, pool) = (criterion.benchmark_group("record"), Pool::new(2));
     for (name, radius) in PLACES {
         let mut renderer = Renderer::offscreen(&Options::default(), &pool).unwrap();
@@ -30,6 +30,3 @@ fn record(criterion: &mut Criterion) {
     }
     group.finish();
 }
-
-criterion_group!(benches, record);
-criterion_main!(benches);

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use std::time::Duration;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::Criterion;
 use portalstorm_benches::jobs::{self, GRAPHS, LOOP_ITEMS, SPAWNED_JOBS, Task};
 use storm_jobs::Pool;
 
@@ -20,7 +20,7 @@ fn spawn_background(pool: &Pool) {
     }
 }
 
-fn jobs(criterion: &mut Criterion) {
+pub(crate) fn run(criterion: &mut Criterion) {
     let (pool, mut graph, mut items) = (jobs::pool(), jobs::graph(), vec![1.0; LOOP_ITEMS]);
     let mut group = criterion.benchmark_group("jobs");
     for (name, duration) in GRAPHS {
@@ -31,6 +31,3 @@ fn jobs(criterion: &mut Criterion) {
     group.bench_function("parallel-for", |b| b.iter(|| jobs::parallel_for(&pool, &mut items)));
     group.finish();
 }
-
-criterion_group!(benches, jobs);
-criterion_main!(benches);
