@@ -103,22 +103,3 @@ fn to_clip(from_eye: vec3f) -> vec4f {
 fn fog_share(from_eye: vec3f) -> f32 {
     return saturate((length(from_eye * vec3f(1.0, 1.0, frame.fog_per_height)) - frame.fog_start) * frame.fog_per_metre);
 }
-
-// An entry word holds a doorway's depth and the zone behind it. Depths from 2^-31 to 1 all start with the same four
-// bits; dropping those and the last two leaves six for the zone.
-fn pack_entry(depth: f32, zone: u32) -> u32 {
-    return ((bitcast<u32>(clamp(depth, 0x1p-31, 1.0)) >> 2u) << 6u) | zone;
-}
-
-fn entry_depth(entry: u32) -> f32 {
-    return bitcast<f32>(0x30000000u | ((entry >> 6u) << 2u));
-}
-
-// Whether a fragment lies before the doorway that its pixel came in by, or in another zone than the one behind it.
-fn is_not_entered(position: vec4f, sample: Sample) -> bool {
-    if TESTS_ENTRY {
-        let entry = entry_at(position, sample);
-        return (entry & 63u) != current.zone || position.z > entry_depth(entry);
-    }
-    return false;
-}

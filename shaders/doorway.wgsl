@@ -31,19 +31,19 @@ fn biased(depth: f32, slope: f32, times: f32) -> f32 {
 fn doorway_fragment(in: Opening, sample: Sample) -> Doorway {
     let depth = in.position.z;
     let slope = fwidth(depth);
-    if TESTS_ENTRY {
-        let entry = entry_at(in.position, sample);
-        // Buildings that touch have no outdoors between them, so from there a doorway need not be any farther.
-        // From a room it must be, or the pixel would leave by the far side of the doorway that it came in by.
-        let is_behind = select(
-            NEAR / biased(depth, slope, 1.0) > NEAR / entry_depth(entry) + BIAS_METRES,
-            biased(depth, slope, -2.0) <= entry_depth(entry),
-            current.zone == OUTDOORS_ZONE,
-        );
-        if (entry & 63u) != current.zone || !is_behind {
-            discard;
-        }
+#if tests_entry
+    let entered = entry_at(in.position, sample);
+    // Buildings that touch have no outdoors between them, so from there a doorway need not be any farther.
+    // From a room it must be, or the pixel would leave by the far side of the doorway that it came in by.
+    let is_behind = select(
+        NEAR / biased(depth, slope, 1.0) > NEAR / entry_depth(entered) + BIAS_METRES,
+        biased(depth, slope, -2.0) <= entry_depth(entered),
+        current.zone == OUTDOORS_ZONE,
+    );
+    if (entered & 63u) != current.zone || !is_behind {
+        discard;
     }
+#endif
     let entry = pack_entry(biased(depth, slope, 1.0), in.leads & 63u);
     // An opening that is also drawn, as a lattice, yields to its own surface.
     let tested = biased(depth, slope, select(1.0, -1.0, (in.leads & IS_GLAZED) != 0u));

@@ -67,11 +67,11 @@ fn mask_texel(step: u32, st: vec2f, footprint: f32) -> f32 {
 fn ground_fragment(in: Ground, sample: Sample) -> Surface {
     let across = dpdx(in.in_cells) * vec2f(1.0, -1.0);
     let down = dpdy(in.in_cells) * vec2f(1.0, -1.0);
-    if TESTS_ENTRY {
-        if is_not_entered(in.position, sample) {
-            discard;
-        }
+#if tests_entry
+    if is_not_entered(in.position, sample) {
+        discard;
     }
+#endif
     // At a crest, a pixel's interpolated position can lie just over the edge of its triangle's cell.
     let under = clamp(floor(in.in_cells), vec2f(0.0), vec2f(7.0));
     let cell = select(under, vec2f(f32(in.cell / 8u), f32(in.cell % 8u)), in.cell < 64u);

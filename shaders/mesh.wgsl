@@ -180,11 +180,11 @@ fn cut_out_fragment(in: Shaded, sample: Sample) -> Surface {
 @fragment
 fn opaque_fragment(in: Shaded, sample: Sample) -> Surface {
     let lit = with_detail(in, solid_texel(in).rgb * in.tint.rgb);
-    if TESTS_ENTRY {
-        if is_not_entered(in.position, sample) {
-            discard;
-        }
+#if tests_entry
+    if is_not_entered(in.position, sample) {
+        discard;
     }
+#endif
     return fogged(in, lit);
 }
 

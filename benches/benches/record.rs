@@ -5,7 +5,7 @@ use portalstorm_benches::scene::{PLACES, Scene};
 use storm_jobs::Pool;
 use storm_render::{Delivery, Options, Renderer};
 use storm_visibility::{Culling, LiveDraws, partition};
-use storm_world::SkyTime;
+use storm_world::{Live, SkyTime};
 
 fn record(criterion: &mut Criterion) {
     let (mut group, pool) = (criterion.benchmark_group("record"), Pool::new(2));
@@ -19,7 +19,7 @@ fn record(criterion: &mut Criterion) {
             })
             .unwrap();
         partition(&world, &flood, Culling::default(), &mut lists, &pool);
-        LiveDraws::default().emit(&world, SkyTime::NOON, lists.camera.eye, &mut lists, &pool);
+        LiveDraws::default().emit(&world, &Live::default(), SkyTime::NOON, lists.camera.eye, &mut lists, &pool);
         group.bench_function(name, |b| {
             b.iter(|| {
                 renderer.begin().unwrap();

@@ -1,54 +1,48 @@
 //! Compiles the WGSL in `shaders/` to SPIR-V: one module for each entry point and variant.
+//!
+//! Variants come from a preprocessor, in which a line that starts with `#` is a Jinja statement. WGSL's overrides cannot
+//! change a type, and naga keeps the branches that they rule out. A shader that so much as names the entry image or
+//! `discard` needs the one bound and pays for the other.
 
 use std::error::Error;
 use std::fmt::Write;
 use std::path::PathBuf;
 use std::{env, fs};
 
+use minijinja::syntax::SyntaxConfig;
+use minijinja::{Environment, UndefinedBehavior, context, path_loader};
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-/// Each mode's way of reading entries, and its outputs.
-const MODES: [(&str, &str, &str); 3] = [
-    ("Plain", "entry_pixel", "output_colour"),
-    ("Probed", "entry_pixel", "output_probe"),
-    ("Multisampled", "entry_sample", "output_colour"),
-];
+const SHADERS: &str = "../../shaders";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=../../shaders");
-    let out = PathBuf::from(env::var("OUT_DIR")?);
+    println!("cargo::rerun-if-changed={SHADERS}");
+    let (out, sources) = (PathBuf::from(env::var("OUT_DIR")?), preprocessor()?);
     let mut table = String::from("&[\n");
-    for (mode, entries, outputs) in MODES {
+    for mode in ["Plain", "Probed", "Multisampled"] {
         for tests_entry in [false, true] {
-            let mut source = format!("const TESTS_ENTRY: bool = {tests_entry};\n");
-            for file in ["common", entries, outputs, "mesh", "ground", "doorway"] {
-                source += &fs::read_to_string(format!("../../shaders/{file}.wgsl"))?;
-            }
-            for (entry_point, words) in compile(&without_dead_branches(&source, tests_entry))? {
+            let switches = context! { probed => mode == "Probed", multisampled => mode == "Multisampled", tests_entry };
+            for (entry_point, words) in compile(&sources.get_template("world.wgsl")?.render(switches)?)? {
                 let name = format!("{entry_point}-{mode}-{tests_entry}.spv");
                 fs::write(out.join(&name), bytemuck::cast_slice(&words))?;
                 writeln!(table, "(c{entry_point:?}, Mode::{mode}, {tests_entry}, include_bytes!({name:?})),")?;
             }
         }
     }
-    for (entry_point, words) in compile(&fs::read_to_string("../../shaders/painter.wgsl")?)? {
+    for (entry_point, words) in compile(&sources.get_template("painter.wgsl")?.render(context! {})?)? {
         fs::write(out.join(entry_point + ".spv"), bytemuck::cast_slice(&words))?;
     }
     Ok(fs::write(out.join("shaders.rs"), table + "]")?)
 }
 
-/// Drops each `if TESTS_ENTRY { .. }` that cannot run. naga would keep it, and a shader that so much as names the
-/// entry image or `discard` needs the one bound and pays for the other.
-fn without_dead_branches(source: &str, tests_entry: bool) -> String {
-    let mut skipping = false;
-    let is_live = |line: &&str| {
-        skipping |= !tests_entry && *line == "    if TESTS_ENTRY {";
-        let was_skipping = skipping;
-        skipping &= *line != "    }";
-        !was_skipping
-    };
-    source.lines().filter(is_live).collect::<Vec<_>>().join("\n")
+fn preprocessor() -> Result<Environment<'static>, minijinja::Error> {
+    let mut sources = Environment::empty();
+    sources.set_loader(path_loader(SHADERS));
+    sources.set_syntax(SyntaxConfig::builder().line_statement_prefix("#").keep_trailing_newline(true).build()?);
+    // A misspelt switch is an error, not one that is off.
+    sources.set_undefined_behavior(UndefinedBehavior::Strict);
+    Ok(sources)
 }
 
 /// An entry point's name and its SPIR-V.

@@ -1,97 +1,191 @@
-//! The jobs of a frame. The graph's order keeps every lock here uncontended; they only satisfy the borrow checker.
+//! The jobs of a frame, with what each reads (`&`) and writes (`&mut`). The graph's edges follow from that.
 
-use parking_lot::{Mutex, RwLock};
 use storm_assets::Upload;
-use storm_jobs::{CycleError, Graph, GraphBuilder, Pool};
+use storm_jobs::{Pool, jobs};
 use storm_render::{RenderError, Renderer};
-use storm_visibility::Culling;
-use storm_world::{SkyTime, World};
+use storm_visibility::{Culling, DrawLists, Flood, LiveDraws};
+use storm_world::{Live, SkyTime, World};
 
-use super::{Director, Shot, Sight};
+use crate::{Animation, Director, Panels, Shot};
 
-pub struct Stages;
-
-impl storm_jobs::Stages for Stages {
-    type Context<'a> = Frame<'a>;
+jobs! {
+    impl['a, D: Director] for Frame<'a, D> {
+        "simulate" => simulate(&world, &mut director, &mut shot, &mut animation, &mut state, &pool),
+        "stream" => stream(&terms, &shot, &renderer, &mut world, &mut uploads, &mut has_uploads, &pool),
+        "upload" if has_uploads => upload(&mut uploads, &mut renderer, &mut outcome),
+        "animate" => animate(&world, &mut animation, &mut live, &pool),
+        "survey" if has_panels => survey(&world, &state, &mut animation, &mut panels),
+        "relist" => relist(&world, &mut live, &pool),
+        "flood" => run_flood(&terms, &shot, &world, &mut flood, &mut lists),
+        "partition" => partition(&terms, &world, &flood, &mut lists, &pool),
+        "find live" => find_live(&world, &live, &flood, &lists, &mut live_draws),
+        "pose" => pose(&live_draws, &mut animation, &mut live, &pool),
+        "list live" => list_live(&terms, &shot, &world, &live, &mut live_draws, &mut lists, &pool),
+        "record" => record(&terms, &shot, &mut lists, &mut renderer, &mut outcome, &pool),
+        "interface" if has_panels => lay_out(&state, &mut panels),
+    }
 }
 
-pub struct Frame<'a> {
-    pub(super) director: Mutex<&'a mut dyn Director>,
-    pub(super) world: RwLock<&'a mut World>,
-    pub(super) sight: Mutex<&'a mut Sight>,
-    pub(super) uploads: Mutex<&'a mut Vec<Upload>>,
-    pub(super) renderer: Mutex<&'a mut Renderer>,
-    /// The number of draw commands.
-    pub(super) outcome: Mutex<Result<u32, RenderError>>,
-    pub(super) radius: u32,
-    pub(super) upload_bytes: usize,
-    pub(super) culling: Culling,
-    pub(super) frozen: Option<Shot>,
-    pub(super) time: SkyTime,
+/// All that one frame's jobs work on.
+pub(crate) struct Frame<'a, D: Director> {
+    pub(crate) pool: &'a Pool,
+    pub(crate) terms: Terms,
+    /// `simulate` takes it, and leaves its parts in `animation` and `state`.
+    pub(crate) director: Option<&'a mut D>,
+    pub(crate) animation: Option<D::Animation<'a>>,
+    pub(crate) state: Option<&'a D::State>,
+    pub(crate) has_panels: bool,
+    pub(crate) panels: Option<&'a mut dyn Panels<D>>,
+    pub(crate) shot: &'a mut Shot,
+    pub(crate) world: &'a mut World,
+    pub(crate) live: &'a mut Live,
+    pub(crate) has_uploads: bool,
+    pub(crate) uploads: &'a mut Vec<Upload>,
+    pub(crate) flood: &'a mut Flood,
+    pub(crate) live_draws: &'a mut LiveDraws,
+    pub(crate) lists: &'a mut DrawLists,
+    pub(crate) renderer: &'a mut Renderer,
+    pub(crate) outcome: Outcome,
 }
 
-pub(super) fn build() -> Result<Graph<Stages>, CycleError> {
-    let mut graph = GraphBuilder::<Stages>::new();
-    // A chain stays on one thread and wakes none. The jobs that can be large spread their own work over the pool.
-    let chain = [
-        graph.job("simulate", simulate),
-        graph.job("stream", stream),
-        graph.job("upload", upload),
-        graph.job("flood", flood),
-        graph.job("partition", partition),
-        graph.job("pose", pose),
-        graph.job("list live", list_live),
-        graph.job("record", record),
-    ];
-    chain.windows(2).for_each(|pair| graph.order(pair[0], pair[1]));
-    graph.build()
+/// What is settled before a frame starts.
+pub(crate) struct Terms {
+    pub(crate) radius: u32,
+    pub(crate) upload_bytes: usize,
+    pub(crate) culling: Culling,
+    pub(crate) frozen: Option<Shot>,
+    pub(crate) time: SkyTime,
+    pub(crate) is_multisampled: bool,
 }
 
-fn simulate(frame: &Frame<'_>, pool: &Pool) {
-    frame.sight.lock().shot = frame.director.lock().advance(&mut frame.world.write(), pool);
+/// The number of draw commands.
+type Outcome = Result<u32, RenderError>;
+
+fn simulate<'a, D: Director>(
+    world: &World,
+    director: &mut Option<&'a mut D>,
+    shot: &mut Shot,
+    animation: &mut Option<D::Animation<'a>>,
+    state: &mut Option<&'a D::State>,
+    pool: &Pool,
+) {
+    if let Some(director) = director.take() {
+        let parts = director.simulate(world, pool);
+        (*shot, *animation, *state) = (parts.0, Some(parts.1), Some(parts.2));
+    }
 }
 
-fn stream(frame: &Frame<'_>, pool: &Pool) {
-    let viewer = frame.frozen.unwrap_or(frame.sight.lock().shot).camera.eye.cell;
-    frame.world.write().stream(viewer, frame.radius, frame.upload_bytes, &mut frame.uploads.lock(), pool);
+fn stream(
+    terms: &Terms,
+    shot: &Shot,
+    renderer: &Renderer,
+    world: &mut World,
+    uploads: &mut Vec<Upload>,
+    has_uploads: &mut bool,
+    pool: &Pool,
+) {
+    let viewer = terms.frozen.as_ref().unwrap_or(shot).camera.eye.cell;
+    world.stream(viewer, terms.radius, terms.upload_bytes, uploads, pool);
+    *has_uploads = renderer.must_upload(uploads);
 }
 
-fn upload(frame: &Frame<'_>, _: &Pool) {
-    let mut uploads = frame.uploads.lock();
-    *frame.outcome.lock() = frame.renderer.lock().upload(&uploads).map(|()| 0);
+fn upload(uploads: &mut Vec<Upload>, renderer: &mut Renderer, outcome: &mut Outcome) {
+    *outcome = renderer.upload(uploads).map(|()| 0);
     uploads.clear();
 }
 
-fn flood(frame: &Frame<'_>, pool: &Pool) {
-    let (mut world, Sight { shot, flood, live, lists }) = (frame.world.write(), &mut **frame.sight.lock());
-    let mut camera = frame.frozen.unwrap_or(*shot).camera;
-    (camera.eye, camera.is_multisampled) = (world.clear_of_portals(camera.eye), frame.renderer.lock().samples() > 1);
-    flood.run(&world, &camera, frame.culling, lists);
-    world.list_live(pool);
-    live.find(&world, flood, lists);
-    lists.atmosphere = world.atmosphere(frame.time, camera.eye, frame.radius);
+fn animate(world: &World, animation: &mut Option<impl Animation>, live: &mut Live, pool: &Pool) {
+    animation.iter_mut().for_each(|animation| animation.animate(world, live, pool));
 }
 
-fn partition(frame: &Frame<'_>, pool: &Pool) {
-    let Sight { flood, lists, .. } = &mut **frame.sight.lock();
-    storm_visibility::partition(&frame.world.read(), flood, frame.culling, lists, pool);
+fn survey<D: Director>(
+    world: &World,
+    state: &Option<&D::State>,
+    animation: &mut Option<D::Animation<'_>>,
+    panels: &mut Option<&mut dyn Panels<D>>,
+) {
+    if let (Some(state), Some(animation), Some(panels)) = (state, animation, panels) {
+        panels.survey(animation, state, world);
+    }
 }
 
-fn pose(frame: &Frame<'_>, pool: &Pool) {
-    frame.director.lock().pose(&mut frame.world.write().live, frame.sight.lock().live.seen(), pool);
+fn relist(world: &World, live: &mut Live, pool: &Pool) {
+    live.relist(world, pool);
 }
 
-fn list_live(frame: &Frame<'_>, pool: &Pool) {
-    let Sight { shot, live, lists, .. } = &mut **frame.sight.lock();
-    live.emit(&frame.world.read(), frame.time, shot.light, lists, pool);
+fn run_flood(terms: &Terms, shot: &Shot, world: &World, flood: &mut Flood, lists: &mut DrawLists) {
+    let mut camera = terms.frozen.as_ref().unwrap_or(shot).camera;
+    (camera.eye, camera.is_multisampled) = (world.clear_of_portals(camera.eye), terms.is_multisampled);
+    flood.run(world, &camera, terms.culling, lists);
+    lists.atmosphere = world.atmosphere(terms.time, camera.eye, terms.radius);
 }
 
-fn record(frame: &Frame<'_>, pool: &Pool) {
-    let (mut outcome, Sight { shot, lists, .. }) = (frame.outcome.lock(), &mut **frame.sight.lock());
-    if frame.frozen.is_some() {
+fn partition(terms: &Terms, world: &World, flood: &Flood, lists: &mut DrawLists, pool: &Pool) {
+    storm_visibility::partition(world, flood, terms.culling, lists, pool);
+}
+
+fn find_live(world: &World, live: &Live, flood: &Flood, lists: &DrawLists, live_draws: &mut LiveDraws) {
+    live_draws.find(world, live, flood, lists);
+}
+
+fn pose(live_draws: &LiveDraws, animation: &mut Option<impl Animation>, live: &mut Live, pool: &Pool) {
+    animation.iter_mut().for_each(|animation| animation.pose(live, live_draws.seen(), pool));
+}
+
+fn list_live(
+    terms: &Terms,
+    shot: &Shot,
+    world: &World,
+    live: &Live,
+    live_draws: &mut LiveDraws,
+    lists: &mut DrawLists,
+    pool: &Pool,
+) {
+    live_draws.emit(world, live, terms.time, shot.light, lists, pool);
+}
+
+fn record(
+    terms: &Terms,
+    shot: &Shot,
+    lists: &mut DrawLists,
+    renderer: &mut Renderer,
+    outcome: &mut Outcome,
+    pool: &Pool,
+) {
+    if terms.frozen.is_some() {
         lists.see_from(&shot.camera);
     }
     if outcome.is_ok() {
-        *outcome = frame.renderer.lock().record(lists, pool);
+        *outcome = renderer.record(lists, pool);
+    }
+}
+
+fn lay_out<D: Director>(state: &Option<&D::State>, panels: &mut Option<&mut dyn Panels<D>>) {
+    if let (Some(state), Some(panels)) = (state, panels) {
+        panels.lay_out(state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use storm_jobs::Schedule;
+
+    use super::*;
+
+    /// One more field in a job's line can close a fork, and nothing else would show it.
+    #[test]
+    fn each_job_waits_only_for_what_the_architecture_page_draws() {
+        let schedule = Schedule::of::<Frame<'_, Shot>>();
+        let names = Vec::from_iter(schedule.timings().map(|(name, _)| name));
+        let dot = schedule.to_dot_with(&vec![Duration::ZERO; names.len()]);
+        let waits = |job: usize| {
+            let earlier = (0..job).filter(|earlier| dot.contains(&format!(" {earlier} -> {job} ")));
+            format!("| {} | {} |", names[job], Vec::from_iter(earlier.map(|job| names[job])).join(", "))
+        };
+        let page = include_str!("../../../docs/architecture.md");
+        let missing = Vec::from_iter((0..names.len()).map(waits).filter(|row| !page.contains(&row.replace("  ", " "))));
+        assert!(missing.is_empty(), "{missing:#?}");
     }
 }

@@ -1,5 +1,6 @@
 //! The engine: a world, a renderer, and the graph of jobs that makes a frame of them.
 
+mod director;
 mod graph;
 mod marks;
 
@@ -7,51 +8,21 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use parking_lot::{Mutex, RwLock};
 use storm_assets::Upload;
 use storm_geometry::{CellId, Place, Position};
-use storm_jobs::{Graph, Pool, job_span};
+use storm_jobs::{Pool, Schedule, job_span};
 use storm_render::{Delivery, GpuTimes, Picture, Renderer};
-use storm_visibility::{Camera, Culling, DrawLists, Flood, LiveDraws, Reached};
+use storm_visibility::{Culling, DrawLists, Flood, LiveDraws, Reached};
 use storm_world::{Cell, Land, Live, SkyTime, World};
 
-use self::graph::{Frame, Stages};
+pub use self::director::{Animation, Director, Panels, Shot, Viewpoint};
+use self::graph::{Frame, Terms};
 pub use self::marks::{COUNTER, Counts, FLOOD_PROBE, GPU, VIEWER_PROBE};
 
 /// What a frame may copy to the device while there is a picture to keep smooth: about 0.2 ms.
 const UPLOAD_BYTES: usize = 1 << 20;
 /// What it may copy while the viewer is waiting for the world.
 const LOADING_UPLOAD_BYTES: usize = 16 << 20;
-
-/// Where a frame is seen from.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Shot {
-    /// Also says how large the picture is.
-    pub camera: Camera,
-    /// Where the viewer's light hangs.
-    pub light: Position,
-}
-
-/// What moves the camera and the live entities.
-pub trait Director: Send {
-    /// The first job of a frame.
-    fn advance(&mut self, world: &mut World, pool: &Pool) -> Shot;
-
-    /// After the flood: poses the entities for which `seen` is set.
-    fn pose(&mut self, _live: &mut Live, _seen: &[bool], _pool: &Pool) {}
-}
-
-impl From<Camera> for Shot {
-    fn from(camera: Camera) -> Self {
-        Self { camera, light: camera.eye }
-    }
-}
-
-impl Director for Shot {
-    fn advance(&mut self, _: &mut World, _: &Pool) -> Shot {
-        *self
-    }
-}
 
 /// What the last frame found.
 #[derive(Default)]
@@ -72,10 +43,12 @@ pub struct Engine {
     pub pool: Arc<Pool>,
     /// What is loaded.
     pub world: World,
+    /// Whatever has a guid.
+    pub live: Live,
     /// The device.
     pub renderer: Renderer,
     /// The frame's jobs, and their times.
-    pub graph: Graph<Stages>,
+    pub graph: Schedule,
     /// What the last frame found.
     pub sight: Sight,
     /// How many landblocks are loaded on each side of the viewer's.
@@ -98,9 +71,10 @@ impl Engine {
     pub fn new(pool: Arc<Pool>, land: Arc<Land>, renderer: Renderer, radius: u32) -> Result<Self> {
         Ok(Self {
             world: World::new(land, renderer.texture_layers(), &pool)?,
+            live: Live::default(),
             pool,
             renderer,
-            graph: graph::build()?,
+            graph: Schedule::of::<Frame<'_, Shot>>(),
             sight: Sight::default(),
             radius,
             culling: Culling::default(),
@@ -122,23 +96,45 @@ impl Engine {
     }
 
     /// Runs the frame's graph, from the director to recorded commands, and gives the number of draw commands.
-    pub fn record(&mut self, director: &mut dyn Director) -> Result<u32> {
+    pub fn record(&mut self, director: &mut impl Director) -> Result<u32> {
+        self.record_with(director, None)
+    }
+
+    /// The same, with an interface to be laid out beside the other jobs.
+    pub fn record_with<D: Director>(&mut self, director: &mut D, panels: Option<&mut dyn Panels<D>>) -> Result<u32> {
         let (_frame, near) = (job_span("frame"), self.world.progress(1));
-        let frame = Frame {
-            director: Mutex::new(director),
-            world: RwLock::new(&mut self.world),
-            sight: Mutex::new(&mut self.sight),
-            uploads: Mutex::new(&mut self.uploads),
-            renderer: Mutex::new(&mut self.renderer),
-            outcome: Mutex::new(Ok(0)),
+        let terms = Terms {
             radius: self.radius,
             upload_bytes: if near.loaded < near.wanted { LOADING_UPLOAD_BYTES } else { UPLOAD_BYTES },
             culling: self.culling,
             frozen: self.frozen,
             time: self.time,
+            is_multisampled: self.renderer.samples() > 1,
         };
-        self.pool.run(&mut self.graph, &frame);
-        self.draw_commands = frame.outcome.into_inner()?;
+        let Self { pool, graph, world, live, uploads, renderer, sight, .. } = self;
+        self.draw_commands = {
+            let mut frame = Frame {
+                pool,
+                terms,
+                director: Some(director),
+                animation: None,
+                state: None,
+                has_panels: panels.is_some(),
+                panels: panels.map(|panels| panels as &mut dyn Panels<D>),
+                shot: &mut sight.shot,
+                world,
+                live,
+                has_uploads: false,
+                uploads,
+                flood: &mut sight.flood,
+                live_draws: &mut sight.live,
+                lists: &mut sight.lists,
+                renderer,
+                outcome: Ok(0),
+            };
+            graph.run(&mut frame, pool);
+            frame.outcome?
+        };
         self.mark_frame();
         Ok(self.draw_commands)
     }
@@ -194,7 +190,7 @@ impl Engine {
     }
 
     /// One frame, read back, with its number of draw commands.
-    pub fn photograph(&mut self, director: &mut dyn Director) -> Result<(Picture, u32)> {
+    pub fn photograph(&mut self, director: &mut impl Director) -> Result<(Picture, u32)> {
         self.begin()?;
         let draw_commands = self.record(director)?;
         Ok((self.renderer.read_back()?, draw_commands))

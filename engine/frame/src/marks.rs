@@ -1,12 +1,14 @@
 //! What a frame tells the trace and the probes. None of it is worked out unless someone listens.
 
+use std::time::Instant;
+
 use storm_render::GpuTimes;
 use storm_world::LARGEST_RADIUS;
 use tracing::Level;
 
 use super::Engine;
 
-/// The target of an event that says how many milliseconds ago a frame's passes began, then how long each took.
+/// The target of an event that gives a pass's `name`, how many milliseconds ago it began, and how many it took.
 pub const GPU: &str = "gpu";
 /// The target of an event that ends a frame, whose fields are its counts.
 pub const COUNTER: &str = "counter";
@@ -16,13 +18,13 @@ pub const VIEWER_PROBE: &str = "probe::viewer";
 pub const FLOOD_PROBE: &str = "probe::flood";
 
 pub(super) fn passes(times: &GpuTimes) {
-    tracing::info!(
-        target: GPU,
-        ago = times.start.map_or(0.0, |start| start.elapsed().as_secs_f64() * 1e3),
-        "first layer" = times.first_layer,
-        "deeper layers" = times.deeper_layers,
-        "blending" = times.blending,
-    );
+    if tracing::enabled!(target: GPU, Level::INFO) {
+        let (start, mut before) = (times.start.unwrap_or_else(Instant::now), 0.0);
+        for (name, milliseconds) in times.passes() {
+            tracing::info!(target: GPU, name, ago = start.elapsed().as_secs_f64() * 1e3 - before, milliseconds);
+            before += milliseconds;
+        }
+    }
 }
 
 /// What the last frame drew, and what it waits for.

@@ -19,6 +19,11 @@ impl<S: Stages> Graph<S> {
     /// # Panics
     /// Unless there is a time for each job, in the order added.
     pub fn to_dot_with(&self, times: &[Duration]) -> String {
+        self.draw(times, |_, _| String::new())
+    }
+
+    /// `label` names the edge from one job to another.
+    pub(crate) fn draw(&self, times: &[Duration], label: impl Fn(usize, usize) -> String) -> String {
         let path = self.critical_path(times);
         let total: Duration = path.iter().map(|&index| times[index]).sum();
         let time = |duration: Duration| {
@@ -35,8 +40,10 @@ impl<S: Stages> Graph<S> {
             dot += &format!("  {index} [label=\"{name}{}\"{style}];\n", time(times[index]));
             let next_on_path = place_on_path[index].and_then(|place| path.get(place + 1));
             for successor in &job.successors {
-                let style =
-                    if next_on_path == Some(successor) { format!(" [{CRITICAL_STYLE}]") } else { String::new() };
+                let label = Some(label(index, *successor)).filter(|label| !label.is_empty());
+                let style = (next_on_path == Some(successor)).then(|| CRITICAL_STYLE.to_owned());
+                let style = Vec::from_iter(label.map(|label| format!("label=\"{label}\"")).into_iter().chain(style));
+                let style = if style.is_empty() { String::new() } else { format!(" [{}]", style.join(", ")) };
                 dot += &format!("  {index} -> {successor}{style};\n");
             }
         }

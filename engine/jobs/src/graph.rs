@@ -1,5 +1,6 @@
 //! A built graph, and running it.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -28,6 +29,12 @@ const LONG_RUN: Duration = Duration::from_micros(25);
 pub trait Stages {
     /// What one run works on.
     type Context<'a>: Sync;
+
+    /// Asked in each job's turn, with its place in the order added. One that is not wanted has no span and is not timed.
+    #[inline]
+    fn is_wanted(_context: &Self::Context<'_>, _job: usize) -> bool {
+        true
+    }
 }
 
 pub(crate) type Body<S> = Box<dyn for<'a> Fn(&<S as Stages>::Context<'a>, &Pool) + Send + Sync>;
@@ -40,7 +47,7 @@ pub(crate) struct Job<S: Stages> {
     pub(crate) predecessors: usize,
     /// How many predecessors have yet to finish in this run.
     waiting_for: AtomicUsize,
-    nanoseconds: AtomicU64,
+    pub(crate) nanoseconds: AtomicU64,
 }
 
 impl<S: Stages> Job<S> {
@@ -53,7 +60,10 @@ impl<S: Stages> Job<S> {
     }
 
     #[inline]
-    fn run(&self, context: &S::Context<'_>, pool: &Pool, timed: bool) {
+    fn run(&self, index: usize, context: &S::Context<'_>, pool: &Pool, timed: bool) {
+        if !S::is_wanted(context, index) {
+            return;
+        }
         let _span = job_span(self.name);
         let start = timed.then(Instant::now);
         (self.body)(context, pool);
@@ -126,13 +136,29 @@ impl<S: Stages> Graph<S> {
         self.jobs.iter().map(|job| (job.name, job.duration()))
     }
 
+    #[inline]
+    pub(crate) fn make_room(&mut self, workers: usize) {
+        if self.ready.len() < workers {
+            let capacity = (self.jobs.len() - self.roots).max(1);
+            self.ready.resize_with(workers, || ArrayQueue::new(capacity));
+        }
+    }
+
+    /// Of the jobs that become ready together, a thread goes on with the one of the highest `rank`.
+    pub(crate) fn prefer(&mut self, rank: impl Fn(usize) -> u64) {
+        let successors = self.jobs.iter_mut().map(|job| &mut job.successors[..]);
+        for jobs in successors.chain([&mut self.sorted[..self.roots]]) {
+            jobs.sort_unstable_by_key(|&job| Reverse(rank(job)));
+        }
+    }
+
     fn work(&self, turn: &Turn, context: &S::Context<'_>, pool: &Pool) -> usize {
         let mut done = 0;
         while let Some(first) = self.find_ready(turn) {
             let mut next = Some(first);
             while let Some(index) = next {
                 let job = &self.jobs[index];
-                turn.run(|| job.run(context, pool, self.timed));
+                turn.run(|| job.run(index, context, pool, self.timed));
                 done += 1;
                 next = self.release_successors(job, turn);
             }
@@ -191,12 +217,9 @@ impl Pool {
     pub fn run<S: Stages>(&self, graph: &mut Graph<S>, context: &S::Context<'_>) {
         let workers = self.workers();
         if workers == 1 || graph.is_chain {
-            return graph.sorted.iter().for_each(|&index| graph.jobs[index].run(context, self, graph.timed));
+            return graph.sorted.iter().for_each(|&index| graph.jobs[index].run(index, context, self, graph.timed));
         }
-        if graph.ready.len() < workers {
-            let capacity = (graph.jobs.len() - graph.roots).max(1);
-            graph.ready.resize_with(workers, || ArrayQueue::new(capacity));
-        }
+        graph.make_room(workers);
         graph.unstarted_roots.fill(u32::try_from(graph.roots).expect("a graph has fewer than 2^32 jobs"));
         let start = Instant::now();
         let work = |turn: &Turn| graph.work(turn, context, self);

@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use ash::vk::{self, BufferUsageFlags as Usage};
 use storm_jobs::Pool;
-use storm_visibility::LAYERS;
 
 use crate::commands::CommandBuffer;
 use crate::descriptors::{Layouts, Sets};
@@ -13,15 +12,14 @@ use crate::device::{Gpu, Owned, create};
 use crate::error::Result;
 use crate::heaps::Retired;
 use crate::memory::Stream;
-use crate::passes::{Encoder, Scene};
+use crate::passes::{Encoder, PASSES, Scene, Step};
 use crate::stopwatch::{DeviceClock, GpuTimes, Stopwatch, Submitted};
 use crate::uniforms::Uniforms;
 
-/// A pass records in about two microseconds, so fewer than this are not worth a command buffer and a waking worker.
-const PASSES_PER_JOB: usize = 12;
-/// The layers, and the unwinding.
-const MOST_PASSES: usize = LAYERS + 1;
-pub(crate) const MOST_JOBS: usize = MOST_PASSES.div_ceil(PASSES_PER_JOB);
+/// A step records in about two microseconds, so fewer than this are not worth a command buffer and a waking worker.
+const STEPS_PER_JOB: usize = 12;
+/// With more steps than these take at that rate, each takes more.
+pub(crate) const MOST_JOBS: usize = 2;
 
 /// One recording job's share of a frame.
 pub(crate) struct Recorder {
@@ -32,20 +30,21 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    fn record(&mut self, job: usize, scene: &Scene<'_>, stopwatch: Option<&Stopwatch>) -> Result<u32> {
-        let layers = scene.lists.layer_count();
-        let passes = job * PASSES_PER_JOB..((job + 1) * PASSES_PER_JOB).min(layers + 1);
-        self.stream.restart(passes.clone().map(|pass| scene.stream_bytes(pass)).sum())?;
+    fn record(
+        &mut self,
+        job: usize,
+        steps: impl Iterator<Item = Step> + Clone,
+        scene: &Scene<'_>,
+        stopwatch: Option<&Stopwatch>,
+    ) -> Result<u32> {
+        self.stream.restart(steps.clone().map(|step| step.stream_bytes(scene)).sum())?;
         self.commands.record(|to| {
-            let stamp = |when: bool, index: u32| stopwatch.filter(|_| when).inspect(|watch| watch.stamp(to, index));
             let record = || {
                 let mut encoder = Encoder::new(scene, to, &mut self.stream);
-                for pass in passes {
-                    stamp(pass == 0, 0);
-                    encoder.pass(pass);
-                    stamp(pass == 0, 1);
-                    stamp(pass + 1 == layers, 2);
-                    stamp(pass == layers, 3);
+                stopwatch.filter(|_| job == 0).inspect(|watch| watch.start(to));
+                for step in steps {
+                    step.record(&mut encoder);
+                    stopwatch.filter(|_| step.is_last).inspect(|watch| watch.end_pass(to, step.pass));
                 }
                 encoder.draw_commands
             };
@@ -57,20 +56,32 @@ impl Recorder {
     }
 }
 
-/// Records `scene` with as many of `recorders` as it is worth. Gives that number and the count of draw commands.
+/// What a frame's recorders hold.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Recorded {
+    pub(crate) command_buffers: usize,
+    /// How many steps each pass has.
+    pub(crate) steps: [usize; PASSES.len()],
+}
+
+/// Records `scene` with as many of `recorders` as it is worth. Also gives the count of draw commands.
 pub(crate) fn record_all(
     recorders: &mut [Recorder],
     scene: &Scene<'_>,
     stopwatch: Option<&Stopwatch>,
     pool: &Pool,
-) -> Result<(usize, u32)> {
-    let recorders = &mut recorders[..(scene.lists.layer_count() + 1).div_ceil(PASSES_PER_JOB)];
+) -> Result<(Recorded, u32)> {
+    let mut steps = [0; PASSES.len()];
+    scene.steps().for_each(|step| steps[step.pass] += 1);
+    let count: usize = steps.iter().sum();
+    let per_job = STEPS_PER_JOB.max(count.div_ceil(MOST_JOBS));
+    let recorders = &mut recorders[..count.div_ceil(per_job)];
     pool.for_each("record passes", recorders, 1, |job, recorder| {
-        recorder.outcome = recorder.record(job, scene, stopwatch)
+        recorder.outcome = recorder.record(job, scene.steps().skip(job * per_job).take(per_job), scene, stopwatch)
     });
     let draw_commands =
         recorders.iter_mut().map(|recorder| std::mem::replace(&mut recorder.outcome, Ok(0))).sum::<Result<u32>>()?;
-    Ok((recorders.len(), draw_commands))
+    Ok((Recorded { command_buffers: recorders.len(), steps }, draw_commands))
 }
 
 /// Whether the device has work of a frame.
@@ -88,7 +99,7 @@ pub(crate) struct Frame {
     pub(crate) has_uploads: bool,
     pub(crate) staging: Stream,
     pub(crate) recorders: Vec<Recorder>,
-    pub(crate) recorded: usize,
+    pub(crate) recorded: Recorded,
     /// Takes the picture to the window or the host.
     pub(crate) delivering: CommandBuffer,
     pub(crate) acquired: Owned<vk::Semaphore>,
@@ -119,7 +130,7 @@ impl Frame {
             has_uploads: false,
             staging: Stream::new(gpu, c"staging", 4 << 20, Usage::TRANSFER_SRC)?,
             recorders: (0..MOST_JOBS).map(recorder).collect::<Result<_>>()?,
-            recorded: 0,
+            recorded: Recorded::default(),
             delivering: CommandBuffer::new(gpu)?,
             acquired: create!(gpu, create_semaphore, destroy_semaphore, &vk::SemaphoreCreateInfo::default()),
             window_image: None,
@@ -136,7 +147,7 @@ impl Frame {
     /// `size` is the picture's, and `drawn` is given when it goes to a window image.
     pub(crate) fn submit(&mut self, size: vk::Extent2D, delivers: bool, drawn: Option<vk::Semaphore>) -> Result<()> {
         let handles = (self.has_uploads.then_some(self.uploading.handle).into_iter())
-            .chain(self.recorders[..self.recorded].iter().map(|recorder| recorder.commands.handle));
+            .chain(self.recorders[..self.recorded.command_buffers].iter().map(|recorder| recorder.commands.handle));
         let (mut buffers, mut count) = ([vk::CommandBufferSubmitInfo::default(); MOST_JOBS + 1], 0);
         for (buffer, handle) in buffers.iter_mut().zip(handles) {
             (buffer.command_buffer, count) = (handle, count + 1);
@@ -159,12 +170,12 @@ impl Frame {
                 .signal_semaphore_infos(signals.as_slice()),
         ];
         let pixels = f64::from(size.width) * f64::from(size.height);
-        let picture = Submitted { at: Instant::now(), command_buffers: self.recorded, pixels };
+        let picture = Submitted { at: Instant::now(), recorded: self.recorded, pixels };
         // SAFETY: the buffers were recorded for this frame, whose fence is not signalled, and the renderer has the queue.
         unsafe {
             self.fence.gpu.raw.queue_submit2(self.fence.gpu.queue, &batches[..1 + usize::from(delivers)], *self.fence)
         }?;
-        self.in_flight = if self.recorded > 0 { InFlight::Picture(picture) } else { InFlight::Uploads };
+        self.in_flight = if self.recorded.command_buffers > 0 { InFlight::Picture(picture) } else { InFlight::Uploads };
         Ok(())
     }
 

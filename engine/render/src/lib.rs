@@ -1,5 +1,6 @@
 //! Draws lists with Vulkan, to a window or offscreen. The only crate that sees `ash`.
 
+mod baseline;
 mod candidate;
 mod commands;
 mod descriptors;

@@ -14,12 +14,12 @@ use crate::candidate::DeviceReport;
 use crate::descriptors::{Layouts, Sets};
 use crate::device::Gpu;
 use crate::error::{RenderError, Result};
-use crate::frame::{Frame, record_all};
+use crate::frame::{Frame, Recorded, record_all};
 use crate::heaps::{self, Heaps};
 use crate::instance::{self, Instance};
 use crate::memory::BYTES_WORTH_SHARING;
 use crate::painter::{Canvas, Overlay, Painter};
-use crate::passes::Scene;
+use crate::passes::{Drawing, Scene};
 use crate::pipeline_cache::PipelineCache;
 use crate::pipelines::{Mode, Pipelines, Recipe};
 use crate::readback::{Picture, Readback};
@@ -205,7 +205,7 @@ impl Renderer {
         self.abandon_window_image()?;
         self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
         let frame = &mut self.frames[self.current];
-        (frame.has_uploads, frame.recorded, frame.has_waited_for_window) = (false, 0, false);
+        (frame.has_uploads, frame.recorded, frame.has_waited_for_window) = (false, Recorded::default(), false);
         frame.retire(&mut self.clock)
     }
 
@@ -234,10 +234,15 @@ impl Renderer {
         held.map_or(Ok(()), |(swapchain, _)| swapchain.abandon(*frame.acquired))
     }
 
+    /// Whether [`Self::upload`] has anything to do. A new renderer's has, even with nothing to copy.
+    pub fn must_upload(&self, uploads: &[Upload]) -> bool {
+        !uploads.is_empty() || !self.heaps.is_ready()
+    }
+
     /// Records this frame's copies. Call it once, before [`Self::record`].
     pub fn upload(&mut self, uploads: &[Upload]) -> Result<()> {
         self.gpu.ensure_not_stuck()?;
-        if uploads.is_empty() && self.heaps.is_ready() {
+        if !self.must_upload(uploads) {
             return Ok(());
         }
         let frame = &mut self.frames[self.current];
@@ -247,16 +252,10 @@ impl Renderer {
 
     /// Records the picture, at the size of the lists' camera, and gives the number of draw commands.
     pub fn record(&mut self, lists: &DrawLists, pool: &Pool) -> Result<u32> {
-        self.record_as(lists, false, pool)
+        self.record_with(lists, |encoder, draws| encoder.draw_indirectly(draws), pool)
     }
 
-    /// With a command for each draw: what the benches compare [`Self::record`] with.
-    #[doc(hidden)]
-    pub fn record_directly(&mut self, lists: &DrawLists, pool: &Pool) -> Result<u32> {
-        self.record_as(lists, true, pool)
-    }
-
-    fn record_as(&mut self, lists: &DrawLists, is_direct: bool, pool: &Pool) -> Result<u32> {
+    pub(crate) fn record_with(&mut self, lists: &DrawLists, drawing: Drawing, pool: &Pool) -> Result<u32> {
         self.gpu.ensure_not_stuck()?;
         let (frame, size) = (&mut self.frames[self.current], lists.camera.size);
         if size != [self.targets.extent.width, self.targets.extent.height] {
@@ -283,7 +282,7 @@ impl Renderer {
 
         let scene = Scene {
             lists,
-            is_direct,
+            drawing,
             heaps: &self.heaps,
             targets: &self.targets,
             pipelines: &self.pipelines,
@@ -292,15 +291,15 @@ impl Renderer {
             most_draws: self.gpu.about.limits.max_draw_indirect_count as usize,
             tints_layers: self.tints_layers,
         };
-        let mut outcome = Ok((0, 0));
+        let mut outcome = Ok(Default::default());
         pool.join(
             "record and copy",
             size_of_val(&lists.live[..]) >= BYTES_WORTH_SHARING,
             || outcome = record_all(&mut frame.recorders, &scene, frame.stopwatch.as_ref(), pool),
             || frame.live.push_shared(&lists.live, pool),
         );
-        let (recorded, draw_commands) = outcome?;
-        frame.recorded = recorded;
+        let draw_commands;
+        (frame.recorded, draw_commands) = outcome?;
         Ok(draw_commands)
     }
 
@@ -312,7 +311,7 @@ impl Renderer {
         }
         let frame = &mut self.frames[self.current];
         match (delivery, &mut self.window) {
-            (Delivery::Discard, _) => frame.recorded = 0,
+            (Delivery::Discard, _) => frame.recorded = Recorded::default(),
             (Delivery::Offscreen, _) => {}
             (Delivery::Window { .. }, None) => return Err(RenderError::Other("this renderer has no window".into())),
             (Delivery::Window { overlay, .. }, Some((swapchain, painter))) => {

@@ -8,18 +8,14 @@ use ash::vk;
 use crate::commands::Recording;
 use crate::device::{Gpu, Owned, create};
 use crate::error::Result;
-use crate::frame::MOST_JOBS;
+use crate::frame::{MOST_JOBS, Recorded};
+use crate::passes::PASSES;
 
 /// What the device spent on a frame, in milliseconds.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct GpuTimes {
-    /// The viewer's own layer.
-    pub first_layer: f64,
-    /// All layers behind doorways.
-    pub deeper_layers: f64,
-    /// Sealing, blending and resolving.
-    pub blending: f64,
+    passes: [f64; PASSES.len()],
     /// When the first pass began, by the host's clock.
     pub start: Option<Instant>,
     /// Runs of a fragment shader for each pixel. Counted only offscreen, on a device that can.
@@ -29,12 +25,12 @@ pub struct GpuTimes {
 impl GpuTimes {
     /// All passes together.
     pub fn total(&self) -> f64 {
-        self.first_layer + self.deeper_layers + self.blending
+        self.passes.iter().sum()
     }
 
-    /// Each pass by name, in order.
-    pub fn passes(&self) -> [(&'static str, f64); 3] {
-        [("first layer", self.first_layer), ("deeper layers", self.deeper_layers), ("blending", self.blending)]
+    /// Each pass by name, in order. One that had nothing to do took no time.
+    pub fn passes(&self) -> [(&'static str, f64); PASSES.len()] {
+        std::array::from_fn(|pass| (PASSES[pass].name.to_str().expect("the names are ASCII"), self.passes[pass]))
     }
 }
 
@@ -42,7 +38,7 @@ impl GpuTimes {
 #[derive(Clone, Copy)]
 pub(crate) struct Submitted {
     pub(crate) at: Instant,
-    pub(crate) command_buffers: usize,
+    pub(crate) recorded: Recorded,
     pub(crate) pixels: f64,
 }
 
@@ -58,14 +54,16 @@ impl DeviceClock {
     }
 }
 
-/// Timestamps at the start and after each part of [`GpuTimes`], and a count of fragments for each command buffer.
+/// Timestamps at the start and after each pass that has any steps, and a count of fragments for each command buffer.
 pub(crate) struct Stopwatch {
     stamps: Owned<vk::QueryPool>,
     fragments: Option<Owned<vk::QueryPool>>,
 }
 
 impl Stopwatch {
-    const STAMPS: u32 = 4;
+    /// A pass has the query with its own number, and the start has the one after those.
+    const START: u32 = PASSES.len() as u32;
+    const STAMPS: u32 = Self::START + 1;
 
     pub(crate) fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         let pool = |info: vk::QueryPoolCreateInfo<'_>| -> Result<_> {
@@ -80,17 +78,23 @@ impl Stopwatch {
         Ok(Self { stamps: pool(stamps)?, fragments: counts.then(|| pool(fragments)).transpose()? })
     }
 
-    pub(crate) fn stamp(&self, to: Recording<'_>, index: u32) {
-        // SAFETY: outside rendering; the first stamp of a frame resets them all, and each is written once.
-        unsafe {
-            if index == 0 {
-                to.device.cmd_reset_query_pool(to.buffer, *self.stamps, 0, Self::STAMPS);
-            }
-            to.device.cmd_write_timestamp2(to.buffer, vk::PipelineStageFlags2::ALL_COMMANDS, *self.stamps, index);
-        }
+    /// Before the first pass.
+    pub(crate) fn start(&self, to: Recording<'_>) {
+        // SAFETY: outside rendering, and the frame that last used them has been read.
+        unsafe { to.device.cmd_reset_query_pool(to.buffer, *self.stamps, 0, Self::STAMPS) };
+        self.stamp(to, Self::START);
     }
 
-    /// Counts the fragments of the whole passes that `body` records for `job`. Nothing may be bound yet: Mesa 22's
+    pub(crate) fn end_pass(&self, to: Recording<'_>, pass: usize) {
+        self.stamp(to, pass as u32);
+    }
+
+    fn stamp(&self, to: Recording<'_>, query: u32) {
+        // SAFETY: the start of the frame has reset them all, and each is written once.
+        unsafe { to.device.cmd_write_timestamp2(to.buffer, vk::PipelineStageFlags2::ALL_COMMANDS, *self.stamps, query) }
+    }
+
+    /// Counts the fragments of the whole steps that `body` records for `job`. Nothing may be bound yet: Mesa 22's
     /// software driver crashes if a query begins with descriptors bound and no pipeline.
     pub(crate) fn count<R>(&self, to: Recording<'_>, job: usize, body: impl FnOnce() -> R) -> R {
         let Some(pool) = &self.fragments else { return body() };
@@ -108,25 +112,31 @@ impl Stopwatch {
     /// Once the frame's fence has been signalled.
     pub(crate) fn read(&self, frame: Submitted, clock: &mut DeviceClock) -> Result<GpuTimes> {
         let (gpu, flags) = (&self.stamps.gpu, vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
-        // SAFETY: the frame has finished, and wrote as many queries as are asked for.
-        let fetch =
-            |pool: vk::QueryPool, into: &mut [u64]| unsafe { gpu.raw.get_query_pool_results(pool, 0, into, flags) };
-        let (mut stamps, mut fragments) = ([0; Self::STAMPS as usize], [0; MOST_JOBS]);
-        fetch(*self.stamps, &mut stamps)?;
-        self.fragments.iter().try_for_each(|pool| fetch(**pool, &mut fragments[..frame.command_buffers]))?;
+        // SAFETY: the frame has finished, and wrote the queries that are asked for.
+        let fetch = |pool: vk::QueryPool, first: u32, into: &mut [u64]| unsafe {
+            gpu.raw.get_query_pool_results(pool, first, into, flags)
+        };
+        let stamp = |query: u32| {
+            let mut tick = [0];
+            fetch(*self.stamps, query, &mut tick).map(|()| tick[0])
+        };
+        let (Recorded { command_buffers, steps }, mut fragments) = (frame.recorded, [0; MOST_JOBS]);
+        self.fragments.iter().try_for_each(|pool| fetch(**pool, 0, &mut fragments[..command_buffers]))?;
 
         let (valid, period) = (u64::MAX >> (64 - gpu.about.timestamp_bits), gpu.about.limits.timestamp_period);
         let span = |from: u64, to: u64| {
             Duration::from_nanos(((to.wrapping_sub(from) & valid) as f64 * f64::from(period)) as u64)
         };
-        let [first_layer, deeper_layers, blending] =
-            [0, 1, 2].map(|part| span(stamps[part], stamps[part + 1]).as_secs_f64() * 1e3);
-        let latest = Instant::now().checked_sub(span(stamps[0], stamps[3])).unwrap_or(frame.at);
+        let start = stamp(Self::START)?;
+        let (mut passes, mut end) = ([0.0; PASSES.len()], start);
+        for pass in (0..PASSES.len()).filter(|&pass| steps[pass] > 0) {
+            let before = std::mem::replace(&mut end, stamp(pass as u32)?);
+            passes[pass] = span(before, end).as_secs_f64() * 1e3;
+        }
+        let latest = Instant::now().checked_sub(span(start, end)).unwrap_or(frame.at);
         Ok(GpuTimes {
-            first_layer,
-            deeper_layers,
-            blending,
-            start: Some(clock.start_of(stamps[0], |known| span(known, stamps[0]), frame.at, latest)),
+            passes,
+            start: Some(clock.start_of(start, |known| span(known, start), frame.at, latest)),
             overdraw: self.fragments.as_ref().map(|_| fragments.iter().sum::<u64>() as f64 / frame.pixels),
         })
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use storm_geometry::{CellId, Landblock, ObjectId};
-use storm_world::{Block, World};
+use storm_world::{Block, Live, World};
 
 use crate::LiveDraws;
 use crate::lists::FIRST_LIVE_INSTANCE;
@@ -21,7 +21,7 @@ pub struct Identity {
 
 /// Looks up what the world holds at the moment of making it.
 pub struct Identities<'a> {
-    world: &'a World,
+    live: &'a Live,
     by_instance: BTreeMap<u32, &'a Block>,
     rooms_by_vertex: BTreeMap<u32, CellId>,
     grounds: BTreeMap<u32, Landblock>,
@@ -29,12 +29,12 @@ pub struct Identities<'a> {
 
 impl<'a> Identities<'a> {
     /// Indexes every loaded landblock, so it is for checks and not for frames.
-    pub fn new(world: &'a World) -> Self {
+    pub fn new(world: &'a World, live: &'a Live) -> Self {
         let blocks = || world.slots().iter().filter_map(Option::as_deref);
         let cells = blocks().flat_map(|block| &block.interior.cells);
         let vertices = cells.filter_map(|cell| Some((cell.mesh.as_ref()?.vertices.range().next()?, cell.room.id)));
         Self {
-            world,
+            live,
             by_instance: blocks().map(|block| (block.first_instance, block)).collect(),
             rooms_by_vertex: vertices.collect(),
             grounds: blocks()
@@ -49,9 +49,9 @@ impl<'a> Identities<'a> {
     }
 
     /// What `instance` is, drawn with the mesh that holds `vertex`. The sky has no identity.
-    pub fn of(&self, instance: u32, vertex: u32, live: &LiveDraws) -> Option<Identity> {
+    pub fn of(&self, instance: u32, vertex: u32, draws: &LiveDraws) -> Option<Identity> {
         let (object, part, shape) = if let Some(index) = instance.checked_sub(FIRST_LIVE_INSTANCE) {
-            let (entity, part) = live.part_at(index, self.world)?;
+            let (entity, part) = draws.part_at(index, self.live)?;
             (ObjectId::Live(entity.guid()), part, &entity.parts[usize::from(part)].part.shape)
         } else {
             let (first, block) = self.by_instance.range(..=instance).next_back()?;

@@ -11,7 +11,7 @@ use bytemuck::Zeroable;
 use storm_assets::Instance;
 use storm_geometry::Position;
 use storm_jobs::Pool;
-use storm_world::{Entity, SkyTime, World, prefetch};
+use storm_world::{Entity, Live, SkyTime, World, prefetch};
 
 use self::placing::{Placed, place};
 use self::surroundings::{add_lights, add_sky};
@@ -46,8 +46,8 @@ fn is_in_rooms_of(view: &View, entity: &Entity, world: &World, flood: &Flood) ->
 
 impl LiveDraws {
     /// After the flood: which entities are in which views.
-    pub fn find(&mut self, world: &World, flood: &Flood, lists: &DrawLists) {
-        let (entities, eye) = (world.live.entities(), lists.camera.eye.seen_from(world.centre()));
+    pub fn find(&mut self, world: &World, live: &Live, flood: &Flood, lists: &DrawLists) {
+        let (entities, eye) = (live.entities(), lists.camera.eye.seen_from(world.centre()));
         self.seen.clear();
         self.seen.resize(entities.len(), false);
         self.in_frustum.resize(entities.len(), false);
@@ -58,22 +58,22 @@ impl LiveDraws {
             if !view.is_outdoors() {
                 let frustum = view.frustum(&lists.camera);
                 let is_in = |&&entity: &&u32| {
-                    let (centre, radius) = world.live.spheres().get(entity as usize);
+                    let (centre, radius) = live.spheres().get(entity as usize);
                     frustum.meets(centre - eye, radius)
                         && is_in_rooms_of(view, &entities[entity as usize], world, flood)
                 };
-                self.pairs.extend(world.live.in_rooms().iter().filter(is_in).map(|&entity| (index, entity)));
+                self.pairs.extend(live.in_rooms().iter().filter(is_in).map(|&entity| (index, entity)));
                 continue;
             }
-            mark_visible(world.live.spheres(), &view.frustum(&lists.camera), eye, &mut self.in_frustum);
+            mark_visible(live.spheres(), &view.frustum(&lists.camera), eye, &mut self.in_frustum);
             if view.layer > 0 && self.in_frustum.contains(&true) {
                 self.in_frustum.fill(false);
                 for window in view.window_frusta(&lists.camera) {
-                    mark_visible(world.live.spheres(), &window, eye, &mut self.in_window);
+                    mark_visible(live.spheres(), &window, eye, &mut self.in_window);
                     self.in_frustum.iter_mut().zip(&self.in_window).for_each(|(any, this)| *any |= this);
                 }
             }
-            let marks = (0..).zip(self.in_frustum.iter().zip(world.live.are_outdoors()));
+            let marks = (0..).zip(self.in_frustum.iter().zip(live.are_outdoors()));
             self.pairs.extend(marks.filter(|(_, both)| both.0 & both.1).map(|(entity, _)| (index, entity)));
         }
         self.pairs.iter().for_each(|&(_, entity)| self.seen[entity as usize] = true);
@@ -85,12 +85,20 @@ impl LiveDraws {
     }
 
     /// Finishes `lists`. `viewer` is where the viewer's light hangs.
-    pub fn emit(&mut self, world: &World, time: SkyTime, viewer: Position, lists: &mut DrawLists, pool: &Pool) {
-        let entities = world.live.entities();
+    pub fn emit(
+        &mut self,
+        world: &World,
+        live: &Live,
+        time: SkyTime,
+        viewer: Position,
+        lists: &mut DrawLists,
+        pool: &Pool,
+    ) {
+        let entities = live.entities();
         self.make_room(entities, lists);
         self.place_parts(entities, lists, pool);
         add_sky(world, time, lists);
-        add_lights(world, viewer, lists);
+        add_lights(live, viewer, lists);
         let grain = if self.is_worth_sharing() { 1 } else { usize::MAX };
         pool.for_each("list view", lists.views_mut(), grain, |index, view| {
             let before = |index: usize| self.pairs.partition_point(|pair| (pair.0 as usize) < index);
@@ -103,9 +111,9 @@ impl LiveDraws {
     }
 
     /// The entity, and the index among its parts, that one of [`DrawLists::live`] shows.
-    pub(crate) fn part_at<'a>(&self, index: u32, world: &'a World) -> Option<(&'a Entity, u16)> {
+    pub(crate) fn part_at<'a>(&self, index: u32, live: &'a Live) -> Option<(&'a Entity, u16)> {
         let which = self.starts.partition_point(|&start| start <= index).checked_sub(1)?;
-        let entity = world.live.entities().get(which).filter(|_| (index as usize) < self.placed.len())?;
+        let entity = live.entities().get(which).filter(|_| (index as usize) < self.placed.len())?;
         Some((entity, *entity.drawn().get((index - self.starts[which]) as usize)?))
     }
 

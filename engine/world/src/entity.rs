@@ -39,7 +39,7 @@ struct Whereabouts {
     reach: Bounds,
 }
 
-/// A live entity. Change its fields freely; [`World::list_live`](crate::World::list_live) notices.
+/// A live entity. Change its fields freely; [`Live::relist`](crate::Live::relist) notices.
 pub struct Entity {
     /// What it was made from.
     pub model: Arc<Model>,

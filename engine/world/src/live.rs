@@ -1,19 +1,17 @@
 //! Live entities: whatever has a guid, and can move, change or go.
 
 use rustc_hash::FxHashMap;
-use storm_geometry::Landblock;
 use storm_jobs::Pool;
 
-use crate::Spheres;
-use crate::block::Blocks;
 use crate::entity::Entity;
+use crate::{Spheres, World};
 
 /// Listing one takes up to a microsecond, but most are in a clearing and take a thirtieth of that.
 const ENTITIES_PER_JOB: usize = 256;
 /// The caches are trimmed after this many entities have gone.
 const DEPARTURES_PER_TIDYING: u32 = 32;
 
-/// All live entities.
+/// All live entities of one world.
 #[derive(Default)]
 pub struct Live {
     entities: Vec<Entity>,
@@ -22,7 +20,8 @@ pub struct Live {
     are_outdoors: Vec<bool>,
     in_rooms: Vec<u32>,
     departures: u32,
-    rooms_changed: bool,
+    /// The world's, when they were last listed.
+    rooms_revision: u64,
 }
 
 impl Live {
@@ -87,16 +86,14 @@ impl Live {
         &self.in_rooms
     }
 
-    pub(crate) fn forget_rooms(&mut self) {
-        self.rooms_changed = true;
-    }
-
-    pub(crate) fn take_wants_tidying(&mut self) -> bool {
-        self.departures >= DEPARTURES_PER_TIDYING && std::mem::take(&mut self.departures) > 0
-    }
-
-    pub(crate) fn relist(&mut self, centre: Landblock, blocks: &Blocks, pool: &Pool) {
-        let rooms_changed = std::mem::take(&mut self.rooms_changed);
+    /// Brings their cells and bounds up to date; after [`World::stream`] and any change to them.
+    pub fn relist(&mut self, world: &World, pool: &Pool) {
+        if self.departures >= DEPARTURES_PER_TIDYING {
+            self.departures = 0;
+            world.trim(pool);
+        }
+        let rooms_changed = std::mem::replace(&mut self.rooms_revision, world.rooms_revision) != world.rooms_revision;
+        let (centre, blocks) = (world.centre(), &world.blocks);
         pool.for_each("list live entities", &mut self.entities, ENTITIES_PER_JOB, |_, entity| {
             if rooms_changed {
                 entity.forget_rooms();

@@ -86,15 +86,21 @@ impl Streamer {
         self.unwanted.extend(blocks);
     }
 
-    /// Frees what has been discarded, and then whatever the caches hold beyond their budget.
-    pub(crate) fn tidy(&mut self, even_if_nothing_is_discarded: bool, pool: &Pool) {
-        if even_if_nothing_is_discarded || !self.unwanted.is_empty() {
-            let (blocks, loader, budget) = (std::mem::take(&mut self.unwanted), self.loader.clone(), self.budget);
-            pool.spawn_background("free landblocks", move || {
-                drop(blocks);
-                loader.assets.trim(budget);
-            });
+    /// Frees what has been discarded.
+    pub(crate) fn tidy(&mut self, pool: &Pool) {
+        if !self.unwanted.is_empty() {
+            let blocks = std::mem::take(&mut self.unwanted);
+            self.free(blocks, pool);
         }
+    }
+
+    /// Frees `blocks`, and then whatever the caches hold beyond their budget.
+    pub(crate) fn free(&self, blocks: Vec<Arc<Block>>, pool: &Pool) {
+        let (loader, budget) = (self.loader.clone(), self.budget);
+        pool.spawn_background("free landblocks", move || {
+            drop(blocks);
+            loader.assets.trim(budget);
+        });
     }
 }
 

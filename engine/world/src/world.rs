@@ -11,7 +11,7 @@ use storm_jobs::Pool;
 use crate::block::Blocks;
 use crate::loading::Loader;
 use crate::streaming::Streamer;
-use crate::{Atmosphere, Block, Cell, Land, Live, Sky, SkyTime, Spheres};
+use crate::{Atmosphere, Block, Cell, Land, Sky, SkyTime, Spheres};
 
 /// The farthest that land is loaded, in landblocks.
 pub const LARGEST_RADIUS: u32 = 25;
@@ -33,7 +33,7 @@ struct Wish {
     is_indoors: bool,
 }
 
-/// Everything that a frame draws from.
+/// Everything that a frame draws from, but for the [`Live`](crate::Live) entities.
 pub struct World {
     /// The region and its scenery.
     pub land: Arc<Land>,
@@ -41,8 +41,6 @@ pub struct World {
     pub assets: Arc<Assets>,
     /// The sky's keyframes and objects.
     pub sky: Sky,
-    /// Whatever has a guid.
-    pub live: Live,
     streamer: Streamer,
     wish: Option<Wish>,
     /// Every offset from the viewer's landblock, ring by ring. An index into this is a *slot*.
@@ -55,8 +53,10 @@ pub struct World {
     /// The slots before this one are loaded, requested or off the map.
     next_request: usize,
     /// Also holds one ring beyond the radius, so that walking along a border loads nothing twice.
-    blocks: Blocks,
+    pub(crate) blocks: Blocks,
     revision: u64,
+    /// Changes whenever the rooms that an entity touches may have.
+    pub(crate) rooms_revision: u64,
 }
 
 impl World {
@@ -70,7 +70,6 @@ impl World {
         spiral.sort_by_key(|&(x, y)| (x.abs().max(y.abs()), x.abs().min(y.abs())));
         Ok(Self {
             sky: Sky::load(&land.region, &assets, pool),
-            live: Live::default(),
             streamer: Streamer::new(Loader {
                 land: land.clone(),
                 assets: assets.clone(),
@@ -88,6 +87,7 @@ impl World {
             next_request: 0,
             blocks: FxHashMap::default(),
             revision: 0,
+            rooms_revision: 0,
         })
     }
 
@@ -117,13 +117,12 @@ impl World {
         }
         self.follow(viewer, radius);
         self.request_more(pool);
-        self.streamer.tidy(self.live.take_wants_tidying(), pool);
+        self.streamer.tidy(pool);
     }
 
-    /// Brings the live entities' cells and bounds up to date; after [`Self::stream`] and any change to them.
-    pub fn list_live(&mut self, pool: &Pool) {
-        let centre = self.centre();
-        self.live.relist(centre, &self.blocks, pool);
+    /// Has the caches trimmed in the background.
+    pub(crate) fn trim(&self, pool: &Pool) {
+        self.streamer.free(Vec::new(), pool);
     }
 
     fn follow(&mut self, viewer: CellId, radius: u32) {
@@ -157,7 +156,7 @@ impl World {
                 self.fill(slot, block.clone());
             }
         }
-        self.live.forget_rooms();
+        self.rooms_revision += 1;
     }
 
     /// The landblock that a slot is for; `None` off the map.
@@ -185,7 +184,7 @@ impl World {
             self.next_request = self.next_request.min(if slot == 0 { 0 } else { usize::MAX });
         }
         if !block.interior.cells.is_empty() {
-            self.live.forget_rooms();
+            self.rooms_revision += 1;
         }
         self.streamer.discard(self.blocks.insert(block.landblock, block));
     }

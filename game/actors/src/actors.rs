@@ -91,14 +91,22 @@ impl Actors {
         self.departed.extend(self.roster.remove(guid));
     }
 
-    /// One frame's clocks, movement and hooks: after [`World::stream`], and before [`World::list_live`] and the flood.
+    /// One frame's clocks, movement and hooks: after [`World::stream`], and before [`Live::relist`].
     /// Touches no mapped page.
-    pub fn advance(&mut self, dt: f32, world: &mut World, space: &mut Space, viewer: Position, pool: &Pool) {
+    pub fn advance(
+        &mut self,
+        dt: f32,
+        world: &World,
+        live: &mut Live,
+        space: &mut Space,
+        viewer: Position,
+        pool: &Pool,
+    ) {
         let dt = if dt > 0.0 { dt.min(LONGEST_FRAME) } else { 0.0 };
         (self.now, self.sounds.listener) = (self.now + f64::from(dt), viewer);
         self.rouse_statics(world, viewer.cell.landblock());
         let Self { roster, loader, effects, sounds, moves, prompts, poses, .. } = self;
-        let (now, live, player) = (self.now, &mut world.live, self.driven.as_ref().map(|driven| driven.body));
+        let (now, player) = (self.now, self.driven.as_ref().map(|driven| driven.body));
         let shared = &mut Shared { now, live, space, loader, effects, sounds, prompts, poses, player };
         for actor in self.departed.drain(..) {
             let is_replaced = roster.get(actor.guid).is_some();
@@ -150,7 +158,8 @@ impl Actors {
     /// the same on any machine and at any worker count.
     pub fn finish_loading(
         &mut self,
-        world: &mut World,
+        world: &World,
+        live: &mut Live,
         space: &mut Space,
         viewer: Position,
         uploads: &mut Vec<Upload>,
@@ -162,7 +171,7 @@ impl Actors {
         while self.has_started_jobs {
             self.loader.wait(pool);
             world.assets.store.take(usize::MAX, uploads);
-            self.advance(0.0, world, space, viewer, pool);
+            self.advance(0.0, world, live, space, viewer, pool);
         }
     }
 

@@ -32,7 +32,7 @@ pub(crate) fn behind_player(launch: &Launch, engine: &mut Engine, fov: f32, size
     game.seconds = FIXED_STEP;
     // One step to be placed, one to take off if nobody can stand there, and one to be posed.
     for _ in 0..3 {
-        let eye = game.advance(&mut engine.world, &engine.pool).camera.eye;
+        let eye = game.advance(&engine.world, &mut engine.live, &engine.pool).camera.eye;
         game.mirror.finish_loading(eye, engine)?;
     }
     engine.photograph(&mut game)

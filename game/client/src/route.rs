@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use storm_frame::{Director, Shot};
+use storm_frame::{Shot, Viewpoint};
 use storm_geometry::{Landblock, Position};
-use storm_jobs::Pool;
 use storm_play::EYE_HEIGHT;
 use storm_settings::DEFAULT_FOV;
 use storm_visibility::Camera;
@@ -90,8 +89,8 @@ impl Flight {
     }
 }
 
-impl Director for Flight {
-    fn advance(&mut self, world: &mut World, _: &Pool) -> Shot {
+impl Viewpoint for Flight {
+    fn shot(&mut self, world: &World) -> Shot {
         self.travel(world);
         if let Some(track) = &self.track {
             return track.camera(self.progress, self.size).into();

@@ -94,6 +94,35 @@ fn numbers(event: &Event<'_>) -> Vec<(&'static str, f64)> {
     numbers.0
 }
 
+/// The field `name` of the span or event that `record` shows its fields to.
+fn name(record: impl FnOnce(&mut dyn Visit)) -> String {
+    struct Name(String);
+    impl Visit for Name {
+        fn record_str(&mut self, _: &Field, name: &str) {
+            name.clone_into(&mut self.0);
+        }
+
+        fn record_debug(&mut self, _: &Field, _: &dyn std::fmt::Debug) {}
+    }
+    let mut name = Name(String::new());
+    record(&mut name);
+    name.0
+}
+
+/// What an event of [`GPU`] says.
+struct Pass {
+    name: String,
+    ago: f64,
+    milliseconds: f64,
+}
+
+impl Pass {
+    fn of(event: &Event<'_>) -> Self {
+        let numbers = numbers(event);
+        Self { name: name(|visitor| event.record(visitor)), ago: numbers[0].1, milliseconds: numbers[1].1 }
+    }
+}
+
 /// The trace is complete once its writer has finished.
 pub(crate) fn start(trace: Option<&Path>, log: Option<File>) -> Result<(Probes, Option<Writer>)> {
     let measures = if trace.is_some() || cfg!(feature = "tracy") { LevelFilter::INFO } else { LevelFilter::OFF };

@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::Result;
 use storm_actors::Actors;
 use storm_geometry::{CellId, Place, Position};
-use storm_jobs::Pool;
 use storm_link::{Link, Sightings};
 use storm_net::{Change, Event, Phase, Rules};
 use storm_state::State;
@@ -43,6 +42,10 @@ pub struct Mirror {
 fn empty_scene(world: &World) -> Result<(Actors, Surroundings)> {
     let surroundings = Surroundings::new(world.land.dats.clone(), scenery_of(&world.land))?;
     Ok((Actors::new(world, surroundings.shapes().clone()), surroundings))
+}
+
+pub(crate) fn whereabouts(state: &State, actors: &Actors) -> Option<Place> {
+    state.player.and_then(|guid| actors.figure(guid)).map(|figure| figure.place).or(state.whereabouts)
 }
 
 impl Mirror {
@@ -90,18 +93,9 @@ impl Mirror {
         self.forget_unseen(cell);
     }
 
-    /// One frame's movement and animation.
-    pub fn advance(&mut self, seconds: f32, viewer: Position, world: &mut World, pool: &Pool) {
-        self.actors.advance(seconds, world, self.surroundings.space_mut(), viewer, pool);
-    }
-
     /// Where the player is shown, or else was last heard of.
     pub fn whereabouts(&self) -> Option<Place> {
-        self.state
-            .player
-            .and_then(|guid| self.actors.figure(guid))
-            .map(|figure| figure.place)
-            .or(self.state.whereabouts)
+        whereabouts(&self.state, &self.actors)
     }
 
     fn apply(&mut self, event: Event) {

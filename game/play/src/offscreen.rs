@@ -1,7 +1,7 @@
 //! A scene in fixed steps, each of which waits for all that it needs, so that every run is the same.
 
 use anyhow::Result;
-use storm_frame::{Director, Engine, Shot};
+use storm_frame::{Animation, Director, Engine, Shot, Viewpoint};
 use storm_geometry::Position;
 use storm_jobs::Pool;
 use storm_world::{Live, World};
@@ -18,8 +18,8 @@ impl Mirror {
     pub fn finish_loading(&mut self, viewer: Position, engine: &mut Engine) -> Result<bool> {
         self.surroundings.load_now(viewer.cell);
         let has_streamed = engine.load_around(viewer.cell)?;
-        let Engine { world, uploads, pool, .. } = engine;
-        self.actors.finish_loading(world, self.surroundings.space_mut(), viewer, uploads, pool);
+        let Engine { world, live, uploads, pool, .. } = engine;
+        self.actors.finish_loading(world, live, self.surroundings.space_mut(), viewer, uploads, pool);
         Ok(engine.load_around(viewer.cell)? || has_streamed)
     }
 
@@ -30,32 +30,50 @@ impl Mirror {
             if listens {
                 self.listen(FIXED_STEP, viewer, |_| {});
             }
-            self.advance(FIXED_STEP, viewer, &mut engine.world, &engine.pool);
-            self.actors.take_sounds().for_each(drop);
+            Step { mirror: self, seconds: FIXED_STEP, viewer }.animate(&engine.world, &mut engine.live, &engine.pool);
         }
         self.finish_loading(viewer, engine).map(drop)
     }
 
     /// The scene going on, by `seconds` in each frame, before a camera that something else moves.
-    pub fn before<'a>(&'a mut self, camera: &'a mut dyn Director, seconds: f32) -> impl Director {
+    pub fn before<'a>(&'a mut self, camera: &'a mut dyn Viewpoint, seconds: f32) -> impl Director {
         Watched { mirror: self, camera, seconds }
     }
 }
 
 struct Watched<'a> {
     mirror: &'a mut Mirror,
-    camera: &'a mut dyn Director,
+    camera: &'a mut dyn Viewpoint,
     seconds: f32,
 }
 
 impl Director for Watched<'_> {
-    fn advance(&mut self, world: &mut World, pool: &Pool) -> Shot {
-        let shot = self.camera.advance(world, pool);
+    type Animation<'a>
+        = Step<'a>
+    where
+        Self: 'a;
+    type State = ();
+
+    fn simulate(&mut self, world: &World, _: &Pool) -> (Shot, Step<'_>, &()) {
+        let shot = self.camera.shot(world);
+        (shot, Step { mirror: self.mirror, seconds: self.seconds, viewer: shot.camera.eye }, &())
+    }
+}
+
+/// Nobody hears it.
+struct Step<'a> {
+    mirror: &'a mut Mirror,
+    seconds: f32,
+    viewer: Position,
+}
+
+impl Animation for Step<'_> {
+    fn animate(&mut self, world: &World, live: &mut Live, pool: &Pool) {
+        let Mirror { actors, surroundings, .. } = self.mirror;
         if self.seconds > 0.0 {
-            self.mirror.advance(self.seconds, shot.camera.eye, world, pool);
-            self.mirror.actors.take_sounds().for_each(drop);
+            actors.advance(self.seconds, world, live, surroundings.space_mut(), self.viewer, pool);
+            actors.take_sounds().for_each(drop);
         }
-        shot
     }
 
     fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {

@@ -7,16 +7,17 @@ use storm_jobs::Pool;
 use storm_link::Link;
 use storm_net::{Action, Event, Location, Phase, Request, Summary};
 use storm_physics::{Body, PlacementError};
+use storm_state::State;
 use storm_visibility::Camera;
 use storm_walker::{ChaseCamera, Intent, Jump, Player, Skills, View};
-use storm_world::{Live, World};
+use storm_world::World;
 use ultraviolet::Vec3;
 
 use crate::controls::DEGREES_PER_SECOND;
 use crate::flyer::Flyer;
 use crate::reporter::Reporter;
 use crate::survey::Sightlines;
-use crate::{Controls, Mirror};
+use crate::{Controls, Mirror, Scene};
 
 /// The original's step for one notch of the wheel.
 const ZOOM_STEP: f32 = 1.2;
@@ -319,7 +320,10 @@ impl Play {
 }
 
 impl Director for Play {
-    fn advance(&mut self, world: &mut World, pool: &Pool) -> Shot {
+    type Animation<'a> = Scene<'a>;
+    type State = State;
+
+    fn simulate(&mut self, world: &World, pool: &Pool) -> (Shot, Scene<'_>, &State) {
         self.listen(self.viewer());
         let is_walking = !self.is_flying() && self.mirror.state.source.is_steered();
         let focus = if is_walking { self.player.focus() } else { self.viewer().cell };
@@ -329,14 +333,13 @@ impl Director for Play {
             let (cell, waiting) =
                 (if is_walking { self.player.focus() } else { focus }, Flyer::above(&self.destination, world));
             let eye = Position { cell, point: waiting.eye.seen_from(cell.landblock()) };
-            return self.seen_from(eye, waiting.direction()).into();
+            let (shot, (scene, state)) = (self.seen_from(eye, waiting.direction()).into(), self.split());
+            return (shot, scene, state);
         };
         self.controls.click.take().inspect(|&click| self.click(click, &shot.camera));
-        self.mirror.advance(self.seconds, self.place().map_or(shot.camera.eye, |place| place.position()), world, pool);
-        *self.shot.insert(shot)
-    }
-
-    fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
-        self.mirror.actors.pose(live, seen, pool);
+        self.shot = Some(shot);
+        let (viewer, (mut scene, state)) = (self.place().map_or(shot.camera.eye, |it| it.position()), self.split());
+        scene.viewer = Some(viewer);
+        (shot, scene, state)
     }
 }

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 use storm_actors::Figure;
-use storm_geometry::{Position, behaviour};
-use storm_state::{Mark, Outlook, Ring};
+use storm_geometry::{Place, Position, behaviour};
+use storm_state::{Mark, Outlook, Ring, State};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
-use crate::Play;
+use crate::Scene;
+use crate::mirror::whereabouts;
 use crate::wishes::is_listed;
 
 const NAME_METRES: f32 = 30.0;
@@ -26,6 +27,16 @@ pub(crate) struct Sightlines {
     surveys: usize,
 }
 
+/// What a survey needs of the player.
+pub(crate) struct Lookout<'a> {
+    pub(crate) place: Option<Place>,
+    pub(crate) is_flying: bool,
+    pub(crate) jump_power: Option<f32>,
+    pub(crate) camera: Option<Camera>,
+    pub(crate) refusal: &'a Option<String>,
+    pub(crate) sightlines: &'a mut Sightlines,
+}
+
 fn raised(figure: &Figure, metres: f32) -> Position {
     Position { cell: figure.place.cell, point: figure.place.pose.origin + Vec3::unit_z() * metres }
 }
@@ -41,20 +52,22 @@ fn ring(camera: &Camera, figure: &Figure) -> Option<Ring> {
     Some(Ring { centre, radius: (centre[1] - rim[1]).abs() })
 }
 
-impl Play {
-    /// Brings `outlook` up to the last frame.
-    pub fn survey(&mut self, outlook: &mut Outlook) {
-        (outlook.place, outlook.is_flying, outlook.jump_power) =
-            (self.place(), self.is_flying(), self.player.jump_power());
-        outlook.refusal.clone_from(&self.refusal);
+impl Scene<'_> {
+    /// Brings `outlook` up to where all has moved.
+    pub fn survey(&mut self, state: &State, outlook: &mut Outlook) {
+        let Self { actors, space, lookout, .. } = self;
+        // A player that is only watched has moved with the rest of the scene.
+        let is_watched = !lookout.is_flying && !state.source.is_steered();
+        outlook.place = if is_watched { whereabouts(state, actors) } else { lookout.place };
+        (outlook.is_flying, outlook.jump_power) = (lookout.is_flying, lookout.jump_power);
+        outlook.refusal.clone_from(lookout.refusal);
         outlook.marks.clear();
         outlook.selection = None;
-        let Some((camera, centre)) = self.camera().zip(outlook.place.map(|place| place.position())) else { return };
-        let (state, actors, space) = (&self.mirror.state, &self.mirror.actors, self.mirror.surroundings.space());
+        let Some((camera, centre)) = lookout.camera.zip(outlook.place.map(|place| place.position())) else { return };
         outlook.selection = state.selection.and_then(|guid| ring(&camera, &actors.figure(guid)?));
         let axes = [camera.right, Vec3::unit_z().cross(camera.right), Vec3::unit_z()];
         outlook.north = [axes[0].y, axes[1].y];
-        let Sightlines { known, surveys } = &mut self.sightlines;
+        let Sightlines { known, surveys } = lookout.sightlines;
         *surveys += 1;
         let turns = known.len().div_ceil(SIGHTLINES_EACH).max(1);
         let mut turn = *surveys;

@@ -25,7 +25,7 @@ const PICTURES: usize = 3;
 /// Beginning a frame waits for, and resets the commands of, the one this many before it.
 const FRAMES_IN_FLIGHT: usize = 2;
 
-/// The client's jobs from `flood` to `record`, in their order.
+/// The frame's jobs from the camera to recorded commands.
 struct Ours<'a> {
     pool: &'a Pool,
     flood: Flood,
@@ -45,12 +45,12 @@ impl Design for Ours<'_> {
     fn record(&mut self, stage: &mut Stage, camera: &Camera) -> Result<u32> {
         let Self { pool, flood, live, lists } = self;
         flood.run(&stage.world, camera, Culling::default(), lists);
-        stage.world.list_live(pool);
-        live.find(&stage.world, flood, lists);
+        stage.live.relist(&stage.world, pool);
+        live.find(&stage.world, &stage.live, flood, lists);
         lists.atmosphere = stage.atmosphere();
         partition(&stage.world, flood, Culling::default(), lists, pool);
         stage.pose(live.seen(), pool);
-        live.emit(&stage.world, SkyTime::NOON, camera.eye, lists, pool);
+        live.emit(&stage.world, &stage.live, SkyTime::NOON, camera.eye, lists, pool);
         Ok(stage.renderer.record(lists, pool)?)
     }
 }

@@ -4,6 +4,7 @@ mod cull;
 mod dat;
 mod exact_flood;
 mod flood;
+mod forks;
 mod frames;
 mod jobs;
 mod load;
@@ -40,6 +41,8 @@ const CASES: &[Case] = &[
     Case { name: "submitted-town", target: 1.0, run: |bench| frames::submitted(bench, Scene::Town) },
     Case { name: "submitted-forest", target: 1.0, run: |bench| frames::submitted(bench, Scene::Forest) },
     Case { name: "submitted-crowd", target: 1.0, run: |bench| frames::submitted(bench, Scene::Crowd) },
+    Case { name: "forks-town", target: 1.0, run: |bench| forks::compare(bench, false) },
+    Case { name: "forks-crowd", target: 1.0, run: |bench| forks::compare(bench, true) },
     Case { name: "cull", target: 4.0, run: cull::compare },
     Case { name: "graph-empty", target: 2.0, run: jobs::graph_empty },
     Case { name: "spawn", target: 2.0, run: jobs::spawn },

@@ -1,9 +1,10 @@
 use std::hint::black_box;
 use std::sync::atomic::AtomicUsize;
 
-use storm_jobs::{GraphBuilder, Pool};
+use storm_jobs::{Forks, GraphBuilder, Pool, Schedule};
 use storm_testkit::heap;
 
+use crate::schedules::Sums;
 use crate::{Borrowing, WORKER_COUNTS, meet, pause};
 
 #[global_allocator]
@@ -44,5 +45,19 @@ fn frames_allocate_nothing_on_any_thread_after_the_first() {
         assert_eq!(allocations(&pool), before, "{pool:?}");
         pool.for_each("allocate", &mut [(); 10], 1, |_, ()| drop(black_box(Box::new(1))));
         assert_eq!(allocations(&pool), before + 10);
+    }
+}
+
+#[test]
+fn a_schedule_allocates_nothing_after_its_first_run_even_when_it_first_forks() {
+    for pool in WORKER_COUNTS.map(Pool::new) {
+        let (mut schedule, mut sums) = (Schedule::of::<Sums>(), Sums::default());
+        schedule.run(&mut sums, &pool);
+        let before = allocations(&pool);
+        for forks in [Forks::WhenTheyPay, Forks::Always].repeat(50) {
+            schedule.forks = forks;
+            schedule.run(&mut sums, &pool);
+        }
+        assert_eq!(allocations(&pool), before, "{pool:?}");
     }
 }

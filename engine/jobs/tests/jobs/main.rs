@@ -5,6 +5,7 @@ mod background;
 mod graphs;
 mod loops;
 mod models;
+mod schedules;
 mod spans;
 
 use std::panic::{self, AssertUnwindSafe};

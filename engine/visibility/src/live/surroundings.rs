@@ -2,7 +2,7 @@
 
 use storm_assets::{Instance, Lighting, Part, PointLight, Transform};
 use storm_geometry::{Pose, Position};
-use storm_world::{SkyTime, World};
+use storm_world::{Live, SkyTime, World};
 use ultraviolet::Vec3;
 
 use crate::lists::FIRST_LIVE_INSTANCE;
@@ -38,7 +38,7 @@ pub(super) fn add_sky(world: &World, time: SkyTime, lists: &mut DrawLists) {
     }
 }
 
-pub(super) fn add_lights(world: &World, viewer: Position, lists: &mut DrawLists) {
+pub(super) fn add_lights(live: &Live, viewer: Position, lists: &mut DrawLists) {
     let (landblock, eye) = (lists.camera.eye.cell.landblock(), lists.camera.eye.point);
     let lights = &mut lists.moving_lights;
     lights.clear();
@@ -48,7 +48,7 @@ pub(super) fn add_lights(world: &World, viewer: Position, lists: &mut DrawLists)
         intensity: 2.25,
         falloff: 10.0,
     });
-    let in_rooms = world.live.in_rooms().iter().map(|&index| &world.live.entities()[index as usize]);
+    let in_rooms = live.in_rooms().iter().map(|&index| &live.entities()[index as usize]);
     for entity in in_rooms.filter(|entity| entity.is_lit && !entity.is_hidden) {
         let pose = Pose { origin: entity.position.seen_from(landblock), rotation: entity.rotation };
         let placed = entity

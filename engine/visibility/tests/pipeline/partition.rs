@@ -15,7 +15,7 @@ const NEVER: [usize; 0] = [];
 
 fn spawn(viewer: &mut Viewer, guid: u32, model: u32, position: Position) -> ObjectId {
     let model = viewer.world.assets.model(model).unwrap();
-    viewer.world.live.insert(Entity::new(guid, model, position, Rotor3::identity()));
+    viewer.live.insert(Entity::new(guid, model, position, Rotor3::identity()));
     ObjectId::Live(guid)
 }
 
@@ -95,11 +95,11 @@ fn a_live_entity_is_drawn_from_wherever_it_now_is() {
         (inside(0x101, [52., 65., 1.]), vec![1], vec![]),
         (outside([52., 200., 1.]), vec![0], vec![]),
     ] {
-        viewer.world.live.get_mut(7).unwrap().position = position;
+        viewer.live.get_mut(7).unwrap().position = position;
         assert_eq!(viewer.look(outside([52., 40., 1.]), NORTHWARD).layers(object), from_front);
         assert_eq!(viewer.look(outside([52., 80., 1.]), SOUTHWARD).layers(object), from_back);
     }
-    viewer.world.live.get_mut(7).unwrap().is_hidden = true;
+    viewer.live.get_mut(7).unwrap().is_hidden = true;
     assert_eq!(viewer.look(outside([52., 40., 1.]), NORTHWARD).layers(object), NEVER);
 }
 
@@ -112,7 +112,7 @@ fn what_fades_is_blended_far_to_near_and_what_has_faded_is_left_out() {
     viewer.pool = storm_jobs::Pool::new(2);
     for guid in 0..600 {
         spawn(&mut viewer, guid, cube, outside([100., 50. + guid as f32 / 32., 1.]));
-        viewer.world.live.get_mut(guid).unwrap().parts[0].look.opacity = [255, 254, 1, 0][guid as usize % 4];
+        viewer.live.get_mut(guid).unwrap().parts[0].look.opacity = [255, 254, 1, 0][guid as usize % 4];
     }
     let drawn = viewer.look(outside([100., 40., 1.]), NORTHWARD).drawn();
     let live = drawn.into_iter().map(|drawn| drawn.1).filter(|object| matches!(object, ObjectId::Live(_)));
@@ -154,10 +154,10 @@ fn one_who_walks_up_to_a_door_is_listed_as_one_who_appears_there() {
     spawn(&mut viewer, 1, cube, outside([52., 30., 1.]));
     for step in (0..200).chain((0..200).rev()) {
         let position = outside([52., 30. + 0.1 * step as f32, 1.]);
-        viewer.world.live.get_mut(1).unwrap().position = position;
+        viewer.live.get_mut(1).unwrap().position = position;
         spawn(&mut viewer, 2, cube, position);
         viewer.look(outside([52., 20., 1.]), NORTHWARD);
-        let [walked, appeared] = [1, 2].map(|guid| viewer.world.live.get(guid).unwrap().rooms());
+        let [walked, appeared] = [1, 2].map(|guid| viewer.live.get(guid).unwrap().rooms());
         assert_eq!(walked, appeared, "{step}");
         steps_in_the_door += usize::from(!walked.is_empty());
     }

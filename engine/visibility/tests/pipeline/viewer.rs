@@ -11,7 +11,7 @@ use storm_dat::Dats;
 use storm_geometry::{CellId, Landblock, ObjectId, Place, Position};
 use storm_jobs::Pool;
 use storm_visibility::{Camera, Culling, DrawLists, Flood, Identities, LiveDraws, partition};
-use storm_world::{Land, SkyTime, World};
+use storm_world::{Land, Live, SkyTime, World};
 use tempfile::TempDir;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use ultraviolet::Vec3;
@@ -45,12 +45,13 @@ pub(crate) type Drawn = (usize, ObjectId, u16, u32);
 
 pub(crate) struct Viewer {
     pub(crate) world: World,
+    pub(crate) live: Live,
     pub(crate) pool: Pool,
     pub(crate) flood: Flood,
     pub(crate) lists: DrawLists,
     pub(crate) radius: u32,
     pub(crate) culling: Culling,
-    live: LiveDraws,
+    draws: LiveDraws,
     _folder: Option<TempDir>,
 }
 
@@ -61,8 +62,8 @@ impl Viewer {
         COUNTING.call_once(|| tracing::subscriber::set_global_default(subscriber()).unwrap());
         let pool = Pool::new(workers);
         let world = World::new(Arc::new(Land::open(dats).unwrap()), 2048, &pool).unwrap();
-        let (flood, lists, culling, live) = Default::default();
-        Self { world, pool, flood, lists, radius: 1, culling, live, _folder: folder }
+        let (flood, lists, culling, live, draws) = Default::default();
+        Self { world, pool, flood, lists, radius: 1, culling, live, draws, _folder: folder }
     }
 
     pub(crate) fn open(folder: &Path, workers: usize) -> Self {
@@ -99,16 +100,16 @@ impl Viewer {
         self.load(eye.cell);
         let camera = Camera::new(self.world.clear_of_portals(eye), direction.into(), 1.0, [96, 64]);
         self.flood.run(&self.world, &camera, self.culling, &mut self.lists);
-        self.world.list_live(&self.pool);
-        self.live.find(&self.world, &self.flood, &self.lists);
+        self.live.relist(&self.world, &self.pool);
+        self.draws.find(&self.world, &self.live, &self.flood, &self.lists);
         partition(&self.world, &self.flood, self.culling, &mut self.lists, &self.pool);
-        self.live.emit(&self.world, SkyTime::NOON, eye, &mut self.lists, &self.pool);
+        self.draws.emit(&self.world, &self.live, SkyTime::NOON, eye, &mut self.lists, &self.pool);
         self
     }
 
     /// In the lists' order, once for each batch. The ground is named by its first land cell.
     pub(crate) fn drawn(&self) -> Vec<Drawn> {
-        let (names, mut drawn) = (Identities::new(&self.world), Vec::new());
+        let (names, mut drawn) = (Identities::new(&self.world, &self.live), Vec::new());
         for view in self.lists.views() {
             let batches = view.batches.iter().flat_map(|half| Batch::ALL.into_iter().zip(half));
             for (batch, draws) in batches.chain([(Batch::ALL[0], &view.blended)]) {
@@ -117,7 +118,7 @@ impl Viewer {
                         if batch == Batch::Ground {
                             return Some((view.layer, ground(names.ground(instance).unwrap()), 0, 0));
                         }
-                        let it = names.of(instance, draw.first_vertex, &self.live)?;
+                        let it = names.of(instance, draw.first_vertex, &self.draws)?;
                         Some((view.layer, it.object, it.part, it.model))
                     }));
                 }

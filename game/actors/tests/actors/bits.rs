@@ -24,7 +24,7 @@ fn after_waiting(creation: Creation, linear: Vec3, frames: usize) -> Scene {
     scene.actors.apply(IT, Event::Create(Box::new(creation)));
     scene.actors.apply(IT, Event::Velocity { linear, angular: Vec3::zero() });
     (0..frames).for_each(|_| scene.frame(1.0 / 15.0));
-    assert!(scene.world.live.get(IT).is_none(), "it must not have loaded");
+    assert!(scene.live.get(IT).is_none(), "it must not have loaded");
     scene.run(0.0);
     scene
 }

@@ -31,8 +31,7 @@ fn busy_town(workers: usize, people: usize) -> Scene {
 fn a_crowd_has_its_size_and_steady_frames_allocate_nothing() {
     let mut scene = busy_town(1, 150);
     scene.run(6.0);
-    let people =
-        scene.world.live.entities().iter().filter(|entity| entity.guid() >> 28 == 9 && entity.parts.len() == 34);
+    let people = scene.live.entities().iter().filter(|entity| entity.guid() >> 28 == 9 && entity.parts.len() == 34);
     let particles = scene.particles(town().pose.origin, 16.0).len();
     assert!(people.count() == 150 && (1900..2400).contains(&particles), "{particles}");
     scene.assert_all_is_within_reach();
@@ -56,7 +55,7 @@ fn every_frame_is_the_same_at_any_worker_count() {
         let mut scene = busy_town(workers, 400);
         [(); 8].map(|()| {
             scene.run(0.25);
-            format!("{:?}", Vec::from_iter(scene.world.live.entities().iter().map(picture_of)))
+            format!("{:?}", Vec::from_iter(scene.live.entities().iter().map(picture_of)))
         })
     });
     assert!(serial == parallel && serial.windows(2).all(|pair| pair[0] != pair[1]));
@@ -68,7 +67,7 @@ fn what_is_not_seen_is_not_posed_and_is_right_when_it_is() {
         let mut scene = Scene::new(1);
         figures(3, 0).into_iter().for_each(|(guid, event)| scene.actors.apply(guid, event));
         let poses = |scene: &Scene| {
-            let people = scene.world.live.entities().iter().filter(|entity| entity.guid() >> 28 == 9);
+            let people = scene.live.entities().iter().filter(|entity| entity.guid() >> 28 == 9);
             Vec::from_iter(people.flat_map(|entity| &entity.parts).map(|live| live.part.pose))
         };
         scene.run(0.0);

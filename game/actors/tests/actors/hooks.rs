@@ -148,7 +148,7 @@ fn a_missing_model_stops_nothing_else() {
         Creation { motion_table: 0x0900_FFFF, script_table: 0x0200_0001, ..Creation::new(PROBE, Some(town())) },
     );
     scene.then(IT, script(Effect::Smoke), 0.0).then(HELD, Event::Sound { key: 77, volume: 1.0 }, 0.1);
-    assert!(scene.world.live.get(HELD).is_none() && !scene.entity(IT).is_hidden);
+    assert!(scene.live.get(HELD).is_none() && !scene.entity(IT).is_hidden);
     assert_eq!(scene.actors.figure(HELD).unwrap().place.position(), town().position());
     assert!(scene.actors.take_sounds().any(|request| request.sound == Sound::Table { table: SOUNDS, key: 77 }));
 }
@@ -163,7 +163,7 @@ fn statics_smoke_when_near_and_landmarks_move_at_any_distance() {
     scene.radius = MILL_STEPS as u32;
     scene.run(4.5 / 30.0);
     let mill = |scene: &Scene| {
-        let mill = scene.world.live.entities().iter().find(|entity| entity.position.point.z == 300.0).unwrap();
+        let mill = scene.live.entities().iter().find(|entity| entity.position.point.z == 300.0).unwrap();
         (mill.parts[1].part.pose.origin.z, mill.pose().heading())
     };
     // Ten frames of 1/64 s are 4.69 of the animation's, and it turns a degree in each of those.
@@ -184,7 +184,7 @@ fn statics_smoke_when_near_and_landmarks_move_at_any_distance() {
         ..town()
     });
     scene.run(0.1);
-    let shown = scene.world.live.entities().iter().filter(|entity| !entity.is_hidden);
+    let shown = scene.live.entities().iter().filter(|entity| !entity.is_hidden);
     assert!(
         shown.clone().count() > 0
             && shown.clone().all(|entity| entity.position.cell.landblock() != town().cell.landblock())
@@ -198,7 +198,7 @@ fn hooks_with_random_values_from_another_writer_do_no_harm() {
     }
     let mut scene = Scene::new(1);
     let (before, count) = (
-        scene.world.live.entities().len(),
+        scene.live.entities().len(),
         dats().get::<storm_dat::PhysicsScriptTable>(OUTSIDE_SCRIPTS).unwrap().script_table.len(),
     );
     for effect in 0..count as u32 {
@@ -206,8 +206,8 @@ fn hooks_with_random_values_from_another_writer_do_no_harm() {
         scene.actors.apply(IT + effect, Event::Script { effect, intensity: 0.0 });
     }
     scene.run(0.5);
-    assert!(scene.world.live.entities().len() > before + count, "some emitters were made");
-    for entity in scene.world.live.entities() {
+    assert!(scene.live.entities().len() > before + count, "some emitters were made");
+    for entity in scene.live.entities() {
         assert!((entity.position.point.mag() * entity.rotation.mag() * entity.scale).is_finite());
     }
 }

@@ -145,7 +145,7 @@ fn the_players_body_sets_its_pace_if_it_has_one() {
         let start = scene.viewer().point;
         scene.run(2.0);
         assert_near(scene.viewer().point - start, Vec3::unit_x() * speed * 2.0, 0.01);
-        assert_eq!(scene.world.live.get(PLAYER).map(|body| body.position), has_body.then(|| scene.viewer()));
+        assert_eq!(scene.live.get(PLAYER).map(|body| body.position), has_body.then(|| scene.viewer()));
         assert_eq!(
             scene.actors.take_sounds().any(|sound| (sound.position.point - start).mag() < 5.0),
             has_body,

@@ -7,7 +7,7 @@ use storm_geometry::{Landblock, Place, Pose, Position};
 use storm_jobs::Pool;
 use storm_physics::Body;
 use storm_walker::{Intent, Player, Surroundings};
-use storm_world::{Entity, Land, World};
+use storm_world::{Entity, Land, Live, World};
 use ultraviolet::Vec3;
 
 pub(crate) const PLAYER: u32 = 0x5000_0001;
@@ -35,6 +35,7 @@ pub(crate) fn assert_near(found: Vec3, expected: Vec3, within: f32) {
 pub(crate) struct Scene {
     pub(crate) pool: Pool,
     pub(crate) world: World,
+    pub(crate) live: Live,
     pub(crate) surroundings: Surroundings,
     pub(crate) actors: Actors,
     pub(crate) player: Player,
@@ -53,7 +54,8 @@ impl Scene {
         let (actors, player) =
             (Actors::new(&world, surroundings.shapes().clone()), Player::new(Body::human(), beside([-3.0, 0.0, 0.0])));
         let (intent, radius, sees, seen) = (Intent::default(), 0, true, Vec::new());
-        let mut scene = Self { pool, world, surroundings, actors, player, intent, radius, sees, seen };
+        let mut scene =
+            Self { pool, world, live: Live::default(), surroundings, actors, player, intent, radius, sees, seen };
         scene.run(0.0);
         scene
     }
@@ -75,18 +77,25 @@ impl Scene {
         while self.pool.run_background_job() || !self.world.is_loaded() {
             self.world.stream(focus, self.radius, usize::MAX, uploads, &self.pool);
         }
-        self.actors.finish_loading(&mut self.world, self.surroundings.space_mut(), viewer, uploads, &self.pool);
+        self.actors.finish_loading(
+            &self.world,
+            &mut self.live,
+            self.surroundings.space_mut(),
+            viewer,
+            uploads,
+            &self.pool,
+        );
     }
 
     /// Without waiting for anything.
     pub(crate) fn frame(&mut self, dt: f32) {
         self.actors.drive(PLAYER, &mut self.player, dt, self.intent, self.surroundings.space()).unwrap();
         let viewer = self.viewer();
-        self.actors.advance(dt, &mut self.world, self.surroundings.space_mut(), viewer, &self.pool);
-        self.world.list_live(&self.pool);
+        self.actors.advance(dt, &self.world, &mut self.live, self.surroundings.space_mut(), viewer, &self.pool);
+        self.live.relist(&self.world, &self.pool);
         self.seen.clear();
-        self.seen.extend(self.world.live.entities().iter().map(|entity| self.sees && !entity.is_hidden));
-        self.actors.pose(&mut self.world.live, &self.seen, &self.pool);
+        self.seen.extend(self.live.entities().iter().map(|entity| self.sees && !entity.is_hidden));
+        self.actors.pose(&mut self.live, &self.seen, &self.pool);
     }
 
     /// First lets all that has been asked for load, with no time passing.
@@ -99,13 +108,13 @@ impl Scene {
     }
 
     pub(crate) fn entity(&self, guid: u32) -> &Entity {
-        self.world.live.get(guid).unwrap()
+        self.live.get(guid).unwrap()
     }
 
     /// Where the living particles are that are within `radius` of the vertical through `point`.
     pub(crate) fn particles(&self, point: Vec3, radius: f32) -> Vec<Vec3> {
         let is_emitter = |entity: &&Entity| OWN_GUIDS.contains(&entity.guid()) && !entity.is_hidden;
-        let each = self.world.live.entities().iter().filter(is_emitter).flat_map(|entity| {
+        let each = self.live.entities().iter().filter(is_emitter).flat_map(|entity| {
             entity
                 .parts
                 .iter()
@@ -117,7 +126,7 @@ impl Scene {
 
     /// Culling and the lists of rooms rely on this.
     pub(crate) fn assert_all_is_within_reach(&self) {
-        for entity in self.world.live.entities().iter().filter(|entity| !entity.is_hidden) {
+        for entity in self.live.entities().iter().filter(|entity| !entity.is_hidden) {
             for live in entity.parts.iter().filter(|live| live.look.opacity > 0 && !live.part.shape.bounds.is_empty()) {
                 let corners =
                     live.part.shape.bounds.corners().map(|corner| live.part.pose.apply(corner * live.part.scale));

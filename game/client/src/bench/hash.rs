@@ -14,7 +14,8 @@ pub(super) struct StateHash(FxHasher);
 impl StateHash {
     /// Adds the last frame: its poses, and its draws with each address replaced by what lies there.
     pub(super) fn add(&mut self, engine: &Engine) {
-        let (state, lists, identities) = (&mut self.0, &engine.sight.lists, Identities::new(&engine.world));
+        let (state, lists, identities) =
+            (&mut self.0, &engine.sight.lists, Identities::new(&engine.world, &engine.live));
         let camera = &lists.camera;
         (camera.eye.cell, [camera.eye.point, camera.forward].map(|vector| vector.as_array().map(f32::to_bits)))
             .hash(state);

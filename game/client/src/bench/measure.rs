@@ -106,7 +106,6 @@ impl Run<'_, '_> {
     /// One frame that is not kept, in which the driver does its lazy work and the window gets its images.
     fn warm_up(&mut self, mut flight: Flight, frames: u32) -> Result<()> {
         self.population.load(&mut self.engine, flight.eye)?;
-        self.engine.graph.set_timing(true);
         self.engine.gpu_log = Some(Vec::with_capacity(frames as usize));
         self.frame(&mut flight, false)?;
         self.take().map(drop)

@@ -75,7 +75,7 @@ fn live_object(entity: &Entity, camera: &Camera) -> LiveObject {
 
 /// What each pixel shows, in the reference's terms. An address that names nothing becomes a surface that no ray meets.
 pub(super) fn drawn(engine: &Engine, picture: &Picture) -> Vec<(Shown, f32)> {
-    let identities = Identities::new(&engine.world);
+    let identities = Identities::new(&engine.world, &engine.live);
     let shown = |shows: Shows| match shows {
         Shows::Nothing => Shown::Nothing,
         Shows::Fog => Shown::Fog,
@@ -105,7 +105,7 @@ impl<'a> Referee<'a> {
     pub(super) fn view<'e>(&'e self, engine: &'e Engine) -> (View, Choices<'e>) {
         let (world, camera) = (&engine.world, &engine.sight.lists.camera);
         let Camera { eye, right, up, forward, vertical_fov, size, .. } = *camera;
-        let live = world.live.entities().iter().map(|entity| live_object(entity, camera)).collect();
+        let live = engine.live.entities().iter().map(|entity| live_object(entity, camera)).collect();
         (View { eye, right, up, forward, vertical_fov, size }, Choices { world, camera, parts: &self.parts, live })
     }
 

@@ -164,7 +164,7 @@ fn a_live_entity_is_whole_from_both_sides_of_a_doorway() {
     let (referee, table) =
         (Referee::new(&land, &studio.engine).unwrap(), studio.engine.world.assets.model(0x0200_F001).unwrap());
     for home in ["0xA9B40031 [155.4 16.3 94]", "0xA9B40170 [155.4 15.6 94]", "0xA9B40171 [155.4 15 94]"] {
-        studio.engine.world.live.insert(Entity::new(7, table.clone(), at(home), Rotor3::from_rotation_xy(1.4)));
+        studio.engine.live.insert(Entity::new(7, table.clone(), at(home), Rotor3::from_rotation_xy(1.4)));
         for eye in [street, room] {
             let picture =
                 studio.judge(&referee, Camera::new(eye, at(home).point + Vec3::unit_z() * 0.5 - eye.point, 0.7, SIZE));

@@ -18,7 +18,7 @@ use tracing::span::{Attributes, Id};
 use tracing::{Event, Subscriber};
 use tracing_subscriber::layer::{Context, Layer};
 
-use super::{COUNTER, GPU, numbers};
+use super::{COUNTER, GPU, Pass, name, numbers};
 use crate::output::{cannot_write, set_aside};
 
 /// About a second of the fastest scenes. Past it, marks are dropped and counted; no thread ever waits for the disk.
@@ -31,7 +31,7 @@ const GPU_LANE: usize = 1;
 enum Mark {
     Begin(String),
     End,
-    Passes(Vec<(&'static str, f64)>),
+    Pass(Pass),
     Counts(Vec<(&'static str, f64)>),
     Note(String),
 }
@@ -58,17 +58,7 @@ impl Timeline {
 /// A job's span is entered as it is made, and closed on the same thread.
 impl<S: Subscriber> Layer<S> for Timeline {
     fn on_new_span(&self, attributes: &Attributes<'_>, _: &Id, _: Context<'_, S>) {
-        struct Name(String);
-        impl tracing::field::Visit for Name {
-            fn record_str(&mut self, _: &Field, name: &str) {
-                name.clone_into(&mut self.0);
-            }
-
-            fn record_debug(&mut self, _: &Field, _: &dyn std::fmt::Debug) {}
-        }
-        let mut name = Name(String::new());
-        attributes.record(&mut name);
-        self.mark(Mark::Begin(name.0));
+        self.mark(Mark::Begin(name(|visitor| attributes.record(visitor))));
     }
 
     fn on_close(&self, _: Id, _: Context<'_, S>) {
@@ -77,7 +67,7 @@ impl<S: Subscriber> Layer<S> for Timeline {
 
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         self.mark(match event.metadata().target() {
-            GPU => Mark::Passes(numbers(event)),
+            GPU => Mark::Pass(Pass::of(event)),
             COUNTER => Mark::Counts(numbers(event)),
             _ => {
                 let mut text = String::new();
@@ -142,15 +132,12 @@ impl Output {
             Mark::Counts(counts) => counts
                 .iter()
                 .try_for_each(|&(name, count)| self.row('C', lane, ts, name, Some(Arguments::Value(count)))),
-            Mark::Passes(passes) => {
-                let Some(((_, ago), passes)) = passes.split_first() else { return Ok(()) };
+            Mark::Pass(Pass { name, ago, milliseconds }) => {
                 // Slices of one lane may not overlap.
-                self.gpu_busy_until = self.gpu_busy_until.max(ts - ago * 1e3);
-                passes.iter().try_for_each(|&(name, milliseconds)| {
-                    self.row('B', GPU_LANE, self.gpu_busy_until, name, None)?;
-                    self.gpu_busy_until += milliseconds * 1e3;
-                    self.row('E', GPU_LANE, self.gpu_busy_until, "", None)
-                })
+                let start = self.gpu_busy_until.max(ts - ago * 1e3);
+                self.gpu_busy_until = start + milliseconds * 1e3;
+                self.row('B', GPU_LANE, start, &name, None)?;
+                self.row('E', GPU_LANE, self.gpu_busy_until, "", None)
             }
         }
     }

@@ -12,7 +12,7 @@ use tracing_subscriber::registry::LookupSpan;
 use tracing_tracy::TracyLayer;
 use tracing_tracy::client::{Client, GpuContext, GpuContextType, PlotName};
 
-use super::{COUNTER, GPU, numbers};
+use super::{COUNTER, GPU, Pass, numbers};
 
 struct Measurements {
     client: Client,
@@ -25,23 +25,21 @@ struct Measurements {
 
 impl<S: Subscriber> Layer<S> for Measurements {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
-        match (event.metadata().target(), &numbers(event)[..]) {
-            (COUNTER, counts) => {
+        match event.metadata().target() {
+            COUNTER => {
                 let mut plots = self.plots.lock();
-                for &(name, count) in counts {
+                for (name, count) in numbers(event) {
                     self.client.plot(*plots.entry(name).or_insert_with(|| PlotName::new_leak(name.into())), count);
                 }
                 self.client.frame_mark();
             }
-            (GPU, [(_, ago), passes @ ..]) if Client::is_connected() => {
-                let mut tick = self.start.elapsed().as_nanos() as i64 - (ago * 1e6) as i64;
-                for &(name, milliseconds) in passes {
-                    let Ok(mut span) = self.gpu.span_alloc(name, "", "", 0) else { return };
-                    span.end_zone();
-                    span.upload_timestamp_start(tick);
-                    tick += (milliseconds * 1e6) as i64;
-                    span.upload_timestamp_end(tick);
-                }
+            GPU if Client::is_connected() => {
+                let Pass { name, ago, milliseconds } = Pass::of(event);
+                let tick = self.start.elapsed().as_nanos() as i64 - (ago * 1e6) as i64;
+                let Ok(mut span) = self.gpu.span_alloc(&name, "", "", 0) else { return };
+                span.end_zone();
+                span.upload_timestamp_start(tick);
+                span.upload_timestamp_end(tick + (milliseconds * 1e6) as i64);
             }
             _ => {}
         }

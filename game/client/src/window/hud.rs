@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use egui::accesskit::{Node, NodeId, TreeUpdate};
-use egui::{Context, Pos2};
+use egui::epaint::ClippedShape;
+use egui::{Context, PlatformOutput, Pos2, RawInput, Rect, Shape};
 use storm_render::Overlay;
 use storm_state::Outlook;
 use storm_ui::{Figures, Interface, Status};
@@ -27,8 +28,41 @@ pub(super) struct Sheet {
     pub(super) figures: Figures,
 }
 
-pub(super) struct Hud {
+/// The part of a refresh that needs no window, so that any thread may do it.
+#[derive(Default)]
+pub(super) struct Layout {
     pub(super) overlay: Overlay,
+    context: Context,
+    input: RawInput,
+    output: PlatformOutput,
+    is_lively: bool,
+}
+
+impl Layout {
+    /// `show` says whether anything moves or takes input.
+    pub(super) fn run(&mut self, mut show: impl FnMut(&Context) -> bool) {
+        let output = self.context.run_ui(std::mem::take(&mut self.input), |ui| self.is_lively = show(ui.ctx()));
+        self.output = output.platform_output;
+        self.overlay.textures.append(output.textures_delta);
+        self.overlay.primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
+        self.overlay.pixels_per_point = output.pixels_per_point;
+    }
+
+    /// The whole window, in points.
+    pub(super) fn screen(&self) -> Rect {
+        self.context.viewport_rect()
+    }
+
+    /// Puts `shapes` beneath all that has been laid out.
+    pub(super) fn underlay(&mut self, shapes: Vec<Shape>) {
+        let clip_rect = self.screen();
+        let shapes = shapes.into_iter().map(|shape| ClippedShape { clip_rect, shape }).collect();
+        self.overlay.primitives.splice(..0, self.context.tessellate(shapes, self.overlay.pixels_per_point));
+    }
+}
+
+pub(super) struct Hud {
+    pub(super) layout: Layout,
     egui: egui_winit::State,
     next_refresh: Instant,
     /// Set for the frame in which a box is laid out, and cannot yet take what is typed.
@@ -43,7 +77,7 @@ impl Hud {
         let (context, scale) = (Context::default(), Some(window.scale_factor() as f32));
         context.set_theme(egui::Theme::Dark);
         Self {
-            overlay: Overlay::default(),
+            layout: Layout { context: context.clone(), ..Layout::default() },
             egui: egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None),
             next_refresh: Instant::now(),
             is_opening: false,
@@ -98,23 +132,23 @@ impl Hud {
         }
     }
 
-    /// `show` says whether anything moves or takes input.
-    pub(super) fn refresh(&mut self, window: &Window, mut show: impl FnMut(&Context) -> bool) {
-        let (mut input, context) = (self.egui.take_egui_input(window), self.egui.egui_ctx().clone());
-        let is_opening = std::mem::take(&mut self.is_opening);
-        if is_opening {
-            self.egui.egui_input_mut().events = std::mem::take(&mut input.events);
+    /// Gives the layout its input.
+    pub(super) fn begin_refresh(&mut self, window: &Window) {
+        self.layout.input = self.egui.take_egui_input(window);
+        if self.is_opening {
+            self.egui.egui_input_mut().events = std::mem::take(&mut self.layout.input.events);
         }
-        let mut is_lively = false;
         if tracing::enabled!(target: Probe::Widgets.target(), Level::DEBUG) {
-            context.enable_accesskit();
+            self.layout.context.enable_accesskit();
         }
-        let mut output = context.run_ui(input, |ui| is_lively = show(ui.ctx()));
-        output.platform_output.accesskit_update.take().inspect(|tree| self.list_widgets(tree, output.pixels_per_point));
-        self.egui.handle_platform_output(window, output.platform_output);
-        self.overlay.textures.append(output.textures_delta);
-        self.overlay.primitives = context.tessellate(output.shapes, output.pixels_per_point);
-        self.overlay.pixels_per_point = output.pixels_per_point;
-        self.next_refresh = Instant::now() + if is_lively || is_opening { FAST_REFRESH } else { SLOW_REFRESH };
+    }
+
+    /// Once the layout has run, does what that asks of the window.
+    pub(super) fn end_refresh(&mut self, window: &Window) {
+        let (mut output, scale) = (std::mem::take(&mut self.layout.output), self.layout.overlay.pixels_per_point);
+        output.accesskit_update.take().inspect(|tree| self.list_widgets(tree, scale));
+        self.egui.handle_platform_output(window, output);
+        let is_lively = std::mem::take(&mut self.is_opening) || self.layout.is_lively;
+        self.next_refresh = Instant::now() + if is_lively { FAST_REFRESH } else { SLOW_REFRESH };
     }
 }

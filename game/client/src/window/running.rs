@@ -19,6 +19,7 @@ use storm_ui::{Action, Interface, Switches};
 use winit::window::Window;
 
 use self::files::Picker;
+use self::panels::Refresh;
 use super::hud::{Hud, Sheet};
 use super::keyboard::Keyboard;
 use super::mouse::Mouse;
@@ -185,16 +186,18 @@ impl Running {
         let Game { preferences, play, .. } = &mut self.game;
         preferences.take_warnings().for_each(|warning| play.mirror.state.chat.note(warning));
         let (size, mode) = (self.game.size, present_mode(self.game.preferences.settings.graphics.present));
-        let (is_hidden, seconds) = (self.game.is_occluded || !self.game.has_image || size.contains(&0), self.record()?);
+        let is_hidden = self.game.is_occluded || !self.game.has_image || size.contains(&0);
+        let seconds = self.read_input();
+        self.record(!is_hidden && self.hud.is_due())?;
         if let Some(recorder) = recorder.filter(|_| self.game.play.place().is_some()) {
             recorder.add(&self.engine.sight.shot, seconds);
         }
         if is_hidden {
             self.engine.renderer.deliver(Delivery::Discard)?;
         } else {
-            self.refresh_panels();
+            self.retitle();
             let _presenting = trace::job("submit and present");
-            self.engine.renderer.deliver(Delivery::Window { size, mode, overlay: &mut self.hud.overlay })?;
+            self.engine.renderer.deliver(Delivery::Window { size, mode, overlay: &mut self.hud.layout.overlay })?;
         }
         self.carry_out_actions()?;
         let Self { engine, game, speakers, .. } = self;
@@ -219,11 +222,11 @@ impl Running {
         Ok(())
     }
 
-    /// From input to recorded commands. Gives the seconds since the last frame.
-    fn record(&mut self) -> Result<f32> {
-        let (engine, Game { play, pace, keyboard, mouse, preferences, interface, size, window, .. }) =
+    /// Gives the seconds since the last frame.
+    fn read_input(&mut self) -> f32 {
+        let (engine, Game { play, pace, keyboard, mouse, preferences, size, window, .. }) =
             (&mut self.engine, &mut self.game);
-        let (settings, teleports) = (&preferences.settings, play.teleports);
+        let settings = &preferences.settings;
         mouse.hold_cursor(window);
         mouse.is_behind_player = !play.is_flying() && !play.chase.first_person;
         play.controls = mouse.take(keyboard.take(), &settings.input);
@@ -232,14 +235,27 @@ impl Running {
             Some(seconds) => engine.world.sky.time_at(seconds),
             None => engine.world.sky.later(engine.time, play.seconds),
         };
-        engine.graph.set_timing(interface.shows_profiler);
-        let start = Instant::now();
-        engine.record(play)?;
-        pace.add_cpu(start.elapsed(), engine.graph.timings());
+        play.seconds
+    }
+
+    /// Runs the frame's jobs, among them the panels' if it `refreshes` those.
+    fn record(&mut self, refreshes: bool) -> Result<()> {
+        if refreshes {
+            self.begin_refresh();
+        }
+        let Game { play, pace, keyboard, preferences, interface, sheet, switches, actions, .. } = &mut self.game;
+        let (layout, settings) = (&mut self.hud.layout, &mut preferences.settings);
+        let mut refresh = Refresh { layout, interface, sheet, settings, switches, actions };
+        let (start, teleports) = (Instant::now(), play.teleports);
+        self.engine.record_with(play, refreshes.then_some(&mut refresh))?;
+        pace.add_cpu(start.elapsed(), self.engine.graph.timings());
         if play.teleports != teleports {
             keyboard.stop_autorun();
         }
-        play.ensure_started().map(|()| play.seconds)
+        if refreshes {
+            self.end_refresh();
+        }
+        self.game.play.ensure_started()
     }
 
     /// Has a device that was lost opened again, as after a driver's reset. Any other error is passed on.

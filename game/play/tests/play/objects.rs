@@ -8,7 +8,7 @@ use storm_demo::{Body, Outfit, population};
 use storm_play::Controls;
 use storm_test_server::{Happening, Kind, Looks, Site};
 
-use crate::stage::{ADA, DUNGEON, FRAME, Stage, assert_near, beside, forward, model};
+use crate::stage::{ADA, Client, DUNGEON, FRAME, Stage, assert_near, beside, forward, model};
 
 /// The demo's script that keeps a hundred sparks alive.
 const SPARKS: u32 = 0x3300_0008;
@@ -20,7 +20,7 @@ fn statue() -> Body {
 
 /// How many are at work in the street ahead.
 fn emitters(stage: &mut Stage) -> usize {
-    let entities = stage.ada().world.live.entities().iter().filter(|it| !it.is_hidden);
+    let entities = stage.ada().live.entities().iter().filter(|it| !it.is_hidden);
     entities.filter(|it| OWN_GUIDS.contains(&it.guid()) && (it.position.point.x - 119.5).abs() < 0.5).count()
 }
 
@@ -134,7 +134,7 @@ fn a_second_description_keeps_what_is_playing_unless_it_is_of_another_model() {
     stage.happen(person, Happening::Described);
     assert_eq!(emitters(&mut stage), 1);
 
-    let parts = |stage: &mut Stage| stage.ada().world.live.get(person).unwrap().parts.len();
+    let parts = |stage: &mut Stage| stage.ada().live.get(person).unwrap().parts.len();
     assert_eq!(parts(&mut stage), 34);
     stage.happen(person, Happening::Becomes(model(population().doors[0].body)));
     assert!(parts(&mut stage) < 34 && emitters(&mut stage) == 0);
@@ -179,8 +179,8 @@ fn a_person_wears_what_the_server_says_now_and_when_a_later_player_comes() {
     let (textures, parts) = (looks.textures.clone(), looks.parts.clone());
     let expected = Appearance { base_palette: outfit.base_palette, sub_palettes: outfit.sub_palettes, textures, parts };
     let is_dressed = |stage: &Stage, client: usize| {
-        let world = &stage.clients[client].world;
-        let (shown, dressed) = (world.live.get(person).unwrap(), world.assets.dressed(human.setup, &expected).unwrap());
+        let Client { world, live, .. } = &stage.clients[client];
+        let (shown, dressed) = (live.get(person).unwrap(), world.assets.dressed(human.setup, &expected).unwrap());
         shown.parts.iter().zip(&dressed.parts).all(|(shown, dressed)| Arc::ptr_eq(&shown.part.shape, &dressed.shape))
     };
     assert!(!is_dressed(&stage, 0));

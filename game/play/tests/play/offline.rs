@@ -130,10 +130,8 @@ fn townsfolk_walk_their_whole_rounds_on_foot_and_in_the_right_cells_and_allocate
     for _ in 0..120 * 30 {
         game.run(FRAME);
         for (person, (guid, stops, last)) in townsfolk.iter().zip(&mut progress) {
-            let (here, stop) = (
-                game.client.world.live.get(*guid).unwrap().position,
-                person.route[*stops % person.route.len()].position,
-            );
+            let (here, stop) =
+                (game.client.live.get(*guid).unwrap().position, person.route[*stops % person.route.len()].position);
             assert!(last.replace(here.point).is_none_or(|last| (here.point - last).mag() < 0.2), "{}", person.name);
             if (here.point - stop.point).mag() < if *stops == 0 { 1.0 } else { 0.5 } {
                 assert_eq!(here.cell.is_indoor(), stop.cell.is_indoor(), "{}", person.name);
@@ -156,7 +154,7 @@ fn a_recording_of_a_place_that_the_files_lack_says_so_and_cannot_be_steered() {
         Client::new(demo_land(), Box::new(Replay::open(&file, 0).unwrap()), population().doors[0].place, &pool);
     let mut game = Game { client, pool };
     game.run(3.0);
-    game.client.game.survey(&mut outlook);
+    game.client.survey(&mut outlook);
     assert!(outlook.refusal.unwrap().contains("which these files lack") && !outlook.marks.is_empty());
     game.wish(Wish::Say("Hello".into()), FRAME);
     assert!(game.client.game.mirror.state.chat.lines().iter().any(|line| line.text.contains("This is a recording")));

@@ -186,7 +186,7 @@ fn a_name_goes_behind_a_shut_door_and_a_click_beside_things_clears_the_selection
     let person = stage.add(Kind::Person, population().human, Site::At(spot));
     let is_named = |stage: &mut Stage| {
         let mut outlook = Outlook::default();
-        stage.ada().game.survey(&mut outlook);
+        stage.ada().survey(&mut outlook);
         outlook.marks.iter().find(|mark| mark.guid == person).unwrap().head.is_some()
     };
     for (offset, selection) in [(0.35, Some(person)), (1.5, None)] {

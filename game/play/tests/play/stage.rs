@@ -14,9 +14,9 @@ use storm_jobs::Pool;
 use storm_link::Link;
 use storm_net::{Choice, Event, InputError, Login, Port, Request, Session};
 use storm_play::{Controls, Play};
-use storm_state::{Source, Wish};
+use storm_state::{Outlook, Source, Wish};
 use storm_test_server::{Config, Datagram, Happening, Kind, Model, Prop, Room, Server, Site, Spot, Wire};
-use storm_world::{Land, World};
+use storm_world::{Land, Live, World};
 use ultraviolet::Vec3;
 
 /// The first player's guid.
@@ -67,6 +67,7 @@ impl Link for Shared {
 pub(crate) struct Client {
     pub(crate) game: Play,
     pub(crate) world: World,
+    pub(crate) live: Live,
     seen: Vec<bool>,
 }
 
@@ -83,7 +84,7 @@ impl Client {
         let mut world = World::new(land, 2048, pool).unwrap();
         let mut game = Play::new(&mut world, link, start, 53.6).unwrap();
         (game.seconds, game.size) = (FRAME, [640, 480]);
-        Self { game, world, seen: Vec::new() }
+        Self { game, world, live: Live::default(), seen: Vec::new() }
     }
 
     pub(crate) fn say(&mut self, line: &str) {
@@ -91,17 +92,22 @@ impl Client {
     }
 
     pub(crate) fn frame(&mut self, pool: &Pool) {
-        let Self { game, world, seen } = self;
-        let (viewer, uploads) = (game.advance(world, pool).camera.eye, &mut Vec::new());
+        let Self { game, world, live, seen } = self;
+        let (viewer, uploads) = (game.advance(world, live, pool).camera.eye, &mut Vec::new());
         world.stream(viewer.cell, 0, usize::MAX, uploads, pool);
         while pool.run_background_job() || !world.is_loaded() {
             world.stream(viewer.cell, 0, usize::MAX, uploads, pool);
         }
-        game.mirror.actors.finish_loading(world, game.mirror.surroundings.space_mut(), viewer, uploads, pool);
-        world.list_live(pool);
+        game.mirror.actors.finish_loading(world, live, game.mirror.surroundings.space_mut(), viewer, uploads, pool);
+        live.relist(world, pool);
         seen.clear();
-        seen.extend(world.live.entities().iter().map(|entity| !entity.is_hidden));
-        game.pose(&mut world.live, seen, pool);
+        seen.extend(live.entities().iter().map(|entity| !entity.is_hidden));
+        game.mirror.actors.pose(live, seen, pool);
+    }
+
+    pub(crate) fn survey(&mut self, outlook: &mut Outlook) {
+        let (mut scene, state) = self.game.split();
+        scene.survey(state, outlook);
     }
 
     pub(crate) fn feet(&self) -> Vec3 {
@@ -110,12 +116,12 @@ impl Client {
 
     /// Where an object is drawn, if it is.
     pub(crate) fn sees(&self, guid: u32) -> Option<Vec3> {
-        self.world.live.get(guid).filter(|entity| !entity.is_hidden).map(|entity| entity.position.point)
+        self.live.get(guid).filter(|entity| !entity.is_hidden).map(|entity| entity.position.point)
     }
 
     /// Whether it keeps an object at all.
     pub(crate) fn keeps(&self, guid: u32) -> bool {
-        self.world.live.get(guid).is_some()
+        self.live.get(guid).is_some()
     }
 
     pub(crate) fn last_line(&self) -> &str {

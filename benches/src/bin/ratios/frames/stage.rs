@@ -11,7 +11,7 @@ use storm_jobs::Pool;
 use storm_render::{Delivery, Options, Renderer};
 use storm_visibility::{Camera, DrawLists};
 use storm_walker::Surroundings;
-use storm_world::{Atmosphere, SkyTime, World};
+use storm_world::{Atmosphere, Live, SkyTime, World};
 use ultraviolet::Vec3;
 
 use portalstorm_benches::{demo, scene};
@@ -44,6 +44,7 @@ pub(crate) enum Scene {
 
 pub(super) struct Stage {
     pub(super) world: World,
+    pub(super) live: Live,
     pub(super) renderer: Renderer,
     /// One for each frame.
     pub(super) cameras: Vec<Camera>,
@@ -105,7 +106,7 @@ impl Stage {
             Ok(Camera::new(world.clear_of_portals(eye), step[1] - step[0], VERTICAL_FOV, size))
         };
         let cameras = scene.path(start.point)?.windows(2).step_by(stride).map(camera).collect::<Result<_>>()?;
-        let mut stage = Self { world, renderer, cameras, radius, crowd: None };
+        let mut stage = Self { world, live: Live::default(), renderer, cameras, radius, crowd: None };
         if matches!(scene, Scene::Crowd) {
             stage.gather_crowd(start, pool)?;
         }
@@ -133,14 +134,14 @@ impl Stage {
     pub(super) fn simulate(&mut self, pool: &Pool) -> Result<()> {
         let Some((actors, surroundings)) = &mut self.crowd else { return Ok(()) };
         let (viewer, mut uploads) = (self.cameras[0].eye, Vec::new());
-        actors.finish_loading(&mut self.world, surroundings.space_mut(), viewer, &mut uploads, pool);
-        actors.advance(FRAME_SECONDS, &mut self.world, surroundings.space_mut(), viewer, pool);
+        actors.finish_loading(&self.world, &mut self.live, surroundings.space_mut(), viewer, &mut uploads, pool);
+        actors.advance(FRAME_SECONDS, &self.world, &mut self.live, surroundings.space_mut(), viewer, pool);
         actors.take_sounds().for_each(drop);
         if uploads.is_empty() { Ok(()) } else { upload(&mut self.renderer, &uploads) }
     }
 
     pub(super) fn pose(&mut self, seen: &[bool], pool: &Pool) {
-        self.crowd.iter_mut().for_each(|(actors, _)| actors.pose(&mut self.world.live, seen, pool));
+        self.crowd.iter_mut().for_each(|(actors, _)| actors.pose(&mut self.live, seen, pool));
     }
 
     pub(super) fn atmosphere(&self) -> Atmosphere {

@@ -169,8 +169,8 @@ impl Usual {
         }
     }
 
-    fn find_entities(&mut self, world: &World, camera: &Camera) {
-        let (entities, eye) = (world.live.entities(), camera.eye.seen_from(world.centre()));
+    fn find_entities(&mut self, Stage { world, live, .. }: &Stage, camera: &Camera) {
+        let (entities, eye) = (live.entities(), camera.eye.seen_from(world.centre()));
         self.seen.clear();
         self.seen.resize(entities.len(), false);
         self.sightings.clear();
@@ -179,7 +179,7 @@ impl Usual {
             self.frusta.extend(view.window_frusta(camera));
             let frustum = view.frustum(camera);
             for (index, entity) in entities.iter().enumerate() {
-                let (centre, radius) = world.live.spheres().get(index);
+                let (centre, radius) = live.spheres().get(index);
                 let meets = |frustum: &Frustum| frustum.meets(centre - eye, radius);
                 let is_in_view = meets(&frustum) && (self.frusta.is_empty() || self.frusta.iter().any(meets));
                 if is_in_view && is_in(entity, view, world, &self.flood) {
@@ -216,7 +216,7 @@ impl Usual {
         }
     }
 
-    fn fill_view(&mut self, number: usize, world: &World, camera: &Camera) {
+    fn fill_view(&mut self, number: usize, Stage { world, live, .. }: &Stage, camera: &Camera) {
         let view = &mut self.lists.views_mut()[number];
         let (frustum, rooms, focal) = (view.frustum(camera), self.flood.rooms_of(view), camera.focal_pixels());
         let mut queues = Queues { view, blended: &mut self.blended };
@@ -234,7 +234,7 @@ impl Usual {
             }
         }
         for &(_, index) in self.sightings.iter().filter(|sighting| sighting.0 == number) {
-            let (entity, posed) = (&world.live.entities()[index], &self.posed[self.ranges[index].clone()]);
+            let (entity, posed) = (&live.entities()[index], &self.posed[self.ranges[index].clone()]);
             for posed in posed.iter().filter(|posed| frustum.meets(posed.centre_from_eye, posed.radius)) {
                 let live = &entity.parts[usize::from(posed.part)];
                 let Some(mesh) = &live.part.shape.levels[usize::from(posed.level)].mesh else { continue };
@@ -265,20 +265,20 @@ impl Design for Usual {
         self.flood.run(&stage.world, camera, Culling::default(), &mut self.lists);
         (self.lists.atmosphere, self.lists.ground_class) = (stage.atmosphere(), stage.world.ground().class);
         self.lists.details = stage.world.assets.details();
-        stage.world.list_live(&self.serial);
-        self.find_entities(&stage.world, camera);
+        stage.live.relist(&stage.world, &self.serial);
+        self.find_entities(stage, camera);
         stage.pose(&self.seen, &self.serial);
-        self.sky.emit(&stage.world, SkyTime::NOON, camera.eye, &mut self.lists, &self.serial);
+        self.sky.emit(&stage.world, &stage.live, SkyTime::NOON, camera.eye, &mut self.lists, &self.serial);
         self.posed.clear();
         self.ranges.clear();
-        for (index, entity) in stage.world.live.entities().iter().enumerate() {
+        for (index, entity) in stage.live.entities().iter().enumerate() {
             let first = self.posed.len();
             if self.seen[index] {
                 self.place_parts(entity, camera);
             }
             self.ranges.push(first..self.posed.len());
         }
-        (0..self.lists.views().len()).for_each(|number| self.fill_view(number, &stage.world, camera));
+        (0..self.lists.views().len()).for_each(|number| self.fill_view(number, stage, camera));
         Ok(stage.renderer.record_directly(&self.lists, &self.serial)?)
     }
 }

@@ -114,7 +114,7 @@ fn a_live_entitys_lamp_lights_the_room_from_wherever_it_is() {
         let [dark, lit] = [false, true].map(|is_lit| {
             let mut entity = Entity::new(7, lamp.clone(), Position { point, ..camera.eye }, Rotor3::identity());
             entity.is_lit = is_lit;
-            engine.world.live.insert(entity);
+            engine.live.insert(entity);
             engine.photograph(&mut Shot::from(camera)).unwrap().0
         });
         let mut gains = [0; 2];

@@ -4,18 +4,19 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use storm_frame::Panels;
+use storm_play::{Play, Scene};
 use storm_settings::KeyAction;
-use storm_state::Wish;
-use storm_ui::{Action, Choices, Device, KeyRow, View};
+use storm_state::{State, Wish};
+use storm_ui::{Action, Choices, Device, Interface, KeyRow, Switches, View};
 use storm_world::{LARGEST_RADIUS, Progress, World};
 
 use super::switches::shows;
 use super::{Game, Running};
 use crate::places::PlaceOption;
 use crate::settings::{Bindings, Key, Settings};
-use crate::trace;
-use crate::window::hud::{SLOW_REFRESH, Sheet};
-use crate::window::outlines;
+use crate::window::hud::{Layout, SLOW_REFRESH, Sheet};
+use crate::window::outlines::{self, Pen};
 
 pub(super) fn key_rows(bindings: &[(Key, KeyAction)]) -> Vec<KeyRow> {
     let row = |&action: &KeyAction| {
@@ -31,35 +32,45 @@ fn loading(world: &World) -> Option<[usize; 2]> {
     (near.loaded < near.wanted || loaded * 10 < wanted * 8).then_some([loaded, wanted])
 }
 
-impl Running {
-    pub(super) fn refresh_panels(&mut self) {
-        self.retitle();
-        if !self.hud.is_due() {
-            return;
-        }
-        let _laying_out = trace::job("interface");
-        self.take_stock();
-        let (engine, Game { play, interface, sheet, switches, actions, preferences, window, .. }) =
-            (&self.engine, &mut self.game);
-        let (Sheet { outlook, status, figures }, Settings { graphics, sound, input, window: shape, .. }) =
-            (sheet, &mut preferences.settings);
-        let (has_portals, has_collision) = (shows(switches, "portals"), shows(switches, "collision"));
-        let view = View { state: &play.mirror.state, outlook, status, figures };
-        let mut choices = Choices { graphics, sound, input, window: shape, switches };
-        self.hud.refresh(window, |context| {
-            if has_portals {
-                outlines::portals(context, engine);
-            }
-            if let Some(place) = view.outlook.place.filter(|_| has_collision) {
-                outlines::collision(
-                    context,
-                    &engine.sight.lists.camera,
-                    play.mirror.surroundings.space(),
-                    place.position(),
-                );
-            }
-            interface.show(context, view, &mut choices, actions) || has_portals || has_collision
+/// All that laying the panels out takes, lent to the frame's jobs.
+pub(super) struct Refresh<'a> {
+    pub(super) layout: &'a mut Layout,
+    pub(super) interface: &'a mut Interface,
+    pub(super) sheet: &'a mut Sheet,
+    pub(super) settings: &'a mut Settings,
+    pub(super) switches: &'a mut Switches,
+    pub(super) actions: &'a mut Vec<Action>,
+}
+
+impl Panels<Play> for Refresh<'_> {
+    fn survey(&mut self, scene: &mut Scene<'_>, state: &State, world: &World) {
+        scene.survey(state, &mut self.sheet.outlook);
+        self.sheet.status.loading = loading(world);
+    }
+
+    fn lay_out(&mut self, state: &State) {
+        let (Sheet { outlook, status, figures }, Settings { graphics, sound, input, window, .. }) =
+            (&*self.sheet, &mut *self.settings);
+        let view = View { state, outlook, status, figures };
+        let mut choices = Choices { graphics, sound, input, window, switches: self.switches };
+        self.layout.run(|context| {
+            self.interface.show(context, view, &mut choices, self.actions)
+                || ["portals", "collision"].into_iter().any(|view| shows(choices.switches, view))
         });
+    }
+}
+
+impl Running {
+    /// Before a frame that lays the panels out: all that needs the window or the whole engine.
+    pub(super) fn begin_refresh(&mut self) {
+        self.take_stock();
+        self.hud.begin_refresh(&self.game.window);
+    }
+
+    /// After that frame.
+    pub(super) fn end_refresh(&mut self) {
+        self.hud.end_refresh(&self.game.window);
+        self.draw_outlines();
         if self.game.interface.shows_profiler {
             self.apply_switches();
         }
@@ -70,17 +81,30 @@ impl Running {
         }
     }
 
+    /// They show what the flood found, which the layout does not wait for.
+    fn draw_outlines(&mut self) {
+        let (Game { play, sheet, switches, .. }, layout) = (&self.game, &mut self.hud.layout);
+        let mut pen = Pen::new(layout.screen(), &self.engine.sight.lists.camera);
+        if shows(switches, "portals") {
+            outlines::portals(&mut pen, &self.engine);
+        }
+        if let Some(place) = sheet.outlook.place.filter(|_| shows(switches, "collision")) {
+            outlines::collision(&mut pen, play.mirror.surroundings.space(), place.position());
+        }
+        if !pen.lines.is_empty() {
+            layout.underlay(pen.lines);
+        }
+    }
+
     fn take_stock(&mut self) {
         if self.game.interface.shows_profiler {
             self.game.sheet.figures = self.figures();
             self.read_switches();
         }
-        let (engine, Game { play, sheet: Sheet { outlook, status, .. }, pace, mouse, interface, .. }) =
-            (&self.engine, &mut self.game);
-        play.survey(outlook);
+        let (engine, Game { sheet: Sheet { status, .. }, pace, mouse, interface, .. }) = (&self.engine, &mut self.game);
         (status.fps, status.cpu_ms) = (pace.rates.fps, pace.rates.cpu_ms);
         status.gpu_ms = pace.rates.passes.iter().fold(0.0, |sum, pass| sum + pass.1);
-        (status.day_share, status.loading, status.aim) = (engine.time.day_share, loading(&engine.world), mouse.aim());
+        (status.day_share, status.aim) = (engine.time.day_share, mouse.aim());
         engine.world.sky.weathers().nth(engine.time.weather).unwrap_or_default().clone_into(&mut status.weather);
         if interface.menu.is_open && status.devices.is_empty() {
             let usable = storm_render::devices().unwrap_or_default().into_iter().filter(|it| it.missing.is_empty());
@@ -90,7 +114,7 @@ impl Running {
         }
     }
 
-    fn retitle(&mut self) {
+    pub(super) fn retitle(&mut self) {
         let (Game { play, pace, window, next_title, monitor_rate, .. }, now) = (&mut self.game, Instant::now());
         if now >= *next_title {
             // Wayland does not say when a window goes to another monitor.
