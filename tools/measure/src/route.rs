@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use storm_frame::{Director, Shot};
+use storm_frame::{Shot, Viewpoint};
 use storm_geometry::{Landblock, Position};
-use storm_jobs::Pool;
 use storm_play::EYE_HEIGHT;
 use storm_settings::DEFAULT_FOV;
 use storm_visibility::Camera;
@@ -92,8 +91,8 @@ impl Route {
     }
 }
 
-impl Director for Route {
-    fn advance(&mut self, world: &mut World, _: &Pool) -> Shot {
+impl Viewpoint for Route {
+    fn shot(&mut self, world: &World) -> Shot {
         self.travel(world);
         if let Some(flight) = &self.flight {
             return flight.camera(self.progress, self.size).into();

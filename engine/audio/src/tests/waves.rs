@@ -59,7 +59,7 @@ fn outside_waves_come_out_sample_for_sample() {
         let [header, data] = ["Header", "Data"].map(|key| hex::decode(record["value"][key].as_str().unwrap()).unwrap());
         let (mut audio, mut recorder) = studio(&dats);
         audio.play(Source::Wave(storm_testkit::hex(&record["id"])), at(0.0, 0.0), 1.0, 1.0);
-        let samples = crate::record(&mut recorder, 2.0);
+        let samples = super::record(&mut recorder, 2.0);
         let stored: Vec<f32> = match header[14] {
             8 => data.iter().map(|&byte| (f32::from(byte) - 128.0) / 128.0).collect(),
             16 => data.chunks(2).map(|pair| f32::from(i16::from_le_bytes([pair[0], pair[1]])) / 32768.0).collect(),

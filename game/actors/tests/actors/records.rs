@@ -171,7 +171,7 @@ pub(crate) const OUTSIDE_SCRIPTS: u32 = 0x3400_F002;
 
 fn add_outside_records(portal: &mut DatWriter, model: u32) {
     let Some(folder) = storm_testkit::outside_data("conformance") else { return };
-    let (outside, mut script_table) = (Dats::open(folder.path()).unwrap(), Vec::new());
+    let (outside, mut script_table) = (Dats::open(folder).unwrap(), Vec::new());
     let ids = |kind: u32| {
         Vec::from_iter(outside.portal().entries(kind << 24..=kind << 24 | 0xFFFF).map(|entry| entry.unwrap().id))
     };

@@ -104,7 +104,6 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
     fn warm_up(&mut self) -> Result<()> {
         self.script.rewind();
         self.script.load(&mut self.engine, 0.0)?;
-        self.engine.graph.set_timing(true);
         self.engine.gpu_log = Some(Vec::with_capacity(self.plan.frames as usize));
         self.frame(0.0, false)?;
         self.take().map(drop)
