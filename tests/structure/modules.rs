@@ -87,6 +87,7 @@ impl Modules {
                     }
                     2
                 }
+                (TokenTree::Punct(mark), _, [TokenTree::Ident(_), ..]) if mark.as_char() == '@' => 1,
                 (_, "use", _) if !is_mark(rest.first(), '<') => {
                     let length = rest.iter().position(|token| is_mark(Some(token), ';')).unwrap();
                     imports(&rest[..length], &[], &mut module.imports);

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::Result;
 use storm_actors::Actors;
-use storm_geometry::{CellId, Place, Position};
+use storm_geometry::{CellId, Place, Position, behaviour, state};
 use storm_link::{Link, Sightings};
 use storm_net::{Change, Event, Phase, Rules};
-use storm_state::State;
+use storm_state::{Object, State};
 use storm_walker::{Scenery, Surroundings};
 use storm_world::{Land, World};
 
@@ -42,6 +42,11 @@ pub struct Mirror {
 fn empty_scene(world: &World) -> Result<(Actors, Surroundings)> {
     let surroundings = Surroundings::new(world.land.dats.clone(), scenery_of(&world.land))?;
     Ok((Actors::new(world, surroundings.shapes().clone()), surroundings))
+}
+
+/// Whether the user is told of an object at all.
+pub(crate) fn is_listed(object: &Object) -> bool {
+    !object.weenie.is(behaviour::UNLISTED) && object.physics.state & (state::NOT_DRAWN | state::HIDDEN) == 0
 }
 
 pub(crate) fn whereabouts(state: &State, actors: &Actors) -> Option<Place> {

@@ -16,7 +16,7 @@ use ultraviolet::Vec3;
 use crate::controls::DEGREES_PER_SECOND;
 use crate::flyer::Flyer;
 use crate::reporter::Reporter;
-use crate::survey::Sightlines;
+use crate::scene::{Lookout, Sightlines};
 use crate::{Controls, Mirror, Scene};
 
 /// The original's step for one notch of the wheel.
@@ -161,6 +161,20 @@ impl Play {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Its scene and its state, to be used at the same time.
+    pub fn split(&mut self) -> (Scene<'_>, &State) {
+        let lookout = Lookout {
+            place: self.place(),
+            is_flying: self.is_flying(),
+            jump_power: self.player.jump_power(),
+            camera: self.camera(),
+            refusal: &self.refusal,
+            sightlines: &mut self.sightlines,
+        };
+        let Mirror { actors, surroundings, state, .. } = &mut self.mirror;
+        (Scene { actors, space: surroundings.space_mut(), seconds: self.seconds, viewer: None, lookout }, state)
     }
 
     /// Puts the player or the flying camera there.

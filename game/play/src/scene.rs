@@ -1,40 +1,40 @@
-//! The part of a [`Play`] that goes on changing after the player and the camera have moved.
+//! The part of a [`Play`](crate::Play) that goes on changing after the player and the camera have moved.
 
+use rustc_hash::FxHashMap;
 use storm_actors::Actors;
 use storm_frame::Animation;
-use storm_geometry::Position;
+use storm_geometry::{Place, Position};
 use storm_jobs::Pool;
 use storm_physics::Space;
-use storm_state::State;
+use storm_visibility::Camera;
 use storm_world::{Live, World};
-
-use crate::survey::Lookout;
-use crate::{Mirror, Play};
 
 /// All that is shown and solid, lent to a frame's later jobs.
 pub struct Scene<'a> {
     pub(crate) actors: &'a mut Actors,
     pub(crate) space: &'a mut Space,
-    seconds: f32,
+    pub(crate) seconds: f32,
     /// `None` while there is nothing to see yet. The scene then stands still.
     pub(crate) viewer: Option<Position>,
     pub(crate) lookout: Lookout<'a>,
 }
 
-impl Play {
-    /// Its scene and its state, to be used at the same time.
-    pub fn split(&mut self) -> (Scene<'_>, &State) {
-        let lookout = Lookout {
-            place: self.place(),
-            is_flying: self.is_flying(),
-            jump_power: self.player.jump_power(),
-            camera: self.camera(),
-            refusal: &self.refusal,
-            sightlines: &mut self.sightlines,
-        };
-        let Mirror { actors, surroundings, state, .. } = &mut self.mirror;
-        (Scene { actors, space: surroundings.space_mut(), seconds: self.seconds, viewer: None, lookout }, state)
-    }
+/// Who was in sight when last looked at.
+#[derive(Default)]
+pub(crate) struct Sightlines {
+    /// With the number of the survey that last asked.
+    pub(crate) known: FxHashMap<u32, (bool, usize)>,
+    pub(crate) surveys: usize,
+}
+
+/// What a survey needs of the player.
+pub(crate) struct Lookout<'a> {
+    pub(crate) place: Option<Place>,
+    pub(crate) is_flying: bool,
+    pub(crate) jump_power: Option<f32>,
+    pub(crate) camera: Option<Camera>,
+    pub(crate) refusal: &'a Option<String>,
+    pub(crate) sightlines: &'a mut Sightlines,
 }
 
 impl Animation for Scene<'_> {

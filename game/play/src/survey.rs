@@ -1,15 +1,14 @@
 //! What the player sees from where it is, for the panels.
 
-use rustc_hash::FxHashMap;
 use storm_actors::Figure;
-use storm_geometry::{Place, Position, behaviour};
+use storm_geometry::{Position, behaviour};
 use storm_state::{Mark, Outlook, Ring, State};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
 use crate::Scene;
-use crate::mirror::whereabouts;
-use crate::wishes::is_listed;
+use crate::mirror::{is_listed, whereabouts};
+use crate::scene::Sightlines;
 
 const NAME_METRES: f32 = 30.0;
 /// The original's range outdoors.
@@ -18,24 +17,6 @@ const RADAR_METRES: f32 = 75.0;
 const SIGHTLINES_EACH: usize = 8;
 /// Up its height: what must be seen of an object for it to have its name.
 const LOOKED_AT: f32 = 0.8;
-
-/// Who was in sight when last looked at.
-#[derive(Default)]
-pub(crate) struct Sightlines {
-    /// With the number of the survey that last asked.
-    known: FxHashMap<u32, (bool, usize)>,
-    surveys: usize,
-}
-
-/// What a survey needs of the player.
-pub(crate) struct Lookout<'a> {
-    pub(crate) place: Option<Place>,
-    pub(crate) is_flying: bool,
-    pub(crate) jump_power: Option<f32>,
-    pub(crate) camera: Option<Camera>,
-    pub(crate) refusal: &'a Option<String>,
-    pub(crate) sightlines: &'a mut Sightlines,
-}
 
 fn raised(figure: &Figure, metres: f32) -> Position {
     Position { cell: figure.place.cell, point: figure.place.pose.origin + Vec3::unit_z() * metres }

@@ -1,6 +1,6 @@
 //! What keys, clicks and panels ask of the game.
 
-use storm_geometry::{behaviour, state};
+use storm_geometry::behaviour;
 use storm_net::{Action, Object};
 use storm_state::Wish;
 use storm_visibility::Camera;
@@ -8,6 +8,7 @@ use ultraviolet::Vec3;
 
 use crate::Play;
 use crate::flyer::Flyer;
+use crate::mirror::is_listed;
 use crate::play::Motion;
 use crate::typed::Typed;
 
@@ -19,11 +20,6 @@ const REACH_METRES: f32 = 3.5;
 const CHEST_HEIGHT: f32 = 1.0;
 /// A bit of an object's usability.
 const UNUSABLE: u32 = 0x1;
-
-/// Whether the user is told of an object at all.
-pub(crate) fn is_listed(object: &Object) -> bool {
-    !object.weenie.is(behaviour::UNLISTED) && object.physics.state & (state::NOT_DRAWN | state::HIDDEN) == 0
-}
 
 impl Play {
     /// Does it, or says why not.

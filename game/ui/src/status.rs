@@ -41,7 +41,7 @@ pub(crate) fn line(
         status.folders.game.is_none().then_some((Button::Files, "Demo world: choose the game's folder")),
     ];
     ui.spacing_mut().interact_size.y = 0.0;
-    ui.set_max_width(ui.ctx().content_rect().width() - 28.0);
+    ui.set_max_width((ui.ctx().content_rect().width() - 28.0).max(1.0));
     let row = ui.horizontal(|ui| {
         let clicked = buttons.into_iter().flatten().filter(|(_, words)| ui.small_button(*words).clicked()).last();
         ui.add(egui::Label::new(words.into_iter().flatten().collect::<Vec<String>>().join("  ·  ")).truncate());

@@ -54,7 +54,7 @@ fn a_schedule_allocates_nothing_after_its_first_run_even_when_it_first_forks() {
         let (mut schedule, mut sums) = (Schedule::of::<Sums>(), Sums::default());
         schedule.run(&mut sums, &pool);
         let before = allocations(&pool);
-        for forks in [Forks::WhenTheyPay, Forks::Always].repeat(50) {
+        for forks in [Forks::WhenTheyPay, Forks::Always].into_iter().cycle().take(100) {
             schedule.forks = forks;
             schedule.run(&mut sums, &pool);
         }

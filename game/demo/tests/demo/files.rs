@@ -16,7 +16,10 @@ const FILES: [&str; 3] = ["client_portal.dat", "client_cell_1.dat", "client_high
 
 #[test]
 fn an_independent_reader_finds_the_same_records_and_all_decode() {
-    for dat in both().into_iter().flat_map(|world| [world.dats.portal(), world.dats.cell()]) {
+    let folder = tempfile::tempdir().unwrap();
+    storm_demo::generate_stress(&folder, &Pool::new(2)).unwrap();
+    let stress = storm_dat::Dats::open(folder.path()).unwrap();
+    for dat in [&DEMO.dats, &stress].into_iter().flat_map(|dats| [dats.portal(), dats.cell()]) {
         let file = fs::read(dat.path()).unwrap();
         let peer = DatDatabase::read(&mut Cursor::new(&file)).unwrap();
         let mut listed = peer.list_files(true).unwrap();
