@@ -1,10 +1,11 @@
 // What every shader shares. The layouts are those of `storm_assets::layout` and `storm_render::uniforms`.
 
-// Depth is NEAR over the distance along the view axis: 1 at the near plane, 0 at infinity.
-const NEAR: f32 = 0.0001;
 const BLOCK_SIDE: f32 = 192.0;
 // Instances from this number on are written anew each frame.
 const FIRST_LIVE_INSTANCE: u32 = 0x1000000u;
+// Those from this one on are places in `listed`.
+const FIRST_LISTED_INSTANCE: u32 = 0x2000000u;
+const SHEAF: u32 = 32u;
 const OUTDOORS_ZONE: u32 = 0u;
 
 // What the first word of a probed pixel holds when it is not an instance.
@@ -38,6 +39,8 @@ struct Frame {
     sun_colour: vec3f,
     fog_per_height: f32,
     ambient: vec3f,
+    // Depth is this over the distance along the view axis: 1 at the near plane, 0 at infinity.
+    near: f32,
     ground_ambient: vec3f,
     fog_colour: vec3f,
     // Of shells, and of rooms.
@@ -47,7 +50,8 @@ struct Frame {
 
 struct Instance {
     rows: array<vec4f, 3>,
-    landblock: u32,
+    // The landblock's x and y in a byte each, and then where its materials start.
+    home: u32,
     lighting: u32,
     look: u32,
     scroll: u32,
@@ -62,9 +66,20 @@ struct Pass {
 @group(0) @binding(2) var<storage> live_instances: array<Instance>;
 @group(0) @binding(3) var<storage> materials: array<vec4u>;
 @group(0) @binding(4) var<storage> words: array<u32>;
-@group(0) @binding(5) var repeating: sampler;
-@group(1) @binding(0) var class_layers: texture_2d_array<f32>;
+@group(0) @binding(5) var<storage> listed: array<u32>;
+@group(0) @binding(6) var repeating: sampler;
+@group(1) @binding(0) var page: texture_2d_array<f32>;
+// The detail textures, or the upper of two layers of the sky.
+@group(3) @binding(0) var second_page: texture_2d_array<f32>;
 var<immediate> current: Pass;
+
+// `copy` is a vertex's: 0 outside a sheaf.
+fn instance_number(index: u32, copy: u32) -> u32 {
+    if copy == 0u && index < FIRST_LISTED_INSTANCE {
+        return index;
+    }
+    return listed[select(index * SHEAF + copy - 1u, index - FIRST_LISTED_INSTANCE, copy == 0u)];
+}
 
 fn instance_at(index: u32) -> Instance {
     if index >= FIRST_LIVE_INSTANCE {
@@ -81,9 +96,10 @@ fn vector_at(word: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(words[word], words[word + 1u], words[word + 2u]));
 }
 
-// The corner of a landblock, from the corner of the viewer's. Whole multiples of 192, so exact.
-fn landblock_corner(landblock: u32) -> vec3f {
-    return vec3f((halves(landblock) - halves(frame.landblock)) * BLOCK_SIDE, 0.0);
+// The corner of an instance's landblock, from the corner of the viewer's. Whole multiples of 192, so exact.
+fn landblock_corner(instance: Instance) -> vec3f {
+    let landblock = vec2f(f32(instance.home & 255u), f32((instance.home >> 8u) & 255u));
+    return vec3f((landblock - halves(frame.landblock)) * BLOCK_SIDE, 0.0);
 }
 
 fn turn(instance: Instance, local: vec3f) -> vec3f {
@@ -93,11 +109,11 @@ fn turn(instance: Instance, local: vec3f) -> vec3f {
 // The large terms cancel first, which keeps what is near the eye precise.
 fn origin_from_eye(instance: Instance) -> vec3f {
     let origin = vec3f(instance.rows[0].w, instance.rows[1].w, instance.rows[2].w);
-    return (origin + landblock_corner(instance.landblock)) - frame.eye;
+    return (origin + landblock_corner(instance)) - frame.eye;
 }
 
 fn to_clip(from_eye: vec3f) -> vec4f {
-    return vec4f(dot(from_eye, frame.right), dot(from_eye, frame.down), NEAR, dot(from_eye, frame.forward));
+    return vec4f(dot(from_eye, frame.right), dot(from_eye, frame.down), frame.near, dot(from_eye, frame.forward));
 }
 
 fn fog_share(from_eye: vec3f) -> f32 {

@@ -3,8 +3,7 @@
 // Enough for a doorway to win against ground or a floor that lies in its own plane.
 const BIAS_METRES: f32 = 0.002;
 
-// Flags above the zone in a corner's `leads`.
-const IS_DEAD_END: u32 = 0x100u;
+// A flag above the zone in a corner's `leads`.
 const IS_GLAZED: u32 = 0x200u;
 
 struct Opening {
@@ -22,21 +21,20 @@ fn doorway_vertex(@location(0) position: vec3f, @location(1) instance_and_leads:
 // `depth` moved towards the eye by `times` the bias.
 fn biased(depth: f32, slope: f32, times: f32) -> f32 {
     // Far away, the bias must also outweigh the rounding of the depth itself.
-    let metres = NEAR / depth;
-    let moved = NEAR / max(metres - times * max(BIAS_METRES, metres * 0x1p-20), NEAR);
+    let metres = frame.near / depth;
+    let moved = frame.near / max(metres - times * max(BIAS_METRES, metres * 0x1p-20), frame.near);
     return clamp(moved + times * frame.doorway_bias_pixels * slope, 0x1p-31, 1.0);
 }
 
-@fragment
-fn doorway_fragment(in: Opening, sample: Sample) -> Doorway {
+// The depth that a doorway is tested with. It discards what lies before the one that the pixel came in by.
+fn tested_depth(in: Opening, sample: Sample, slope: f32) -> f32 {
     let depth = in.position.z;
-    let slope = fwidth(depth);
 #if tests_entry
     let entered = entry_at(in.position, sample);
     // Buildings that touch have no outdoors between them, so from there a doorway need not be any farther.
     // From a room it must be, or the pixel would leave by the far side of the doorway that it came in by.
     let is_behind = select(
-        NEAR / biased(depth, slope, 1.0) > NEAR / entry_depth(entered) + BIAS_METRES,
+        frame.near / biased(depth, slope, 1.0) > frame.near / entry_depth(entered) + BIAS_METRES,
         biased(depth, slope, -2.0) <= entry_depth(entered),
         current.zone == OUTDOORS_ZONE,
     );
@@ -44,13 +42,22 @@ fn doorway_fragment(in: Opening, sample: Sample) -> Doorway {
         discard;
     }
 #endif
-    let entry = pack_entry(biased(depth, slope, 1.0), in.leads & 63u);
     // An opening that is also drawn, as a lattice, yields to its own surface.
-    let tested = biased(depth, slope, select(1.0, -1.0, (in.leads & IS_GLAZED) != 0u));
-    if (in.leads & IS_DEAD_END) != 0u {
-        return doorway(tested, frame.fog_colour, entry, SHOWS_FOG);
-    }
-    return doorway(tested, select(vec3f(0.0), frame.fog_colour, (in.leads & 63u) == OUTDOORS_ZONE), entry, SHOWS_NOTHING);
+    return biased(depth, slope, select(1.0, -1.0, (in.leads & IS_GLAZED) != 0u));
+}
+
+@fragment
+fn doorway_fragment(in: Opening, sample: Sample) -> Doorway {
+    let slope = fwidth(in.position.z);
+    let zone = in.leads & 63u;
+    let entry = pack_entry(biased(in.position.z, slope, 1.0), zone);
+    return doorway(tested_depth(in, sample, slope), select(vec3f(0.0), frame.fog_colour, zone == OUTDOORS_ZONE), entry);
+}
+
+// A doorway that is not followed.
+@fragment
+fn dead_end_fragment(in: Opening, sample: Sample) -> DeadEnd {
+    return dead_end(tested_depth(in, sample, fwidth(in.position.z)));
 }
 
 // One triangle over the whole screen, at infinity.
@@ -61,8 +68,8 @@ fn screen_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f 
 
 // Puts a doorway's depth back, so that blended surfaces of the layer before it stop there.
 @fragment
-fn seal_fragment(@builtin(position) position: vec4f, sample: Sample) -> @builtin(frag_depth) f32 {
-    return entry_depth(entry_at(position, sample));
+fn seal_fragment(in: Opening, sample: Sample) -> @builtin(frag_depth) f32 {
+    return entry_depth(entry_at(in.position, sample));
 }
 
 // Seals a glazed doorway just behind its glass, where it is the one that the pixel went through.

@@ -30,7 +30,8 @@ fn grid_point(block: u32, index: u32) -> vec2u {
 }
 
 @vertex
-fn ground_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) block: u32) -> Ground {
+fn ground_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Ground {
+    let block = instance_number(instance, 0u);
     let point = grid_point(block, index);
     let word = block + FIRST_VERTEX + 2u * (9u * point.x + point.y);
     let normal = unpack4x8snorm(words[word + 1u]).xyz;
@@ -48,7 +49,7 @@ fn ground_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) blo
 
 fn ground_texel(step: u32, st: vec2f, across: vec2f, down: vec2f) -> vec3f {
     let tiling = f32(step >> 24u);
-    return textureSampleGrad(class_layers, repeating, st * tiling, step & 0x7FFu, across * tiling, down * tiling).rgb;
+    return textureSampleGrad(page, repeating, st * tiling, step & 0x7FFu, across * tiling, down * tiling).rgb;
 }
 
 // White keeps what is below. A mask covers its cell once, so it is kept from wrapping round at the edges.
@@ -56,22 +57,18 @@ fn mask_texel(step: u32, st: vec2f, footprint: f32) -> f32 {
     let turns = (step >> 22u) & 3u;
     var turned = select(st, vec2f(1.0 - st.y, st.x), (turns & 1u) != 0u);
     turned = select(turned, 1.0 - turned, (turns & 2u) != 0u);
-    let side = f32(textureDimensions(class_layers).x);
+    let side = f32(textureDimensions(page).x);
     let level = clamp(log2(footprint * side), 0.0, log2(side) - 3.0);
     let inset = exp2(ceil(level)) * 0.5 / side;
     turned = clamp(turned, vec2f(inset), vec2f(1.0 - inset));
-    return textureSampleLevel(class_layers, repeating, turned, (step >> 11u) & 0x7FFu, level).r;
+    return textureSampleLevel(page, repeating, turned, (step >> 11u) & 0x7FFu, level).r;
 }
 
 @fragment
-fn ground_fragment(in: Ground, sample: Sample) -> Surface {
+fn ground_fragment(in: Ground) -> Surface {
     let across = dpdx(in.in_cells) * vec2f(1.0, -1.0);
     let down = dpdy(in.in_cells) * vec2f(1.0, -1.0);
-#if tests_entry
-    if is_not_entered(in.position, sample) {
-        discard;
-    }
-#endif
+    let samples = entered_samples(in.position);
     // At a crest, a pixel's interpolated position can lie just over the edge of its triangle's cell.
     let under = clamp(floor(in.in_cells), vec2f(0.0), vec2f(7.0));
     let cell = select(under, vec2f(f32(in.cell / 8u), f32(in.cell % 8u)), in.cell < 64u);
@@ -79,11 +76,22 @@ fn ground_fragment(in: Ground, sample: Sample) -> Surface {
     let st = vec2f(in.in_cells.x - cell.x, 1.0 - (in.in_cells.y - cell.y));
     let recipe = in.block + FIRST_RECIPE + index * RECIPE_WORDS;
     let footprint = sqrt(max(length(across) * length(down), 1e-12));
-    var colour = ground_texel(words[recipe], st, across, down);
-    for (var overlay = 1u; overlay < RECIPE_WORDS && words[recipe + overlay] != 0u; overlay++) {
-        let step = words[recipe + overlay];
-        colour = mix(ground_texel(step, st, across, down), colour, mask_texel(step, st, footprint));
+    var colour = vec3f();
+    var step = words[recipe];
+    var steps = 0u;
+    // The test comes last because a software device runs the whole body of a loop once more to find that it has ended.
+    loop {
+        var kept = 0.0;
+        if steps > 0u {
+            kept = mask_texel(step, st, footprint);
+        }
+        colour = mix(ground_texel(step, st, across, down), colour, kept);
+        continuing {
+            steps++;
+            step = words[recipe + min(steps, RECIPE_WORDS - 1u)];
+            break if steps == RECIPE_WORDS || step == 0u;
+        }
     }
     colour = mix(colour * in.light, frame.fog_colour, fog_share(in.from_eye));
-    return surface(colour, vec3u(SHOWS_GROUND, words[in.block], index), in.position.z);
+    return surface(vec4f(colour, 1.0), vec3u(SHOWS_GROUND, words[in.block], index), in.position, samples);
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use storm_assets::Upload;
+use storm_assets::{Limits, Upload};
 use storm_geometry::{CellId, Place};
 use storm_jobs::Pool;
 use storm_visibility::{Camera, Culling, DrawLists, Flood};
-use storm_world::{Land, World};
+use storm_world::{Land, SkyTime, World};
 use ultraviolet::Vec3;
 
 use crate::demo;
@@ -15,19 +15,17 @@ use crate::demo;
 /// Each place with its radius.
 pub const PLACES: [(&str, u32); 6] =
     [("town", 8), ("inn", 8), ("dungeon", 8), ("big-dungeon", 8), ("forest", 12), ("horizon", 25)];
-/// What a texture array holds, for a bench that has no device to ask.
-pub const TEXTURE_LAYERS: u32 = 2048;
 
 /// Loads all that a viewer in `cell` needs, with this thread helping, and gives every upload to `upload`.
 pub fn load(
     land: Arc<Land>,
     cell: CellId,
     radius: u32,
-    layers: u32,
+    limits: Limits,
     pool: &Pool,
     mut upload: impl FnMut(&[Upload]),
 ) -> Result<World> {
-    let (mut world, mut uploads) = (World::new(land, layers, pool)?, Vec::new());
+    let (mut world, mut uploads) = (World::new(land, limits, pool)?, Vec::new());
     while !world.is_loaded() {
         world.stream(cell, radius, 16 << 20, &mut uploads, pool);
         if !uploads.is_empty() {
@@ -66,13 +64,14 @@ impl Scene {
     }
 
     /// A named place of the demo world; see [`load`].
-    pub fn named(name: &str, radius: u32, layers: u32, pool: &Pool, upload: impl FnMut(&[Upload])) -> Result<Self> {
+    pub fn named(name: &str, radius: u32, limits: Limits, pool: &Pool, upload: impl FnMut(&[Upload])) -> Result<Self> {
         let place = demo::place(name)?;
-        Ok(Self::new(load(demo::land(pool)?, place.cell, radius, layers, pool, upload)?, camera_at(place)))
+        Ok(Self::new(load(demo::land(pool)?, place.cell, radius, limits, pool, upload)?, camera_at(place)))
     }
 
     /// Starts the lists anew.
     pub fn run_flood(&mut self) {
-        self.flood.run(&self.world, &self.camera, Culling::default(), &mut self.lists);
+        let air = self.world.atmosphere(SkyTime::NOON, self.camera.eye, self.world.slots().len().isqrt() as u32 / 2);
+        self.flood.run(&self.world, &self.camera, air, Culling::default(), &mut self.lists);
     }
 }

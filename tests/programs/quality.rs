@@ -34,3 +34,19 @@ fn multisampling_and_anisotropy_each_bring_a_picture_nearer_the_truth_from_both_
         assert!(sampled < 0.8 * plain && filtered < plain, "{view:?}: {plain}, {sampled}, {filtered}");
     }
 }
+
+#[test]
+fn no_preset_asks_a_software_device_for_anisotropy() {
+    let results = json(&mut portalstorm(&[
+        "bench",
+        "--scene",
+        "dungeon",
+        "--frames",
+        "1",
+        "--size",
+        "64x36",
+        "--quality",
+        "ultra",
+    ]));
+    assert_eq!(results["settings"]["anisotropy"], if results["is_software"] == true { 1 } else { 16 });
+}

@@ -87,7 +87,13 @@ impl Modules {
                     }
                     2
                 }
+                // A macro's own word, and a module that is borrowed from another crate with `#[path]`.
                 (TokenTree::Punct(mark), _, [TokenTree::Ident(_), ..]) if mark.as_char() == '@' => 1,
+                (
+                    TokenTree::Punct(_),
+                    _,
+                    [TokenTree::Group(attribute), TokenTree::Ident(_), TokenTree::Ident(_), ..],
+                ) if attribute.stream().to_string().starts_with("path") => 3,
                 (_, "use", _) if !is_mark(rest.first(), '<') => {
                     let length = rest.iter().position(|token| is_mark(Some(token), ';')).unwrap();
                     imports(&rest[..length], &[], &mut module.imports);

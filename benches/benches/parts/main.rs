@@ -3,6 +3,7 @@
 mod decode;
 mod flood;
 mod jobs;
+mod live;
 mod partition;
 mod physics;
 mod record;
@@ -12,12 +13,13 @@ use criterion::Criterion;
 type Part = (&'static str, fn(&mut Criterion));
 
 /// The name of each of a part's benchmarks starts with its own.
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
     ("jobs", jobs::run),
     ("decode", decode::run),
     ("physics", physics::run),
     ("flood", flood::run),
     ("partition", partition::run),
+    ("live", live::run),
     ("record", record::run),
 ];
 

@@ -11,13 +11,12 @@ pub(crate) fn run(criterion: &mut Criterion) {
     let (mut group, pool) = (criterion.benchmark_group("record"), Pool::new(2));
     for (name, radius) in PLACES {
         let mut renderer = Renderer::offscreen(&Options::default(), &pool).unwrap();
-        let Scene { world, flood, mut lists, .. } =
-            Scene::named(name, radius, renderer.texture_layers(), &pool, |uploads| {
-                renderer.begin().unwrap();
-                renderer.upload(uploads).unwrap();
-                renderer.deliver(Delivery::Discard).unwrap();
-            })
-            .unwrap();
+        let Scene { world, flood, mut lists, .. } = Scene::named(name, radius, renderer.limits(), &pool, |uploads| {
+            renderer.begin().unwrap();
+            renderer.upload(uploads).unwrap();
+            renderer.deliver(Delivery::Discard).unwrap();
+        })
+        .unwrap();
         partition(&world, &flood, Culling::default(), &mut lists, &pool);
         LiveDraws::default().emit(&world, &Live::default(), SkyTime::NOON, lists.camera.eye, &mut lists, &pool);
         group.bench_function(name, |b| {

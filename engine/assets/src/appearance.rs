@@ -6,7 +6,8 @@ use std::sync::Arc;
 pub use storm_dat::SubPalette;
 use storm_dat::{Dats, Palette, RenderSurface};
 
-use crate::AssetError;
+use crate::texture::stored_encoding;
+use crate::{AssetError, TextureClass};
 
 /// Changes to a model. The default changes nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -27,9 +28,10 @@ pub(crate) struct Recolour {
     sub_palettes: Vec<SubPalette>,
 }
 
-/// Which colours of which palette an image shows.
+/// Which colours of which palette an image shows, and the class that it is likely to get.
 pub(crate) struct PaletteUse {
     pub(crate) palette: Option<u32>,
+    pub(crate) class: TextureClass,
     /// For each eight colours.
     is_shown: [bool; 256],
 }
@@ -41,7 +43,8 @@ impl PaletteUse {
             let index = texel.iter().rev().fold(0, |index, &byte| index << 8 | usize::from(byte));
             is_shown[(index / 8).min(255)] = true;
         }
-        Self { palette: image.default_palette_id, is_shown }
+        let class = TextureClass::fitting([image.width as u32, image.height as u32], stored_encoding(image));
+        Self { palette: image.default_palette_id, class, is_shown }
     }
 }
 
@@ -82,6 +85,11 @@ pub(crate) struct Finish {
 }
 
 impl Finish {
+    /// The stored images that it replaces.
+    pub(crate) fn swapped(&self) -> impl Iterator<Item = u32> {
+        self.textures.iter().map(|swap| swap.0)
+    }
+
     pub(crate) fn texture_for(&self, stored: u32) -> u32 {
         self.textures.iter().rfind(|swap| swap.0 == stored).map_or(stored, |swap| swap.1)
     }

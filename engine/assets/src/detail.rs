@@ -3,10 +3,10 @@
 use storm_dat::TexMerge;
 
 use crate::texture::Texture;
-use crate::{Assets, TextureClass};
+use crate::{Assets, Encoding, TextureClass};
 
-/// The array that `shaders/mesh.wgsl` reads them from. The game's own is this size.
-const CLASS: TextureClass = TextureClass::ALL[2];
+/// The game's own is this size.
+const CLASS: TextureClass = TextureClass { side: 256, encoding: Encoding::Rgba };
 
 /// What a mesh is, which decides its grain and whether its untextured polygons are portals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,7 +19,9 @@ pub(crate) enum Usage {
 /// Where a detail texture lies on the device.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Detail {
-    /// In the array of 256 texels.
+    /// The number of its page, which both share.
+    pub page: u8,
+    /// In that page.
     pub layer: u32,
     /// Multiplies a surface's texture coordinates.
     pub scale: [f32; 2],
@@ -32,15 +34,16 @@ pub(crate) struct Details([Option<(Detail, Texture)>; 2]);
 impl Details {
     /// As in the original, they come from the second and third ground textures, whatever their terrain types.
     pub(crate) fn load(assets: &Assets, region: &TexMerge) -> Self {
+        let mut layers = assets.warnings.once(assets.store.reserve_together(CLASS, 2)).into_iter().flatten();
         Self([1, 2].map(|index| {
             let entry = &region.terrain_desc.get(index)?.terrain_tex;
             if entry.detail_texture_id == 0 || entry.detail_tex_tiling == 0 {
                 return None;
             }
             let (pixels, _) = assets.warnings.once(assets.pixels(entry.detail_texture_id, false, None))?;
-            let texture = assets.warnings.once(Texture::tiled(&assets.store, pixels, CLASS))?;
+            let texture = Texture::tiled(&assets.store, layers.next()?, pixels);
             let scale = texture.shrink.map(|doublings| entry.detail_tex_tiling as f32 / f32::from(1_u16 << doublings));
-            Some((Detail { layer: texture.layer.start(), scale }, texture))
+            Some((Detail { page: texture.page.number, layer: texture.layer.start(), scale }, texture))
         }))
     }
 

@@ -10,20 +10,19 @@ use storm_jobs::Pool;
 
 use crate::layout::pack_normal;
 use crate::merge::{ROAD, merge};
-use crate::mesh::{Batch, Run};
+use crate::mesh::Run;
 use crate::store::{Heap, Span, Store};
 use crate::texture::Texture;
-use crate::{AssetError, Assets, TextureClass, warn_if_failed};
+use crate::{AssetError, Assets, Cover, Encoding, TextureClass, warn_if_failed};
 
 /// A cell's base and up to five overlays.
 const RECIPE_WORDS: usize = 6;
 const FINE_INDICES: u32 = 64 * 6;
 const FIRST_COARSE_INDEX: u32 = 256;
 
-/// The region's ground textures and masks, all in one array.
+/// The region's ground textures and masks, all in one page.
 pub struct GroundTextures {
-    /// That array.
-    pub class: TextureClass,
+    page: u8,
     /// By terrain type: the layer in bits 0 to 10, and the tiling in the top byte.
     kinds: [u32; ROAD as usize + 1],
     mask_codes: [Vec<u32>; 3],
@@ -56,16 +55,20 @@ impl GroundTextures {
             let pixels = warn_if_failed(assets.pixels(id, false, None));
             (id, pixels.map_or(Pixels { width: 1, height: 1, rgba: vec![128; 4] }, |(pixels, _)| pixels))
         });
-        let class = images.iter().map(|(_, pixels)| TextureClass::fitting(pixels)).max().unwrap_or_default();
-        let textures = pool.map("mip ground texture", &images, |(id, pixels)| {
-            Ok((*id, Texture::stretched(&assets.store, pixels.clone(), class)?))
-        });
-        let textures: FxHashMap<u32, Texture> = textures.into_iter().collect::<Result<_, AssetError>>()?;
+        let size = images.iter().map(|(_, pixels)| pixels.width.max(pixels.height)).max().unwrap_or(1);
+        let layers =
+            assets.store.reserve_together(TextureClass::fitting([size; 2], Encoding::Rgba), images.len() as u32)?;
+        let page = layers.first().map_or(0, |(page, _)| page.number);
+        let textures =
+            pool.map("mip ground texture", &Vec::from_iter(images.iter().zip(layers)), |((id, pixels), layer)| {
+                (*id, Texture::stretched(&assets.store, layer.clone(), pixels.clone()))
+            });
+        let textures: FxHashMap<u32, Texture> = textures.into_iter().collect();
 
         let fine = (0..64).flat_map(|cell| [0, 1, 2, 0, 2, 3].map(|corner| 4 * cell + corner));
         let coarse = coarse_triangles().flatten().map(|vertex| FIRST_COARSE_INDEX + vertex as u32);
         Ok(Self {
-            class,
+            page,
             kinds: kinds.map(|(tiling, id)| textures[&id].layer.start() | tiling.clamp(1, 255) << 24),
             mask_codes: masks.each_ref().map(|list| list.iter().map(|mask| mask.0).collect()),
             mask_layers: masks.each_ref().map(|list| list.iter().map(|mask| textures[&mask.1].layer.start()).collect()),
@@ -78,9 +81,7 @@ impl GroundTextures {
     pub fn triangles(&self, coarse: bool) -> Run {
         let all = self.indices.range();
         let range = if coarse { all.start + FINE_INDICES..all.end } else { all.start..all.start + FINE_INDICES };
-        let batch = Batch::Ground.index() as u8;
-        let (first_index, index_count) = (range.start, range.len() as u32);
-        Run { batch, class: self.class, is_blended_clip_map: false, first_index, index_count, first_vertex: 0 }
+        Run::new(Cover::Ground, self.page, range, 0)
     }
 
     /// Uploads a landblock: its coordinates, 64 bits of diagonals, each vertex's height and normal, each cell's recipe.

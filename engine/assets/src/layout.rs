@@ -15,8 +15,10 @@ pub struct Vertex {
     /// From the image's top left.
     pub uv: [f32; 2],
     /// Baked light, RGB.
-    pub light: [u8; 4],
-    /// Where its material lies in [`Heap::Materials`](crate::Heap).
+    pub light: [u8; 3],
+    /// In a [sheaf](crate::SHEAF), one more than the number of its copy; otherwise 0.
+    pub copy: u8,
+    /// Where its material lies in [`Heap::Materials`](crate::Heap), counted from [`Instance::materials`].
     pub material: u16,
     /// The key of the polygon whose triangles start at this vertex, which is how a pixel names what it shows.
     pub polygon: u16,
@@ -26,7 +28,7 @@ pub struct Vertex {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub(crate) struct MaterialRecord {
-    /// The texture's layer in bits 0 to 15, its class in bits 16 to 19, then flags.
+    /// The texture's layer in bits 0 to 15, and flags from bit 20.
     pub(crate) texture: u32,
     /// Multiplies the texture; the fourth byte is the opacity.
     pub(crate) colour: [u8; 4],
@@ -107,7 +109,9 @@ pub struct Instance {
     /// Into the landblock.
     pub transform: Transform,
     /// Its x and y. The shader subtracts the viewer's, so that no coordinate is ever as large as the map.
-    pub landblock: [u16; 2],
+    pub landblock: [u8; 2],
+    /// Where its shape's materials start. Parts that differ only in dyes so share their triangles.
+    pub materials: u16,
     /// Which lights reach it.
     pub lighting: Lighting,
     /// Changes to its surfaces.
@@ -117,8 +121,8 @@ pub struct Instance {
 impl Instance {
     /// With a plain look.
     #[inline]
-    pub fn new(transform: Transform, landblock: Landblock, lighting: Lighting) -> Self {
-        Self { transform, landblock: [landblock.x.into(), landblock.y.into()], lighting, look: Look::PLAIN }
+    pub fn new(transform: Transform, landblock: Landblock, materials: u16, lighting: Lighting) -> Self {
+        Self { transform, landblock: [landblock.x, landblock.y], materials, lighting, look: Look::PLAIN }
     }
 }
 

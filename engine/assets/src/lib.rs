@@ -11,6 +11,7 @@ mod material;
 mod merge;
 mod mesh;
 mod model;
+mod pages;
 mod store;
 mod texture;
 mod warnings;
@@ -21,10 +22,12 @@ pub use ground::GroundTextures;
 pub use layout::{Instance, Lighting, Look, Transform, Vertex, to_byte, to_rgb};
 pub use library::{Assets, Budget};
 pub use light::{LampSet, MOST_LAMPS, PointLight};
-pub use mesh::{Batch, BlendedRun, Facing, Mesh, Opening, Run};
+pub use material::Cover;
+pub use mesh::{BlendedRun, Facade, Facing, Mesh, Opening, Run, SHEAF, Veiled};
 pub use model::{Level, Model, Part, Shape};
-pub use store::{Heap, Span, Store, Upload};
-pub use texture::TextureClass;
+pub use pages::Page;
+pub use store::{Heap, Limits, Span, Store, Upload};
+pub use texture::{Encoding, TextureClass};
 pub use warnings::{Warnings, warn_if_failed};
 
 /// Why something cannot be drawn. It costs that one thing, with a warning.
@@ -37,6 +40,6 @@ pub enum AssetError {
     #[error("0x{0:08X} {1}")]
     Unusable(u32, String),
     /// The device's store has no more room.
-    #[error("there is no room for more {}; lower the view distance", .0.contents())]
-    Full(Heap),
+    #[error("there is no room for more {0}; lower the view distance")]
+    Full(&'static str),
 }

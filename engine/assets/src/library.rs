@@ -1,6 +1,7 @@
 //! Loads assets from the dats, each once, from any thread.
 
 mod shapes;
+mod sky;
 mod surfaces;
 
 use std::sync::Arc;
@@ -9,14 +10,15 @@ use storm_cache::Cache;
 use storm_dat::{CellStruct, Dats, EnvCell, Environment, Setup, Surface, TexMerge};
 use storm_geometry::Pose;
 
-use self::surfaces::{PartImages, TextureKey};
+pub(crate) use self::shapes::Form;
+use self::surfaces::{PartImages, Slots, TableKey, TextureKey};
 use crate::appearance::{Appearance, Finish, PaletteUse};
 use crate::detail::{Detail, Details, Usage};
-use crate::material::Material;
-use crate::mesh::{Facing, Mesh, Source, check_corners};
+use crate::material::Table;
+use crate::mesh::{Facing, Geometry, Mesh, Source, Triangles, check_corners};
 use crate::model::{Model, Shape};
-use crate::texture::Texture;
-use crate::{AssetError, PointLight, Store, Warnings};
+use crate::texture::{Outline, Texture};
+use crate::{Limits, PointLight, Store, Warnings};
 
 /// How much the caches may hold before they forget what nothing uses. What is in use is never forgotten.
 #[derive(Clone, Copy, Debug)]
@@ -27,9 +29,9 @@ pub struct Budget {
     pub host: usize,
 }
 
-impl Default for Budget {
-    fn default() -> Self {
-        Self { device: 192 << 20, host: 16 << 20 }
+impl From<Limits> for Budget {
+    fn from(limits: Limits) -> Self {
+        Self { device: limits.kept_bytes, host: 16 << 20 }
     }
 }
 
@@ -44,28 +46,34 @@ pub struct Assets {
     details: Details,
     models: Cache<(u32, bool, Appearance), Model>,
     shapes: Cache<(u32, bool, Finish), Shape>,
-    materials: Cache<(u32, bool, Option<usize>, Option<TextureKey>), Material>,
+    forms: Cache<(u32, Usage, bool), Form>,
+    tiny_geometries: Cache<Vec<u8>, Geometry>,
+    tables: Cache<TableKey, Table>,
     textures: Cache<TextureKey, Texture>,
     surfaces: Cache<u32, Surface>,
     setups: Cache<u32, Setup>,
     environments: Cache<u32, Environment>,
     /// By SurfaceTexture.
     palettes_used: Cache<u32, PaletteUse>,
+    outlines: Cache<u32, Outline>,
     /// By GfxObj, for each that has been recoloured.
     textures_used: Cache<u32, PartImages>,
 }
 
 impl Assets {
-    /// For a device whose texture arrays hold `texture_layers` layers.
-    pub fn new(dats: Arc<Dats>, texture_layers: u32) -> Self {
+    /// For a device with those limits.
+    pub fn new(dats: Arc<Dats>, limits: Limits) -> Self {
         Self {
             dats,
-            store: Store::new(texture_layers),
+            store: Store::new(limits),
             warnings: Warnings::default(),
             details: Details::default(),
             models: Cache::default(),
             shapes: Cache::default(),
-            materials: Cache::default(),
+            forms: Cache::default(),
+            tiny_geometries: Cache::default(),
+            tables: Cache::default(),
+            outlines: Cache::default(),
             textures: Cache::default(),
             surfaces: Cache::default(),
             setups: Cache::default(),
@@ -111,17 +119,24 @@ impl Assets {
     }
 
     /// A room's polygons, in landblock coordinates and with `lamps` baked in.
-    pub fn room(&self, cell: &EnvCell, structure: &CellStruct, lamps: &[PointLight]) -> Result<Mesh, AssetError> {
+    pub fn room(&self, cell: &EnvCell, structure: &CellStruct, lamps: &[PointLight]) -> Option<Mesh> {
         let source = Source {
-            model: 0,
             vertices: &structure.vertex_array,
             polygons: if structure.drawing_bsp.is_some() { &structure.polygons } else { &[] },
             facing: Facing::Fixed,
-            usage: Usage::Room,
             room: Some((Pose::from_frame(&cell.position), lamps)),
-            sort_centre: Default::default(),
         };
-        self.mesh(&source, &cell.surfaces, &Finish::default())
+        let mut slots = Slots::new(Usage::Room, false);
+        let triangles = Triangles::new(&source, &self.coats(&source, &cell.surfaces, &mut slots));
+        let table = self.table(&slots, &Finish::default())?;
+        let geometry = self.warnings.once(Geometry::new(&self.store, &triangles, Some(table.start())))?;
+        Some(Mesh::new(Arc::new(geometry), table, None))
+    }
+
+    /// Whether a room draws `polygon`, one of its portals, as glass or a lattice.
+    pub fn glazes(&self, cell: &EnvCell, structure: &CellStruct, polygon: &storm_dat::Polygon) -> bool {
+        let surface = cell.surfaces.get(polygon.pos_surface as usize);
+        structure.drawing_bsp.is_some() && surface.is_some_and(|&id| self.is_drawn_in_rooms(id))
     }
 
     /// Forgets unused assets, oldest first, until `budget` is met.
@@ -130,7 +145,9 @@ impl Assets {
         while self.store.bytes_in_use() > budget.device
             && (self.models.evict_some()
                 | self.shapes.evict_some()
-                | self.materials.evict_some()
+                | self.forms.evict_some()
+                | self.tiny_geometries.evict_some()
+                | self.tables.evict_some()
                 | self.textures.evict_some())
         {}
         while self.host_bytes() > budget.host
@@ -138,6 +155,7 @@ impl Assets {
                 | self.setups.evict_some()
                 | self.surfaces.evict_some()
                 | self.palettes_used.evict_some()
+                | self.outlines.evict_some()
                 | self.textures_used.evict_some())
         {}
     }
@@ -152,6 +170,7 @@ impl Assets {
             + self.setups.weigh(|setup| 1 + setup.parts.len())
             + self.surfaces.weigh(|_| 1)
             + self.palettes_used.weigh(|_| 2)
+            + self.outlines.weigh(|_| 1)
             + self.textures_used.weigh(|_| 1);
         items * PER_ITEM
     }
@@ -163,22 +182,10 @@ impl Assets {
             let shape = |(index, &stored): (usize, &u32)| {
                 let (part, mut finish) = appearance.dress(index, stored);
                 finish.recolour = self.recolour_of_part(part, &finish);
-                self.shapes.get((part, is_shell, finish.clone()), || {
-                    self.warnings.once(self.load_shape(part, is_shell, &finish))
-                })
+                self.shapes.get((part, is_shell, finish.clone()), || self.load_shape(part, is_shell, &finish))
             };
             let parts = setup.as_ref().map_or(std::slice::from_ref(&id), |setup| &setup.parts);
             Some(Model::new(parts.iter().enumerate().map(shape).collect::<Option<_>>()?, setup))
         })
-    }
-
-    fn mesh(&self, source: &Source<'_>, surfaces: &[u32], finish: &Finish) -> Result<Mesh, AssetError> {
-        let slots = surfaces.iter().zip(source.addressing(surfaces.len()));
-        let detail = self.details.index_for(source.usage);
-        Mesh::new(
-            &self.store,
-            source,
-            slots.map(|(&id, clamped)| self.material(id, clamped?, detail, finish)).collect(),
-        )
     }
 }

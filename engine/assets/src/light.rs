@@ -44,9 +44,9 @@ impl PointLight {
     }
 }
 
-pub(crate) fn bake(lamps: &[PointLight], point: Vec3, normal: Vec3) -> [u8; 4] {
+pub(crate) fn bake(lamps: &[PointLight], point: Vec3, normal: Vec3) -> [u8; 3] {
     let sum: Vec3 = lamps.iter().map(|lamp| lamp.baked(point, normal)).sum();
-    [sum.x, sum.y, sum.z, 0.0].map(to_byte)
+    sum.as_array().map(to_byte)
 }
 
 /// The lists of lamps of a landblock's rooms, on the device.
@@ -91,7 +91,7 @@ mod tests {
         };
         let on_floor = |x: f32| bake(&[lamp], Vec3::new(x, 0.0, 0.0), Vec3::unit_z());
         // 20 (1 - 4/13) 4 / 64 = 0.865; then 20 (1 - 5/13) (6.5 / 1.5) / 125 = 0.427; then out of reach.
-        assert_eq!([on_floor(0.0), on_floor(3.0), on_floor(13.0)], [[221, 110, 0, 0], [109, 54, 0, 0], [0; 4]]);
-        assert_eq!(bake(&[lamp], Vec3::zero(), -Vec3::unit_z()), [0; 4]);
+        assert_eq!([on_floor(0.0), on_floor(3.0), on_floor(13.0)], [[221, 110, 0], [109, 54, 0], [0; 3]]);
+        assert_eq!(bake(&[lamp], Vec3::zero(), -Vec3::unit_z()), [0; 3]);
     }
 }

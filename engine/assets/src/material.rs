@@ -8,63 +8,121 @@ use storm_geometry::EPSILON;
 use crate::layout::{MaterialRecord, to_byte};
 use crate::store::{Heap, Span, Store};
 use crate::texture::Texture;
-use crate::{AssetError, TextureClass};
+use crate::{AssetError, Page};
 
-// The flags of `shaders/mesh.wgsl`.
+// The flags of `shaders/materials.wgsl`.
 const CLAMPED: u32 = 1 << 20;
 const UNTEXTURED: u32 = 1 << 21;
 const ADDITIVE: u32 = 1 << 22;
 const IGNORES_ALPHA: u32 = 1 << 23;
 const INVERTS_ALPHA: u32 = 1 << 24;
-/// With the detail texture of shells, and with that of rooms.
-const DETAILED: [u32; 2] = [1 << 25, 1 << 26];
+/// For the detail texture of shells, and for that of rooms.
+const DETAILED: [u32; 2] = [0, 1 << 26];
 
 /// Stands in for an image that cannot be read, so that a wall is still a wall.
 const MISSING_IMAGE_GREY: u32 = 0x0080_8080;
 
-/// How a surface hides what is behind it.
+/// How a surface hides what is behind it, which decides its pipeline. They are drawn in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Cover {
+#[repr(u8)]
+pub enum Cover {
+    /// Opaque, with a detail texture.
+    Detailed,
+    /// Opaque.
     Opaque,
+    /// With an alpha test.
     CutOut,
+    /// Terrain, which has the dearest shader and so comes after all that may hide it.
+    Ground,
     /// Has the alpha test and writes depth, and what passes is blended.
     BlendedCutOut,
+    /// Blended, with no depth written.
     Blended,
-    Invisible,
+}
+
+impl Cover {
+    /// Whether it is drawn far to near, after all that is not.
+    #[inline]
+    pub fn is_blended(self) -> bool {
+        self >= Self::BlendedCutOut
+    }
+
+    /// `None` if `surface` cannot be seen. `has_image` is whether its image could be read.
+    pub(crate) fn of(surface: &Surface, has_image: bool, has_detail: bool) -> Option<Self> {
+        let has = |bits: u32| surface.r#type & bits != 0;
+        let cuts_out = has(Surface::CLIP_MAP) && !is_translucent(surface) && has_image;
+        Some(match (uses_alpha(surface) || has(Surface::ADDITIVE), cuts_out) {
+            _ if surface.translucency >= 1.0 && !has(Surface::INVERSE_ALPHA) => return None,
+            (true, true) => Self::BlendedCutOut,
+            (true, false) => Self::Blended,
+            (false, true) => Self::CutOut,
+            (false, false) if has_image && has_detail => Self::Detailed,
+            (false, false) => Self::Opaque,
+        })
+    }
+
+    /// Whether it has the alpha test.
+    #[inline]
+    pub fn cuts_out(self) -> bool {
+        matches!(self, Self::CutOut | Self::BlendedCutOut)
+    }
+}
+
+fn is_translucent(surface: &Surface) -> bool {
+    surface.r#type & Surface::TRANSLUCENT != 0 || surface.translucency > EPSILON
+}
+
+fn uses_alpha(surface: &Surface) -> bool {
+    is_translucent(surface) || surface.r#type & (Surface::ALPHA | Surface::INVERSE_ALPHA) != 0
+}
+
+/// The least alpha that passes a clip map's test.
+pub(crate) fn alpha_reference(is_paletted: bool) -> u8 {
+    if is_paletted { 100 } else { 200 }
+}
+
+/// A surface as a mesh uses it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Slot {
+    pub(crate) surface: u32,
+    pub(crate) is_clamped: bool,
+    /// Which detail texture lies over it.
+    pub(crate) detail: Option<usize>,
 }
 
 pub(crate) struct Material {
-    pub(crate) span: Arc<Span>,
     pub(crate) cover: Cover,
-    /// Whether the surface names an image. In rooms and shells, one that does not marks a portal.
-    pub(crate) is_textured: bool,
+    pub(crate) is_additive: bool,
+    record: MaterialRecord,
     texture: Option<Arc<Texture>>,
 }
 
+/// The materials of some slots, side by side on the device.
+pub(crate) struct Table {
+    pub(crate) materials: Vec<Material>,
+    span: Arc<Span>,
+}
+
+impl Table {
+    pub(crate) fn new(store: &Store, materials: Vec<Material>) -> Result<Self, AssetError> {
+        let records: Vec<MaterialRecord> = materials.iter().map(|material| material.record).collect();
+        Ok(Self { span: store.add(Heap::Materials, &records)?, materials })
+    }
+
+    pub(crate) fn start(&self) -> u16 {
+        self.span.start() as u16
+    }
+}
+
 impl Material {
-    pub(crate) fn new(
-        store: &Store,
-        surface: &Surface,
-        texture: Option<Arc<Texture>>,
-        clamped: bool,
-        detail: Option<usize>,
-    ) -> Result<Self, AssetError> {
+    pub(crate) fn new(surface: &Surface, slot: Slot, texture: Option<Arc<Texture>>, is_paletted: bool) -> Self {
         let has = |bits: u32| surface.r#type & bits != 0;
-        let translucent = has(Surface::TRANSLUCENT) || surface.translucency > EPSILON;
-        let uses_alpha = translucent || has(Surface::ALPHA | Surface::INVERSE_ALPHA);
-        let cuts_out = has(Surface::CLIP_MAP) && !translucent && texture.is_some();
-        let cover = match () {
-            () if surface.translucency >= 1.0 && !has(Surface::INVERSE_ALPHA) => Cover::Invisible,
-            () if cuts_out && (uses_alpha || has(Surface::ADDITIVE)) => Cover::BlendedCutOut,
-            () if uses_alpha || has(Surface::ADDITIVE) => Cover::Blended,
-            () if cuts_out => Cover::CutOut,
-            () => Cover::Opaque,
-        };
+        let cover = Cover::of(surface, texture.is_some(), slot.detail.is_some()).unwrap_or(Cover::Blended);
         let flags = [
-            (clamped, CLAMPED),
+            (slot.is_clamped, CLAMPED),
             (texture.is_none(), UNTEXTURED),
             (has(Surface::ADDITIVE), ADDITIVE),
-            (!uses_alpha, IGNORES_ALPHA),
+            (!uses_alpha(surface), IGNORES_ALPHA),
             (has(Surface::INVERSE_ALPHA), INVERTS_ALPHA),
         ];
         let flat = if texture.is_some() { u32::MAX } else { surface.color_value.unwrap_or(MISSING_IMAGE_GREY) };
@@ -76,21 +134,16 @@ impl Material {
             ..Default::default()
         };
         if let Some(texture) = &texture {
-            record.texture |= texture.layer.start() | (texture.class.index() as u32) << 16;
-            record.texture |= detail.filter(|_| cover == Cover::Opaque).map_or(0, |index| DETAILED[index]);
+            record.texture |= texture.layer.start();
+            record.texture |= slot.detail.filter(|_| cover == Cover::Detailed).map_or(0, |index| DETAILED[index]);
             record.shrink = texture.shrink;
-            record.alpha_reference = match (cuts_out, texture.paletted) {
-                (false, _) => 0,
-                (true, true) => 100,
-                (true, false) => 200,
-            };
+            record.alpha_reference = if cover.cuts_out() { alpha_reference(is_paletted) } else { 0 };
         }
-        let is_textured = has(Surface::IMAGE | Surface::CLIP_MAP);
-        Ok(Self { span: store.add(Heap::Materials, &[record])?, cover, is_textured, texture })
+        Self { cover, is_additive: has(Surface::ADDITIVE), record, texture }
     }
 
-    /// `None` for a flat colour, which can be drawn with any array bound.
-    pub(crate) fn class(&self) -> Option<TextureClass> {
-        self.texture.as_ref().map(|texture| texture.class)
+    /// `None` for a flat colour, which can be drawn with any page bound.
+    pub(crate) fn page(&self) -> Option<Page> {
+        self.texture.as_ref().map(|texture| texture.page)
     }
 }

@@ -1,53 +1,23 @@
-//! Triangles on the device, in runs that each belong to one batch.
+//! Triangles on the device with their materials, in runs.
 
 mod build;
+mod geometry;
+mod occupancy;
+mod run;
+mod trim;
+mod veiled;
 
 use std::sync::Arc;
 
 use storm_geometry::{Bounds, Polygon};
 use ultraviolet::Vec3;
 
-pub(crate) use build::{Source, check_corners};
-
-use crate::TextureClass;
-use crate::detail::Usage;
-use crate::material::{Cover, Material};
+pub(crate) use self::build::{Coat, Source, Triangles, check_corners};
+pub(crate) use self::geometry::Geometry;
+pub use self::run::{Run, SHEAF};
+pub use self::veiled::Veiled;
+use crate::material::Table;
 use crate::store::Span;
-
-/// Draws that share a pipeline and a texture array, and so go into one command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Batch {
-    /// Solid surfaces.
-    Opaque(TextureClass),
-    /// Surfaces with an alpha test.
-    CutOut(TextureClass),
-    /// Terrain.
-    Ground,
-}
-
-impl Batch {
-    /// How many there are.
-    pub const COUNT: usize = 2 * TextureClass::COUNT + 1;
-    /// In drawing order.
-    pub const ALL: [Self; Self::COUNT] = {
-        let (mut all, mut class) = ([Self::Ground; Self::COUNT], 0);
-        while class < TextureClass::COUNT {
-            all[class] = Self::Opaque(TextureClass::ALL[class]);
-            all[TextureClass::COUNT + class] = Self::CutOut(TextureClass::ALL[class]);
-            class += 1;
-        }
-        all
-    };
-
-    /// Its place in [`Self::ALL`].
-    pub fn index(self) -> usize {
-        match self {
-            Self::Opaque(class) => class.index(),
-            Self::CutOut(class) => TextureClass::COUNT + class.index(),
-            Self::Ground => Self::COUNT - 1,
-        }
-    }
-}
 
 /// How a detail level turns towards the eye. The values are the stored degrade modes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,31 +41,6 @@ impl Facing {
     }
 }
 
-/// Triangles that lie together in the index buffer.
-#[derive(Clone, Copy, Debug)]
-pub struct Run {
-    /// The index of their [`Batch`].
-    pub batch: u8,
-    /// The texture array that they read.
-    pub class: TextureClass,
-    /// Whether they are blended and yet write depth, as a clip map does whatever its blending.
-    pub is_blended_clip_map: bool,
-    /// Their first index.
-    pub first_index: u32,
-    /// Three for each.
-    pub index_count: u32,
-    /// Added to each index.
-    pub first_vertex: u32,
-}
-
-impl Run {
-    /// The same triangles, to be blended with no depth written.
-    #[inline]
-    pub fn without_depth(&self) -> Self {
-        Self { is_blended_clip_map: false, ..*self }
-    }
-}
-
 /// Blended triangles, which are sorted as one.
 #[derive(Clone, Copy, Debug)]
 pub struct BlendedRun {
@@ -116,6 +61,15 @@ pub struct Opening {
     pub is_glazed: bool,
 }
 
+/// What a shell shows to the outdoors.
+#[derive(Default)]
+pub struct Facade {
+    /// Its doorways.
+    pub openings: Vec<Opening>,
+    /// Its opaque triangles, anticlockwise from the front.
+    pub opaque: Vec<[Vec3; 3]>,
+}
+
 /// Triangles on the device.
 pub struct Mesh {
     /// The GfxObj that it was made from; 0 for a room.
@@ -126,31 +80,48 @@ pub struct Mesh {
     pub solid: Vec<Run>,
     /// The rest.
     pub blended: Vec<BlendedRun>,
-    /// The doorways of a shell.
-    pub openings: Vec<Opening>,
+    /// Empty unless it is a shell.
+    pub facade: Arc<Facade>,
     /// Round all that it draws.
     pub bounds: Bounds,
-    /// Its vertices.
-    pub vertices: Arc<Span>,
-    _indices: Arc<Span>,
-    materials: Vec<Option<Arc<Material>>>,
+    geometry: Arc<Geometry>,
+    _table: Arc<Table>,
 }
 
 impl Mesh {
-    /// Each run, and whether it is blended.
+    /// A room's panes are sorted one by one; whatever has a `sort_centre` is sorted as a whole.
+    pub(crate) fn new(geometry: Arc<Geometry>, table: Arc<Table>, sort_centre: Option<Vec3>) -> Self {
+        let (mut solid, mut blended): (Vec<Run>, Vec<BlendedRun>) = Default::default();
+        for (run, middle) in geometry.runs(&table) {
+            if !run.cover().is_blended() {
+                if !solid.last_mut().is_some_and(|last| last.absorbs(&run)) {
+                    solid.push(run);
+                }
+            } else if !blended.last_mut().is_some_and(|last| sort_centre.is_some() && last.run.absorbs(&run)) {
+                blended.push(BlendedRun { run, centre: sort_centre.unwrap_or(middle) });
+            }
+        }
+        let (facade, bounds) = (Arc::default(), geometry.bounds);
+        Self { model: 0, facing: Facing::Fixed, solid, blended, facade, bounds, geometry, _table: table }
+    }
+
+    pub(crate) fn of_model(self, model: u32, facing: Facing, facade: Arc<Facade>) -> Self {
+        Self { model, facing, facade, ..self }
+    }
+
+    /// The solid runs, and then the blended.
     #[inline]
-    pub fn runs(&self) -> impl Iterator<Item = (Run, bool)> {
-        self.solid.iter().map(|&run| (run, false)).chain(self.blended.iter().map(|blended| (blended.run, true)))
+    pub fn runs(&self) -> impl Iterator<Item = Run> {
+        self.solid.iter().copied().chain(self.blended.iter().map(|blended| blended.run))
     }
 
-    /// Whether this room or shell draws `polygon`, one of its portals, as glass or a lattice.
-    pub fn glazes(&self, polygon: &storm_dat::Polygon) -> bool {
-        drawn(&self.materials, polygon.pos_surface, Usage::Room).is_some()
+    /// Its vertices, which other meshes may share.
+    pub fn vertices(&self) -> &Span {
+        &self.geometry.vertices
     }
-}
 
-/// In rooms and shells, untextured polygons are portals and are left out.
-fn drawn(materials: &[Option<Arc<Material>>], slot: i16, usage: Usage) -> Option<&Material> {
-    let material = materials.get(slot as usize)?.as_deref()?;
-    (material.cover != Cover::Invisible && (material.is_textured || usage == Usage::Object)).then_some(material)
+    /// Whether any of it, as it is stored and not as it turns, may lie in a box of its own space.
+    pub fn may_touch(&self, part: &Bounds) -> bool {
+        self.geometry.occupancy.may_touch(part)
+    }
 }

@@ -7,6 +7,7 @@ use storm_geometry::{Bounds, Pose};
 use ultraviolet::Vec3;
 
 use crate::layout::{Transform, to_rgb};
+use crate::library::Form;
 use crate::light::PointLight;
 use crate::mesh::{Facing, Mesh};
 
@@ -38,10 +39,20 @@ pub struct Shape {
     pub named_bounds: Bounds,
     /// Round every level and its doorways, however it turns. Empty if none draws anything.
     pub bounds: Bounds,
+    /// What its instances hold as their [`materials`](crate::Instance::materials).
+    pub materials: u16,
+    /// So that the next finish finds the same triangles.
+    _form: Option<Arc<Form>>,
 }
 
 impl Shape {
-    pub(crate) fn new(mut levels: Vec<Level>, sort_centre: Vec3, named_bounds: Bounds) -> Self {
+    pub(crate) fn new(
+        mut levels: Vec<Level>,
+        materials: u16,
+        sort_centre: Vec3,
+        named_bounds: Bounds,
+        form: Option<Arc<Form>>,
+    ) -> Self {
         match levels.last_mut() {
             Some(last) => last.until = f32::INFINITY,
             None => levels.push(Level::new(f32::INFINITY, None)),
@@ -51,7 +62,7 @@ impl Shape {
             .filter_map(|level| level.mesh.as_deref())
             .map(swept)
             .fold(Bounds::EMPTY, |all, one| all.union(&one));
-        Self { levels, sort_centre, named_bounds, bounds }
+        Self { levels, sort_centre, named_bounds, bounds, materials, _form: form }
     }
 
     /// The level for `distance`: from the eye to the sort centre, over the part's scale along z.
@@ -74,7 +85,7 @@ impl Shape {
 }
 
 fn swept(mesh: &Mesh) -> Bounds {
-    let doorways = Bounds::around(mesh.openings.iter().flat_map(|opening| &opening.polygon.corners).copied());
+    let doorways = Bounds::around(mesh.facade.openings.iter().flat_map(|opening| &opening.polygon.corners).copied());
     let bounds = mesh.bounds.union(&doorways);
     let kept_axis = match mesh.facing {
         _ if bounds.is_empty() => return bounds,

@@ -10,12 +10,30 @@ use parking_lot::Mutex;
 
 use crate::free_ranges::FreeRanges;
 use crate::layout::{Instance, MaterialRecord, Vertex};
-use crate::{AssetError, TextureClass};
+use crate::pages::Pages;
+use crate::{AssetError, Page, TextureClass};
 
 /// No upload is larger, so that a frame's budget can be kept to.
 pub(crate) const LARGEST_UPLOAD: usize = 256 << 10;
 /// The storage buffer range that every Vulkan device offers.
 const STORAGE_BYTES: usize = 1 << 27;
+
+/// What the loaders must know of a device.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The most layers in a texture array.
+    pub texture_layers: u32,
+    /// Whether it reads DXT images.
+    pub has_dxt: bool,
+    /// Unused assets are kept until so many bytes are in use.
+    pub kept_bytes: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { texture_layers: 2048, has_dxt: true, kept_bytes: 192 << 20 }
+    }
+}
 
 /// One of the device's shared stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,24 +49,25 @@ pub enum Heap {
     /// Of `u32`: terrain and lists of lamps.
     Words,
     /// Of the layers of one texture array.
-    Textures(TextureClass),
+    Textures(Page),
 }
 
 impl Heap {
-    /// The heaps that are buffers, in the order of [`Self::index`].
+    /// The heaps that are buffers, in the order of [`Self::buffer_index`].
     pub const BUFFERS: [Self; 5] = [Self::Vertices, Self::Indices, Self::Instances, Self::Materials, Self::Words];
-    /// How many heaps there are.
-    pub const COUNT: usize = Self::BUFFERS.len() + TextureClass::COUNT;
 
-    /// Buffers first, then texture classes.
-    pub fn index(self) -> usize {
+    /// Its place among [`Self::BUFFERS`]; a page's is past them.
+    pub fn buffer_index(self) -> usize {
+        Self::BUFFERS.iter().position(|&it| it == self).unwrap_or(Self::BUFFERS.len())
+    }
+
+    /// The most items that a buffer can hold. Past that, whatever wanted room is left out with a warning.
+    pub fn limit(self) -> u32 {
+        let items = |bytes: usize| (bytes / self.item_bytes()) as u32;
         match self {
-            Self::Vertices => 0,
-            Self::Indices => 1,
-            Self::Instances => 2,
-            Self::Materials => 3,
-            Self::Words => 4,
-            Self::Textures(class) => Self::BUFFERS.len() + class.index(),
+            Self::Materials => 1 << 16,
+            Self::Instances | Self::Words => items(STORAGE_BYTES),
+            Self::Vertices | Self::Indices | Self::Textures(_) => items(1 << 30),
         }
     }
 
@@ -69,14 +88,15 @@ impl Heap {
             Self::Indices | Self::Words => size_of::<u32>(),
             Self::Instances => size_of::<Instance>(),
             Self::Materials => size_of::<MaterialRecord>(),
-            Self::Textures(class) => (class.side() as usize).pow(2) * 4 * 4 / 3,
+            Self::Textures(page) => page.class.layer_bytes(),
         }
     }
 }
 
 #[derive(Default)]
 struct Addresses {
-    heaps: [FreeRanges; Heap::COUNT],
+    buffers: [FreeRanges; Heap::BUFFERS.len()],
+    pages: Pages,
     bytes_in_use: usize,
 }
 
@@ -109,7 +129,10 @@ impl Drop for Span {
     fn drop(&mut self) {
         if self.length > 0 {
             let mut addresses = self.addresses.lock();
-            addresses.heaps[self.heap.index()].give_back(self.start, self.length);
+            match self.heap {
+                Heap::Textures(page) => addresses.pages.give_back(page, self.start),
+                buffer => addresses.buffers[buffer.buffer_index()].give_back(self.start, self.length),
+            }
             addresses.bytes_in_use -= self.length as usize * self.heap.item_bytes();
         }
     }
@@ -123,7 +146,7 @@ pub struct Upload {
     pub offset: u32,
     /// For a texture, the mip level.
     pub level: u32,
-    /// At most 256 KiB.
+    /// At most 256 KiB. None at all say that the span's page has been closed.
     pub bytes: Vec<u8>,
 }
 
@@ -137,34 +160,45 @@ struct Queue {
 pub struct Store {
     addresses: Arc<Mutex<Addresses>>,
     queue: Mutex<Queue>,
-    texture_layers: u32,
+    pub(crate) limits: Limits,
 }
 
 impl Store {
-    /// For a device whose arrays hold `texture_layers` layers.
-    pub(crate) fn new(texture_layers: u32) -> Self {
-        Self { addresses: Arc::default(), queue: Mutex::default(), texture_layers }
+    pub(crate) fn new(limits: Limits) -> Self {
+        Self { addresses: Arc::default(), queue: Mutex::default(), limits }
     }
 
-    /// The most items that `heap` can hold. Past that, whatever wanted room is left out with a warning.
-    pub fn limit(heap: Heap, texture_layers: u32) -> u32 {
-        let items = |bytes: usize| (bytes / heap.item_bytes()) as u32;
-        match heap {
-            Heap::Materials => 1 << 16,
-            Heap::Instances | Heap::Words => items(STORAGE_BYTES),
-            Heap::Vertices | Heap::Indices => items(1 << 30),
-            Heap::Textures(_) => items(1 << 30).min(texture_layers),
-        }
-    }
-
-    pub(crate) fn reserve(&self, heap: Heap, length: usize) -> Result<Arc<Span>, AssetError> {
-        let length = u32::try_from(length).map_err(|_| AssetError::Full(heap))?;
-        let mut addresses = self.addresses.lock();
-        let limit = Self::limit(heap, self.texture_layers);
-        let start = if length == 0 { Some(0) } else { addresses.heaps[heap.index()].take(length, limit) };
-        let start = start.ok_or(AssetError::Full(heap))?;
+    fn span(&self, addresses: &mut Addresses, heap: Heap, start: u32, length: u32) -> Arc<Span> {
         addresses.bytes_in_use += length as usize * heap.item_bytes();
-        Ok(Arc::new(Span { addresses: self.addresses.clone(), heap, start, length }))
+        Arc::new(Span { addresses: self.addresses.clone(), heap, start, length })
+    }
+
+    fn reserve(&self, buffer: Heap, length: usize) -> Result<Arc<Span>, AssetError> {
+        let full = || AssetError::Full(buffer.contents());
+        let (length, addresses) = (u32::try_from(length).map_err(|_| full())?, &mut *self.addresses.lock());
+        let start =
+            if length == 0 { Some(0) } else { addresses.buffers[buffer.buffer_index()].take(length, buffer.limit()) };
+        Ok(self.span(addresses, buffer, start.ok_or_else(full)?, length))
+    }
+
+    /// Of `class`, unless no page of that can be had.
+    pub(crate) fn reserve_layer(&self, class: TextureClass) -> Result<(Page, Arc<Span>), AssetError> {
+        let addresses = &mut *self.addresses.lock();
+        let (page, layer) =
+            addresses.pages.take(class, self.limits.texture_layers).ok_or(AssetError::Full("textures"))?;
+        Ok((page, self.span(addresses, Heap::Textures(page), layer, 1)))
+    }
+
+    /// The first layers of a new page, for images that one draw reads together.
+    pub(crate) fn reserve_together(
+        &self,
+        class: TextureClass,
+        count: u32,
+    ) -> Result<Vec<(Page, Arc<Span>)>, AssetError> {
+        let addresses = &mut *self.addresses.lock();
+        let page = (count <= self.limits.texture_layers).then(|| addresses.pages.open(class, count));
+        let page = page.flatten().ok_or(AssetError::Full("textures"))?;
+        Ok((0..count).map(|layer| (page, self.span(addresses, Heap::Textures(page), layer, 1))).collect())
     }
 
     pub(crate) fn push(&self, upload: Upload) {
@@ -175,10 +209,21 @@ impl Store {
     pub fn add<T: Pod>(&self, heap: Heap, items: &[T]) -> Result<Arc<Span>, AssetError> {
         let bytes: &[u8] = bytemuck::cast_slice(items);
         let span = self.reserve(heap, bytes.len() / heap.item_bytes())?;
-        for (piece, offset) in bytes.chunks(LARGEST_UPLOAD).zip((0..).step_by(LARGEST_UPLOAD)) {
+        self.queue_bytes(&span, 0, bytes);
+        Ok(span)
+    }
+
+    /// Like [`Self::add`], but from the first even address of the span.
+    pub(crate) fn add_pairs(&self, pairs: &[[Vertex; 2]]) -> Result<Arc<Span>, AssetError> {
+        let span = self.reserve(Heap::Vertices, 2 * pairs.len() + 1)?;
+        self.queue_bytes(&span, span.start() % 2 * size_of::<Vertex>() as u32, bytemuck::cast_slice(pairs));
+        Ok(span)
+    }
+
+    fn queue_bytes(&self, span: &Arc<Span>, first: u32, bytes: &[u8]) {
+        for (piece, offset) in bytes.chunks(LARGEST_UPLOAD).zip((first..).step_by(LARGEST_UPLOAD)) {
             self.push(Upload { span: span.clone(), offset, level: 0, bytes: piece.to_vec() });
         }
-        Ok(span)
     }
 
     /// Stands for everything queued so far; see [`Self::has_sent`].
@@ -196,7 +241,13 @@ impl Store {
     pub fn take(&self, budget: usize, batch: &mut Vec<Upload>) {
         // What recording one copy costs, in bytes copied.
         const OVERHEAD: usize = 4 << 10;
+        // Before the queue, which may hold the first layers of pages that have taken their numbers since.
         let mut queue = self.queue.lock();
+        let closed = std::mem::take(&mut self.addresses.lock().pages.closed);
+        batch.extend(closed.into_iter().map(|page| {
+            let span = Span { addresses: self.addresses.clone(), heap: Heap::Textures(page), start: 0, length: 0 };
+            Upload { span: Arc::new(span), offset: 0, level: 0, bytes: Vec::new() }
+        }));
         let mut spent = 0;
         while let Some(upload) = queue.waiting.pop_front_if(|next| spent == 0 || spent + next.bytes.len() <= budget) {
             spent += upload.bytes.len() + OVERHEAD;
@@ -217,7 +268,7 @@ mod tests {
 
     #[test]
     fn freed_ranges_merge_and_are_used_again() {
-        let store = Store::new(256);
+        let store = Store::new(Limits::default());
         let mut spans: Vec<_> = (0..4).map(|_| store.reserve(Heap::Words, 10).ok()).collect();
         (spans[0], spans[2], spans[1]) = (None, None, None);
         assert_eq!(store.bytes_in_use(), 40);
@@ -229,17 +280,16 @@ mod tests {
 
     #[test]
     fn a_full_heap_refuses() {
-        let store = Store::new(2);
-        let heap = Heap::Textures(TextureClass::ALL[0]);
-        let held = store.reserve(heap, 2).unwrap();
-        assert!(store.reserve(heap, 1).is_err());
+        let store = Store::new(Limits::default());
+        let held = store.reserve(Heap::Materials, 1 << 16).unwrap();
+        assert!(store.reserve(Heap::Materials, 1).is_err());
         drop(held);
-        assert!(store.reserve(heap, 1).is_ok());
+        assert!(store.reserve(Heap::Materials, 1).is_ok());
     }
 
     #[test]
     fn uploads_keep_to_the_budget_and_hold_their_span() {
-        let store = Store::new(256);
+        let store = Store::new(Limits::default());
         drop(store.add(Heap::Words, &vec![0_u32; LARGEST_UPLOAD]).unwrap());
         let (ticket, mut batch) = (store.ticket(), Vec::new());
         store.take(1, &mut batch);

@@ -47,8 +47,8 @@ pub trait Animation: Send {
     /// The job `animate`: all that does not depend on what is in view.
     fn animate(&mut self, world: &World, live: &mut Live, pool: &Pool);
 
-    /// The job `pose`, for the entities for which `seen` is set.
-    fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool);
+    /// The job `pose`, for the entities whose rising indices are in `seen`.
+    fn pose(&mut self, live: &mut Live, seen: &[u32], pool: &Pool);
 }
 
 /// An interface that is to be laid out in this frame, maybe on another thread.
@@ -87,5 +87,5 @@ impl<V: Viewpoint> Director for V {
 impl Animation for () {
     fn animate(&mut self, _: &World, _: &mut Live, _: &Pool) {}
 
-    fn pose(&mut self, _: &mut Live, _: &[bool], _: &Pool) {}
+    fn pose(&mut self, _: &mut Live, _: &[u32], _: &Pool) {}
 }

@@ -2,7 +2,7 @@
 
 use storm_assets::Upload;
 use storm_jobs::{Pool, jobs};
-use storm_render::{RenderError, Renderer};
+use storm_render::{MostLayers, RenderError, Renderer};
 use storm_visibility::{Culling, DrawLists, Flood, LiveDraws};
 use storm_world::{Live, SkyTime, World};
 
@@ -56,6 +56,7 @@ pub(crate) struct Terms {
     pub(crate) frozen: Option<Shot>,
     pub(crate) time: SkyTime,
     pub(crate) is_multisampled: bool,
+    pub(crate) most_layers: MostLayers,
 }
 
 /// The number of draw commands.
@@ -116,8 +117,8 @@ fn relist(world: &World, live: &mut Live, pool: &Pool) {
 fn run_flood(terms: &Terms, shot: &Shot, world: &World, flood: &mut Flood, lists: &mut DrawLists) {
     let mut camera = terms.frozen.as_ref().unwrap_or(shot).camera;
     (camera.eye, camera.is_multisampled) = (world.clear_of_portals(camera.eye), terms.is_multisampled);
-    flood.run(world, &camera, terms.culling, lists);
-    lists.atmosphere = world.atmosphere(terms.time, camera.eye, terms.radius);
+    let culling = terms.culling.within(terms.most_layers.of(camera.size));
+    flood.run(world, &camera, world.atmosphere(terms.time, camera.eye, terms.radius), culling, lists);
 }
 
 fn partition(terms: &Terms, world: &World, flood: &Flood, lists: &mut DrawLists, pool: &Pool) {

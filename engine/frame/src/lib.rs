@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use storm_assets::Upload;
 use storm_geometry::{CellId, Place, Position};
 use storm_jobs::{Pool, Schedule, job_span};
-use storm_render::{Delivery, GpuTimes, Picture, Renderer};
+use storm_render::{Delivery, GpuTimes, Picture, Question, Renderer};
 use storm_visibility::{Culling, DrawLists, Flood, LiveDraws, Reached};
 use storm_world::{Cell, Land, Live, SkyTime, World};
 
@@ -19,9 +19,13 @@ pub use self::director::{Animation, Director, Panels, Shot, Viewpoint};
 use self::graph::{Frame, Terms};
 pub use self::marks::{COUNTER, Counts, FLOOD_PROBE, GPU, VIEWER_PROBE};
 
-/// What a frame may copy to the device while there is a picture to keep smooth: about 0.2 ms.
-const UPLOAD_BYTES: usize = 1 << 20;
-/// What it may copy while the viewer is waiting for the world.
+/// What is copied to the device while there is a picture to keep smooth: about a tenth of the frames' time.
+const UPLOAD_BYTES_PER_SECOND: f64 = (512 << 20) as f64;
+/// What even the shortest frame may copy: about 0.2 ms.
+const LEAST_UPLOAD_BYTES: usize = 1 << 20;
+/// While a census is wanted, one frame in so many asks one of its two questions.
+const FRAMES_PER_QUESTION: u32 = 32;
+/// The most that a frame may copy, and what it may while the viewer is waiting for the world.
 const LOADING_UPLOAD_BYTES: usize = 16 << 20;
 
 /// What the last frame found.
@@ -59,6 +63,10 @@ pub struct Engine {
     pub frozen: Option<Shot>,
     /// The time of day, and the weather.
     pub time: SkyTime,
+    /// Keeps the renderer's census fresh, as it also is while a trace is written.
+    pub takes_census: bool,
+    frames: u32,
+    last_frame: Instant,
     draw_commands: u32,
     /// What the next frame must copy to the device.
     pub uploads: Vec<Upload>,
@@ -70,7 +78,7 @@ impl Engine {
     /// With nothing loaded.
     pub fn new(pool: Arc<Pool>, land: Arc<Land>, renderer: Renderer, radius: u32) -> Result<Self> {
         Ok(Self {
-            world: World::new(land, renderer.texture_layers(), &pool)?,
+            world: World::new(land, renderer.limits(), &pool)?,
             live: Live::default(),
             pool,
             renderer,
@@ -80,6 +88,9 @@ impl Engine {
             culling: Culling::default(),
             frozen: None,
             time: SkyTime::NOON,
+            takes_census: false,
+            frames: 0,
+            last_frame: Instant::now(),
             draw_commands: 0,
             uploads: Vec::new(),
             gpu_log: None,
@@ -103,13 +114,25 @@ impl Engine {
     /// The same, with an interface to be laid out beside the other jobs.
     pub fn record_with<D: Director>(&mut self, director: &mut D, panels: Option<&mut dyn Panels<D>>) -> Result<u32> {
         let (_frame, near) = (job_span("frame"), self.world.progress(1));
+        let before = std::mem::replace(&mut self.last_frame, Instant::now());
+        let due = ((self.last_frame - before).as_secs_f64() * UPLOAD_BYTES_PER_SECOND) as usize;
+        self.frames = self.frames.wrapping_add(1);
+        if self.frames % FRAMES_PER_QUESTION == 1 && (self.takes_census || marks::are_counted()) {
+            self.renderer.question =
+                Some([Question::Fragments, Question::Work][(self.frames / FRAMES_PER_QUESTION) as usize % 2]);
+        }
         let terms = Terms {
             radius: self.radius,
-            upload_bytes: if near.loaded < near.wanted { LOADING_UPLOAD_BYTES } else { UPLOAD_BYTES },
+            upload_bytes: if near.loaded < near.wanted {
+                LOADING_UPLOAD_BYTES
+            } else {
+                due.clamp(LEAST_UPLOAD_BYTES, LOADING_UPLOAD_BYTES)
+            },
             culling: self.culling,
             frozen: self.frozen,
             time: self.time,
             is_multisampled: self.renderer.samples() > 1,
+            most_layers: self.renderer.most_layers(),
         };
         let Self { pool, graph, world, live, uploads, renderer, sight, .. } = self;
         self.draw_commands = {

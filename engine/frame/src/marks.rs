@@ -27,6 +27,10 @@ pub(super) fn passes(times: &GpuTimes) {
     }
 }
 
+pub(super) fn are_counted() -> bool {
+    tracing::enabled!(target: COUNTER, Level::INFO)
+}
+
 /// What the last frame drew, and what it waits for.
 #[expect(missing_docs, reason = "the names are those of the trace")]
 pub struct Counts {
@@ -34,6 +38,8 @@ pub struct Counts {
     pub layers: usize,
     pub flood_steps: u32,
     pub draw_commands: u32,
+    pub draws: u64,
+    pub written_kb: u64,
     pub instances: u64,
     pub triangles: u64,
     pub live_entities: usize,
@@ -50,23 +56,36 @@ impl Engine {
             layers: self.sight.lists.layer_count(),
             flood_steps: self.sight.flood.steps(),
             draw_commands: self.draw_commands,
+            draws: self.sight.lists.draw_count(),
+            written_kb: self.sight.lists.written_bytes() >> 10,
             instances,
             triangles,
-            live_entities: self.sight.live.seen().iter().filter(|&&is_seen| is_seen).count(),
+            live_entities: self.sight.live.seen().len(),
             landblocks_queued: progress.wanted - progress.loaded,
             device_mb: self.renderer.memory() >> 20,
         }
     }
 
     pub(super) fn mark_frame(&self) {
-        if tracing::enabled!(target: COUNTER, Level::INFO) {
-            let counts = self.counts();
+        if are_counted() {
+            let (counts, census) = (self.counts(), self.renderer.census());
+            let kind_ms = |kind: usize| census.kinds_ms.map(|times| times[kind]);
             tracing::info!(
                 target: COUNTER,
                 rooms = counts.rooms,
                 layers = counts.layers,
                 "flood steps" = counts.flood_steps,
                 "draw commands" = counts.draw_commands,
+                draws = counts.draws,
+                "written kB" = counts.written_kb,
+                overdraw = census.overdraw(),
+                "vertex runs" = census.vertex_runs,
+                "opaque ms" = kind_ms(0),
+                "cut-out ms" = kind_ms(1),
+                "ground ms" = kind_ms(2),
+                "sky ms" = kind_ms(3),
+                "doorways ms" = kind_ms(4),
+                "blended ms" = kind_ms(5),
                 instances = counts.instances,
                 triangles = counts.triangles,
                 "live entities" = counts.live_entities,

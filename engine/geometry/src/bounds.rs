@@ -11,6 +11,12 @@ pub struct Bounds {
     pub max: Vec3,
 }
 
+impl Default for Bounds {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}
+
 impl Bounds {
     /// Holds nothing and overlaps nothing.
     pub const EMPTY: Self = Self { min: Vec3::broadcast(f32::MAX), max: Vec3::broadcast(f32::MIN) };

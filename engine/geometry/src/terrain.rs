@@ -107,6 +107,29 @@ impl Terrain {
         self.on_triangle(self.cell_triangles(cell_x, cell_y)[usize::from(!southern)], x, y)
     }
 
+    /// How far the straight line between two points of the landblock is above the ground, at least and at most.
+    /// `None` if it leaves the landblock.
+    pub fn clearance_of(&self, from: Vec3, to: Vec3) -> Option<[f32; 2]> {
+        let is_inside = |point: Vec3| [point.x, point.y].iter().all(|it| (0.0..=8.0 * CELL_SIDE).contains(it));
+        (is_inside(from) && is_inside(to)).then_some(())?;
+        // The ground bends only on the grid's lines and diagonals.
+        let bends =
+            [(1.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, -1.0)].into_iter().flat_map(|(east, north): (f32, f32)| {
+                let [start, end] = [from, to].map(|point| (point.x * east + point.y * north) / CELL_SIDE);
+                (start.min(end).floor() as i32 + 1..start.max(end).ceil() as i32)
+                    .map(move |line| (line as f32 - start) / (end - start))
+            });
+        let points = bends.chain([0.0, 1.0]).map(|share| from + (to - from) * share);
+        let heights = points.map(|point| point.z - self.ground(point.x, point.y).height);
+        Some(heights.fold([f32::INFINITY, f32::NEG_INFINITY], |[least, most], it| [least.min(it), most.max(it)]))
+    }
+
+    /// The height of vertex `(x, y)`.
+    #[inline]
+    pub fn height(&self, x: usize, y: usize) -> f32 {
+        self.heights[9 * x + y]
+    }
+
     fn on_triangle(&self, triangle: [usize; 3], x: f32, y: f32) -> Ground {
         let [a, b, c] = triangle.map(|index| self.vertex(index));
         let up = (b - a).cross(c - a);

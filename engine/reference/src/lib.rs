@@ -48,6 +48,11 @@ pub trait Details: Sync {
         0
     }
 
+    /// Whether this part is left out, because it is far and the fog hides it.
+    fn is_lost(&self, _object: ObjectId, _part: u16) -> bool {
+        false
+    }
+
     /// Whether this landblock's ground is [`storm_geometry::coarse_triangles`].
     fn ground_is_coarse(&self, _landblock: Landblock) -> bool {
         false

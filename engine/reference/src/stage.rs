@@ -80,18 +80,22 @@ impl<'a> Stage<'a> {
             let Some(tree) = contents.trees.get(&space) else { continue };
             tree.visit(ray, near, &mut far, |index, far| {
                 let part = &contents.parts[index];
-                let level = if is_live || part.levels.len() == 1 { 0 } else { self.level(index, part) };
-                meet_part(part, level, ray, near, far, &mut report);
+                let level = if is_live { 0 } else { self.level(index, part) };
+                if level < part.levels.len() {
+                    meet_part(part, level, ray, near, far, &mut report);
+                }
             });
         }
     }
 
+    /// Past its last if it is left out.
     fn level(&self, index: usize, part: &Part) -> usize {
         if let Some(known) = self.levels[index].load(Relaxed).checked_sub(1) {
             return known.into();
         }
         let level = match part.object {
             ObjectId::Ground(cell) => usize::from(self.details.ground_is_coarse(cell.landblock())) * COARSE,
+            object if self.details.is_lost(object, part.index) => part.levels.len(),
             object => self.details.level(object, part.index).min(part.levels.len() - 1),
         };
         self.levels[index].store(u16::try_from(level + 1).unwrap_or(0), Relaxed);

@@ -97,6 +97,7 @@ impl Candidate {
             ("a graphics queue that reaches the display", queue.is_some()),
             ("multiDrawIndirect", features.multi_draw_indirect == vk::TRUE),
             ("drawIndirectFirstInstance", features.draw_indirect_first_instance == vk::TRUE),
+            ("five storage buffers", properties.limits.max_per_stage_descriptor_storage_buffers >= 5),
             ("independentBlend", features.independent_blend == vk::TRUE),
             (
                 "float depth with stencil",
@@ -125,7 +126,7 @@ impl Candidate {
             },
             limits,
             features,
-            sample_counts: if features.sample_rate_shading == vk::TRUE {
+            sample_counts: if features.sample_rate_shading == vk::TRUE && limits.standard_sample_locations == vk::TRUE {
                 targets::sample_counts(raw, physical)
             } else {
                 vk::SampleCountFlags::TYPE_1
@@ -134,6 +135,11 @@ impl Candidate {
             timestamp_bits: queue.map_or(0, |(_, family)| family.timestamp_valid_bits),
             kind: properties.device_type,
         }
+    }
+
+    /// What budgets are shares of. An integrated device may call little its own, and then borrows more.
+    pub(crate) fn memory_bytes(&self) -> u64 {
+        self.report.memory_mb.max(if self.kind == vk::PhysicalDeviceType::INTEGRATED_GPU { 1024 } else { 0 }) << 20
     }
 
     pub(crate) fn choose(instance: &Instance, surface: Option<&Surface>, wanted: Option<&str>) -> Result<Self> {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::memory::Image;
 
 /// A way of using memory.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Use(Stage, Access, Layout);
 
 const fn stages(a: Stage, b: Stage) -> Stage {

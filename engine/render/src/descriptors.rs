@@ -1,9 +1,9 @@
-//! Descriptor sets: 0 for the frame, 1 for a texture class, 2 for a layer's entry image.
+//! Descriptor sets: 0 for the frame, 1 for a page, 2 for a layer's entry image, 3 for a second page.
 
 use std::sync::Arc;
 
 use ash::vk::{self, DescriptorType as Kind};
-use storm_assets::{Heap, TextureClass};
+use storm_assets::{Heap, Page};
 use storm_visibility::LAYERS;
 
 use crate::commands::Use;
@@ -13,14 +13,9 @@ use crate::heaps::Heaps;
 use crate::targets::Targets;
 
 /// The bindings of set 0, in order, and how many of each.
-const FRAME_BINDINGS: [(Kind, usize); 4] = [
-    (Kind::UNIFORM_BUFFER, 1),
-    (Kind::STORAGE_BUFFER, 4),
-    (Kind::SAMPLER, 1),
-    (Kind::SAMPLED_IMAGE, TextureClass::COUNT),
-];
-const SAMPLER_BINDING: u32 = 5;
-const IMAGE_SETS: usize = TextureClass::COUNT + LAYERS;
+const FRAME_BINDINGS: [(Kind, usize); 3] = [(Kind::UNIFORM_BUFFER, 1), (Kind::STORAGE_BUFFER, 5), (Kind::SAMPLER, 1)];
+const SAMPLER_BINDING: u32 = 6;
+const IMAGE_SETS: usize = Page::COUNT + LAYERS;
 
 pub(crate) struct Layouts {
     pub(crate) pipeline: Owned<vk::PipelineLayout>,
@@ -43,7 +38,7 @@ pub(crate) fn set_layout(gpu: &Arc<Gpu>, kinds: &[(Kind, usize)]) -> Result<Owne
 impl Layouts {
     pub(crate) fn new(gpu: &Arc<Gpu>, anisotropy: u32) -> Result<Self> {
         let (frame, image) = (set_layout(gpu, &FRAME_BINDINGS)?, set_layout(gpu, &[(Kind::SAMPLED_IMAGE, 1)])?);
-        let sets = [*frame, *image, *image];
+        let sets = [*frame, *image, *image, *image];
         let zone = [vk::PushConstantRange::default().stage_flags(vk::ShaderStageFlags::FRAGMENT).size(4)];
         let layout = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&zone);
         let is_offered = gpu.about.features.sampler_anisotropy == vk::TRUE;
@@ -74,10 +69,9 @@ pub(crate) struct Sets {
 
 impl Sets {
     pub(crate) fn new(gpu: &Arc<Gpu>, layouts: &Layouts) -> Result<Self> {
-        let sizes = FRAME_BINDINGS.map(|(ty, count)| {
-            let in_other_sets = if ty == Kind::SAMPLED_IMAGE { IMAGE_SETS } else { 0 };
-            vk::DescriptorPoolSize { ty, descriptor_count: (count + in_other_sets) as u32 }
-        });
+        let counts = FRAME_BINDINGS.into_iter().chain([(Kind::SAMPLED_IMAGE, IMAGE_SETS)]);
+        let sizes =
+            Vec::from_iter(counts.map(|(ty, count)| vk::DescriptorPoolSize { ty, descriptor_count: count as u32 }));
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1 + IMAGE_SETS as u32).pool_sizes(&sizes);
         let pool = create!(gpu, create_descriptor_pool, destroy_descriptor_pool, &info);
         let mut each = [*layouts.image; 1 + IMAGE_SETS];
@@ -91,13 +85,13 @@ impl Sets {
         self.sets[0]
     }
 
-    pub(crate) fn class(&self, class: TextureClass) -> vk::DescriptorSet {
-        self.sets[1 + class.index()]
+    pub(crate) fn page(&self, number: u8) -> vk::DescriptorSet {
+        self.sets[1 + usize::from(number)]
     }
 
     /// The entry image that `layer` wrote.
     pub(crate) fn entries_from(&self, layer: usize) -> vk::DescriptorSet {
-        self.sets[1 + TextureClass::COUNT + layer]
+        self.sets[1 + Page::COUNT + layer]
     }
 
     /// Points every set at what now exists. The frame that last used them must have finished.
@@ -106,20 +100,25 @@ impl Sets {
         layouts: &Layouts,
         heaps: &Heaps,
         targets: &Targets,
-        uniforms: vk::Buffer,
-        live: vk::Buffer,
+        [uniforms, live, listed]: [vk::Buffer; 3],
     ) {
         let write = |set: vk::DescriptorSet, binding: u32, kind: Kind, write: vk::WriteDescriptorSet<'_>| {
             let write = write.dst_set(set).dst_binding(binding).descriptor_type(kind);
             // SAFETY: no pending command buffer uses the set, and the binding is of this kind.
             unsafe { self.pool.gpu.raw.update_descriptor_sets(&[write], &[]) }
         };
-        let image = |set: vk::DescriptorSet, binding: u32, view: vk::ImageView| {
+        let image = |set: vk::DescriptorSet, view: vk::ImageView| {
             let info = [vk::DescriptorImageInfo::default().image_view(view).image_layout(Use::SAMPLED.layout())];
-            write(set, binding, Kind::SAMPLED_IMAGE, vk::WriteDescriptorSet::default().image_info(&info));
+            write(set, 0, Kind::SAMPLED_IMAGE, vk::WriteDescriptorSet::default().image_info(&info));
         };
-        let buffers =
-            [uniforms, heaps.buffer(Heap::Instances), live, heaps.buffer(Heap::Materials), heaps.buffer(Heap::Words)];
+        let buffers = [
+            uniforms,
+            heaps.buffer(Heap::Instances),
+            live,
+            heaps.buffer(Heap::Materials),
+            heaps.buffer(Heap::Words),
+            listed,
+        ];
         for (binding, buffer) in (0..).zip(buffers) {
             let kind = if binding == 0 { Kind::UNIFORM_BUFFER } else { Kind::STORAGE_BUFFER };
             let info = [vk::DescriptorBufferInfo::default().buffer(buffer).range(vk::WHOLE_SIZE)];
@@ -127,12 +126,9 @@ impl Sets {
         }
         let sampler = [vk::DescriptorImageInfo::default().sampler(*layouts.sampler)];
         write(self.frame(), SAMPLER_BINDING, Kind::SAMPLER, vk::WriteDescriptorSet::default().image_info(&sampler));
-        for (binding, class) in (SAMPLER_BINDING + 1..).zip(TextureClass::ALL) {
-            image(self.frame(), binding, heaps.array(class));
-            image(self.class(class), 0, heaps.array(class));
-        }
+        (0..).zip(heaps.pages.views()).for_each(|(number, view)| image(self.page(number), view));
         for (layer, entries) in targets.entries.iter().enumerate() {
-            image(self.entries_from(layer), 0, *entries.view);
+            image(self.entries_from(layer), *entries.view);
         }
     }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Gpu {
     pub(crate) queue: vk::Queue,
     pub(crate) allocator: ManuallyDrop<Mutex<Allocator>>,
     pub(crate) debug: Option<ext::debug_utils::Device>,
-    pub(crate) has_window: bool,
+
     is_stuck: AtomicBool,
     pub(crate) instance: Arc<Instance>,
 }
@@ -46,6 +46,8 @@ impl Gpu {
             .full_draw_index_uint32(about.features.full_draw_index_uint32 == vk::TRUE)
             .sample_rate_shading(about.features.sample_rate_shading == vk::TRUE)
             .pipeline_statistics_query(about.features.pipeline_statistics_query == vk::TRUE)
+            .occlusion_query_precise(about.features.occlusion_query_precise == vk::TRUE)
+            .texture_compression_bc(about.features.texture_compression_bc == vk::TRUE)
             .sampler_anisotropy(about.features.sampler_anisotropy == vk::TRUE);
         let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
         let extensions: Vec<_> = surface.iter().map(|_| khr::swapchain::NAME.as_ptr()).collect();
@@ -69,7 +71,7 @@ impl Gpu {
             queue: unsafe { raw.get_device_queue(about.queue_family, 0) },
             debug: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
-            has_window: surface.is_some(),
+
             is_stuck: false.into(),
             raw,
             about,

@@ -6,14 +6,16 @@ use std::time::Instant;
 use ash::vk::{self, BufferUsageFlags as Usage};
 use storm_jobs::Pool;
 
+use crate::census::{Census, Tally};
 use crate::commands::CommandBuffer;
 use crate::descriptors::{Layouts, Sets};
 use crate::device::{Gpu, Owned, create};
-use crate::error::Result;
+use crate::error::{RenderError, Result};
 use crate::heaps::Retired;
 use crate::memory::Stream;
 use crate::passes::{Encoder, PASSES, Scene, Step};
 use crate::stopwatch::{DeviceClock, GpuTimes, Stopwatch, Submitted};
+use crate::targets::Targets;
 use crate::uniforms::Uniforms;
 
 /// A step records in about two microseconds, so fewer than this are not worth a command buffer and a waking worker.
@@ -36,22 +38,20 @@ impl Recorder {
         steps: impl Iterator<Item = Step> + Clone,
         scene: &Scene<'_>,
         stopwatch: Option<&Stopwatch>,
+        mut tally: Option<&mut Tally>,
     ) -> Result<u32> {
         self.stream.restart(steps.clone().map(|step| step.stream_bytes(scene)).sum())?;
         self.commands.record(|to| {
-            let record = || {
-                let mut encoder = Encoder::new(scene, to, &mut self.stream);
-                stopwatch.filter(|_| job == 0).inspect(|watch| watch.start(to));
-                for step in steps {
-                    step.record(&mut encoder);
-                    stopwatch.filter(|_| step.is_last).inspect(|watch| watch.end_pass(to, step.pass));
-                }
-                encoder.draw_commands
-            };
-            Ok(match stopwatch {
-                Some(stopwatch) => stopwatch.count(to, job, record),
-                None => record(),
-            })
+            tally.iter_mut().for_each(|tally| tally.begin(to));
+            let mut encoder = Encoder::new(scene, to, &mut self.stream, tally.as_deref_mut());
+            stopwatch.filter(|_| job == 0).inspect(|watch| watch.start(to));
+            for step in steps {
+                step.record(&mut encoder);
+                stopwatch.filter(|_| step.is_last).inspect(|watch| watch.end_pass(to, step.pass));
+            }
+            let draw_commands = encoder.draw_commands;
+            tally.inspect(|tally| tally.end(to));
+            Ok(draw_commands)
         })
     }
 }
@@ -62,6 +62,10 @@ pub(crate) struct Recorded {
     pub(crate) command_buffers: usize,
     /// How many steps each pass has.
     pub(crate) steps: [usize; PASSES.len()],
+    /// Whether they draw into the window's image, and not the renderer's own.
+    pub(crate) is_direct: bool,
+    /// Whether the painter follows them.
+    pub(crate) is_painted: bool,
 }
 
 /// Records `scene` with as many of `recorders` as it is worth. Also gives the count of draw commands.
@@ -69,19 +73,28 @@ pub(crate) fn record_all(
     recorders: &mut [Recorder],
     scene: &Scene<'_>,
     stopwatch: Option<&Stopwatch>,
+    tally: &mut Tally,
     pool: &Pool,
 ) -> Result<(Recorded, u32)> {
     let mut steps = [0; PASSES.len()];
     scene.steps().for_each(|step| steps[step.pass] += 1);
     let count: usize = steps.iter().sum();
-    let per_job = STEPS_PER_JOB.max(count.div_ceil(MOST_JOBS));
+    let per_job = if tally.question.is_some() { count } else { STEPS_PER_JOB.max(count.div_ceil(MOST_JOBS)) };
     let recorders = &mut recorders[..count.div_ceil(per_job)];
-    pool.for_each("record passes", recorders, 1, |job, recorder| {
-        recorder.outcome = recorder.record(job, scene.steps().skip(job * per_job).take(per_job), scene, stopwatch)
-    });
+    if tally.question.is_some() {
+        recorders[0].outcome = recorders[0].record(0, scene.steps(), scene, stopwatch, Some(tally));
+    } else {
+        pool.for_each("record passes", recorders, 1, |job, recorder| {
+            recorder.outcome =
+                recorder.record(job, scene.steps().skip(job * per_job).take(per_job), scene, stopwatch, None)
+        });
+    }
     let draw_commands =
         recorders.iter_mut().map(|recorder| std::mem::replace(&mut recorder.outcome, Ok(0))).sum::<Result<u32>>()?;
-    Ok((Recorded { command_buffers: recorders.len(), steps }, draw_commands))
+    Ok((
+        Recorded { command_buffers: recorders.len(), steps, is_direct: scene.window.is_some(), is_painted: false },
+        draw_commands,
+    ))
 }
 
 /// Whether the device has work of a frame.
@@ -109,10 +122,12 @@ pub(crate) struct Frame {
     pub(crate) has_waited_for_window: bool,
     pub(crate) uniforms: Stream,
     pub(crate) live: Stream,
+    pub(crate) listed: Stream,
     pub(crate) sets: Sets,
     /// The renderer's count of replaced buffers and images when the sets were last written.
     pub(crate) sets_generation: Option<u64>,
     pub(crate) stopwatch: Option<Stopwatch>,
+    pub(crate) tally: Tally,
     pub(crate) retired: Retired,
 }
 
@@ -137,50 +152,67 @@ impl Frame {
             has_waited_for_window: false,
             uniforms: Stream::new(gpu, c"frame", size_of::<Uniforms>(), Usage::UNIFORM_BUFFER)?,
             live: Stream::new(gpu, c"live instances", 512 << 10, Usage::STORAGE_BUFFER)?,
+            listed: Stream::new(gpu, c"listed instances", 1 << 20, Usage::STORAGE_BUFFER)?,
             sets: Sets::new(gpu, layouts)?,
             sets_generation: None,
             stopwatch: (gpu.about.timestamp_bits > 0).then(|| Stopwatch::new(gpu)).transpose()?,
+            tally: Tally::new(gpu)?,
             retired: Retired::new(),
         })
     }
 
-    /// `size` is the picture's, and `drawn` is given when it goes to a window image.
-    pub(crate) fn submit(&mut self, size: vk::Extent2D, delivers: bool, drawn: Option<vk::Semaphore>) -> Result<()> {
+    pub(crate) fn ensure_offscreen(&self) -> Result<()> {
+        if self.recorded.is_direct {
+            Err(RenderError::Other("this frame was recorded for the window".into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// `drawn` is given when it goes to a window image.
+    pub(crate) fn submit(&mut self, targets: &Targets, delivers: bool, drawn: Option<vk::Semaphore>) -> Result<()> {
         let handles = (self.has_uploads.then_some(self.uploading.handle).into_iter())
-            .chain(self.recorders[..self.recorded.command_buffers].iter().map(|recorder| recorder.commands.handle));
-        let (mut buffers, mut count) = ([vk::CommandBufferSubmitInfo::default(); MOST_JOBS + 1], 0);
+            .chain(self.recorders[..self.recorded.command_buffers].iter().map(|recorder| recorder.commands.handle))
+            .chain(delivers.then_some(self.delivering.handle));
+        let (mut buffers, mut count) = ([vk::CommandBufferSubmitInfo::default(); MOST_JOBS + 2], 0);
         for (buffer, handle) in buffers.iter_mut().zip(handles) {
             (buffer.command_buffer, count) = (handle, count + 1);
         }
         if count == 0 {
             return Ok(());
         }
-        let at = |semaphore: vk::Semaphore, stage: vk::PipelineStageFlags2| {
-            vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(stage)
+        let at = |semaphore: vk::Semaphore| {
+            vk::SemaphoreSubmitInfo::default().semaphore(semaphore).stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
         };
-        let waits = drawn.map(|_| at(*self.acquired, vk::PipelineStageFlags2::COLOR_ATTACHMENT_OUTPUT));
-        let signals = drawn.map(|drawn| at(drawn, vk::PipelineStageFlags2::ALL_COMMANDS));
-        let delivering = [vk::CommandBufferSubmitInfo::default().command_buffer(self.delivering.handle)];
-        // Two batches, so that only the painting of the window waits for the window's image.
+        let (waits, signals) = (drawn.map(|_| at(*self.acquired)), drawn.map(at));
+        // Two batches, so that only what touches the window's image waits for it.
+        let early = if self.recorded.is_direct { usize::from(self.has_uploads) } else { count - usize::from(delivers) };
         let batches = [
-            vk::SubmitInfo2::default().command_buffer_infos(&buffers[..count]),
+            vk::SubmitInfo2::default().command_buffer_infos(&buffers[..early]),
             vk::SubmitInfo2::default()
-                .command_buffer_infos(&delivering)
+                .command_buffer_infos(&buffers[early..count])
                 .wait_semaphore_infos(waits.as_slice())
                 .signal_semaphore_infos(signals.as_slice()),
         ];
-        let pixels = f64::from(size.width) * f64::from(size.height);
-        let picture = Submitted { at: Instant::now(), recorded: self.recorded, pixels };
+        let samples = [targets.extent.width, targets.extent.height, targets.recipe.samples.as_raw()]
+            .map(f64::from)
+            .iter()
+            .product();
+        let picture = Submitted { at: Instant::now(), recorded: self.recorded, samples };
         // SAFETY: the buffers were recorded for this frame, whose fence is not signalled, and the renderer has the queue.
         unsafe {
-            self.fence.gpu.raw.queue_submit2(self.fence.gpu.queue, &batches[..1 + usize::from(delivers)], *self.fence)
+            self.fence.gpu.raw.queue_submit2(
+                self.fence.gpu.queue,
+                &batches[usize::from(early == 0)..1 + usize::from(delivers)],
+                *self.fence,
+            )
         }?;
         self.in_flight = if self.recorded.command_buffers > 0 { InFlight::Picture(picture) } else { InFlight::Uploads };
         Ok(())
     }
 
     /// Waits for the device to finish with it, and gives its times if it was a picture.
-    pub(crate) fn retire(&mut self, clock: &mut DeviceClock) -> Result<Option<GpuTimes>> {
+    pub(crate) fn retire(&mut self, clock: &mut DeviceClock, census: &mut Census) -> Result<Option<GpuTimes>> {
         let was = std::mem::replace(&mut self.in_flight, InFlight::Nothing);
         if matches!(was, InFlight::Nothing) {
             return Ok(None);
@@ -189,9 +221,8 @@ impl Frame {
         // SAFETY: it has been signalled.
         unsafe { self.fence.gpu.raw.reset_fences(&[*self.fence]) }?;
         self.retired.clear();
-        match (&self.stopwatch, was) {
-            (Some(stopwatch), InFlight::Picture(frame)) => stopwatch.read(frame, clock).map(Some),
-            _ => Ok(None),
-        }
+        let InFlight::Picture(frame) = was else { return Ok(None) };
+        self.tally.read(&self.fence.gpu, frame.samples, census)?;
+        self.stopwatch.as_ref().map(|stopwatch| stopwatch.read(frame, clock)).transpose()
     }
 }

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod candidate;
+mod census;
 mod commands;
 mod descriptors;
 mod device;
@@ -10,6 +11,7 @@ mod frame;
 mod heaps;
 mod instance;
 mod memory;
+mod pages;
 mod painter;
 mod passes;
 mod pipeline_cache;
@@ -25,9 +27,11 @@ mod tests;
 mod uniforms;
 
 pub use candidate::{DeviceReport, devices};
+pub use census::{Census, KINDS_OF_DRAW, Question};
 pub use error::RenderError;
 pub use painter::Overlay;
 pub use readback::{Picture, Probe, Shows};
 pub use renderer::{Delivery, Options, Renderer};
 pub use stopwatch::GpuTimes;
 pub use swapchain::PresentMode;
+pub use targets::MostLayers;

@@ -1,4 +1,4 @@
-//! Paints a window's image: the picture, scaled to fit, and egui's meshes over it.
+//! Paints a window's image: the picture, scaled to fit unless it was drawn there, and egui's meshes over it.
 
 mod pipelines;
 mod sets;
@@ -17,7 +17,7 @@ use crate::device::Gpu;
 use crate::error::Result;
 use crate::memory::{ONE_COLOUR_IMAGE, Stream};
 use crate::renderer::FRAMES_IN_FLIGHT;
-use crate::swapchain::WindowImage;
+
 use crate::targets::Targets;
 
 /// What egui wants drawn over the picture.
@@ -47,11 +47,16 @@ impl Drop for Overlay {
     }
 }
 
-/// The window's image that a frame is for.
-pub(crate) struct Canvas<'a> {
-    pub(crate) image: &'a WindowImage,
+/// The image that a frame is for.
+pub(crate) struct Canvas {
+    pub(crate) image: vk::Image,
+    pub(crate) view: vk::ImageView,
+    /// What it is left ready for.
+    pub(crate) next: Use,
     pub(crate) extent: vk::Extent2D,
     pub(crate) format: vk::Format,
+    /// Whether the passes have drawn the picture into it.
+    pub(crate) has_picture: bool,
 }
 
 /// What the painter keeps for one frame in flight.
@@ -91,13 +96,18 @@ impl Painter {
         &mut self,
         to: Recording<'_>,
         frame: usize,
-        Canvas { image: WindowImage { image, view, .. }, extent, format }: Canvas<'_>,
+        Canvas { image, view, next, extent, format, has_picture }: Canvas,
         targets: &Targets,
         overlay: &mut Overlay,
     ) -> Result<()> {
         let (sheet, textures) = (&mut self.sheets[frame], &mut self.textures);
         sheet.retired.drain(..).for_each(|texture| textures.recycle(texture));
         textures.update(to, overlay, &mut sheet.staging, &mut sheet.retired)?;
+        let handing_on = transition(image, ONE_COLOUR_IMAGE, Use::COLOUR, next);
+        if has_picture && overlay.meshes().next().is_none() {
+            to.barrier(None, &[handing_on]);
+            return Ok(());
+        }
         let filter = if extent == targets.extent { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
         textures.sets.point(sheet.picture, &targets.picture, filter);
 
@@ -115,16 +125,16 @@ impl Painter {
 
         let ([opaque, blended], layout) = (self.pipelines.for_format(format)?, *self.pipelines.layout);
         let colour = [vk::RenderingAttachmentInfo::default()
-            .image_view(**view)
+            .image_view(view)
             .image_layout(Use::COLOUR.layout())
-            .load_op(vk::AttachmentLoadOp::DONT_CARE)];
+            .load_op(if has_picture { vk::AttachmentLoadOp::LOAD } else { vk::AttachmentLoadOp::DONT_CARE })];
         let rendering =
             vk::RenderingInfo::default().render_area(extent.into()).layer_count(1).color_attachments(&colour);
         let before = [
             targets.picture.goes(Use::COLOUR, Use::SAMPLED),
-            transition(*image, ONE_COLOUR_IMAGE, Use::COLOUR.discarded(), Use::COLOUR),
+            transition(image, ONE_COLOUR_IMAGE, Use::COLOUR.discarded(), Use::COLOUR),
         ];
-        to.barrier(None, &before);
+        to.barrier(has_picture.then_some((Use::COLOUR, Use::COLOUR)), if has_picture { &[] } else { &before });
         let (Recording { device, buffer, .. }, graphics) = (to, vk::PipelineBindPoint::GRAPHICS);
         // SAFETY: see `Recording`. Each draw reads what has just been pushed, and egui's indices stay within their mesh.
         unsafe {
@@ -141,9 +151,11 @@ impl Painter {
             device.cmd_set_viewport(buffer, 0, &[vk::Viewport::default().width(width).height(height).max_depth(1.0)]);
             device.cmd_bind_vertex_buffers(buffer, 0, &[*sheet.vertices.buffer.handle], &[0]);
             device.cmd_bind_index_buffer(buffer, *sheet.indices.buffer.handle, 0, vk::IndexType::UINT32);
-            start(opaque, 1.0);
-            bind(sheet.picture, extent.into());
-            device.cmd_draw(buffer, 3, 1, 0, 0);
+            if !has_picture {
+                start(opaque, 1.0);
+                bind(sheet.picture, extent.into());
+                device.cmd_draw(buffer, 3, 1, 0, 0);
+            }
             start(blended, overlay.pixels_per_point);
             for (clip, mesh) in overlay.meshes() {
                 let scissor = scissor(clip * overlay.pixels_per_point, extent);
@@ -162,7 +174,7 @@ impl Painter {
             }
             device.cmd_end_rendering(buffer);
         }
-        to.barrier(None, &[transition(*image, ONE_COLOUR_IMAGE, Use::COLOUR, Use::PRESENTED)]);
+        to.barrier(None, &[handing_on]);
         Ok(())
     }
 }

@@ -8,12 +8,15 @@ use std::ffi::CStr;
 use std::ops::Range;
 
 use ash::vk;
-use storm_visibility::{Draw, DrawLists};
+use storm_visibility::{Draw, DrawLists, View};
 
 pub(crate) use self::encoder::Encoder;
+use crate::commands::{Transition, Use, transition};
 use crate::descriptors::Sets;
 use crate::heaps::Heaps;
+use crate::memory::ONE_COLOUR_IMAGE;
 use crate::pipelines::Pipelines;
+use crate::swapchain::WindowImage;
 use crate::targets::Targets;
 
 /// An entry here is recorded, timed and labelled, and has its name in `passes_ms`, the trace and the overlay.
@@ -25,7 +28,12 @@ pub(crate) const PASSES: &[Pass] = &[
         stream_bytes: layers::stream_bytes,
         record: layers::record,
     },
-    Pass { name: c"blending", steps: |_| 0..1, stream_bytes: blending::stream_bytes, record: blending::record },
+    Pass {
+        name: c"blending",
+        steps: |scene| 0..scene.unwinds().into(),
+        stream_bytes: blending::stream_bytes,
+        record: blending::record,
+    },
 ];
 
 /// A part of the device's frame that is timed by itself.
@@ -45,6 +53,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) drawing: Drawing,
     pub(crate) heaps: &'a Heaps,
     pub(crate) targets: &'a Targets,
+    /// Takes the place of the targets' picture.
+    pub(crate) window: Option<&'a WindowImage>,
     pub(crate) pipelines: &'a Pipelines,
     pub(crate) layout: vk::PipelineLayout,
     pub(crate) sets: &'a Sets,
@@ -56,7 +66,41 @@ pub(crate) struct Scene<'a> {
 /// Turns draws that share all their state into commands.
 pub(crate) type Drawing = fn(&mut Encoder<'_>, &[Draw]);
 
+/// However the last frame used an image that is read afterwards.
+const LAST_FRAME: Use = Use::COLOUR.or(Use::COPIED_FROM).or(Use::SAMPLED).discarded();
+
 impl Scene<'_> {
+    /// Where the finished picture goes, and the barrier that readies it.
+    fn picture(&self) -> (vk::ImageView, Transition) {
+        match self.window {
+            Some(it) => (*it.view, transition(it.image, ONE_COLOUR_IMAGE, Use::COLOUR.discarded(), Use::COLOUR)),
+            None => (*self.targets.picture.view, self.targets.picture.goes(LAST_FRAME, Use::COLOUR)),
+        }
+    }
+
+    /// The same for what the passes draw into.
+    fn colour(&self) -> (vk::ImageView, Transition) {
+        let unresolved = self.targets.unresolved.as_ref();
+        unresolved.map_or_else(|| self.picture(), |it| (*it.view, it.goes(Use::COLOUR.discarded(), Use::COLOUR)))
+    }
+
+    /// Whether anything is left to do after the last layer.
+    fn unwinds(&self) -> bool {
+        let blends = self.lists.views().iter().any(|view| !view.solid_and_blended().1.is_empty());
+        blends || self.targets.unresolved.is_some() || self.tints_layers
+    }
+
+    /// The most that any step writes to the stream for these views.
+    fn stream_bytes(&self, views: &[View], blended: bool) -> usize {
+        let of_view = |view: &View| {
+            let commands = if blended { view.solid_and_blended().1 } else { view.solid_and_blended().0 };
+            // A census draws cut-outs twice, and every pass draws doorways twice.
+            let draws = 2 * commands.iter().map(|it| it.draws.len()).sum::<usize>() + self.lists.sky.len();
+            draws * size_of::<Draw>() + 2 * size_of_val(&view.doorways[..]) + size_of_val(&view.dead_ends[..])
+        };
+        views.iter().map(of_view).sum()
+    }
+
     /// Those of every pass, in order.
     pub(crate) fn steps(&self) -> impl Iterator<Item = Step> + Clone {
         PASSES.iter().enumerate().flat_map(|(pass, about)| {

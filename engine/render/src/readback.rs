@@ -5,7 +5,6 @@ use std::sync::Arc;
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 use storm_geometry::{CellId, Landblock};
-use storm_visibility::NEAR;
 
 use crate::commands::{Recording, Use};
 use crate::device::Gpu;
@@ -47,7 +46,7 @@ pub struct Probe {
 }
 
 impl Probe {
-    fn decode([instance, second, third, depth]: [u32; 4]) -> Self {
+    fn decode([instance, second, third, depth]: [u32; 4], near: f32) -> Self {
         let shows = match instance {
             SHOWS_NOTHING => Shows::Nothing,
             SHOWS_FOG => Shows::Fog,
@@ -56,7 +55,7 @@ impl Probe {
             }
             _ => Shows::Mesh { instance, vertex: second, polygon: third as u16 },
         };
-        Self { shows, depth: NEAR / f32::from_bits(depth) }
+        Self { shows, depth: near / f32::from_bits(depth) }
     }
 }
 
@@ -76,6 +75,7 @@ pub(crate) struct Readback {
     extent: vk::Extent2D,
     /// Probes come first, because a copy's offset must be a multiple of its texel's size.
     colours_at: usize,
+    is_bgra: bool,
 }
 
 impl Readback {
@@ -113,16 +113,21 @@ impl Readback {
         to.barrier(None, &[targets.picture.goes(Use::COLOUR, Use::COPIED_FROM)]);
         copy(&targets.picture, colours_at);
         to.barrier(Some((Use::COPIED_TO, Use::READ_BY_HOST)), &[]);
-        Ok(Self { buffer, extent, colours_at })
+        Ok(Self { buffer, extent, colours_at, is_bgra: targets.recipe.format == vk::Format::B8G8R8A8_UNORM })
     }
 
-    /// Once the device has finished.
-    pub(crate) fn finish(mut self) -> Picture {
+    /// Once the device has finished a frame whose near plane was at `near`.
+    pub(crate) fn finish(mut self, near: f32) -> Picture {
         let (probes, colours) = self.buffer.bytes().split_at(self.colours_at);
+        let mut rgba = colours.to_vec();
+        rgba.as_chunks_mut::<4>().0.iter_mut().filter(|_| self.is_bgra).for_each(|pixel| pixel.swap(0, 2));
         Picture {
             size: [self.extent.width, self.extent.height],
-            rgba: colours.to_vec(),
-            probes: probes.chunks_exact(16).map(|bytes| Probe::decode(bytemuck::pod_read_unaligned(bytes))).collect(),
+            rgba,
+            probes: probes
+                .chunks_exact(16)
+                .map(|bytes| Probe::decode(bytemuck::pod_read_unaligned(bytes), near))
+                .collect(),
         }
     }
 }

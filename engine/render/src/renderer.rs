@@ -6,11 +6,13 @@ use std::time::Duration;
 
 use ash::vk;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
-use storm_assets::Upload;
+use storm_assets::{Limits, Upload};
 use storm_jobs::Pool;
 use storm_visibility::DrawLists;
 
 use crate::candidate::DeviceReport;
+use crate::census::{Census, Question};
+use crate::commands::Use;
 use crate::descriptors::{Layouts, Sets};
 use crate::device::Gpu;
 use crate::error::{RenderError, Result};
@@ -19,14 +21,14 @@ use crate::heaps::{self, Heaps};
 use crate::instance::{self, Instance};
 use crate::memory::BYTES_WORTH_SHARING;
 use crate::painter::{Canvas, Overlay, Painter};
-use crate::passes::{Drawing, Scene};
+use crate::passes::{Drawing, PASSES, Scene};
 use crate::pipeline_cache::PipelineCache;
-use crate::pipelines::{Mode, Pipelines, Recipe};
+use crate::pipelines::{Pipelines, Recipe};
 use crate::readback::{Picture, Readback};
 use crate::stopwatch::{DeviceClock, GpuTimes};
 use crate::surface::{Surface, Window};
-use crate::swapchain::{PresentMode, Swapchain};
-use crate::targets::Targets;
+use crate::swapchain::{Plan, PresentMode, Swapchain, WindowImage};
+use crate::targets::{COLOUR_FORMATS, MostLayers, TargetRecipe, Targets};
 use crate::uniforms::Uniforms;
 
 /// The host records one frame while the device draws another. A third would only add latency.
@@ -46,8 +48,12 @@ pub struct Options {
     pub samples: u32,
     /// The most anisotropy in texture filtering, lowered to what the device has.
     pub anisotropy: u32,
+    /// Without this, a software device gets no anisotropy: a frame can take it minutes.
+    pub insists_on_anisotropy: bool,
     /// The folder in which compiled pipelines are kept between runs.
     pub cache: Option<PathBuf>,
+    /// A debug view: each fragment that is written darkens its pixel.
+    pub shows_overdraw: bool,
     /// Leaves a doorway's depth in place, which breaks the picture: it shows that `check` can fail.
     pub skip_depth_punch: bool,
 }
@@ -58,6 +64,8 @@ pub enum Delivery<'a> {
     Discard,
     /// It is drawn and not shown.
     Offscreen,
+    /// The same, with this drawn on top.
+    Overlaid(&'a mut Overlay),
     /// To the window, scaled to its size.
     Window {
         /// The window's size in pixels.
@@ -73,15 +81,21 @@ pub enum Delivery<'a> {
 pub struct Renderer {
     /// A debug view: washes each stencil layer behind a doorway with a colour of its own.
     pub tints_layers: bool,
+    /// What the next frame is to find out.
+    pub question: Option<Question>,
+    census: Census,
+    /// The last frame's near plane.
+    near: f32,
     frames: Vec<Frame>,
     current: usize,
-    window: Option<(Swapchain, Painter)>,
+    swapchain: Option<Swapchain>,
+    /// Made when it is first needed.
+    painter: Option<Painter>,
     targets: Targets,
     targets_generation: u64,
     heaps: Heaps,
     pipelines: Pipelines,
     layouts: Layouts,
-    samples: vk::SampleCountFlags,
     clock: DeviceClock,
     pub(crate) gpu: Arc<Gpu>,
 }
@@ -110,50 +124,71 @@ impl Renderer {
         let instance = Instance::new(entry, window.as_deref(), options.validate)?;
         let surface = window.as_ref().map(|window| Surface::new(&instance, window)).transpose()?;
         let gpu = Gpu::new(instance, surface.as_ref(), options.device.as_deref())?;
-        let (layouts, pipelines, samples) = Self::quality(&gpu, options, pool)?;
+        let offered = surface
+            .as_ref()
+            .and_then(|surface| Plan::format(&surface.offer(gpu.about.physical, gpu.about.queue_family).ok()?).ok());
+        let format = offered.map(|it| it.format).filter(|it| COLOUR_FORMATS.contains(it)).unwrap_or(COLOUR_FORMATS[0]);
+        let (layouts, pipelines, recipe) = Self::quality(&gpu, format, options, pool)?;
         let swapchain = window.zip(surface).map(|(window, surface)| Swapchain::new(&gpu, window, surface));
         Ok(Self {
             tints_layers: false,
+            question: None,
+            census: Census::default(),
+            near: 0.0,
             clock: DeviceClock::default(),
             frames: (0..FRAMES_IN_FLIGHT).map(|_| Frame::new(&gpu, &layouts)).collect::<Result<_>>()?,
             current: 0,
-            window: swapchain.map(|swapchain| Painter::new(&gpu).map(|painter| (swapchain, painter))).transpose()?,
-            targets: Targets::new(&gpu, [1, 1], samples, options.probe)?,
+            swapchain,
+            painter: None,
+            targets: Targets::new(&gpu, [1, 1], recipe)?,
             targets_generation: 0,
             heaps: Heaps::new(&gpu)?,
             pipelines,
             layouts,
-            samples,
             gpu,
         })
     }
 
-    fn quality(gpu: &Arc<Gpu>, options: &Options, pool: &Pool) -> Result<(Layouts, Pipelines, vk::SampleCountFlags)> {
+    fn quality(
+        gpu: &Arc<Gpu>,
+        format: vk::Format,
+        options: &Options,
+        pool: &Pool,
+    ) -> Result<(Layouts, Pipelines, TargetRecipe)> {
         let offered =
             |&count: &u32| count <= options.samples && !options.probe && gpu.about.sample_counts.as_raw() & count != 0;
         let count = [8, 4, 2].into_iter().find(offered).unwrap_or(1);
-        let mode = match count {
-            1 if options.probe => Mode::Probed,
-            1 => Mode::Plain,
-            _ => Mode::Multisampled,
-        };
-        let (samples, layouts) = (vk::SampleCountFlags::from_raw(count), Layouts::new(gpu, options.anisotropy)?);
+
+        let is_slow = gpu.about.report.is_software && options.anisotropy > 1;
+        if is_slow && options.insists_on_anisotropy {
+            tracing::warn!("with anisotropy, a frame can take this software device minutes");
+        }
+        let anisotropy = if is_slow && !options.insists_on_anisotropy { 1 } else { options.anisotropy };
+        let (samples, layouts) = (vk::SampleCountFlags::from_raw(count), Layouts::new(gpu, anisotropy)?);
+        let targets = TargetRecipe { format, samples, is_probed: options.probe };
         let (cache, punches) = (PipelineCache::open(gpu, options.cache.as_deref())?, !options.skip_depth_punch);
-        let recipe = Recipe { gpu, layout: *layouts.pipeline, cache: *cache.handle, mode, samples, punches };
+        let recipe = Recipe {
+            gpu,
+            layout: *layouts.pipeline,
+            cache: *cache.handle,
+            targets,
+            punches,
+            shows_overdraw: options.shows_overdraw,
+        };
         let pipelines = Pipelines::new(&recipe, pool)?;
         cache.save();
-        Ok((layouts, pipelines, samples))
+        Ok((layouts, pipelines, targets))
     }
 
-    /// Takes on the samples and anisotropy of `options`, before a frame is recorded.
+    /// Takes on the samples, anisotropy and debug view of `options`, before a frame is recorded.
     pub fn change_quality(&mut self, options: &Options, pool: &Pool) -> Result<()> {
         self.gpu.wait_until_idle()?;
-        let (layouts, pipelines, samples) = Self::quality(&self.gpu, options, pool)?;
-        self.targets = Targets::new(&self.gpu, [1, 1], samples, options.probe)?;
+        let (layouts, pipelines, recipe) = Self::quality(&self.gpu, self.targets.recipe.format, options, pool)?;
+        self.targets = Targets::new(&self.gpu, [1, 1], recipe)?;
         for frame in &mut self.frames {
             (frame.sets, frame.sets_generation) = (Sets::new(&self.gpu, &layouts)?, None);
         }
-        (self.pipelines, self.layouts, self.samples) = (pipelines, layouts, samples);
+        (self.pipelines, self.layouts) = (pipelines, layouts);
         Ok(())
     }
 
@@ -169,7 +204,12 @@ impl Renderer {
 
     /// Samples for each pixel.
     pub fn samples(&self) -> u32 {
-        self.samples.as_raw()
+        self.targets.recipe.samples.as_raw()
+    }
+
+    /// As its [`Options`] have it.
+    pub fn shows_overdraw(&self) -> bool {
+        self.pipelines.shows_overdraw
     }
 
     /// The most anisotropy in texture filtering.
@@ -179,19 +219,41 @@ impl Renderer {
 
     /// The mode in which the window's last frame was presented, and how long the driver took to accept it.
     pub fn last_present(&self) -> Option<(PresentMode, Duration)> {
-        let (swapchain, _) = self.window.as_ref()?;
+        let swapchain = self.swapchain.as_ref()?;
         Some((swapchain.plan?.present_mode(), swapchain.present_time))
     }
 
     /// Whether the caller must itself keep to the monitor's rate, because vsync was asked for and the window does not
     /// wait. That is so on Wayland, where a window that waited would wait for as long as it was hidden.
     pub fn needs_pacing(&self) -> bool {
-        self.window.as_ref().and_then(|(swapchain, _)| swapchain.plan).is_some_and(|plan| plan.needs_pacing)
+        self.swapchain.as_ref().and_then(|swapchain| swapchain.plan).is_some_and(|plan| plan.needs_pacing)
     }
 
-    /// How many layers each texture array can hold.
-    pub fn texture_layers(&self) -> u32 {
-        heaps::texture_layers(&self.gpu)
+    /// What the loaders must know of the device.
+    pub fn limits(&self) -> Limits {
+        heaps::limits(&self.gpu, self.targets.recipe.is_probed)
+    }
+
+    /// What its memory allows.
+    pub fn most_layers(&self) -> MostLayers {
+        MostLayers { samples: self.samples(), memory_bytes: self.gpu.about.memory_bytes() }
+    }
+
+    /// The latest answers to [`Self::question`]. They come two frames after it was asked.
+    pub fn census(&self) -> &Census {
+        &self.census
+    }
+
+    /// Between frames: draws `lists` once for each question, and waits for the answers.
+    pub fn take_census(&mut self, lists: &DrawLists, pool: &Pool) -> Result<Census> {
+        for question in [Question::Fragments, Question::Work] {
+            self.begin()?;
+            self.question = Some(question);
+            self.record(lists, pool)?;
+            self.deliver(Delivery::Offscreen)?;
+        }
+        (0..FRAMES_IN_FLIGHT).try_for_each(|_| self.begin().map(drop))?;
+        Ok(self.census)
     }
 
     /// How many warnings and errors the validation layer has given.
@@ -206,7 +268,7 @@ impl Renderer {
         self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
         let frame = &mut self.frames[self.current];
         (frame.has_uploads, frame.recorded, frame.has_waited_for_window) = (false, Recorded::default(), false);
-        frame.retire(&mut self.clock)
+        frame.retire(&mut self.clock, &mut self.census)
     }
 
     /// After [`Self::begin`], also waits for the window's next image, so that input can be read after every wait.
@@ -216,12 +278,12 @@ impl Renderer {
     pub fn wait_for_window(&mut self, size: [u32; 2], mode: PresentMode) -> Result<bool> {
         self.gpu.ensure_not_stuck()?;
         // Wayland ends a program that shows an image of the size from before a change of scale.
-        if self.window.as_ref().is_some_and(|(swapchain, _)| swapchain.built_for != Some((size, mode))) {
+        if self.swapchain.as_ref().is_some_and(|swapchain| swapchain.built_for != Some((size, mode))) {
             self.abandon_window_image()?;
             self.frames[self.current].has_waited_for_window = false;
         }
         let frame = &mut self.frames[self.current];
-        if let (Some((swapchain, _)), false) = (&mut self.window, frame.has_waited_for_window) {
+        if let (Some(swapchain), false) = (&mut self.swapchain, frame.has_waited_for_window) {
             frame.window_image = swapchain.acquire(size, mode, *frame.acquired)?;
             frame.has_waited_for_window = true;
         }
@@ -230,13 +292,13 @@ impl Renderer {
 
     fn abandon_window_image(&mut self) -> Result<()> {
         let frame = &mut self.frames[self.current];
-        let held = frame.window_image.take().and(self.window.as_mut());
-        held.map_or(Ok(()), |(swapchain, _)| swapchain.abandon(*frame.acquired))
+        let held = frame.window_image.take().and(self.swapchain.as_mut());
+        held.map_or(Ok(()), |swapchain| swapchain.abandon(*frame.acquired))
     }
 
     /// Whether [`Self::upload`] has anything to do. A new renderer's has, even with nothing to copy.
     pub fn must_upload(&self, uploads: &[Upload]) -> bool {
-        !uploads.is_empty() || !self.heaps.is_ready()
+        !uploads.is_empty() || !self.heaps.pages.is_ready()
     }
 
     /// Records this frame's copies. Call it once, before [`Self::record`].
@@ -250,7 +312,8 @@ impl Renderer {
         frame.uploading.record(|to| self.heaps.fill(to, uploads, &mut frame.staging, &mut frame.retired))
     }
 
-    /// Records the picture, at the size of the lists' camera, and gives the number of draw commands.
+    /// Records the picture, at the size of the lists' camera, and gives the number of draw commands. After
+    /// [`Self::wait_for_window`] it may be drawn straight into the window, and must then go there or be discarded.
     pub fn record(&mut self, lists: &DrawLists, pool: &Pool) -> Result<u32> {
         self.record_with(lists, |encoder, draws| encoder.draw_indirectly(draws), pool)
     }
@@ -261,28 +324,38 @@ impl Renderer {
         if size != [self.targets.extent.width, self.targets.extent.height] {
             // Waiting frees the old images at once; a window being dragged would otherwise pile them up.
             self.gpu.wait_until_idle()?;
-            self.targets = Targets::new(&self.gpu, size, self.samples, self.targets.probe.is_some())?;
+            self.targets = Targets::new(&self.gpu, size, self.targets.recipe)?;
+            self.targets_generation += 1;
         }
         self.targets_generation += u64::from(self.targets.deepen(&self.gpu, lists.layer_count())?);
 
         frame.uniforms.restart(0)?;
         frame.uniforms.push(&[Uniforms::new(lists, self.gpu.about.report.subpixel_bits)]);
-        let outgrown = frame.live.restart(size_of_val(&lists.live[..]))?;
+        // By the lists' capacity, which grows when entities arrive and not as they come into view.
+        let outgrown = frame.live.restart(lists.live.capacity() * size_of::<storm_assets::Instance>())?
+            | frame.listed.restart(lists.listed.capacity() * size_of::<u32>())?;
+        frame.listed.push(&lists.listed);
+        (frame.tally.question, self.near) = (self.question.take(), lists.near);
         let generation = Some(self.heaps.generation + self.targets_generation);
         if outgrown || frame.sets_generation != generation {
             frame.sets.refresh(
                 &self.layouts,
                 &self.heaps,
                 &self.targets,
-                *frame.uniforms.buffer.handle,
-                *frame.live.buffer.handle,
+                [&frame.uniforms, &frame.live, &frame.listed].map(|stream| *stream.buffer.handle),
             );
             frame.sets_generation = generation;
         }
 
+        let window = self.swapchain.as_ref().zip(frame.window_image).and_then(|(swapchain, index)| {
+            let fits =
+                |plan: Plan| plan.extent == self.targets.extent && plan.format.format == self.targets.recipe.format;
+            swapchain.plan.is_some_and(fits).then(|| &swapchain.images[index as usize])
+        });
         let scene = Scene {
             lists,
             drawing,
+            window,
             heaps: &self.heaps,
             targets: &self.targets,
             pipelines: &self.pipelines,
@@ -295,7 +368,7 @@ impl Renderer {
         pool.join(
             "record and copy",
             size_of_val(&lists.live[..]) >= BYTES_WORTH_SHARING,
-            || outcome = record_all(&mut frame.recorders, &scene, frame.stopwatch.as_ref(), pool),
+            || outcome = record_all(&mut frame.recorders, &scene, frame.stopwatch.as_ref(), &mut frame.tally, pool),
             || frame.live.push_shared(&lists.live, pool),
         );
         let draw_commands;
@@ -306,35 +379,61 @@ impl Renderer {
     /// Ends the frame.
     pub fn deliver(&mut self, delivery: Delivery<'_>) -> Result<()> {
         self.gpu.ensure_not_stuck()?;
-        if let Delivery::Window { size, mode, .. } = delivery {
+        let has_picture = self.frames[self.current].recorded.is_direct;
+        if let (&Delivery::Window { size, mode, .. }, false) = (&delivery, has_picture) {
             self.wait_for_window(size, mode)?;
         }
-        let frame = &mut self.frames[self.current];
-        match (delivery, &mut self.window) {
-            (Delivery::Discard, _) => frame.recorded = Recorded::default(),
-            (Delivery::Offscreen, _) => {}
-            (Delivery::Window { .. }, None) => return Err(RenderError::Other("this renderer has no window".into())),
-            (Delivery::Window { overlay, .. }, Some((swapchain, painter))) => {
-                if let Some((index, plan)) = frame.window_image.take().zip(swapchain.plan) {
-                    let image = &swapchain.images[index as usize];
-                    let canvas = Canvas { image, extent: plan.extent, format: plan.format.format };
-                    frame.delivering.record(|to| painter.record(to, self.current, canvas, &self.targets, overlay))?;
-                    frame.submit(self.targets.extent, true, Some(*image.drawn))?;
-                    return swapchain.present(index);
-                }
+        let (frame, Targets { picture, extent, recipe, .. }) = (&mut self.frames[self.current], &self.targets);
+        let (canvas, overlay, shown) = match (delivery, &self.swapchain) {
+            (Delivery::Discard, _) => {
+                frame.recorded = Recorded::default();
+                return frame.submit(&self.targets, false, None);
             }
-        }
-        frame.submit(self.targets.extent, false, None)
+            (Delivery::Offscreen, _) => {
+                return frame.ensure_offscreen().and_then(|()| frame.submit(&self.targets, false, None));
+            }
+            (Delivery::Overlaid(overlay), _) => {
+                frame.ensure_offscreen()?;
+                let (image, view, format) = (*picture.handle, *picture.view, recipe.format);
+                (Canvas { image, view, extent: *extent, format, has_picture: true, next: Use::COLOUR }, overlay, None)
+            }
+            (Delivery::Window { .. }, None) => return Err(RenderError::Other("this renderer has no window".into())),
+            (Delivery::Window { overlay, .. }, Some(swapchain)) => {
+                let Some((index, plan)) = frame.window_image.take().zip(swapchain.plan) else {
+                    return frame.submit(&self.targets, false, None);
+                };
+                let WindowImage { image, view, drawn } = &swapchain.images[index as usize];
+                let (extent, format, next) = (plan.extent, plan.format.format, Use::PRESENTED);
+                (
+                    Canvas { image: *image, view: **view, extent, format, has_picture, next },
+                    overlay,
+                    Some((index, **drawn)),
+                )
+            }
+        };
+        let painter = match &mut self.painter {
+            Some(painter) => painter,
+            none => none.insert(Painter::new(&self.gpu)?),
+        };
+        frame.delivering.record(|to| {
+            painter.record(to, self.current, canvas, &self.targets, overlay)?;
+            frame.stopwatch.iter().for_each(|watch| watch.end_pass(to, PASSES.len()));
+            Ok(())
+        })?;
+        frame.recorded.is_painted = true;
+        frame.submit(&self.targets, true, shown.map(|(_, drawn)| drawn))?;
+        shown.zip(self.swapchain.as_mut()).map_or(Ok(()), |((index, _), swapchain)| swapchain.present(index))
     }
 
     /// Ends the frame by drawing it, waiting for it and copying it to the host.
     pub fn read_back(&mut self) -> Result<Picture> {
         self.gpu.ensure_not_stuck()?;
         let frame = &mut self.frames[self.current];
+        frame.ensure_offscreen()?;
         let readback = frame.delivering.record(|to| Readback::record(&self.gpu, to, &self.targets))?;
-        frame.submit(self.targets.extent, true, None)?;
-        frame.retire(&mut self.clock)?;
-        Ok(readback.finish())
+        frame.submit(&self.targets, true, None)?;
+        frame.retire(&mut self.clock, &mut self.census)?;
+        Ok(readback.finish(self.near))
     }
 }
 

@@ -8,18 +8,19 @@ use ash::vk;
 use crate::commands::Recording;
 use crate::device::{Gpu, Owned, create};
 use crate::error::Result;
-use crate::frame::{MOST_JOBS, Recorded};
+use crate::frame::Recorded;
 use crate::passes::PASSES;
+
+/// The passes, and then the painter: any scaling to the window, and the interface.
+const TIMED: usize = PASSES.len() + 1;
 
 /// What the device spent on a frame, in milliseconds.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct GpuTimes {
-    passes: [f64; PASSES.len()],
+    passes: [f64; TIMED],
     /// When the first pass began, by the host's clock.
     pub start: Option<Instant>,
-    /// Runs of a fragment shader for each pixel. Counted only offscreen, on a device that can.
-    pub overdraw: Option<f64>,
 }
 
 impl GpuTimes {
@@ -29,8 +30,10 @@ impl GpuTimes {
     }
 
     /// Each pass by name, in order. One that had nothing to do took no time.
-    pub fn passes(&self) -> [(&'static str, f64); PASSES.len()] {
-        std::array::from_fn(|pass| (PASSES[pass].name.to_str().expect("the names are ASCII"), self.passes[pass]))
+    pub fn passes(&self) -> [(&'static str, f64); TIMED] {
+        let name =
+            |pass: usize| PASSES.get(pass).map_or("interface", |pass| pass.name.to_str().expect("the names are ASCII"));
+        std::array::from_fn(|pass| (name(pass), self.passes[pass]))
     }
 }
 
@@ -39,7 +42,7 @@ impl GpuTimes {
 pub(crate) struct Submitted {
     pub(crate) at: Instant,
     pub(crate) recorded: Recorded,
-    pub(crate) pixels: f64,
+    pub(crate) samples: f64,
 }
 
 /// Places the device's ticks on the host's clock. A frame starts after it is submitted and ends before its fence is
@@ -54,28 +57,25 @@ impl DeviceClock {
     }
 }
 
-/// Timestamps at the start and after each pass that has any steps, and a count of fragments for each command buffer.
+pub(crate) fn ticks_between(gpu: &Gpu, from: u64, to: u64) -> Duration {
+    let (valid, period) = (u64::MAX >> (64 - gpu.about.timestamp_bits), gpu.about.limits.timestamp_period);
+    Duration::from_nanos(((to.wrapping_sub(from) & valid) as f64 * f64::from(period)) as u64)
+}
+
+/// Timestamps at the start, and after each pass that has any steps.
 pub(crate) struct Stopwatch {
     stamps: Owned<vk::QueryPool>,
-    fragments: Option<Owned<vk::QueryPool>>,
 }
 
 impl Stopwatch {
     /// A pass has the query with its own number, and the start has the one after those.
-    const START: u32 = PASSES.len() as u32;
+    const START: u32 = TIMED as u32;
     const STAMPS: u32 = Self::START + 1;
 
     pub(crate) fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let pool = |info: vk::QueryPoolCreateInfo<'_>| -> Result<_> {
-            Ok(create!(gpu, create_query_pool, destroy_query_pool, &info))
-        };
         let stamps = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(Self::STAMPS);
-        let fragments = vk::QueryPoolCreateInfo::default()
-            .query_type(vk::QueryType::PIPELINE_STATISTICS)
-            .pipeline_statistics(vk::QueryPipelineStatisticFlags::FRAGMENT_SHADER_INVOCATIONS)
-            .query_count(MOST_JOBS as u32);
-        let counts = !gpu.has_window && gpu.about.features.pipeline_statistics_query == vk::TRUE;
-        Ok(Self { stamps: pool(stamps)?, fragments: counts.then(|| pool(fragments)).transpose()? })
+
+        Ok(Self { stamps: create!(gpu, create_query_pool, destroy_query_pool, &stamps) })
     }
 
     /// Before the first pass.
@@ -94,50 +94,24 @@ impl Stopwatch {
         unsafe { to.device.cmd_write_timestamp2(to.buffer, vk::PipelineStageFlags2::ALL_COMMANDS, *self.stamps, query) }
     }
 
-    /// Counts the fragments of the whole steps that `body` records for `job`. Nothing may be bound yet: Mesa 22's
-    /// software driver crashes if a query begins with descriptors bound and no pipeline.
-    pub(crate) fn count<R>(&self, to: Recording<'_>, job: usize, body: impl FnOnce() -> R) -> R {
-        let Some(pool) = &self.fragments else { return body() };
-        // SAFETY: outside rendering, and each job has a query of its own.
-        unsafe {
-            to.device.cmd_reset_query_pool(to.buffer, **pool, job as u32, 1);
-            to.device.cmd_begin_query(to.buffer, **pool, job as u32, vk::QueryControlFlags::empty());
-        }
-        let outcome = body();
-        // SAFETY: begun above, in this command buffer.
-        unsafe { to.device.cmd_end_query(to.buffer, **pool, job as u32) };
-        outcome
-    }
-
     /// Once the frame's fence has been signalled.
     pub(crate) fn read(&self, frame: Submitted, clock: &mut DeviceClock) -> Result<GpuTimes> {
         let (gpu, flags) = (&self.stamps.gpu, vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT);
-        // SAFETY: the frame has finished, and wrote the queries that are asked for.
-        let fetch = |pool: vk::QueryPool, first: u32, into: &mut [u64]| unsafe {
-            gpu.raw.get_query_pool_results(pool, first, into, flags)
-        };
         let stamp = |query: u32| {
             let mut tick = [0];
-            fetch(*self.stamps, query, &mut tick).map(|()| tick[0])
+            // SAFETY: the frame has finished, and wrote the queries that are asked for.
+            unsafe { gpu.raw.get_query_pool_results(*self.stamps, query, &mut tick, flags) }.map(|()| tick[0])
         };
-        let (Recorded { command_buffers, steps }, mut fragments) = (frame.recorded, [0; MOST_JOBS]);
-        self.fragments.iter().try_for_each(|pool| fetch(**pool, 0, &mut fragments[..command_buffers]))?;
-
-        let (valid, period) = (u64::MAX >> (64 - gpu.about.timestamp_bits), gpu.about.limits.timestamp_period);
-        let span = |from: u64, to: u64| {
-            Duration::from_nanos(((to.wrapping_sub(from) & valid) as f64 * f64::from(period)) as u64)
-        };
+        let span = |from: u64, to: u64| ticks_between(gpu, from, to);
         let start = stamp(Self::START)?;
-        let (mut passes, mut end) = ([0.0; PASSES.len()], start);
-        for pass in (0..PASSES.len()).filter(|&pass| steps[pass] > 0) {
+        let (mut passes, mut end) = ([0.0; TIMED], start);
+        for pass in (0..TIMED)
+            .filter(|&pass| frame.recorded.steps.get(pass).map_or(frame.recorded.is_painted, |&steps| steps > 0))
+        {
             let before = std::mem::replace(&mut end, stamp(pass as u32)?);
             passes[pass] = span(before, end).as_secs_f64() * 1e3;
         }
         let latest = Instant::now().checked_sub(span(start, end)).unwrap_or(frame.at);
-        Ok(GpuTimes {
-            passes,
-            start: Some(clock.start_of(start, |known| span(known, start), frame.at, latest)),
-            overdraw: self.fragments.as_ref().map(|_| fragments.iter().sum::<u64>() as f64 / frame.pixels),
-        })
+        Ok(GpuTimes { passes, start: Some(clock.start_of(start, |known| span(known, start), frame.at, latest)) })
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use ash::{khr, vk};
 
-use self::plan::Plan;
+pub(crate) use self::plan::Plan;
 pub use self::plan::PresentMode;
 use crate::device::{Gpu, Owned, create};
 use crate::error::{RenderError, Result};

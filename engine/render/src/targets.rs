@@ -4,13 +4,15 @@ use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::vk::{self, ImageUsageFlags as Usage};
+use storm_visibility::LAYERS;
 
 use crate::device::Gpu;
 use crate::error::{RenderError, Result};
 use crate::memory::{Image, ImageShape};
 
-/// Not sRGB: the game's colour arithmetic is done on stored values.
-pub(crate) const COLOUR_FORMAT: vk::Format = vk::Format::R8G8B8A8_UNORM;
+/// Not sRGB: the game's colour arithmetic is done on stored values. A renderer takes the one that its window has, to
+/// draw straight into that, or else the first.
+pub(crate) const COLOUR_FORMATS: [vk::Format; 2] = [vk::Format::R8G8B8A8_UNORM, vk::Format::B8G8R8A8_UNORM];
 pub(crate) const DEPTH_FORMAT: vk::Format = vk::Format::D32_SFLOAT_S8_UINT;
 pub(crate) const ENTRY_FORMAT: vk::Format = vk::Format::R32_UINT;
 pub(crate) const PROBE_FORMAT: vk::Format = vk::Format::R32G32B32A32_UINT;
@@ -19,19 +21,45 @@ const ENTRY_USAGE: Usage = Usage::from_raw(Usage::COLOR_ATTACHMENT.as_raw() | Us
 /// What all of a frame's images allow. The device's limits hold for every format, so they can be lower than this.
 pub(crate) fn sample_counts(instance: &ash::Instance, physical: vk::PhysicalDevice) -> vk::SampleCountFlags {
     let images = [
-        (COLOUR_FORMAT, Usage::COLOR_ATTACHMENT),
+        (COLOUR_FORMATS[0], Usage::COLOR_ATTACHMENT),
+        (COLOUR_FORMATS[1], Usage::COLOR_ATTACHMENT),
         (DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT),
         (ENTRY_FORMAT, ENTRY_USAGE),
     ];
     let (kind, tiling, flags) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL, vk::ImageCreateFlags::empty());
-    let [colour, depth, entry] = images.map(|(format, usage)| {
+    let counts = images.map(|(format, usage)| {
         // SAFETY: a plain query of a device of this instance.
         let found = unsafe {
             instance.get_physical_device_image_format_properties(physical, format, kind, tiling, usage, flags)
         };
         found.unwrap_or_default().sample_counts
     });
-    colour & depth & entry
+    counts.into_iter().fold(counts[0], |all, one| all & one)
+}
+
+/// What a renderer's images and pipelines must agree on.
+#[derive(Clone, Copy)]
+pub(crate) struct TargetRecipe {
+    pub(crate) format: vk::Format,
+    pub(crate) samples: vk::SampleCountFlags,
+    pub(crate) is_probed: bool,
+}
+
+/// How many stencil layers there is memory for. Their entry images may take a quarter of it.
+#[derive(Clone, Copy, Debug)]
+pub struct MostLayers {
+    pub(crate) samples: u32,
+    pub(crate) memory_bytes: u64,
+}
+
+impl MostLayers {
+    /// In a picture of that size.
+    pub fn of(self, [width, height]: [u32; 2]) -> usize {
+        // From a room, across the street, through a house and out again.
+        const FEWEST: usize = 4;
+        let each = (4 * u64::from(width) * u64::from(height) * u64::from(self.samples)).max(1);
+        (1 + (self.memory_bytes / 4 / each) as usize).clamp(FEWEST, LAYERS)
+    }
 }
 
 pub(crate) struct Targets {
@@ -44,16 +72,12 @@ pub(crate) struct Targets {
     pub(crate) probe: Option<Image>,
     /// Image `n` is written by layer `n` and read by layer `n + 1`. Made when a frame first goes that deep.
     pub(crate) entries: Vec<Image>,
-    samples: vk::SampleCountFlags,
+    pub(crate) recipe: TargetRecipe,
 }
 
 impl Targets {
-    pub(crate) fn new(
-        gpu: &Arc<Gpu>,
-        [width, height]: [u32; 2],
-        samples: vk::SampleCountFlags,
-        probed: bool,
-    ) -> Result<Self> {
+    pub(crate) fn new(gpu: &Arc<Gpu>, [width, height]: [u32; 2], recipe: TargetRecipe) -> Result<Self> {
+        let TargetRecipe { format, samples, is_probed } = recipe;
         let limits = &gpu.about.limits;
         let largest =
             limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height);
@@ -67,34 +91,42 @@ impl Targets {
         let (single, readable) = (vk::SampleCountFlags::TYPE_1, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
         Ok(Self {
             extent,
-            picture: image(c"picture", COLOUR_FORMAT, readable | Usage::SAMPLED, single)?,
+            picture: image(c"picture", format, readable | Usage::SAMPLED, single)?,
             unresolved: (samples != single)
-                .then(|| image(c"samples", COLOUR_FORMAT, Usage::COLOR_ATTACHMENT, samples))
+                .then(|| image(c"samples", format, Usage::COLOR_ATTACHMENT, samples))
                 .transpose()?,
             depth: image(c"depth and layers", DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT, samples)?,
-            probe: probed.then(|| image(c"probe", PROBE_FORMAT, readable, single)).transpose()?,
+            probe: is_probed.then(|| image(c"probe", PROBE_FORMAT, readable, single)).transpose()?,
             entries: Vec::new(),
-            samples,
+            recipe,
         })
     }
 
-    /// Makes entry images for `layers` layers, and says whether any were missing.
+    /// Makes entry images for all but the last of `layers` layers, and says whether any were missing.
     pub(crate) fn deepen(&mut self, gpu: &Arc<Gpu>, layers: usize) -> Result<bool> {
         let shape = ImageShape {
             extent: self.extent,
             format: ENTRY_FORMAT,
             usage: ENTRY_USAGE,
-            samples: self.samples,
+            samples: self.recipe.samples,
             array: None,
         };
         let before = self.entries.len();
-        while self.entries.len() < layers {
+        while self.entries.len() + 1 < layers {
             self.entries.push(Image::new(gpu, c"entries", shape)?);
         }
-        Ok(before < layers)
+        Ok(before < self.entries.len())
     }
+}
 
-    pub(crate) fn colour(&self) -> &Image {
-        self.unresolved.as_ref().unwrap_or(&self.picture)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_pictures_on_small_cards_get_fewer_layers() {
+        let layers = |size, samples, gigabytes: u64| MostLayers { samples, memory_bytes: gigabytes << 30 }.of(size);
+        assert_eq!([layers([2560, 1440], 1, 2), layers([2560, 1440], 4, 2), layers([3840, 2160], 8, 2)], [16, 10, 4]);
+        assert_eq!(layers([3840, 2160], 4, 8), 16);
     }
 }

@@ -18,8 +18,8 @@ static ALLOCATOR: heap::Counting = heap::Counting;
 fn the_window_is_only_drawn_to_and_every_target_has_its_own_memory() {
     let mut desk = Desk::new();
     desk.expect([([0, 0], BACKGROUND), ([63, 47], BACKGROUND)]);
-    // Colour and depth of one pixel at the start; then those and the entries at the window's size.
-    assert_eq!((seen().swapchain_usage, seen().dedicated_allocations), (vk::ImageUsageFlags::COLOR_ATTACHMENT, 5));
+    // Colour and depth, of one pixel at the start and then at the window's size.
+    assert_eq!((seen().swapchain_usage, seen().dedicated_allocations), (vk::ImageUsageFlags::COLOR_ATTACHMENT, 4));
     desk.close();
 }
 

@@ -37,11 +37,11 @@ impl Uniforms {
             Row(camera.eye.point, u32::from(landblock.x) | u32::from(landblock.y) << 16),
             Row(air.sun, doorway_bias_pixels(subpixel_bits).to_bits()),
             Row(air.sun_colour, air.fog_per_height.to_bits()),
-            Row(air.ambient, 0),
+            Row(air.ambient, lists.near.to_bits()),
             Row(air.ground_ambient, 0),
             Row(air.fog_colour, 0),
         ];
-        let details = lists.details.map(|Detail { layer, scale: [u, v] }| Row(Vec3::new(u, v, 0.0), layer));
+        let details = lists.details.map(|Detail { layer, scale: [u, v], .. }| Row(Vec3::new(u, v, 0.0), layer));
         Self { rows, details, moving_lights }
     }
 }

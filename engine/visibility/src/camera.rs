@@ -3,8 +3,11 @@
 use storm_geometry::Position;
 use ultraviolet::Vec3;
 
-/// The near plane's distance. With reversed float depth it can be this close at no cost in precision.
+/// The near plane's distance where something is close to the eye. Reversed float depth loses no precision by it.
 pub const NEAR: f32 = 0.0001;
+/// Its distance elsewhere, about 5 cm. Some devices keep coarse depths linear from 0 to 1, and with [`NEAR`] could
+/// tell nothing apart beyond 2 m. A power of two times that changes only the exponents of depths, and so no pixel.
+pub const USUAL_NEAR: f32 = 512.0 * NEAR;
 
 /// Whole pixels, from the top left; `right` and `bottom` are just outside.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,6 +21,7 @@ pub struct Rect {
 
 impl Rect {
     /// The pixels in both, if there are any.
+    #[inline]
     pub fn intersection(self, other: Self) -> Option<Self> {
         let both = Self {
             left: self.left.max(other.left),
@@ -26,6 +30,14 @@ impl Rect {
             bottom: self.bottom.min(other.bottom),
         };
         (both.left < both.right && both.top < both.bottom).then_some(both)
+    }
+
+    /// Its pixels that are not in `hole`, which lies within it.
+    pub(crate) fn without(self, hole: Self) -> impl Iterator<Item = Self> {
+        let beside = Self { top: hole.top, bottom: hole.bottom, ..self };
+        let above = [Self { bottom: hole.top, ..self }, Self { top: hole.bottom, ..self }];
+        let all = above.into_iter().chain([Self { right: hole.left, ..beside }, Self { left: hole.right, ..beside }]);
+        all.filter_map(move |part| part.intersection(self))
     }
 
     /// The least rectangle round both.
@@ -76,6 +88,11 @@ impl Camera {
     pub fn clip_axes(&self) -> [Vec3; 3] {
         let [across, down] = self.size.map(|pixels| 2.0 * self.focal_pixels() / pixels as f32);
         [self.right * across, self.up * -down, self.forward]
+    }
+
+    /// How far the corners of a near plane at `near` are from the eye.
+    pub(crate) fn reach_of(&self, near: f32) -> f32 {
+        near / self.ray(0.0, 0.0).dot(self.forward)
     }
 
     /// The whole picture.

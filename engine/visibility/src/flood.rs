@@ -7,8 +7,8 @@ mod entrances;
 
 use std::collections::VecDeque;
 
-use storm_geometry::{CellId, Plane};
-use storm_world::{Block, Leads, World, Zone};
+use storm_geometry::{Bounds, CellId, Plane};
+use storm_world::{Atmosphere, Block, Leads, World, Zone};
 use ultraviolet::Vec3;
 
 use self::entrances::Entrances;
@@ -25,8 +25,7 @@ const SLACK: f32 = 0.01;
 /// The lists start with room for a busy view.
 const ROOM: usize = 1024;
 
-// The flags of `shaders/doorway.wgsl`.
-const IS_DEAD_END: u32 = 0x100;
+/// As in `shaders/doorway.wgsl`.
 const IS_GLAZED: u32 = 0x200;
 
 /// A room in one layer.
@@ -87,7 +86,7 @@ pub struct Flood {
     entrances: Entrances,
     projector: Projector,
     screen: Rect,
-    narrows: bool,
+    culling: Culling,
     steps: u32,
 }
 
@@ -99,12 +98,18 @@ pub(crate) fn block_and_eye<'a>(world: &'a World, camera: &Camera, slot: usize) 
 
 impl Flood {
     /// Starts `lists` anew with the views that `camera` has, and their doorways.
-    pub fn run(&mut self, world: &World, camera: &Camera, culling: Culling, lists: &mut DrawLists) {
+    pub fn run(&mut self, world: &World, camera: &Camera, air: Atmosphere, culling: Culling, lists: &mut DrawLists) {
         self.restart(world, camera, culling);
         lists.restart(camera);
+        (lists.atmosphere, lists.culling) = (air, culling);
         let everything = Patch { rect: self.screen, near: 0.0, far: 0.0 };
         if !camera.eye.cell.is_indoor() {
-            self.next_windows.push(Window { patch: everything, plane: Plane::default() });
+            self.next_windows.push(Window {
+                patch: everything,
+                plane: Plane::default(),
+                bounds: Bounds::EMPTY,
+                is_above_ground: false,
+            });
         } else if let Some((slot, block, room)) = find_room(world, camera.eye.cell) {
             self.enter(slot, block, room, 0, everything);
         } else {
@@ -162,7 +167,7 @@ impl Flood {
         self.windows.reserve(self.next_windows.capacity());
         self.entrances.forget();
         self.projector.aim(camera);
-        (self.screen, self.narrows, self.steps) = (camera.screen(), culling.portals, 0);
+        (self.screen, self.culling, self.steps) = (camera.screen(), culling, 0);
     }
 
     /// Lets a room be seen through `patch`, and queues it if that is more than it had.
@@ -171,7 +176,7 @@ impl Flood {
         if mark.frame != self.frame {
             *mark = Mark { frame: self.frame, ..Default::default() };
         }
-        let (rect, near) = if self.narrows { (patch.rect, patch.near) } else { (self.screen, 0.0) };
+        let (rect, near) = if self.culling.portals { (patch.rect, patch.near) } else { (self.screen, 0.0) };
         if mark.layers >> layer & 1 == 0 {
             mark.layers |= 1 << layer;
             mark.latest[layer % 2] = self.reached.len() as u32;
@@ -241,11 +246,12 @@ impl Flood {
                 instance: block.room_instance(),
                 is_glazed: link.is_glazed,
             };
-            match doorway.list(link.leads, block, view) {
+            match doorway.list(link.leads, block, view, self.culling) {
                 Leads::Room(next) => self.enter(from.slot as usize, block, next, view.layer + 1, patch),
                 Leads::Outdoors => {
                     let plane = Plane { normal: portal.polygon.normal, d: portal.polygon.distance(eye) };
-                    self.next_windows.push(Window { patch, plane });
+                    let bounds = Bounds::around(portal.polygon.corners.iter().map(|&corner| corner - eye));
+                    self.next_windows.push(Window { patch, plane, bounds, is_above_ground: link.is_above_ground });
                 }
                 Leads::Nowhere => {}
             }
@@ -255,21 +261,30 @@ impl Flood {
     /// The outdoors is visited once in a layer, with all its windows.
     fn look_in(&mut self, world: &World, camera: &Camera, layer: usize, lists: &mut DrawLists) {
         let Some(all) = self.windows.iter().map(|window| window.patch).reduce(Patch::union) else { return };
+        let fog = self.culling.fog.then_some(lists.atmosphere);
         let view = lists.view(layer, Zone::OUTDOORS, all.rect);
         view.entry_depths = (all.near - SLACK, all.far);
         view.windows.extend_from_slice(&self.windows);
         self.steps += 1;
+        if self.culling.skyline {
+            view.skyline.draw(world, camera, all.rect, (layer > 0).then_some(&self.windows));
+        }
         let mut entrances = std::mem::take(&mut self.entrances);
-        entrances.find(world, camera, &mut self.projector);
+        entrances.find(world, camera, fog.as_ref(), &mut self.projector);
         for entrance in entrances.all() {
             let Some(patch) = entrances.seen_through(entrance, &self.windows) else { continue };
+            if entrances.is_hidden(entrance, &view.skyline) {
+                continue;
+            }
             let Some((block, building, opening)) = entrance.resolve(world) else { continue };
             let doorway = Doorway {
                 corners: &opening.polygon.corners,
                 instance: block.first_instance + building.part,
                 is_glazed: opening.is_glazed,
             };
-            if let Leads::Room(room) = doorway.list(building.portals[usize::from(opening.portal)].0, block, view) {
+            if let Leads::Room(room) =
+                doorway.list(building.portals[usize::from(opening.portal)].0, block, view, self.culling)
+            {
                 self.enter(entrance.slot, block, room, layer + 1, patch);
             }
         }
@@ -304,12 +319,6 @@ impl Flood {
     pub(crate) fn pixel_axes(&self) -> [Vec3; 3] {
         self.projector.axes
     }
-
-    pub(crate) fn has_reached(&self, slot: usize, room: u32, layer: usize) -> bool {
-        self.marks[slot]
-            .get(room as usize)
-            .is_some_and(|mark| mark.frame == self.frame && mark.layers >> layer & 1 == 1)
-    }
 }
 
 fn find_room(world: &World, id: CellId) -> Option<(usize, &Block, u32)> {
@@ -320,11 +329,11 @@ fn find_room(world: &World, id: CellId) -> Option<(usize, &Block, u32)> {
 
 impl Doorway<'_> {
     /// Adds its triangles to `view`, and says where it really leads: out of the last layer, nowhere.
-    fn list(&self, leads: Leads, block: &Block, view: &mut View) -> Leads {
-        let leads = if view.layer + 1 == LAYERS { Leads::Nowhere } else { leads };
+    fn list(&self, leads: Leads, block: &Block, view: &mut View, culling: Culling) -> Leads {
+        let leads = if view.layer + 1 >= culling.layers.min(LAYERS) { Leads::Nowhere } else { leads };
         view.has_glazed_doorways |= self.is_glazed && leads != Leads::Nowhere;
         let (list, behind) = match leads {
-            Leads::Nowhere => (&mut view.dead_ends, IS_DEAD_END),
+            Leads::Nowhere => (&mut view.dead_ends, 0),
             Leads::Outdoors => (&mut view.doorways, Zone::OUTDOORS.0.into()),
             Leads::Room(room) => (&mut view.doorways, block.interior.cells[room as usize].zone.0.into()),
         };

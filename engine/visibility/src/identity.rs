@@ -32,7 +32,7 @@ impl<'a> Identities<'a> {
     pub fn new(world: &'a World, live: &'a Live) -> Self {
         let blocks = || world.slots().iter().filter_map(Option::as_deref);
         let cells = blocks().flat_map(|block| &block.interior.cells);
-        let vertices = cells.filter_map(|cell| Some((cell.mesh.as_ref()?.vertices.range().next()?, cell.room.id)));
+        let vertices = cells.filter_map(|cell| Some((cell.mesh.as_ref()?.vertices().range().next()?, cell.room.id)));
         Self {
             live,
             by_instance: blocks().map(|block| (block.first_instance, block)).collect(),
@@ -67,7 +67,7 @@ impl<'a> Identities<'a> {
             .levels
             .iter()
             .filter_map(|level| level.mesh.as_deref())
-            .find(|mesh| mesh.vertices.range().contains(&vertex))?;
+            .find(|mesh| mesh.vertices().range().contains(&vertex))?;
         Some(Identity { object, part, model: mesh.model })
     }
 }

@@ -3,19 +3,25 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use storm_assets::{Batch, Detail, Instance, Mesh, PointLight, Run, TextureClass};
+use storm_assets::{Cover, Detail, Instance, Mesh, PointLight, Run};
 use storm_world::{Atmosphere, Zone};
 use ultraviolet::Vec3;
 
 use crate::flood::Window;
+use crate::gathering::Gathering;
+use crate::joining::Joiner;
 use crate::partition::Outdoors;
-use crate::sorting::Unsorted;
-use crate::{Camera, Frustum, Rect};
+use crate::skyline::Skyline;
+use crate::sorting::Blended;
+use crate::{Camera, Culling, Frustum, NEAR, Rect};
 
 /// The viewer's light and the seven nearest others.
 pub const MOST_MOVING_LIGHTS: usize = 8;
 /// Instance numbers from here on are places in [`DrawLists::live`].
 pub const FIRST_LIVE_INSTANCE: u32 = 1 << 24;
+/// Those from here on are places in [`DrawLists::listed`], which hold the true numbers.
+#[doc(hidden)]
+pub const FIRST_LISTED_INSTANCE: u32 = 1 << 25;
 /// More than any doorway is biased by.
 const CLEAR_OF_ENTRY_METRES: f32 = 1.0;
 /// A town seldom has more.
@@ -47,6 +53,32 @@ impl Draw {
     }
 }
 
+/// Draws that share a pipeline and a page.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Command {
+    /// Chooses the pipeline.
+    pub cover: Cover,
+    /// The number of the page.
+    pub page: u8,
+    /// Whether they must be tested against the entry image.
+    pub tests_entry: bool,
+    /// Which of [`DrawLists::draws`].
+    pub draws: Range<u32>,
+}
+
+/// One layer of the sky, or two.
+#[derive(Clone, Copy, Debug)]
+pub struct SkyDraw {
+    /// The number of its page.
+    pub page: u8,
+    /// For a [`Veiled`](storm_assets::Veiled) mesh, that of the upper layer, whose instance follows the lower's.
+    pub upper_page: Option<u8>,
+    /// It is kept to these pixels.
+    pub rect: Rect,
+    /// Its triangles.
+    pub draw: Draw,
+}
+
 /// A corner of a doorway's triangle.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -68,12 +100,8 @@ pub struct View {
     pub zone: Zone,
     /// Round those pixels.
     pub rect: Rect,
-    /// By [`Batch`]: first the draws that must be tested against the entry image, then those that need not be.
-    pub batches: [[Vec<Draw>; Batch::COUNT]; 2],
-    /// First the clip maps and then the rest, each far to near.
-    pub blended: Vec<Draw>,
-    /// How many of those are clip maps, which write depth.
-    pub blended_clip_maps: usize,
+    /// The solid ones, and then the blended.
+    pub commands: Vec<Command>,
     /// Doorways to the next layer.
     pub doorways: Vec<DoorwayCorner>,
     /// Whether any of those is also drawn, as glass or a lattice.
@@ -87,7 +115,10 @@ pub struct View {
     /// Which of the flood's cells are this layer's.
     pub(crate) cells: Range<usize>,
     pub(crate) is_alone_in_layer: bool,
-    pub(crate) unsorted: Unsorted,
+    pub(crate) solid: Gathering,
+    pub(crate) blended: Blended,
+    /// For the outdoors, what hills and houses hide.
+    pub(crate) skyline: Skyline,
     /// Scratch for the partition.
     pub(crate) parts: Vec<(u32, u32)>,
 }
@@ -96,9 +127,11 @@ impl View {
     /// With room for so many draws in each list, so that they seldom grow in play.
     fn roomy(room: usize) -> Self {
         let mut view = Self::default();
-        view.batches.iter_mut().flatten().chain([&mut view.blended]).for_each(|draws| draws.reserve(room));
+        view.commands.reserve(room);
+        view.solid.reserve(4 * room);
+        view.skyline.reserve();
         [&mut view.doorways, &mut view.dead_ends].into_iter().for_each(|corners| corners.reserve(room));
-        view.unsorted.reserve(room);
+        view.blended.reserve(room);
         view.parts.reserve(room);
         view.windows.reserve(room / 8);
         view
@@ -109,9 +142,14 @@ impl View {
         self.zone == Zone::OUTDOORS
     }
 
-    /// Every draw but the sky's and the doorways'.
-    pub fn draws(&self) -> impl Iterator<Item = &Draw> {
-        self.batches.iter().flatten().flatten().chain(&self.blended)
+    /// Every run that it shows but the sky's, with the instances, before they are joined. The blended come last.
+    pub fn contents(&self) -> impl Iterator<Item = (Run, Range<u32>)> {
+        self.solid.contents().chain(self.blended.gathering.contents())
+    }
+
+    /// Its solid commands, and its blended ones.
+    pub fn solid_and_blended(&self) -> (&[Command], &[Command]) {
+        self.commands.split_at(self.commands.partition_point(|command| !command.cover.is_blended()))
     }
 
     /// Round all that it may show.
@@ -134,8 +172,7 @@ impl View {
 
     #[inline]
     pub(crate) fn add_solid(&mut self, mesh: &Mesh, instances: Range<u32>) {
-        let batches = &mut self.batches[0];
-        mesh.solid.iter().for_each(|run| batches[usize::from(run.batch)].push(Draw::new(run, instances.clone())));
+        mesh.solid.iter().for_each(|run| self.solid.add(run, instances.clone(), false));
     }
 }
 
@@ -144,6 +181,10 @@ impl View {
 pub struct DrawLists {
     /// Where it is seen from.
     pub camera: Camera,
+    /// What the flood was told to leave out.
+    pub(crate) culling: Culling,
+    /// The distance of its near plane.
+    pub near: f32,
     /// Its light and fog.
     pub atmosphere: Atmosphere,
     /// In the coordinates of the eye's landblock.
@@ -151,15 +192,18 @@ pub struct DrawLists {
     /// The instances of whatever moves.
     pub live: Vec<Instance>,
     /// Drawn in order behind every outdoor view.
-    pub sky: Vec<(TextureClass, Draw)>,
-    /// The array with the terrain's textures.
-    pub ground_class: TextureClass,
+    pub sky: Vec<SkyDraw>,
+    /// Those of all the views' commands.
+    pub draws: Vec<Draw>,
+    /// The numbers of instances that are drawn together but do not lie together.
+    pub listed: Vec<u32>,
     /// The detail texture of shells, and that of rooms.
     pub details: [Detail; 2],
     /// By layer. Those past `view_count` are kept for their capacity.
     views: Vec<View>,
     view_count: usize,
     pub(crate) outdoors: Outdoors,
+    joiner: Joiner,
 }
 
 impl DrawLists {
@@ -184,21 +228,43 @@ impl DrawLists {
         self.layer(layer).iter().map(|view| view.rect).reduce(Rect::union).unwrap_or_default()
     }
 
-    /// How many instances are drawn, counting one for each of its batches, and how many triangles.
+    /// The draws of the sky in `view`, each with its pixels there.
+    pub fn sky_of(&self, view: &View) -> impl Iterator<Item = (&SkyDraw, Rect)> + Clone {
+        let sky = if view.is_outdoors() { &self.sky[..] } else { &[] };
+        sky.iter().filter_map(|sky| Some((sky, sky.rect.intersection(view.rect)?)))
+    }
+
+    /// The draws of `command`.
+    pub fn draws_of(&self, command: &Command) -> &[Draw] {
+        &self.draws[command.draws.start as usize..command.draws.end as usize]
+    }
+
+    /// How many instances are drawn, counting one for each of its runs, and how many triangles.
     pub fn totals(&self) -> (u64, u64) {
-        let skies =
-            self.views().iter().filter(|view| view.is_outdoors()).flat_map(|_| self.sky.iter().map(|(_, draw)| draw));
-        self.views().iter().flat_map(View::draws).chain(skies).fold((0, 0), |(instances, triangles), draw| {
-            let count = u64::from(draw.instance_count);
-            (instances + count, triangles + count * u64::from(draw.index_count / 3))
-        })
+        let skies = self.views().iter().flat_map(|view| self.sky_of(view)).map(|(sky, _)| &sky.draw);
+        let triangles = |draw: &Draw| u64::from(draw.instance_count) * u64::from(draw.index_count / 3);
+        let instances: usize = self.views().iter().flat_map(View::contents).map(|(_, instances)| instances.len()).sum();
+        ((instances + skies.clone().count()) as u64, self.draws.iter().chain(skies).map(triangles).sum())
+    }
+
+    /// How many indirect records the device is given.
+    pub fn draw_count(&self) -> u64 {
+        (self.draws.len() + self.views().iter().flat_map(|view| self.sky_of(view)).count()) as u64
+    }
+
+    /// Of draws, instances and their numbers, which are written for the device in every frame.
+    pub fn written_bytes(&self) -> u64 {
+        self.draw_count() * size_of::<Draw>() as u64
+            + (size_of_val(&self.live[..]) + size_of_val(&self.listed[..])) as u64
     }
 
     /// A debug view: shows what was kept for one camera as another sees it.
     pub fn see_from(&mut self, camera: &Camera) {
+        let before = self.camera.screen();
         let shift = self.camera.eye.cell.landblock().offset_from(camera.eye.cell.landblock());
         self.moving_lights.iter_mut().for_each(|light| light.position += shift);
-        self.camera = *camera;
+        (self.camera, self.near) = (*camera, NEAR);
+        self.sky.iter_mut().filter(|sky| sky.rect == before).for_each(|sky| sky.rect = camera.screen());
         self.views_mut().iter_mut().for_each(|view| view.rect = camera.screen());
     }
 
@@ -207,8 +273,12 @@ impl DrawLists {
         &mut self.views[..self.view_count]
     }
 
+    pub(crate) fn for_joining(&mut self) -> (&mut [View], &mut Vec<Draw>, &mut Vec<u32>, &mut Joiner) {
+        (&mut self.views[..self.view_count], &mut self.draws, &mut self.listed, &mut self.joiner)
+    }
+
     pub(crate) fn restart(&mut self, camera: &Camera) {
-        (self.camera, self.view_count) = (*camera, 0);
+        (self.camera, self.near, self.view_count) = (*camera, NEAR, 0);
     }
 
     /// The view of `zone` in `layer`, which is the last layer so far, grown to hold `rect`.
@@ -227,11 +297,12 @@ impl DrawLists {
         self.view_count += 1;
         let view = &mut self.views[self.view_count - 1];
         (view.layer, view.zone, view.rect, view.has_glazed_doorways) = (layer, zone, rect, false);
-        view.batches.iter_mut().flatten().for_each(Vec::clear);
+        view.solid.clear();
+        view.skyline.clear();
         view.doorways.clear();
         view.dead_ends.clear();
         view.windows.clear();
-        view.unsorted.clear();
+        view.blended.clear();
         view
     }
 }

@@ -1,8 +1,9 @@
 //! What is written anew each frame: live entities, the sky and moving lights.
 
+mod lights;
 mod listing;
 mod placing;
-mod surroundings;
+mod sky;
 
 use std::iter;
 use std::ops::Range;
@@ -13,11 +14,13 @@ use storm_cache::prefetch;
 use storm_geometry::Position;
 use storm_jobs::Pool;
 use storm_world::{Entity, Live, SkyTime, World};
+use ultraviolet::Vec3;
 
+use self::lights::add_lights;
 use self::placing::{Placed, place};
-use self::surroundings::{add_lights, add_sky};
+use self::sky::add_sky;
 use crate::kernels::mark_visible;
-use crate::{DrawLists, Flood, View};
+use crate::{DrawLists, Flood, USUAL_NEAR, Vectors};
 
 /// About 10 µs of work.
 const PARTS_PER_JOB: u32 = 1024;
@@ -27,61 +30,78 @@ const PARTS_WORTH_SHARING: usize = 8192;
 /// Finds the live entities in view and, once they have been posed, draws them.
 #[derive(Default)]
 pub struct LiveDraws {
-    seen: Vec<bool>,
+    /// The indices of the entities in any view, rising.
+    seen: Vec<u32>,
+    /// For each of those, its place there.
+    ranks: Vec<u32>,
     in_frustum: Vec<bool>,
     in_window: Vec<bool>,
     /// Each view with each entity in it.
     pairs: Vec<(u32, u32)>,
     /// One for each of the lists' first live instances.
     placed: Vec<Placed>,
-    /// Where each entity's parts start there, and then where the last one's end.
+    /// Where each seen entity's parts start there, and then where the last one's end.
     starts: Vec<u32>,
-}
-
-fn is_in_rooms_of(view: &View, entity: &Entity, world: &World, flood: &Flood) -> bool {
-    entity.rooms().iter().any(|&(landblock, room)| {
-        world.slot(landblock).is_some_and(|slot| flood.has_reached(slot, room, view.layer))
-            && world.block(landblock).is_some_and(|block| block.interior.cells[room as usize].zone == view.zone)
-    })
 }
 
 impl LiveDraws {
     /// After the flood: which entities are in which views.
     pub fn find(&mut self, world: &World, live: &Live, flood: &Flood, lists: &DrawLists) {
         let (entities, eye) = (live.entities(), lists.camera.eye.seen_from(world.centre()));
-        self.seen.clear();
-        self.seen.resize(entities.len(), false);
+        self.ranks.resize(entities.len(), 0);
         self.in_frustum.resize(entities.len(), false);
         self.in_window.resize(entities.len(), false);
         self.pairs.clear();
-        self.pairs.reserve(2 * entities.len());
+        self.pairs.reserve(4 * entities.len());
         for (index, view) in (0..).zip(lists.views()).filter(|_| !entities.is_empty()) {
             if !view.is_outdoors() {
-                let frustum = view.frustum(&lists.camera);
-                let is_in = |&&entity: &&u32| {
+                let (frustum, first) = (view.frustum(&lists.camera), self.pairs.len());
+                let meets = |&entity: &u32| {
                     let (centre, radius) = live.spheres().get(entity as usize);
                     frustum.meets(centre - eye, radius)
-                        && is_in_rooms_of(view, &entities[entity as usize], world, flood)
                 };
-                self.pairs.extend(live.in_rooms().iter().filter(is_in).map(|&entity| (index, entity)));
+                for reached in flood.rooms_of(view) {
+                    let Some(landblock) = world.landblock_of(reached.slot as usize) else { continue };
+                    self.pairs
+                        .extend(live.in_room(landblock, reached.room).filter(meets).map(|entity| (index, entity)));
+                }
+                self.pairs[first..].sort_unstable();
                 continue;
             }
-            mark_visible(live.spheres(), &view.frustum(&lists.camera), eye, &mut self.in_frustum);
+            mark_visible(
+                Vectors::widest(true),
+                live.spheres(),
+                &view.frustum(&lists.camera),
+                eye,
+                &mut self.in_frustum,
+            );
             if view.layer > 0 && self.in_frustum.contains(&true) {
                 self.in_frustum.fill(false);
                 for window in view.window_frusta(&lists.camera) {
-                    mark_visible(live.spheres(), &window, eye, &mut self.in_window);
+                    mark_visible(Vectors::widest(true), live.spheres(), &window, eye, &mut self.in_window);
                     self.in_frustum.iter_mut().zip(&self.in_window).for_each(|(any, this)| *any |= this);
                 }
             }
             let marks = (0..).zip(self.in_frustum.iter().zip(live.are_outdoors()));
-            self.pairs.extend(marks.filter(|(_, both)| both.0 & both.1).map(|(entity, _)| (index, entity)));
+            let shows = |&entity: &u32| {
+                let (centre, radius) = live.spheres().get(entity as usize);
+                !view.skyline.hides_cylinder(centre - eye + Vec3::unit_z() * radius, radius)
+            };
+            let in_frustum = marks.filter(|(_, both)| both.0 & both.1).map(|(entity, _)| entity);
+            self.pairs.extend(in_frustum.filter(shows).map(|entity| (index, entity)));
         }
-        self.pairs.iter().for_each(|&(_, entity)| self.seen[entity as usize] = true);
+        // One that touches several rooms has been found in each.
+        self.pairs.dedup();
+        self.seen.clear();
+        self.seen.reserve(self.pairs.capacity());
+        self.seen.extend(self.pairs.iter().map(|pair| pair.1));
+        self.seen.sort_unstable();
+        self.seen.dedup();
+        (0..).zip(&self.seen).for_each(|(rank, &entity)| self.ranks[entity as usize] = rank);
     }
 
-    /// For each live entity, whether [`Self::find`] found it in any view.
-    pub fn seen(&self) -> &[bool] {
+    /// The rising indices of the live entities that [`Self::find`] found in any view.
+    pub fn seen(&self) -> &[u32] {
         &self.seen
     }
 
@@ -95,16 +115,25 @@ impl LiveDraws {
         lists: &mut DrawLists,
         pool: &Pool,
     ) {
-        let entities = live.entities();
-        self.make_room(entities, lists);
+        let (entities, culling) = (live.entities(), lists.culling);
+        self.make_room(live, lists);
         self.place_parts(entities, lists, pool);
-        add_sky(world, time, lists);
+        add_sky(world, time, culling.sky, lists);
         add_lights(live, viewer, lists);
         let grain = if self.is_worth_sharing() { 1 } else { usize::MAX };
         pool.for_each("list view", lists.views_mut(), grain, |index, view| {
             let before = |index: usize| self.pairs.partition_point(|pair| (pair.0 as usize) < index);
             self.list_view(entities, &self.pairs[before(index)..before(index + 1)], view, pool);
         });
+        lists.join(culling);
+        let (eye, reach) = (lists.camera.eye, lists.camera.reach_of(USUAL_NEAR));
+        let is_near = |&entity: &u32| {
+            let (centre, radius) = live.spheres().get(entity as usize);
+            (centre - eye.seen_from(world.centre())).mag_sq() < (radius + reach).powi(2)
+        };
+        if culling.near_plane && !self.seen.iter().any(is_near) && world.is_clear_round(eye, reach) {
+            lists.near = USUAL_NEAR;
+        }
     }
 
     fn is_worth_sharing(&self) -> bool {
@@ -114,29 +143,33 @@ impl LiveDraws {
     /// The entity, and the index among its parts, that one of [`DrawLists::live`] shows.
     pub(crate) fn part_at<'a>(&self, index: u32, live: &'a Live) -> Option<(&'a Entity, u16)> {
         let which = self.starts.partition_point(|&start| start <= index).checked_sub(1)?;
-        let entity = live.entities().get(which).filter(|_| (index as usize) < self.placed.len())?;
+        let entity = live.entities().get(*self.seen.get(which)? as usize)?;
         Some((entity, *entity.drawn().get((index - self.starts[which]) as usize)?))
     }
 
     fn parts_of(&self, entity: usize) -> Range<usize> {
-        self.starts[entity] as usize..self.starts[entity + 1] as usize
+        let rank = self.ranks[entity] as usize;
+        self.starts[rank] as usize..self.starts[rank + 1] as usize
     }
 
     /// Any part may come into view and blend, so the lists grow when entities arrive and not as they move about.
-    fn make_room(&mut self, entities: &[Entity], lists: &mut DrawLists) {
-        let (mut in_view, mut all) = (0, 0);
+    fn make_room(&mut self, live: &Live, lists: &mut DrawLists) {
+        let (mut in_view, all) = (0, live.part_count());
         self.starts.clear();
+        self.starts.reserve(live.entities().len() + 1);
         self.starts.push(0);
-        self.starts.extend(entities.iter().zip(&self.seen).map(|(entity, &is_seen)| {
-            let count = entity.drawn().len();
-            (in_view, all) = (in_view + if is_seen { count } else { 0 }, all + count);
+        self.starts.extend(self.seen.iter().map(|&entity| {
+            in_view += live.entities()[entity as usize].drawn().len();
             in_view as u32
         }));
         self.placed.reserve(all.saturating_sub(self.placed.len()));
         self.placed.resize(in_view, Placed::default());
-        lists.live.reserve((all + lists.sky.capacity()).saturating_sub(lists.live.len()));
+        lists.live.reserve((all + 2 * lists.sky.capacity()).saturating_sub(lists.live.len()));
         lists.live.resize(in_view, Instance::zeroed());
-        lists.views_mut().iter_mut().for_each(|view| view.unsorted.reserve(all));
+        lists.views_mut().iter_mut().for_each(|view| {
+            view.solid.reserve(all);
+            view.blended.reserve(all)
+        });
     }
 
     fn place_parts(&mut self, entities: &[Entity], lists: &mut DrawLists, pool: &Pool) {
@@ -150,16 +183,17 @@ impl LiveDraws {
             Some((which, placed.split_off_mut(parts)?, instances.split_off_mut(parts)?)).filter(|_| parts.end > 0)
         });
         pool.share("place live parts", jobs, |(which, placed, instances)| {
-            let at = |entity: usize| (starts[entity] - starts[which.start]) as usize;
-            for entity in which.clone().filter(|&entity| at(entity) < at(entity + 1)) {
-                entities.get(entity + 3).inspect(|later| prefetch(*later));
-                if let Some(next) = entities.get(entity + 1).filter(|_| self.seen[entity + 1]) {
+            let at = |rank: usize| (starts[rank] - starts[which.start]) as usize;
+            let entity = |rank: usize| self.seen.get(rank).map(|&entity| &entities[entity as usize]);
+            for rank in which.clone().filter(|&rank| at(rank) < at(rank + 1)) {
+                entity(rank + 3).inspect(|later| prefetch(*later));
+                if let Some(next) = entity(rank + 1) {
                     prefetch(next.drawn());
                     prefetch(next.first_levels());
                     prefetch(&next.parts[..]);
                 }
-                let parts = at(entity)..at(entity + 1);
-                place(&entities[entity], eye, &mut placed[parts.clone()], &mut instances[parts]);
+                let parts = at(rank)..at(rank + 1);
+                place(&entities[self.seen[rank] as usize], eye, &mut placed[parts.clone()], &mut instances[parts]);
             }
         });
     }

@@ -11,7 +11,7 @@ use storm_world::{Block, World};
 use ultraviolet::Vec3;
 
 pub(crate) use self::outdoors::Outdoors;
-pub use self::plans::is_ground_coarse;
+pub use self::plans::{is_ground_coarse, is_lost_in_fog};
 use crate::flood::block_and_eye;
 use crate::{Camera, Culling, DrawLists, Flood, Frustum, View};
 
@@ -20,11 +20,11 @@ const ROOMS_WORTH_SHARING: usize = 512;
 
 /// Adds terrain, shells, scenery, rooms and their statics to the views that `flood` made.
 pub fn partition(world: &World, flood: &Flood, culling: Culling, lists: &mut DrawLists, pool: &Pool) {
-    (lists.ground_class, lists.details) = (world.ground().class, world.assets.details());
-    let (camera, mut outdoors) = (lists.camera, std::mem::take(&mut lists.outdoors));
+    lists.details = world.assets.details();
+    let (camera, air, mut outdoors) = (lists.camera, lists.atmosphere, std::mem::take(&mut lists.outdoors));
     outdoors.restart(&camera);
     for view in lists.views_mut().iter_mut().filter(|view| view.is_outdoors()) {
-        outdoors.fill(world, &camera, culling, view);
+        outdoors.fill(world, (&camera, &air), culling, view);
     }
     lists.outdoors = outdoors;
     let views_per_job = if flood.reached().len() < ROOMS_WORTH_SHARING { usize::MAX } else { 1 };
@@ -41,7 +41,7 @@ fn emit(block: &Block, eye: Vec3, (mesh, parts): (&Mesh, Range<u32>), view: &mut
     view.add_solid(mesh, first + parts.start..first + parts.end);
     for blended in &mesh.blended {
         for part in parts.clone() {
-            view.unsorted.add(&blended.run, first + part, (block.parts.ranging.get(part as usize).0 - eye).mag());
+            view.blended.add(&blended.run, first + part, (block.parts.ranging.get(part as usize).0 - eye).mag());
         }
     }
 }
@@ -69,7 +69,7 @@ fn fill_indoors(world: &World, camera: &Camera, flood: &Flood, culling: Culling,
         let (cell, instance) = (&block.interior.cells[reached.room as usize], block.room_instance());
         if let Some(mesh) = &cell.mesh {
             view.add_solid(mesh, instance..instance + 1);
-            mesh.blended.iter().for_each(|pane| view.unsorted.add(&pane.run, instance, (pane.centre - eye).mag()));
+            mesh.blended.iter().for_each(|pane| view.blended.add(&pane.run, instance, (pane.centre - eye).mag()));
         }
         if !cell.parts.is_empty() {
             let frustum = if culling.parts { reached.frustum_from(axes) } else { Frustum::ALL };

@@ -1,8 +1,8 @@
 //! Sorting blended draws by depth.
 
-use storm_assets::Run;
+use storm_assets::{Cover, Run};
 
-use crate::Draw;
+use crate::gathering::{Gathering, Piece};
 
 /// Fewer keys than this are sorted sooner by comparing them.
 const FEWEST_FOR_RADIX: usize = 512;
@@ -10,47 +10,44 @@ const DIGIT_BITS: usize = 11;
 /// Set in the key of all but clip maps, which so come first, as in the original. A distance has no sign bit.
 const WRITES_NO_DEPTH: u64 = 1 << 63;
 
-/// A view's blended draws as they come.
+/// A view's blended instances.
 #[derive(Default)]
-pub(crate) struct Unsorted {
-    draws: Vec<Draw>,
-    /// Distance in the high half and a place in `draws` in the low, so that ties keep their order.
+pub(crate) struct Blended {
+    /// Once sorted: the clip maps and then the rest, each far to near.
+    pub(crate) gathering: Gathering,
+    /// Distance in the high half and a place among the pieces in the low, so that ties keep their order.
     keys: Vec<u64>,
     spare_keys: Vec<u64>,
+    spare_pieces: Vec<Piece>,
 }
 
-impl Unsorted {
+impl Blended {
     pub(crate) fn clear(&mut self) {
-        self.draws.clear();
+        self.gathering.clear();
         self.keys.clear();
     }
 
     /// Makes room for `count` more.
     pub(crate) fn reserve(&mut self, count: usize) {
-        self.draws.reserve(count);
+        self.gathering.reserve(count);
         self.keys.reserve(count);
         self.spare_keys.reserve_exact(self.keys.capacity().saturating_sub(self.spare_keys.len()));
+        self.spare_pieces.clear();
+        self.spare_pieces.reserve_exact(self.gathering.pieces.capacity());
     }
 
     #[inline]
     pub(crate) fn add(&mut self, run: &Run, instance: u32, distance: f32) {
-        self.add_draw(Draw::new(run, instance..instance + 1), run.is_blended_clip_map, distance);
+        let key = u64::from(!distance.abs().to_bits()) << 32 | self.keys.len() as u64;
+        self.keys.push(if run.cover() == Cover::BlendedCutOut { key & !WRITES_NO_DEPTH } else { key });
+        self.gathering.add(run, instance..instance + 1, false);
     }
 
-    #[inline]
-    pub(crate) fn add_draw(&mut self, draw: Draw, is_clip_map: bool, distance: f32) {
-        let key = u64::from(!distance.abs().to_bits()) << 32 | self.draws.len() as u64;
-        self.keys.push(if is_clip_map { key & !WRITES_NO_DEPTH } else { key });
-        self.draws.push(draw);
-    }
-
-    /// The clip maps and then the rest, each far to near. Gives the number of clip maps.
-    pub(crate) fn sort_into(&mut self, sorted: &mut Vec<Draw>) -> usize {
+    pub(crate) fn sort(&mut self) {
         sort_by_high_half(&mut self.keys, &mut self.spare_keys);
-        sorted.clear();
-        sorted.reserve(self.draws.capacity());
-        sorted.extend(self.keys.iter().map(|&key| self.draws[key as u32 as usize]));
-        self.keys.partition_point(|key| key & WRITES_NO_DEPTH == 0)
+        self.reserve(0);
+        self.spare_pieces.extend(self.keys.drain(..).map(|key| self.gathering.pieces[key as u32 as usize]));
+        std::mem::swap(&mut self.gathering.pieces, &mut self.spare_pieces);
     }
 }
 

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use storm_assets::{Shape, Span, Transform};
+use storm_assets::{Shape, Span};
 use storm_geometry::{Bounds, CellId, Landblock, ObjectId, Placement, Terrain};
 
-use crate::{Interior, Leads, Parts};
+use crate::{Interior, Leads, Parts, Wall};
 
 /// A landblock's terrain.
 pub struct BlockGround {
@@ -35,10 +35,11 @@ pub struct Group {
 pub struct Building {
     /// Its index among the parts.
     pub part: u32,
-    /// The same as its instance's.
-    pub transform: Transform,
+
     /// For each building portal: where it leads, and whether the outdoors is in front of its polygon.
     pub portals: Vec<(Leads, bool)>,
+    /// For each of its detail levels.
+    pub walls: Vec<Vec<Wall>>,
 }
 
 /// A static whose Setup has a default script or animation.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use storm_assets::Shape;
+use storm_assets::{Shape, Transform};
 use storm_geometry::ObjectId;
 use ultraviolet::Vec3;
 
@@ -91,6 +91,10 @@ pub struct Parts {
     pub bounds: Spheres,
     /// Sort centres, with one over the scale in place of a radius: what chooses a detail level.
     pub ranging: Spheres,
+    /// The height of the top, and the radius round the sphere's centre, of an upright cylinder round all levels.
+    pub cylinders: [Vec<f32>; 2],
+    /// The same as their instances'.
+    pub transforms: Vec<Transform>,
     /// What each looks like.
     pub shapes: Vec<Arc<Shape>>,
     /// Which object each belongs to, and its index there.

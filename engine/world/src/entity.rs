@@ -26,8 +26,10 @@ pub struct FirstLevel {
     pub sort_centre: Vec3,
     /// The level's [`until`](storm_assets::Level::until).
     pub until: f32,
-    /// How many of [`Entity::first_runs`] are its own. A model's mesh has at most three for each texture class.
-    pub runs: u8,
+    /// How many of [`Entity::first_runs`] are its own.
+    pub runs: u16,
+    /// The shape's.
+    pub materials: u16,
 }
 
 /// Where an entity's cells and bounds come from.
@@ -60,7 +62,7 @@ pub struct Entity {
     guid: u32,
     drawn: Vec<u16>,
     first_levels: Vec<FirstLevel>,
-    first_runs: Vec<(Run, bool)>,
+    first_runs: Vec<Run>,
     /// Solid ones, and blended ones.
     has_runs: [bool; 2],
     listed: Option<Whereabouts>,
@@ -120,12 +122,13 @@ impl Entity {
             FirstLevel {
                 sort_centre: shape.sort_centre,
                 until: level.until,
-                runs: (self.first_runs.len() - before) as u8,
+                runs: (self.first_runs.len() - before) as u16,
+                materials: shape.materials,
             }
         }));
         let meshes = self.parts.iter().flat_map(|live| &live.part.shape.levels).flat_map(|level| &level.mesh);
         self.has_runs = [false; 2];
-        meshes.flat_map(|mesh| mesh.runs()).for_each(|(_, is_blended)| self.has_runs[usize::from(is_blended)] = true);
+        meshes.flat_map(|mesh| mesh.runs()).for_each(|run| self.has_runs[usize::from(run.cover().is_blended())] = true);
     }
 
     /// Whether any level of any part has a run that `is_blended`, or else a solid one.
@@ -148,7 +151,7 @@ impl Entity {
 
     /// The [runs](storm_assets::Mesh::runs) of those levels, in order.
     #[inline]
-    pub fn first_runs(&self) -> &[(Run, bool)] {
+    pub fn first_runs(&self) -> &[Run] {
         &self.first_runs
     }
 

@@ -1,7 +1,7 @@
 //! A landblock's rooms and the graph of portals between them.
 
 use storm_assets::{LampSet, Lighting, Mesh};
-use storm_geometry::{Bounds, BoxTree, Portal, Room};
+use storm_geometry::{Bounds, BoxTree, Portal, Room, Terrain};
 
 use crate::Zone;
 
@@ -23,6 +23,8 @@ pub struct Link {
     pub leads: Leads,
     /// Whether the portal's polygon is also drawn.
     pub is_glazed: bool,
+    /// Whether it is an exit that lies wholly above the terrain, so that what looks out of it is too.
+    pub is_above_ground: bool,
 }
 
 /// A loaded room.
@@ -71,7 +73,7 @@ impl Interior {
         let link = |portal: &Portal| {
             let inside =
                 |number: u16| numbers.binary_search(&number).map_or(Leads::Nowhere, |index| Leads::Room(index as u32));
-            Link { leads: portal.to.map_or(Leads::Outdoors, inside), is_glazed: false }
+            Link { leads: portal.to.map_or(Leads::Outdoors, inside), is_glazed: false, is_above_ground: false }
         };
         let cell = |room: Room| Cell {
             links: room.portals.iter().map(link).collect(),
@@ -87,6 +89,17 @@ impl Interior {
         let mut interior = Self { cells, has_exits, tree, lamps: None };
         crate::zones::assign(&mut interior);
         interior
+    }
+
+    pub(crate) fn stand_on(&mut self, terrain: &Terrain) {
+        // A threshold lies level with the ground.
+        const ROUNDING: f32 = 0.0005;
+        let ways = self.cells.iter_mut().flat_map(|cell| cell.room.portals.iter().zip(&mut cell.links));
+        for (Portal { polygon, .. }, link) in ways.filter(|(_, link)| link.leads == Leads::Outdoors) {
+            let mut edges = polygon.corners.iter().zip(polygon.corners.iter().cycle().skip(1));
+            link.is_above_ground = polygon.normal.z.abs() < 0.01
+                && edges.all(|(&from, &to)| terrain.clearance_of(from, to).is_some_and(|[least, _]| least > -ROUNDING));
+        }
     }
 
     /// The index of the room with this cell number.

@@ -1,6 +1,7 @@
 //! The loaded world: entity columns, scenery, cell graphs and streaming.
 
 mod block;
+mod clearance;
 mod clearing;
 mod columns;
 mod entity;
@@ -13,6 +14,7 @@ mod scenery;
 mod sky;
 mod streaming;
 mod travel;
+mod walls;
 mod world;
 mod zones;
 
@@ -23,5 +25,6 @@ pub use interior::{Cell, Interior, Leads, Link};
 pub use land::Land;
 pub use live::Live;
 pub use sky::{Atmosphere, Sky, SkyPiece, SkyTime};
+pub use walls::Wall;
 pub use world::{LARGEST_RADIUS, Progress, World};
 pub use zones::Zone;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 use storm_assets::{
-    Assets, GroundTextures, Heap, Instance, LampSet, Lighting, MOST_LAMPS, Model, PointLight, Shape, Transform,
+    Assets, GroundTextures, Heap, Instance, LampSet, Level, Lighting, MOST_LAMPS, Model, PointLight, Shape, Transform,
     warn_if_failed,
 };
 use storm_dat::{CellStruct, EnvCell, Environment, LandBlockInfo, Stab};
@@ -14,6 +14,7 @@ use storm_geometry::{Allowance, Bounds, BoxTree, CellId, Landblock, ObjectId, Pl
 use ultraviolet::Vec3;
 
 use crate::reach::Extent;
+use crate::walls::{stoppers, walls_of};
 use crate::{Block, BlockGround, Building, Group, Interior, Land, Leads, Lively, Parts, Set};
 
 const OUTDOORS_IN_FRONT: u16 = 2;
@@ -71,6 +72,7 @@ impl Loader {
         let has_rooms_loaded = with_rooms || info.buildings.iter().any(|building| !building.portals.is_empty());
         let (stored, rooms) = if has_rooms_loaded { self.read_rooms(landblock) } else { Default::default() };
         let mut interior = Interior::new(rooms);
+        terrain.iter().for_each(|terrain| interior.stand_on(terrain));
 
         let scenery = terrain.as_ref().map_or_else(Vec::new, |terrain| self.land.scenery_on(terrain, &info));
         let mut objects = self.objects(landblock, list_objects(landblock, &info, scenery, &stored), &is_wanted);
@@ -79,7 +81,7 @@ impl Loader {
 
         let lively = self.take_lively(&mut objects, &interior, landblock);
         let mut rows = rows(&objects, &interior, landblock);
-        let room_instance = Instance::new(Transform::IDENTITY, landblock, Lighting::BAKED);
+        let room_instance = Instance::new(Transform::IDENTITY, landblock, 0, Lighting::BAKED);
         let instances: Vec<Instance> = rows.iter().map(|row| row.instance).chain([room_instance]).collect();
         let instances = self.assets.warnings.once(self.assets.store.add(Heap::Instances, &instances));
         if instances.is_none() {
@@ -102,6 +104,7 @@ impl Loader {
         };
         rows.into_iter().for_each(|row| add_part(&mut block, row, &info));
         block.parts.bounds.pad();
+        block.parts.cylinders.iter_mut().for_each(|column| column.resize(block.parts.bounds.x.len(), 0.0));
         Some(block)
     }
 
@@ -196,10 +199,11 @@ impl Loader {
                 (a.position - bounds.centre()).mag_sq().total_cmp(&(b.position - bounds.centre()).mag_sq())
             });
             if let Some(structure) = stored.structure().filter(|_| is_wanted()) {
-                cell.mesh = self.assets.warnings.once(self.assets.room(&stored.cell, structure, &near));
+                cell.mesh = self.assets.room(&stored.cell, structure, &near);
                 for (portal, link) in cell.room.portals.iter().zip(&mut cell.links) {
                     let drawn = cell.mesh.as_ref().zip(by_key(&structure.polygons, portal.key));
-                    link.is_glazed = drawn.is_some_and(|(mesh, polygon)| mesh.glazes(polygon));
+                    link.is_glazed =
+                        drawn.is_some_and(|(_, polygon)| self.assets.glazes(&stored.cell, structure, polygon));
                 }
             }
             near.truncate(MOST_LAMPS);
@@ -244,7 +248,12 @@ fn rows(objects: &[Object], interior: &Interior, landblock: Landblock) -> Vec<Ro
         let first = rows.len();
         for (index, part) in (0..).zip(&object.model.parts).filter(|(_, part)| !part.shape.bounds.is_empty()) {
             let (pose, scale) = part.placed(&object.pose, object.scale);
-            let instance = Instance::new(Transform::new(&pose, scale), landblock, interior.lighting(object.home));
+            let instance = Instance::new(
+                Transform::new(&pose, scale),
+                landblock,
+                part.shape.materials,
+                interior.lighting(object.home),
+            );
             let row = Row {
                 owner: (object.id, index),
                 shape: part.shape.clone(),
@@ -315,9 +324,25 @@ fn add_part(block: &mut Block, row: Row, info: &LandBlockInfo) {
             )
         };
         let portals: Vec<_> = info.buildings[index as usize].portals.iter().map(portal).collect();
-        block.buildings.extend((!portals.is_empty()).then_some(Building { part, transform, portals }));
+        if !portals.is_empty() {
+            let walls_at = |level: &Level| {
+                let (mesh, ground) = level.mesh.as_ref().zip(block.ground.as_ref())?;
+                Some(walls_of(
+                    stoppers(&mesh.facade, &portals).map(|it| it.map(|corner| transform.apply(corner))),
+                    &ground.terrain,
+                ))
+            };
+            let walls = row.shape.levels.iter().map(|level| walls_at(level).unwrap_or_default()).collect();
+            block.buildings.push(Building { part, portals, walls });
+        }
     }
     block.parts.bounds.push(centre, radius);
+    let corners = row.shape.bounds.corners().map(|corner| transform.apply(corner));
+    let [top, width] = corners
+        .iter()
+        .fold([f32::MIN, 0.0], |[top, width]: [f32; 2], it| [top.max(it.z), width.max((*it - centre).xy().mag())]);
+    block.parts.cylinders.iter_mut().zip([top, width]).for_each(|(column, value)| column.push(value));
+    block.parts.transforms.push(transform);
     block.parts.ranging.push(sort_centre, inverse_scale);
     block.parts.shapes.push(row.shape);
     block.parts.owners.push(row.owner);

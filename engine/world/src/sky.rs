@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use storm_assets::{Assets, Look, Model, to_byte, to_rgb};
+use storm_assets::{Assets, Look, Model, Shape, Veiled, to_byte, to_rgb};
 use storm_dat::{DayGroup, GameTime, Region, SkyObject, SkyReplace};
-use storm_geometry::Pose;
+use storm_geometry::{Bounds, Pose};
 use storm_jobs::Pool;
 use ultraviolet::{Lerp, Vec3};
 
@@ -16,6 +16,9 @@ const NO_FOG: f32 = 1e9;
 /// Up to this far above the ground, which is above roofs and jumps, fog is the original's.
 const FOG_HEIGHT: f32 = 40.0;
 const MAP_VIEW_HEIGHT: f32 = 450.0;
+
+/// A day of the game's has about ten models. One with more than this is drawn piece by piece.
+const MOST_PAIRED: usize = 24;
 
 // A sky object's properties.
 const AFTER_LANDSCAPE: u32 = 1;
@@ -72,6 +75,13 @@ impl Atmosphere {
         }
     }
 
+    /// Whether a box lies wholly where the fog hides everything. `eye` is in its coordinates.
+    #[inline]
+    pub fn hides(&self, bounds: &Bounds, eye: Vec3) -> bool {
+        let gap = (bounds.min - eye).max_by_component(eye - bounds.max).max_by_component(Vec3::zero());
+        (gap * Vec3::new(1.0, 1.0, self.fog_per_height)).mag_sq() > self.fog_end * self.fog_end
+    }
+
     /// With fog that is complete by `metres`, to hide where the land ends.
     pub fn closed_at(self, metres: f32) -> Self {
         let fog_end = self.fog_end.min(metres);
@@ -94,6 +104,8 @@ impl Atmosphere {
 
 /// A sky object as it stands at some moment.
 pub struct SkyPiece<'a> {
+    /// Its Setup or GfxObj.
+    pub id: u32,
     /// What to draw.
     pub model: &'a Model,
     /// In the eye's landblock.
@@ -102,13 +114,23 @@ pub struct SkyPiece<'a> {
     pub look: Look,
     /// Whether it is drawn over the landscape, as rain is.
     pub is_in_front: bool,
+    /// Whether it fills the whole sky, so that the pieces before it do not show.
+    pub hides_all: bool,
 }
 
 /// The region's day groups, with their models loaded.
 pub struct Sky {
     groups: Vec<DayGroup>,
     calendar: GameTime,
-    models: FxHashMap<u32, Arc<Model>>,
+    /// With the [hollow](Assets::hollow_of) of each that has one.
+    models: FxHashMap<u32, (Arc<Model>, Option<f32>)>,
+    /// By the lower model and the upper.
+    veiled: FxHashMap<(u32, u32), Veiled>,
+}
+
+/// Its shape, if it is just that one, unmoved.
+fn only_shape(model: &Model) -> Option<&Shape> {
+    model.parts.first().filter(|_| model.setup.is_none()).map(|part| &*part.shape)
 }
 
 /// The keyframes round `day_share`, and how far it is from the first to the second.
@@ -123,15 +145,40 @@ fn keyframes(group: &DayGroup, day_share: f32) -> Option<(&storm_dat::SkyTime, &
 impl Sky {
     pub(crate) fn load(region: &Region, assets: &Assets, pool: &Pool) -> Self {
         let groups = region.sky_info.as_ref().map(|sky| sky.day_groups.clone()).unwrap_or_default();
-        let defaults = groups.iter().flat_map(|group| &group.sky_objects).map(|object| object.default_gfx_object_id);
-        let swaps = groups
-            .iter()
-            .flat_map(|group| &group.sky_time)
-            .flat_map(|key| &key.sky_obj_replace)
-            .map(|swap| swap.gfx_obj_id);
-        let ids = Vec::from_iter(defaults.chain(swaps).filter(|&id| id != 0).collect::<BTreeSet<u32>>());
-        let models = pool.map("load sky object", &ids, |&id| Some((id, assets.model(id)?)));
-        Self { groups, calendar: region.game_time.clone(), models: models.into_iter().flatten().collect() }
+        let ids_of = |group: &DayGroup| -> BTreeSet<u32> {
+            let swaps = group.sky_time.iter().flat_map(|key| &key.sky_obj_replace).map(|swap| swap.gfx_obj_id);
+            group
+                .sky_objects
+                .iter()
+                .map(|object| object.default_gfx_object_id)
+                .chain(swaps)
+                .filter(|&id| id != 0)
+                .collect()
+        };
+        let load = |&id: &u32| {
+            let model = assets.model(id)?;
+            let hollow = only_shape(&model).and_then(|shape| assets.hollow_of(shape));
+            Some((id, (model, hollow)))
+        };
+        let ids: BTreeSet<u32> = groups.iter().flat_map(ids_of).collect();
+        let models: FxHashMap<u32, _> =
+            pool.map("load sky object", &Vec::from_iter(ids), load).into_iter().flatten().collect();
+
+        let mut pairs: BTreeSet<(u32, u32)> = BTreeSet::new();
+        for ids in groups.iter().map(ids_of).filter(|ids| ids.len() <= MOST_PAIRED) {
+            pairs.extend(
+                ids.iter().flat_map(|&lower| ids.iter().filter(move |&&it| it != lower).map(move |&it| (lower, it))),
+            );
+        }
+        let shape = |id: u32| only_shape(&models.get(&id)?.0);
+        let join = |&(lower, upper): &(u32, u32)| Some(((lower, upper), assets.veiled(shape(lower)?, shape(upper)?)?));
+        let veiled = pool.map("join sky objects", &Vec::from_iter(pairs), join).into_iter().flatten().collect();
+        Self { groups, calendar: region.game_time.clone(), models, veiled }
+    }
+
+    /// Two pieces as one mesh, if they lie on the same triangles.
+    pub fn veiled(&self, lower: &SkyPiece<'_>, upper: &SkyPiece<'_>) -> Option<&Veiled> {
+        self.veiled.get(&(lower.id, upper.id)).filter(|_| lower.pose == upper.pose)
     }
 
     /// The names of the day groups.
@@ -229,12 +276,12 @@ impl Sky {
             scroll: [scroll(object.tex_velocity_x), scroll(object.tex_velocity_y)],
             ..Look::PLAIN
         };
+        let id = if swap.gfx_obj_id == 0 { object.default_gfx_object_id } else { swap.gfx_obj_id };
+        let (model, hollow) = self.models.get(&id)?;
         Some(SkyPiece {
-            model: self.models.get(&if swap.gfx_obj_id == 0 {
-                object.default_gfx_object_id
-            } else {
-                swap.gfx_obj_id
-            })?,
+            id,
+            model,
+            hides_all: look.opacity == u8::MAX && hollow.is_some_and(|radius| (eye.z - height).abs() < radius),
             pose: swing.compose(&Pose::from_heading(Vec3::zero(), swap.rotate)),
             look,
             is_in_front: object.properties & AFTER_LANDSCAPE != 0,

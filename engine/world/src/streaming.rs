@@ -30,10 +30,10 @@ pub(crate) struct Streamer {
 }
 
 impl Streamer {
-    pub(crate) fn new(loader: Loader) -> Self {
+    pub(crate) fn new(loader: Loader, budget: Budget) -> Self {
         Self {
             loader: Arc::new(loader),
-            budget: Budget::default(),
+            budget,
             requests: FxHashMap::default(),
             built: Arc::default(),
             unwanted: Vec::new(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
-use storm_assets::{AssetError, Assets, Budget, GroundTextures, Upload};
+use storm_assets::{AssetError, Assets, Budget, GroundTextures, Limits, Upload};
 use storm_geometry::{BLOCK_SIDE, CellId, Landblock, Position};
 use storm_jobs::Pool;
 
@@ -50,6 +50,8 @@ pub struct World {
     spheres: Spheres,
     /// The slots that have rooms or doorways, in order.
     roomy_slots: Vec<usize>,
+    /// The slots before this one all have their ground.
+    first_gap: usize,
     /// The slots before this one are loaded, requested or off the map.
     next_request: usize,
     /// Also holds one ring beyond the radius, so that walking along a border loads nothing twice.
@@ -60,22 +62,21 @@ pub struct World {
 }
 
 impl World {
-    /// Loads the ground textures and the sky, for a device whose arrays hold `texture_layers` layers.
-    pub fn new(land: Arc<Land>, texture_layers: u32, pool: &Pool) -> Result<Self, AssetError> {
+    /// Loads the ground textures and the sky, for a device with those limits.
+    pub fn new(land: Arc<Land>, limits: Limits, pool: &Pool) -> Result<Self, AssetError> {
         let textures = &land.region.terrain_info.land_surfaces.tex_merge;
-        let assets = Arc::new(Assets::new(land.dats.clone(), texture_layers).with_details(textures));
+        let assets = Arc::new(Assets::new(land.dats.clone(), limits).with_details(textures));
         let ground = GroundTextures::load(&assets, textures, pool)?;
         let across = -(LARGEST_RADIUS as i8)..=LARGEST_RADIUS as i8;
         let mut spiral: Vec<(i8, i8)> = across.clone().flat_map(|x| across.clone().map(move |y| (x, y))).collect();
         spiral.sort_by_key(|&(x, y)| (x.abs().max(y.abs()), x.abs().min(y.abs())));
         Ok(Self {
             sky: Sky::load(&land.region, &assets, pool),
-            streamer: Streamer::new(Loader {
-                land: land.clone(),
-                assets: assets.clone(),
-                ground,
-                leaves_out_animated: false.into(),
-            }),
+
+            streamer: Streamer::new(
+                Loader { land: land.clone(), assets: assets.clone(), ground, leaves_out_animated: false.into() },
+                limits.into(),
+            ),
             land,
             assets,
             wish: None,
@@ -85,6 +86,7 @@ impl World {
             spheres: Spheres::default(),
             roomy_slots: Vec::new(),
             next_request: 0,
+            first_gap: 0,
             blocks: FxHashMap::default(),
             revision: 0,
             rooms_revision: 0,
@@ -151,6 +153,7 @@ impl World {
         self.slots.resize(count, None);
         self.spheres.reset(count);
         self.roomy_slots.clear();
+        self.first_gap = 0;
         for slot in 0..count {
             if let Some(block) = self.landblock_of(slot).and_then(|landblock| self.blocks.get(&landblock)) {
                 self.fill(slot, block.clone());
@@ -175,6 +178,8 @@ impl World {
         }
         self.revision += u64::from(!block.lively.is_empty());
         self.slots[slot] = Some(block);
+        let has_ground = |slot: &&Option<Arc<Block>>| slot.as_ref().is_some_and(|block| block.ground.is_some());
+        self.first_gap += self.slots[self.first_gap..].iter().take_while(has_ground).count();
     }
 
     fn publish(&mut self, block: Arc<Block>) {
@@ -244,6 +249,11 @@ impl World {
     /// Round the outdoors of each slot, from the corner of [`Self::centre`].
     pub fn slot_spheres(&self) -> &Spheres {
         &self.spheres
+    }
+
+    /// For how many landblocks on each side of the viewer's the ground has no gap.
+    pub fn rings_of_ground(&self) -> usize {
+        self.first_gap.isqrt().saturating_sub(1) / 2
     }
 
     /// The slots that have rooms or doorways, nearest first.

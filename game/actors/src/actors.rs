@@ -136,19 +136,23 @@ impl Actors {
         self.has_started_jobs = self.loader.start_jobs(now, pool);
     }
 
-    /// After the flood: poses the parts and particles of the entities that are `seen`, by their index in
+    /// After the flood: poses the parts and particles of the entities that are `seen`, by their rising indices in
     /// [`Live::entities`].
-    pub fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
-        let Some(last) = seen.iter().take(live.entities().len()).rposition(|&is_seen| is_seen) else { return };
-        let count = seen[..=last].iter().filter(|&&is_seen| is_seen).count();
-        let per_job = per_job(count) * (last + 1) / count;
-        let is_seen = |guid: u32| live.index_of(guid).is_some_and(|index| seen.get(index) == Some(&true));
-        self.effects.catch_up(is_seen, self.now, count >= WORTH_SHARING, pool);
-        let (roster, effects, now) = (&self.roster, &self.effects, self.now);
-        pool.for_each("pose entities", &mut live.entities_mut()[..=last], per_job, |index, entity| {
-            if seen[index] && !effects.pose(entity, now) {
-                prefetch(&entity.parts[..]);
-                roster.get(entity.guid()).inspect(|actor| actor.pose(entity, now));
+    pub fn pose(&mut self, live: &mut Live, seen: &[u32], pool: &Pool) {
+        let now = self.now;
+        seen.iter().for_each(|&index| self.effects.catch_up(live.entities()[index as usize].guid(), now));
+        let (roster, effects, mut rest, mut first) = (&self.roster, &self.effects, live.posed_mut(), 0);
+        let jobs = seen.chunks(per_job(seen.len())).filter_map(|indices| {
+            let start = std::mem::replace(&mut first, *indices.last()? as usize + 1);
+            Some((indices, start, rest.split_off_mut(..first - start)?))
+        });
+        pool.share("pose entities", jobs, |(indices, start, entities)| {
+            for &index in indices {
+                let entity = &mut entities[index as usize - start];
+                if !effects.pose(entity, now) {
+                    prefetch(&entity.parts[..]);
+                    roster.get(entity.guid()).inspect(|actor| actor.pose(entity, now));
+                }
             }
         });
     }

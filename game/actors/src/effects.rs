@@ -3,7 +3,7 @@
 use storm_animation::Emitter;
 use storm_assets::{Look, to_byte};
 use storm_geometry::{Bounds, Pose, Position};
-use storm_jobs::Pool;
+
 use storm_world::{Entity, Live, LivePart};
 use ultraviolet::{Rotor3, Vec3};
 
@@ -14,8 +14,7 @@ use crate::loading::Spray;
 const MOST_EMITTERS: usize = 1 << 16;
 /// So many finished ones keep their memory for the next, which then allocates nothing.
 const MOST_SPARES: usize = 64;
-/// Some microseconds of births.
-const EMITTERS_PER_JOB: usize = 32;
+
 /// When an anchor goes farther than this in a frame, its particles go with it.
 const LEAP: f32 = 20.0;
 
@@ -155,14 +154,11 @@ impl Effects {
         })
     }
 
-    /// Gives birth to the particles that are due from each emitter whose entity `is_seen`.
-    pub(crate) fn catch_up(&mut self, is_seen: impl Fn(u32) -> bool + Sync, now: f64, is_shared: bool, pool: &Pool) {
-        let grain = if is_shared { EMITTERS_PER_JOB } else { usize::MAX };
-        pool.for_each("give birth", &mut self.slots, grain, |slot, effect| {
-            if is_seen(guid_of(slot)) {
-                effect.iter_mut().for_each(|effect| effect.emitter.advance(now, &effect.anchor));
-            }
-        });
+    /// Gives birth to the particles that are due, if the entity `guid` is an emitter's.
+    pub(crate) fn catch_up(&mut self, guid: u32, now: f64) {
+        if let Some(Some(effect)) = self.slots.get_mut(guid.wrapping_sub(OWN_GUIDS.start) as usize) {
+            effect.emitter.advance(now, &effect.anchor);
+        }
     }
 
     /// Says whether the entity was an emitter's.

@@ -20,6 +20,7 @@ use crate::common::Common;
 use crate::program::Program;
 use crate::replay::Survey;
 use crate::settings::present_mode;
+use crate::window::Cabin;
 use crate::{output, values};
 
 #[derive(clap::Args)]
@@ -84,8 +85,10 @@ pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>, 
 
     for scene in &scenes {
         for workers in options.worker_counts(launch.pool.workers()) {
-            let launch = Launch { pool: Arc::new(Pool::new(workers)), ..launch.clone() };
-            launch.undisturbed(|| scene.measure(&mut bench, &launch))?;
+            let pool =
+                if workers == launch.pool.workers() { launch.pool.clone() } else { Arc::new(Pool::new(workers)) };
+            let launch = Launch { pool, ..launch.clone() };
+            launch.undisturbed(|| scene.measure(&mut bench, &launch, &|engine| Box::new(Cabin::new(engine))))?;
         }
     }
     let conditions = Conditions {

@@ -69,21 +69,22 @@ pub(crate) struct Common {
 }
 
 impl Common {
-    /// Fills in what `--quality` stands for and no other option gives.
+    /// Fills in what `--quality` stands for and no other option gives, but for anisotropy, which a preset only suggests.
     pub(crate) fn expand_quality(&mut self) {
         if let Some(preset) = self.quality.map(|quality| Graphics::default().at(quality)) {
             self.radius.get_or_insert(preset.land_distance);
             self.object_radius.get_or_insert(preset.object_distance);
             self.msaa.get_or_insert(preset.msaa);
-            self.anisotropy.get_or_insert(preset.anisotropy);
         }
     }
 
     /// For the device.
     pub(crate) fn rendering(&self) -> storm_render::Options {
         let mut options = storm_render::Options::default();
+        let preset = self.quality.into_iter().fold(Graphics::default(), Graphics::at);
         (options.device, options.validate) = (self.gpu.clone(), self.validate);
-        (options.samples, options.anisotropy) = (self.msaa.unwrap_or(1), self.anisotropy.unwrap_or(1));
+        (options.samples, options.anisotropy) = (self.msaa.unwrap_or(1), self.anisotropy.unwrap_or(preset.anisotropy));
+        options.insists_on_anisotropy = self.anisotropy.is_some();
         options.cache = Some(storm_config::cache_folder());
         options
     }

@@ -10,6 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use arrayvec::ArrayString;
 use clap::ValueEnum;
 use storm_frame::{COUNTER, GPU};
 use tracing::field::{Field, Visit};
@@ -75,12 +76,15 @@ impl Probes {
     }
 }
 
-/// An event's fields that are numbers, in order.
-fn numbers(event: &Event<'_>) -> Vec<(&'static str, f64)> {
-    struct Numbers(Vec<(&'static str, f64)>);
-    impl Visit for Numbers {
+/// Of a job or a pass. It is kept in place, so that tracing allocates nothing.
+type Name = ArrayString<40>;
+
+/// Calls `visit` with each field of an event that is a number, in order.
+fn numbers(event: &Event<'_>, visit: impl FnMut(&'static str, f64)) {
+    struct Numbers<F>(F);
+    impl<F: FnMut(&'static str, f64)> Visit for Numbers<F> {
         fn record_f64(&mut self, field: &Field, value: f64) {
-            self.0.push((field.name(), value));
+            self.0(field.name(), value);
         }
 
         fn record_u64(&mut self, field: &Field, value: u64) {
@@ -89,37 +93,36 @@ fn numbers(event: &Event<'_>) -> Vec<(&'static str, f64)> {
 
         fn record_debug(&mut self, _: &Field, _: &dyn std::fmt::Debug) {}
     }
-    let mut numbers = Numbers(Vec::new());
-    event.record(&mut numbers);
-    numbers.0
+    event.record(&mut Numbers(visit));
 }
 
 /// The field `name` of the span or event that `record` shows its fields to.
-fn name(record: impl FnOnce(&mut dyn Visit)) -> String {
-    struct Name(String);
-    impl Visit for Name {
+fn name(record: impl FnOnce(&mut dyn Visit)) -> Name {
+    struct Finder(Name);
+    impl Visit for Finder {
         fn record_str(&mut self, _: &Field, name: &str) {
-            name.clone_into(&mut self.0);
+            self.0 = Name::from(name).unwrap_or_default();
         }
 
         fn record_debug(&mut self, _: &Field, _: &dyn std::fmt::Debug) {}
     }
-    let mut name = Name(String::new());
+    let mut name = Finder(Name::new());
     record(&mut name);
     name.0
 }
 
 /// What an event of [`GPU`] says.
 struct Pass {
-    name: String,
+    name: Name,
     ago: f64,
     milliseconds: f64,
 }
 
 impl Pass {
     fn of(event: &Event<'_>) -> Self {
-        let numbers = numbers(event);
-        Self { name: name(|visitor| event.record(visitor)), ago: numbers[0].1, milliseconds: numbers[1].1 }
+        let mut pass = Self { name: name(|visitor| event.record(visitor)), ago: 0.0, milliseconds: 0.0 };
+        numbers(event, |field, value| *if field == "ago" { &mut pass.ago } else { &mut pass.milliseconds } = value);
+        pass
     }
 }
 

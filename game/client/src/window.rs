@@ -1,5 +1,6 @@
 //! The window: events in, frames out.
 
+mod cabin;
 mod hud;
 mod keyboard;
 mod motion;
@@ -25,6 +26,7 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Fullscreen, Window, WindowId};
 
+pub(crate) use self::cabin::Cabin;
 pub(crate) use self::options::Options;
 use self::preferences::Preferences;
 use self::running::Running;

@@ -29,6 +29,28 @@ pub(crate) const SMALL: Dungeon = Dungeon { landblock: Landblock { x: 0x02, y: 0
 /// 4,200 cells.
 pub(crate) const BIG: Dungeon = Dungeon { landblock: Landblock { x: 0x02, y: 0x40 }, size: [26, 27, 6], ramps: 12 };
 
+/// One hall of 196 cells.
+pub(crate) const CAVERN: Landblock = Landblock { x: 0x02, y: 0xC0 };
+
+/// Cells that are each wholly open to their four neighbours.
+pub(crate) fn hall(columns: usize, rows: usize) -> Vec<Tile> {
+    let tile = |index: usize| {
+        let (x, y) = (index % columns, index / columns);
+        let origin = at(x as f32 * TILE, -(y as f32) * TILE, 0.0);
+        let (north, east) = ((y > 0).then(|| index - columns), (x + 1 < columns).then_some(index + 1));
+        let (south, west) = ((y + 1 < rows).then_some(index + columns), (x > 0).then(|| index - 1));
+        let statics = [(Thing::Pillar, at(TILE / 2.0, -TILE / 2.0, 0.0)), (Thing::HallLamp, at(0.0, 0.0, HALL_HEIGHT))];
+        let statics = statics.into_iter().filter(|_| x % 3 == 1 && y % 3 == 1 && x + 1 < columns && y + 1 < rows);
+        let statics = statics.map(|(thing, offset)| (thing.id(), Pose::from_heading(origin + offset, 0.0))).collect();
+        Tile { origin, form: Form::Hall, links: [north, east, south, west], statics }
+    };
+    (0..columns * rows).map(tile).collect()
+}
+
+pub(crate) fn cavern() -> Vec<Tile> {
+    hall(14, 14)
+}
+
 impl Dungeon {
     pub(crate) fn tiles(&self) -> Vec<Tile> {
         let mut dice = Dice::new(self.size[0] as u32);

@@ -55,6 +55,11 @@ pub(crate) fn generate(folder: &Path, scale: Scale, pool: &Pool) -> io::Result<(
         }
     }
 
+    sites.push(Site::of(
+        dungeon::CAVERN,
+        &lay_out(&dungeon::cavern(), FIRST_STRUCTURE + HOUSES.len() as u16 + 2, &mut portal),
+    ));
+
     let built: HashSet<_> = sites.iter().map(|site| site.landblock).collect();
     let mut cell = Records::default();
     cell.extend(land::landblocks(&built, pool).into_iter().chain(sites.into_iter().map(Site::into_records)));

@@ -97,7 +97,8 @@ impl Launch {
     }
 }
 
-fn find_weather(sky: &Sky, wanted: &str) -> Result<usize> {
+/// The day group with that number, or with that in its name.
+pub fn find_weather(sky: &Sky, wanted: &str) -> Result<usize> {
     let wanted = wanted.trim().to_lowercase();
     let by_name = || sky.weathers().position(|name| name.to_lowercase().contains(&wanted));
     let found = wanted.parse().ok().or_else(by_name).filter(|&index| index < sky.weathers().len());

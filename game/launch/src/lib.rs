@@ -10,4 +10,4 @@ pub use storm_config::Provenance;
 pub use crate::build::Build;
 pub use crate::camera::{aim, behind_player};
 pub use crate::interrupt::Interrupt;
-pub use crate::launch::Launch;
+pub use crate::launch::{Launch, find_weather};

@@ -76,7 +76,7 @@ impl Animation for Step<'_> {
         }
     }
 
-    fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
+    fn pose(&mut self, live: &mut Live, seen: &[u32], pool: &Pool) {
         self.mirror.actors.pose(live, seen, pool);
     }
 }

@@ -44,7 +44,7 @@ impl Animation for Scene<'_> {
         }
     }
 
-    fn pose(&mut self, live: &mut Live, seen: &[bool], pool: &Pool) {
+    fn pose(&mut self, live: &mut Live, seen: &[u32], pool: &Pool) {
         self.actors.pose(live, seen, pool);
     }
 }

@@ -4,6 +4,7 @@ use egui::{Align2, Color32, FontId, Sense, Stroke, Ui, pos2, vec2};
 
 const GRAPH_COLUMNS: usize = 256;
 const GRAPH_HEIGHT: f32 = 48.0;
+const ROW_WIDTH: f32 = 380.0;
 
 /// What the overlay shows.
 #[derive(Clone, Debug, Default)]
@@ -70,7 +71,8 @@ pub(crate) fn show(ui: &mut Ui, figures: &Figures, switches: &mut Switches) {
     });
     let Switches { culling, is_frozen, views, probes } = switches;
     for (title, row, last) in [("Cull", culling, Some(is_frozen)), ("Show", views, None), ("Probe", probes, None)] {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.set_max_width(ROW_WIDTH);
             ui.label(title);
             row.iter_mut().for_each(|(name, is_on)| drop(ui.checkbox(is_on, *name)));
             last.into_iter().for_each(|is_frozen| drop(ui.checkbox(is_frozen, "freeze")));

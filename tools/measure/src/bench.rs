@@ -6,6 +6,7 @@ mod figures;
 mod flyby;
 mod hash;
 mod limit;
+mod played;
 mod report;
 mod run;
 mod samples;
@@ -22,6 +23,7 @@ use storm_render::{Delivery, PresentMode, Renderer};
 use storm_settings::Graphics;
 
 use self::figures::{Outcome, Streaming};
+pub use self::played::{Fit, Fittings};
 pub(crate) use self::report::FORMAT_VERSION;
 pub use self::report::{Conditions, Report};
 use self::run::Run;
@@ -57,6 +59,8 @@ pub struct Options {
     pub graphics: Graphics,
     /// Without this, frames are recorded and then discarded.
     pub submits: bool,
+    /// The [stages of culling](storm_visibility::Culling::switches) that are off.
+    pub without: Vec<String>,
     /// For [`Bench::shots`].
     pub keeps_shots: bool,
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use storm_geometry::BLOCK_SIDE;
-use storm_visibility::{Camera, Frustum, mark_visible};
+use storm_visibility::{Camera, Frustum, Vectors, mark_visible};
 use storm_world::Spheres;
 use ultraviolet::{Rotor3, Vec3};
 
@@ -53,13 +53,19 @@ pub(crate) fn compare(bench: &Bench) -> Result<Vec<Comparison>> {
     let frustum = Frustum::new(&camera, camera.screen(), 0.0);
 
     let (mut ours, mut theirs) = (vec![false; ENTITIES], vec![false; ENTITIES]);
-    let comparison = bench.compare(
-        "scalar loop over structs",
-        || Ok(mean_of(REPEATS, || mark_visible(&columns, &frustum, eye, &mut ours))),
-        || Ok(mean_of(REPEATS, || mark_one_by_one(&entities, &frustum, eye, std::hint::black_box(&mut theirs)))),
-    )?;
-    ensure!(ours == theirs, "the two sides see different entities");
-    let visible = ours.iter().filter(|&&visible| visible).count();
-    ensure!((ENTITIES / 5..ENTITIES / 3).contains(&visible), "{visible} entities are in view, not about a quarter");
-    Ok(vec![comparison.with_count("visible", visible as u64, visible as u64)])
+    let mut widths = vec![Vectors::widest(true), Vectors::widest(false)];
+    widths.dedup();
+    let compare = |vectors: Vectors| {
+        let mut comparison = bench.compare(
+            "scalar loop over structs",
+            || Ok(mean_of(REPEATS, || mark_visible(vectors, &columns, &frustum, eye, &mut ours))),
+            || Ok(mean_of(REPEATS, || mark_one_by_one(&entities, &frustum, eye, std::hint::black_box(&mut theirs)))),
+        )?;
+        comparison.vectors = Some(vectors.name());
+        ensure!(ours == theirs, "the two sides see different entities");
+        let visible = ours.iter().filter(|&&visible| visible).count();
+        ensure!((ENTITIES / 5..ENTITIES / 3).contains(&visible), "{visible} entities are in view, not about a quarter");
+        Ok(comparison.with_count("visible", visible as u64, visible as u64))
+    };
+    widths.into_iter().map(compare).collect()
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use portalstorm_benches::demo;
-use portalstorm_benches::scene::{self, Scene, TEXTURE_LAYERS};
+use portalstorm_benches::scene::{self, Scene};
 use storm_geometry::{Bounds, Position};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
@@ -18,7 +18,7 @@ const REPEATS: u32 = 10;
 pub(crate) fn compare(bench: &Bench) -> Result<Vec<Comparison>> {
     let folder = tempfile::tempdir()?;
     let (land, place) = demo::stress_scene("great-hall", folder.path(), &bench.pool)?;
-    let world = scene::load(land, place.cell, 0, TEXTURE_LAYERS, &bench.pool, |_| {})?;
+    let world = scene::load(land, place.cell, 0, Default::default(), &bench.pool, |_| {})?;
     let block = world.slots()[0].clone().context("the hall is not loaded")?;
     let interior = &block.interior;
     let (room, cell) = interior.near(Bounds::around([EYE])).next().context("the eye is not in the hall")?;

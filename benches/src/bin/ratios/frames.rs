@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::Result;
 use storm_jobs::Pool;
 use storm_render::Delivery;
-use storm_visibility::{Camera, Culling, DrawLists, Flood, LiveDraws, partition};
+use storm_visibility::{Camera, Culling, Draw, DrawLists, Flood, LiveDraws, partition};
 use storm_world::SkyTime;
 
 use self::agreement::{Counts, compare_lists, compare_pictures};
@@ -31,6 +31,7 @@ struct Ours<'a> {
     flood: Flood,
     live: LiveDraws,
     lists: DrawLists,
+    culling: Culling,
 }
 
 impl Design for Ours<'_> {
@@ -43,15 +44,27 @@ impl Design for Ours<'_> {
     }
 
     fn record(&mut self, stage: &mut Stage, camera: &Camera) -> Result<u32> {
-        let Self { pool, flood, live, lists } = self;
-        flood.run(&stage.world, camera, Culling::default(), lists);
+        let Self { pool, flood, live, lists, culling } = self;
+        flood.run(&stage.world, camera, stage.atmosphere(), *culling, lists);
         stage.live.relist(&stage.world, pool);
+        partition(&stage.world, flood, *culling, lists, pool);
         live.find(&stage.world, &stage.live, flood, lists);
-        lists.atmosphere = stage.atmosphere();
-        partition(&stage.world, flood, Culling::default(), lists, pool);
         stage.pose(live.seen(), pool);
         live.emit(&stage.world, &stage.live, SkyTime::NOON, camera.eye, lists, pool);
         Ok(stage.renderer.record(lists, pool)?)
+    }
+
+    fn contents(&self) -> Vec<(usize, Draw)> {
+        let views = self.lists.views().iter().enumerate();
+        views
+            .flat_map(|(number, view)| {
+                view.contents().map(move |(run, instances)| (number, Draw::new(&run, instances)))
+            })
+            .collect()
+    }
+
+    fn set_skyline(&mut self, is_on: bool) {
+        self.culling.skyline = is_on;
     }
 }
 
@@ -70,22 +83,21 @@ fn record_all(stage: &mut Stage, design: &mut dyn Design) -> Result<Duration> {
     Ok(total / frames as u32)
 }
 
-/// One frame, until the device has finished it, with its overdraw if the device can count that.
-fn submit(stage: &mut Stage, design: &mut dyn Design, camera: &Camera) -> Result<(Duration, Option<f64>)> {
+/// One frame, until the device has finished it.
+fn submit(stage: &mut Stage, design: &mut dyn Design, camera: &Camera) -> Result<Duration> {
     stage.renderer.begin()?;
-    let (time, overdraw) = timed(|| -> Result<_> {
+    let (time, finished) = timed(|| -> Result<_> {
         design.record(stage, camera)?;
         stage.renderer.deliver(Delivery::Offscreen)?;
-        let last = (0..FRAMES_IN_FLIGHT).try_fold(None, |_, _| stage.renderer.begin())?;
-        Ok(last.and_then(|times| times.overdraw))
+        Ok((0..FRAMES_IN_FLIGHT).try_for_each(|_| stage.renderer.begin().map(drop))?)
     });
-    Ok((time, overdraw?))
+    finished.map(|()| time)
 }
 
 fn prepare(bench: &Bench, scene: Scene) -> Result<(Stage, Ours<'_>, Usual)> {
     let (stage, (flood, live, lists)) = (Stage::new(scene, bench.is_quick, &bench.pool)?, Default::default());
     let usual = Usual::new(&stage.world);
-    Ok((stage, Ours { pool: &bench.pool, flood, live, lists }, usual))
+    Ok((stage, Ours { pool: &bench.pool, flood, live, lists, culling: Culling::default() }, usual))
 }
 
 /// The lists are checked against each other all along the way.
@@ -105,18 +117,17 @@ pub(crate) fn submitted(bench: &Bench, scene: Scene) -> Result<Vec<Comparison>> 
     let count = if bench.is_quick { 1 } else { PICTURES };
     let cameras = Vec::from_iter((0..count).map(|index| stage.cameras[index * stage.cameras.len() / count]));
     cameras.iter().try_for_each(|camera| compare_pictures(&mut stage, [&mut ours, &mut usual], camera))?;
-    let (stage, [mut our_overdraw, mut their_overdraw]) = (RefCell::new(stage), [None; 2]);
-    let sample = |design: &mut dyn Design, overdraw: &mut Option<f64>| {
-        let frames = cameras.iter().map(|camera| submit(&mut stage.borrow_mut(), design, camera));
-        let (times, overdraws): (Vec<_>, Vec<_>) = frames.collect::<Result<_>>()?;
-        *overdraw = overdraws.into_iter().sum();
-        Ok(times.into_iter().sum::<Duration>() / count as u32)
+    let mut overdraw = |design: &dyn Design| -> Result<_> {
+        let census = stage.renderer.take_census(design.lists(), design.pool())?;
+        Ok(census.overdraw().map(|overdraw| (100.0 * overdraw).round() as u64))
     };
-    let comparison =
-        bench.compare(PEER, || sample(&mut ours, &mut our_overdraw), || sample(&mut usual, &mut their_overdraw))?;
-    let percent = |sum: f64| (100.0 * sum / count as f64).round() as u64;
-    Ok(vec![match our_overdraw.zip(their_overdraw) {
-        Some((ours, theirs)) => comparison.with_count("overdraw_percent", percent(ours), percent(theirs)),
-        None => comparison,
-    }])
+    let (overdraws, stage) = (overdraw(&ours)?.zip(overdraw(&usual)?), RefCell::new(stage));
+    let sample = |design: &mut dyn Design| {
+        let times = cameras.iter().map(|camera| submit(&mut stage.borrow_mut(), design, camera));
+        Ok(times.sum::<Result<Duration>>()? / count as u32)
+    };
+    let comparison = bench.compare(PEER, || sample(&mut ours), || sample(&mut usual))?;
+    Ok(vec![
+        overdraws.into_iter().fold(comparison, |all, (ours, theirs)| all.with_count("overdraw_percent", ours, theirs)),
+    ])
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use portalstorm_benches::demo;
-use portalstorm_benches::scene::{self, TEXTURE_LAYERS};
+use portalstorm_benches::scene::{self};
 use storm_jobs::Pool;
 use storm_world::World;
 
@@ -42,7 +42,7 @@ impl Loaded {
 fn load(pool: &Pool, loaded: &mut Loaded) -> Result<Duration> {
     let (land, cell, mut bytes) = (demo::land(pool)?, demo::place("town")?.cell, 0);
     let (time, world) = timed(|| {
-        scene::load(land.clone(), cell, RADIUS, TEXTURE_LAYERS, pool, |uploads| {
+        scene::load(land.clone(), cell, RADIUS, Default::default(), pool, |uploads| {
             bytes += uploads.iter().map(|upload| upload.bytes.len() as u64).sum::<u64>();
         })
     });

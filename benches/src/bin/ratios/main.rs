@@ -35,9 +35,9 @@ struct Case {
 }
 
 const CASES: &[Case] = &[
-    Case { name: "frame-town", target: 20.0, run: |bench| frames::recorded(bench, Scene::Town) },
-    Case { name: "frame-forest", target: 20.0, run: |bench| frames::recorded(bench, Scene::Forest) },
-    Case { name: "frame-crowd", target: 20.0, run: |bench| frames::recorded(bench, Scene::Crowd) },
+    Case { name: "frame-town", target: 9.3, run: |bench| frames::recorded(bench, Scene::Town) },
+    Case { name: "frame-forest", target: 66.0, run: |bench| frames::recorded(bench, Scene::Forest) },
+    Case { name: "frame-crowd", target: 2.8, run: |bench| frames::recorded(bench, Scene::Crowd) },
     Case { name: "submitted-town", target: 1.0, run: |bench| frames::submitted(bench, Scene::Town) },
     Case { name: "submitted-forest", target: 1.0, run: |bench| frames::submitted(bench, Scene::Forest) },
     Case { name: "submitted-crowd", target: 1.0, run: |bench| frames::submitted(bench, Scene::Crowd) },

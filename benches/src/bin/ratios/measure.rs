@@ -23,6 +23,9 @@ pub(crate) struct Bench {
 #[derive(Serialize)]
 pub(crate) struct Comparison {
     pub(crate) peer: &'static str,
+    /// Ours, where that matters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) vectors: Option<&'static str>,
     /// The median.
     pub(crate) ours_ns: u64,
     pub(crate) peer_ns: u64,
@@ -75,6 +78,7 @@ impl Bench {
             peer,
             ours_ns: ours_ns as u64,
             peer_ns: peer_ns as u64,
+            vectors: None,
             ratio_quartiles: [low, high],
             samples: pairs.len(),
             counts: BTreeMap::new(),

@@ -36,7 +36,7 @@ impl Row {
     }
 
     fn print(&self, is_judged: bool) -> io::Result<()> {
-        let Comparison { peer, ours_ns, peer_ns, ratio_quartiles, counts, .. } = &self.comparison;
+        let Comparison { peer, ours_ns, peer_ns, ratio_quartiles, counts, vectors, .. } = &self.comparison;
         let [ours, theirs] = [ours_ns, peer_ns].map(|&time| format!("{:.1?}", Duration::from_nanos(time)));
         let times = |ratio: f64| format!("{ratio:.*}", if ratio < 10.0 { 2 } else { usize::from(ratio < 100.0) });
         let verdict = match (is_judged, self.ratio >= self.target) {
@@ -45,7 +45,8 @@ impl Row {
             (true, false) => " MISSED",
         };
         let (ratio, spread) = (times(self.ratio), ratio_quartiles.map(times).join("-"));
-        print_line([self.name, peer, &ours, &theirs, &ratio, &spread, &format!("{}{verdict}", self.target)])?;
+        let name = vectors.map_or(self.name.into(), |vectors| format!("{}, {vectors}", self.name));
+        print_line([&name, peer, &ours, &theirs, &ratio, &spread, &format!("{}{verdict}", self.target)])?;
         counts.iter().try_for_each(|(name, Count { ours, peer })| {
             print_line(["", &format!("  {name}"), &ours.to_string(), &peer.to_string(), "", "", ""])
         })

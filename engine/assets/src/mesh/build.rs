@@ -1,20 +1,19 @@
-//! Stored polygons made into a mesh.
+//! Stored polygons made into triangles, slot by slot.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use storm_dat::VertexArray;
-use storm_geometry::{Bounds, Pose, by_key};
+use storm_geometry::{Pose, by_key};
 use ultraviolet::Vec3;
 
-use super::{Batch, BlendedRun, Facing, Mesh, Run, drawn};
-use crate::detail::Usage;
+use super::Facing;
+use super::trim::trimmed;
 use crate::layout::{Vertex, pack_normal};
 use crate::light::{PointLight, bake};
-use crate::material::{Cover, Material};
-use crate::store::{Heap, Store};
-use crate::{AssetError, TextureClass};
+use crate::texture::Outline;
+use crate::{AssetError, Cover, TextureClass};
 
 const SIDES_SHARED: i32 = 1;
 const SIDES_OWN: i32 = 2;
@@ -22,14 +21,11 @@ const BACK_REPEATS: u8 = 2;
 
 /// Polygons to be meshed.
 pub(crate) struct Source<'a> {
-    pub(crate) model: u32,
     pub(crate) vertices: &'a VertexArray,
     pub(crate) polygons: &'a [(u16, storm_dat::Polygon)],
     pub(crate) facing: Facing,
-    pub(crate) usage: Usage,
     /// A room is meshed in place, with its lamps baked in.
     pub(crate) room: Option<(Pose, &'a [PointLight])>,
-    pub(crate) sort_centre: Vec3,
 }
 
 impl Source<'_> {
@@ -49,87 +45,152 @@ impl Source<'_> {
     }
 }
 
+/// What meshing needs to know of a surface that is drawn. None of it depends on dyes.
+pub(crate) struct Coat {
+    /// Its place in the table.
+    pub(crate) slot: u16,
+    pub(crate) cover: Cover,
+    /// Coats that agree in this and in their cover lie together, since they are likely to make one run.
+    pub(crate) kin: (bool, Option<TextureClass>),
+    /// What its polygons may be trimmed to.
+    pub(crate) outline: Option<Arc<Outline>>,
+}
+
 /// One face of a polygon.
 struct Side<'a> {
     key: u16,
     vertex_ids: &'a [i16],
     uv_indices: &'a [u8],
     is_back: bool,
-    material: &'a Material,
+    coat: &'a Coat,
 }
 
-/// What sets a run apart: its cover, its class and, for a room's panes, which polygon it is.
-type RunKey = (Cover, TextureClass, u16);
+/// What sets some triangles apart, and orders them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Patch {
+    pub(super) cover: Cover,
+    kin: (bool, Option<TextureClass>),
+    /// For a room's panes, which polygon it is.
+    pane: u16,
+    pub(super) slot: u16,
+}
+
+/// A mesh on the host.
+#[derive(Default)]
+pub(crate) struct Triangles {
+    pub(super) vertices: Vec<Vertex>,
+    /// The vertices that trimming has moved, as they were.
+    pub(super) untrimmed: Vec<(u32, Vertex)>,
+    pub(super) patches: BTreeMap<Patch, Vec<u32>>,
+}
 
 #[derive(Default)]
 struct Builder {
-    vertices: Vec<Vertex>,
+    made: Triangles,
     /// Whether a polygon's triangles start at each vertex.
     is_claimed: Vec<bool>,
-    shared: FxHashMap<(i16, u8, bool, u16), u32>,
-    runs: BTreeMap<RunKey, Vec<u32>>,
-    fan: Vec<u32>,
+    /// By their bytes, so that corners which are stored twice are shaded once.
+    shared: FxHashMap<[u8; size_of::<Vertex>()], u32>,
+}
+
+impl Side<'_> {
+    fn uv_index(&self, corner: usize) -> u8 {
+        self.uv_indices.get(corner).copied().unwrap_or(0)
+    }
+
+    fn vertex(&self, source: &Source<'_>, corner: usize) -> Option<Vertex> {
+        let stored = sound_vertex(source.vertices, self.vertex_ids[corner])?;
+        let (mut position, mut normal) = (stored.origin, if self.is_back { -stored.normal } else { stored.normal });
+        let mut light = [0; 3];
+        if let Some((pose, lamps)) = source.room {
+            (position, normal) = (pose.apply(position), pose.rotation * normal);
+            light = bake(lamps, position, normal);
+        }
+        let mut normal = pack_normal(normal);
+        normal[3] = source.facing as i8;
+        let uv = stored.uvs.get(usize::from(self.uv_index(corner))).copied().unwrap_or_default();
+        Some(Vertex { position, normal, uv, light, copy: 0, material: self.coat.slot, polygon: 0 })
+    }
+
+    /// Whether it is the side of a turning card that never faces the eye.
+    fn is_always_turned_away(&self, source: &Source<'_>) -> bool {
+        // The axis that each kind of turn points away from the eye.
+        let away = match source.facing {
+            Facing::Fixed => return false,
+            Facing::Freely | Facing::AboutZ => 1,
+            Facing::AboutX => 2,
+            Facing::AboutY => 0,
+        };
+        let corners = self.vertex_ids.iter().map(|&id| Some(sound_vertex(source.vertices, id)?.origin));
+        let Some(corners) = corners.collect::<Option<Vec<Vec3>>>().filter(|it| it.len() >= 3) else { return false };
+        let is_square_on = corners.iter().all(|it| (it[away] - corners[0][away]).abs() < 1e-5 && it[away] > -1e-5);
+        let front = |pair: &[Vec3]| (pair[0] - corners[0]).cross(pair[1] - corners[0])[away];
+        is_square_on && corners[1..].windows(2).all(|pair| (front(pair) > 0.0) != self.is_back)
+    }
 }
 
 impl Builder {
-    fn corner(&mut self, source: &Source<'_>, side: &Side<'_>, corner: usize) -> Option<u32> {
-        let (id, uv_index) = (side.vertex_ids[corner], side.uv_indices.get(corner).copied().unwrap_or(0));
-        let material = side.material.span.start() as u16;
-        let key = (id, uv_index, side.is_back, material);
-        // Flat attributes come from a triangle's first vertex, so no two polygons may start at the same one.
-        let index = match self.shared.get(&key).filter(|&&index| corner > 0 || !self.is_claimed[index as usize]) {
-            Some(&index) => index,
-            None => {
-                let stored = sound_vertex(source.vertices, id)?;
-                let (mut position, mut normal) =
-                    (stored.origin, if side.is_back { -stored.normal } else { stored.normal });
-                let mut light = [0; 4];
-                if let Some((pose, lamps)) = source.room {
-                    (position, normal) = (pose.apply(position), pose.rotation * normal);
-                    light = bake(lamps, position, normal);
-                }
-                let mut normal = pack_normal(normal);
-                normal[3] = source.facing as i8;
-                let uv = stored.uvs.get(usize::from(uv_index)).copied().unwrap_or_default();
-                self.vertices.push(Vertex { position, normal, uv, light, material, polygon: 0 });
-                self.is_claimed.push(false);
-                self.shared.insert(key, self.vertices.len() as u32 - 1);
-                self.vertices.len() as u32 - 1
-            }
+    fn push(&mut self, vertex: Vertex) -> u32 {
+        self.made.vertices.push(vertex);
+        self.is_claimed.push(false);
+        self.made.vertices.len() as u32 - 1
+    }
+
+    /// Flat attributes come from a triangle's first vertex, so no two polygons may start at the same one. A fan starts
+    /// at a free one if that leaves its triangles as they are.
+    fn shared_corners(&mut self, source: &Source<'_>, side: &Side<'_>) -> Option<Vec<u32>> {
+        let corners: Vec<Vertex> =
+            (0..side.vertex_ids.len()).map(|at| side.vertex(source, at)).collect::<Option<_>>()?;
+        let mut fan =
+            Vec::from_iter(corners.iter().map(
+                |&corner| match self.shared.get(&bytemuck::cast::<_, [u8; 32]>(corner)) {
+                    Some(&index) => index,
+                    None => {
+                        self.shared.insert(bytemuck::cast(corner), self.made.vertices.len() as u32);
+                        self.push(corner)
+                    }
+                },
+            ));
+        let starts: &[usize] = match fan.len() {
+            0 => &[],
+            3 => &[0, 1, 2],
+            4 => &[0, 2],
+            _ => &[0],
         };
-        if corner == 0 {
-            (self.vertices[index as usize].polygon, self.is_claimed[index as usize]) = (side.key, true);
+        match starts.iter().find(|&&start| !self.is_claimed[fan[start] as usize]) {
+            Some(&start) => fan.rotate_left(start),
+            None => *fan.first_mut()? = self.push(*corners.first()?),
         }
-        Some(index)
+        Some(fan)
+    }
+
+    fn trimmed_corners(&mut self, source: &Source<'_>, side: &Side<'_>) -> Option<Vec<u32>> {
+        let outline = side.coat.outline.as_deref()?;
+        let whole: Vec<Vertex> = (0..side.vertex_ids.len()).map(|at| side.vertex(source, at)).collect::<Option<_>>()?;
+        let fan: Vec<u32> = trimmed(&whole, outline)?.into_iter().map(|vertex| self.push(vertex)).collect();
+        self.made.untrimmed.extend(fan.iter().copied().zip(whole));
+        Some(fan)
     }
 
     /// Leaves out a polygon with a corner that is missing or not finite.
-    fn side(&mut self, source: &Source<'_>, side: &Side<'_>, usual_class: TextureClass) -> Option<()> {
-        self.fan.clear();
-        for corner in 0..side.vertex_ids.len() {
-            let index = self.corner(source, side, corner)?;
-            self.fan.push(index);
-        }
-        let (&mut first, rest) = self.fan.split_first_mut().filter(|(_, rest)| rest.len() >= 2)?;
+    fn side(&mut self, source: &Source<'_>, side: &Side<'_>) -> Option<()> {
+        let mut fan = self.trimmed_corners(source, side).or_else(|| self.shared_corners(source, side))?;
+        let (&mut first, rest) = fan.split_first_mut().filter(|(_, rest)| rest.len() >= 2)?;
+        (self.made.vertices[first as usize].polygon, self.is_claimed[first as usize]) = (side.key, true);
         if side.is_back {
             rest.reverse();
         }
-        let cover = side.material.cover;
-        let pane = if cover > Cover::CutOut && source.room.is_some() { side.key } else { 0 };
-        let run = self.runs.entry((cover, side.material.class().unwrap_or(usual_class), pane)).or_default();
-        run.extend(rest.windows(2).flat_map(|pair| [first, pair[0], pair[1]]));
+        let Coat { slot, cover, kin, .. } = *side.coat;
+        let pane = if cover.is_blended() && source.room.is_some() { side.key } else { 0 };
+        let patch = self.made.patches.entry(Patch { cover, kin, pane, slot }).or_default();
+        patch.extend(rest.windows(2).flat_map(|pair| [first, pair[0], pair[1]]));
         Some(())
     }
 }
 
-impl Mesh {
-    /// `materials` are those of the source's surface slots.
-    pub(crate) fn new(
-        store: &Store,
-        source: &Source<'_>,
-        materials: Vec<Option<Arc<Material>>>,
-    ) -> Result<Self, AssetError> {
-        let usual_class = materials.iter().flatten().find_map(|material| material.class()).unwrap_or_default();
+impl Triangles {
+    /// `coats` are those of the source's surfaces.
+    pub(crate) fn new(source: &Source<'_>, coats: &[Option<Coat>]) -> Self {
         let mut builder = Builder::default();
         for (key, polygon) in source.polygons {
             let front = (polygon.pos_surface, &polygon.pos_uv_indices);
@@ -138,49 +199,23 @@ impl Mesh {
                 SIDES_OWN => Some((polygon.neg_surface, &polygon.neg_uv_indices)),
                 _ => None,
             };
-            for ((slot, uvs), is_back) in [front].into_iter().chain(back).zip([false, true]) {
-                if let Some(material) = drawn(&materials, slot, source.usage) {
-                    let uv_indices = uvs.as_deref().unwrap_or_default();
-                    let side = Side { key: *key, vertex_ids: &polygon.vertex_ids, uv_indices, is_back, material };
-                    builder.side(source, &side, usual_class);
+            for ((surface, uvs), is_back) in [front].into_iter().chain(back).zip([false, true]) {
+                let Some(Some(coat)) = coats.get(surface as usize) else { continue };
+                let uv_indices = uvs.as_deref().unwrap_or_default();
+                let side = Side { key: *key, vertex_ids: &polygon.vertex_ids, uv_indices, is_back, coat };
+                if !side.is_always_turned_away(source) {
+                    builder.side(source, &side);
                 }
             }
         }
+        builder.made
+    }
 
-        let vertices = store.add(Heap::Vertices, &builder.vertices)?;
-        let indices = store.add(Heap::Indices, &builder.runs.values().flatten().copied().collect::<Vec<u32>>())?;
-        let (mut solid, mut blended, mut first_index) = (Vec::new(), Vec::new(), indices.start());
-        for (&(cover, class, _), triangles) in &builder.runs {
-            let batch = if cover == Cover::CutOut { Batch::CutOut(class) } else { Batch::Opaque(class) }.index() as u8;
-            let run = Run {
-                batch,
-                class,
-                is_blended_clip_map: cover == Cover::BlendedCutOut,
-                first_index,
-                index_count: triangles.len() as u32,
-                first_vertex: vertices.start(),
-            };
-            first_index += run.index_count;
-            let middle =
-                || Bounds::around(triangles.iter().map(|&index| builder.vertices[index as usize].position)).centre();
-            match cover {
-                Cover::Blended | Cover::BlendedCutOut => {
-                    blended.push(BlendedRun { run, centre: source.room.map_or(source.sort_centre, |_| middle()) })
-                }
-                _ => solid.push(run),
-            }
-        }
-        Ok(Self {
-            model: source.model,
-            facing: source.facing,
-            solid,
-            blended,
-            openings: Vec::new(),
-            bounds: Bounds::around(builder.vertices.iter().map(|vertex| vertex.position)),
-            vertices,
-            _indices: indices,
-            materials,
-        })
+    /// The corners of those whose cover is `wanted`.
+    pub(crate) fn corners(&self, wanted: impl Fn(Cover) -> bool) -> impl Iterator<Item = [&Vertex; 3]> {
+        let indices =
+            self.patches.iter().filter(move |(patch, _)| wanted(patch.cover)).flat_map(|(_, it)| it.as_chunks().0);
+        indices.map(|triangle: &[u32; 3]| triangle.map(|index| &self.vertices[index as usize]))
     }
 }
 

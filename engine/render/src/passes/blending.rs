@@ -1,62 +1,60 @@
 //! Unwinds the layers with their blended surfaces, and resolves the samples.
 
 use ash::vk;
+use storm_visibility::View;
 
-use super::encoder::{LAST_FRAME, attachment};
+use super::encoder::attachment;
 use super::{Encoder, Scene};
 use crate::commands::Use;
 use crate::pipelines::{Kind, LAYER_BITS};
 
 pub(super) fn stream_bytes(scene: &Scene<'_>, _: usize) -> usize {
-    scene.lists.views().iter().map(|view| size_of_val(&view.blended[..]) + size_of_val(&view.doorways[..])).sum()
+    scene.stream_bytes(scene.lists.views(), true)
+}
+
+fn blends(view: &View) -> bool {
+    !view.solid_and_blended().1.is_empty()
 }
 
 /// From the farthest layer back: each takes over the pixels of those behind it, at their doorways' depth.
 pub(super) fn record(encoder: &mut Encoder<'_>, _: usize) {
-    let Scene { lists, targets, sets, .. } = *encoder.scene;
-    let blends = |layer: &usize| lists.layer(*layer).iter().any(|view| !view.blended.is_empty());
-    let mut layers = (0..lists.layer_count()).rev().filter(blends).peekable();
-    if layers.peek().is_none() && targets.unresolved.is_none() && !encoder.scene.tints_layers {
-        return;
-    }
-    let mut colour = attachment(targets.colour(), Use::COLOUR, None);
-    let resolved = targets.unresolved.as_ref().map(|_| {
-        colour = colour
-            .resolve_mode(vk::ResolveModeFlags::AVERAGE)
-            .resolve_image_view(*targets.picture.view)
-            .resolve_image_layout(Use::COLOUR.layout());
-        targets.picture.goes(LAST_FRAME, Use::COLOUR)
-    });
-    encoder.to.barrier(Some((Use::COLOUR.or(Use::DEPTH), Use::COLOUR.or(Use::DEPTH))), resolved.as_slice());
-    let probe = targets.probe.as_ref().map(|probe| attachment(probe, Use::COLOUR, None));
-    let colours = [colour, probe.unwrap_or_default()];
-    encoder.begin_rendering(lists.layer_rect(0), &colours[..1 + usize::from(probe.is_some())], false);
+    let Scene { lists, sets, .. } = *encoder.scene;
+    begin(encoder);
     for layer in (1..lists.layer_count()).filter(|_| encoder.scene.tints_layers) {
         encoder.set_stencil(layer as u32, 0);
         encoder.set_zone(layer as u32 - 1);
         encoder.cover(Kind::Tint, lists.layer_rect(layer));
     }
-    for layer in layers {
+    for layer in (0..lists.layer_count()).rev().filter(|&layer| lists.layer(layer).iter().any(blends)) {
         encoder.set_stencil(layer as u32, LAYER_BITS);
         if layer + 1 < lists.layer_count() {
             encoder.bind_set(2, sets.entries_from(layer));
             for view in lists.layer(layer).iter().filter(|view| view.has_glazed_doorways) {
                 encoder.doorways(Kind::SealGlazed, view, &view.doorways);
             }
-            encoder.cover(Kind::Seal, lists.layer_rect(layer + 1));
+            lists.layer(layer).iter().for_each(|view| encoder.doorways(Kind::Seal, view, &view.doorways));
         }
         if layer > 0 {
             encoder.bind_set(2, sets.entries_from(layer - 1));
         }
-        for view in lists.layer(layer).iter().filter(|view| !view.blended.is_empty()) {
-            encoder.enter(view);
-            let (clip_maps, rest) = view.blended.split_at(view.blended_clip_maps);
-            let parts = [(Kind::BlendedCutOut, clip_maps), (Kind::Blended, rest)];
-            for (kind, draws) in parts.into_iter().filter(|(_, draws)| !draws.is_empty()) {
-                encoder.bind_pipeline(kind, layer > 0);
-                encoder.draw(draws);
-            }
-        }
+        lists.layer(layer).iter().for_each(|view| encoder.commands(view, view.solid_and_blended().1));
     }
     encoder.end_rendering();
+}
+
+fn begin(encoder: &mut Encoder<'_>) {
+    let scene = encoder.scene;
+    let mut colour = attachment(scene.colour().0, Use::COLOUR, None);
+    let resolved = scene.targets.unresolved.as_ref().map(|_| {
+        let (picture, barrier) = scene.picture();
+        colour = (colour.store_op(vk::AttachmentStoreOp::DONT_CARE))
+            .resolve_mode(vk::ResolveModeFlags::AVERAGE)
+            .resolve_image_view(picture)
+            .resolve_image_layout(Use::COLOUR.layout());
+        barrier
+    });
+    encoder.to.barrier(Some((Use::COLOUR.or(Use::DEPTH), Use::COLOUR.or(Use::DEPTH))), resolved.as_slice());
+    let probe = scene.targets.probe.as_ref().map(|probe| attachment(*probe.view, Use::COLOUR, None));
+    let depth = attachment(*scene.targets.depth.view, Use::DEPTH, None).store_op(vk::AttachmentStoreOp::DONT_CARE);
+    encoder.begin_rendering(scene.lists.layer_rect(0), colour, [None, probe], depth);
 }

@@ -1,16 +1,16 @@
 //! The commands that passes are made of.
 
 use ash::vk;
-use storm_assets::{Heap, TextureClass};
-use storm_visibility::{DoorwayCorner, Draw, Rect, View};
+use storm_assets::{Cover, Heap};
+use storm_visibility::{Command, DoorwayCorner, Draw, Rect, View};
 
 use super::Scene;
+use crate::census::Tally;
 use crate::commands::{Recording, Use};
-use crate::memory::{Image, Stream};
+use crate::memory::Stream;
 use crate::pipelines::Kind;
 
-/// However the last frame used the picture.
-pub(super) const LAST_FRAME: Use = Use::COLOUR.or(Use::COPIED_FROM).or(Use::SAMPLED).discarded();
+type Attachment = vk::RenderingAttachmentInfo<'static>;
 
 fn to_scissor(rect: Rect) -> vk::Rect2D {
     vk::Rect2D {
@@ -19,16 +19,20 @@ fn to_scissor(rect: Rect) -> vk::Rect2D {
     }
 }
 
-pub(super) fn attachment(
-    image: &Image,
-    usage: Use,
-    clear: Option<vk::ClearValue>,
-) -> vk::RenderingAttachmentInfo<'static> {
-    vk::RenderingAttachmentInfo::default()
-        .image_view(*image.view)
+pub(super) fn attachment(view: vk::ImageView, usage: Use, clear: Option<vk::ClearValue>) -> Attachment {
+    Attachment::default()
+        .image_view(view)
         .image_layout(usage.layout())
         .load_op(if clear.is_some() { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD })
         .clear_value(clear.unwrap_or_default())
+}
+
+#[derive(Clone, Copy, Default)]
+struct Rendering {
+    area: Rect,
+    /// The picture, the entry image and the probe. Those that are not wanted have no view.
+    colours: [Attachment; 3],
+    depth: Attachment,
 }
 
 /// Writes passes into one command buffer, leaving out state that is already set.
@@ -37,32 +41,67 @@ pub(crate) struct Encoder<'a> {
     pub(crate) to: Recording<'a>,
     stream: &'a mut Stream,
     pipeline: Option<(Kind, bool)>,
-    class: Option<TextureClass>,
+    tally: Option<&'a mut Tally>,
+    rendering: Rendering,
+    pages: [Option<u8>; 2],
     scissor: Option<Rect>,
     zone: Option<u32>,
     pub(crate) draw_commands: u32,
 }
 
 impl<'a> Encoder<'a> {
-    pub(crate) fn new(scene: &'a Scene<'a>, to: Recording<'a>, stream: &'a mut Stream) -> Self {
-        let vk::Extent2D { width, height } = scene.targets.extent;
-        let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0);
+    pub(crate) fn new(
+        scene: &'a Scene<'a>,
+        to: Recording<'a>,
+        stream: &'a mut Stream,
+        tally: Option<&'a mut Tally>,
+    ) -> Self {
         // SAFETY: see `Recording`.
         unsafe {
-            to.device.cmd_set_viewport(to.buffer, 0, &[viewport]);
             to.device.cmd_bind_index_buffer(to.buffer, scene.heaps.buffer(Heap::Indices), 0, vk::IndexType::UINT32);
             to.device.cmd_bind_vertex_buffers(to.buffer, 0, &[scene.heaps.buffer(Heap::Vertices)], &[0]);
         }
-        let (pipeline, class, scissor, zone, draw_commands) = Default::default();
-        let mut encoder = Self { scene, to, stream, pipeline, class, scissor, zone, draw_commands };
+        let (rendering, pipeline, pages, scissor, zone, draw_commands) = Default::default();
+        let encoder = Self { scene, to, stream, tally, rendering, pipeline, pages, scissor, zone, draw_commands };
+        encoder.set_nearest_depth(1.0);
         encoder.bind_set(0, scene.sets.frame());
-        encoder.bind_class(TextureClass::default());
         encoder
     }
 
+    /// The depth that the near plane gets.
+    pub(super) fn set_nearest_depth(&self, depth: f32) {
+        let vk::Extent2D { width, height } = self.scene.targets.extent;
+        let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(depth);
+        // SAFETY: see `Recording`.
+        unsafe { self.to.device.cmd_set_viewport(self.to.buffer, 0, &[viewport]) }
+    }
+
+    pub(super) fn commands(&mut self, view: &View, commands: &[Command]) {
+        let lists = self.scene.lists;
+        for command @ &Command { cover, page, tests_entry, .. } in commands {
+            self.enter(view, view.rect);
+            self.bind_pages(page, (cover == Cover::Detailed).then(|| lists.details[0].page.max(lists.details[1].page)));
+            let has_ghost = cover.cuts_out() && self.tally.as_ref().is_some_and(|tally| tally.counts_fragments());
+            for draws in lists.draws_of(command).chunks(if has_ghost { 1 } else { usize::MAX }) {
+                if has_ghost {
+                    self.bind_pipeline(Kind::Ghost, false);
+                    self.draw(draws);
+                }
+                self.bind_pipeline(cover.into(), tests_entry);
+                self.draw(draws);
+            }
+        }
+    }
+
     pub(super) fn doorways(&mut self, kind: Kind, view: &View, corners: &[DoorwayCorner]) {
-        self.enter(view);
-        self.bind_pipeline(kind, view.layer > 0 || kind == Kind::SealGlazed);
+        if corners.is_empty() {
+            return;
+        }
+        self.enter(view, view.rect);
+        self.bind_pipeline(
+            kind,
+            if matches!(kind, Kind::Doorway | Kind::DeadEnd) { view.layer > 0 } else { kind != Kind::Punch },
+        );
         let offset = self.stream.push(corners);
         self.draw_commands += 1;
         // SAFETY: see `Recording`; the corners were just written at that offset.
@@ -72,22 +111,42 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    pub(super) fn begin_rendering(&self, area: Rect, colours: &[vk::RenderingAttachmentInfo<'_>], clears_depth: bool) {
-        let depth = attachment(&self.scene.targets.depth, Use::DEPTH, clears_depth.then(vk::ClearValue::default));
+    pub(super) fn begin_rendering(
+        &mut self,
+        area: Rect,
+        colour: Attachment,
+        [entries, probe]: [Option<Attachment>; 2],
+        depth: Attachment,
+    ) {
+        self.rendering =
+            Rendering { area, colours: [colour, entries.unwrap_or_default(), probe.unwrap_or_default()], depth };
+        if self.tally.is_some() {
+            self.rendering.depth.store_op = vk::AttachmentStoreOp::STORE;
+            self.rendering.colours[0].store_op = vk::AttachmentStoreOp::STORE;
+        }
+        self.resume();
+    }
+
+    fn resume(&mut self) {
+        let Rendering { area, colours, depth } = &mut self.rendering;
         let info = vk::RenderingInfo::default()
-            .render_area(to_scissor(area))
+            .render_area(to_scissor(*area))
             .layer_count(1)
-            .color_attachments(colours)
-            .depth_attachment(&depth)
-            .stencil_attachment(&depth);
+            .color_attachments(&colours[..2 + usize::from(self.scene.targets.probe.is_some())])
+            .depth_attachment(depth)
+            .stencil_attachment(depth);
         // SAFETY: see `Recording`; the caller's barriers have put the attachments in these layouts.
-        unsafe { self.to.device.cmd_begin_rendering(self.to.buffer, &info) }
+        unsafe { self.to.device.cmd_begin_rendering(self.to.buffer, &info) };
+        colours.iter_mut().chain([depth]).for_each(|attachment| attachment.load_op = vk::AttachmentLoadOp::LOAD);
     }
 
     pub(super) fn end_rendering(&mut self) {
+        let (to, is_timed) = (self.to, self.tally.as_ref().is_some_and(|tally| tally.must_pause_before(None)));
         self.pipeline = None;
-        // SAFETY: each pass begins rendering once.
-        unsafe { self.to.device.cmd_end_rendering(self.to.buffer) }
+        self.tally.iter_mut().filter(|_| !is_timed).for_each(|tally| tally.switch(to, None));
+        // SAFETY: it follows one beginning.
+        unsafe { to.device.cmd_end_rendering(to.buffer) };
+        self.tally.iter_mut().filter(|_| is_timed).for_each(|tally| tally.switch(to, None));
     }
 
     fn set_scissor(&mut self, rect: Rect) {
@@ -97,8 +156,8 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    pub(super) fn enter(&mut self, view: &View) {
-        self.set_scissor(view.rect);
+    pub(super) fn enter(&mut self, view: &View, pixels: Rect) {
+        self.set_scissor(pixels);
         self.set_zone(view.zone.0.into());
     }
 
@@ -153,16 +212,27 @@ impl<'a> Encoder<'a> {
     }
 
     pub(super) fn bind_pipeline(&mut self, kind: Kind, tests_entry: bool) {
+        if self.tally.as_ref().is_some_and(|tally| tally.must_pause_before(Some(kind))) {
+            self.end_rendering();
+            self.resume();
+        }
         if self.pipeline.replace((kind, tests_entry)) != Some((kind, tests_entry)) {
-            let pipeline = self.scene.pipelines.get(kind, tests_entry);
+            let pipeline = self.scene.pipelines.get(
+                kind,
+                tests_entry,
+                self.rendering.colours[1].image_view != vk::ImageView::null(),
+            );
             // SAFETY: see `Recording`.
-            unsafe { self.to.device.cmd_bind_pipeline(self.to.buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) }
+            unsafe { self.to.device.cmd_bind_pipeline(self.to.buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) };
+            self.tally.iter_mut().for_each(|tally| tally.switch(self.to, Some(kind)));
         }
     }
 
-    pub(super) fn bind_class(&mut self, class: TextureClass) {
-        if self.class.replace(class) != Some(class) {
-            self.bind_set(1, self.scene.sets.class(class));
+    pub(super) fn bind_pages(&mut self, first: u8, second: Option<u8>) {
+        for (place, page) in [first].into_iter().chain(second).enumerate() {
+            if self.pages[place].replace(page) != Some(page) {
+                self.bind_set([1, 3][place], self.scene.sets.page(page));
+            }
         }
     }
 

@@ -57,13 +57,11 @@ impl Plan {
         // Under vsync each spare image is one more frame in the queue, and so one more refresh of lag.
         let spare = u32::from(wanted != PresentMode::Vsync || mode != Mode::FIFO);
         let most_images = if can.max_image_count == 0 { u32::MAX } else { can.max_image_count };
-        let plain = |format| vk::SurfaceFormatKHR { format, color_space: vk::ColorSpaceKHR::SRGB_NONLINEAR };
-        let formats = [Format::B8G8R8A8_UNORM, Format::R8G8B8A8_UNORM, Format::A2B10G10R10_UNORM_PACK32].map(plain);
+
         let alphas = [Alpha::OPAQUE, Alpha::INHERIT, Alpha::PRE_MULTIPLIED];
         Ok(Some(Self {
             extent,
-            format: (formats.into_iter().find(|format| offer.formats.contains(format)))
-                .ok_or_else(|| RenderError::Unsuitable("the window offers no plain colour format".into()))?,
+            format: Self::format(offer)?,
             mode,
             needs_pacing: wanted == PresentMode::Vsync && mode != Mode::FIFO,
             images: (can.min_image_count + spare).max(2).min(most_images),
@@ -71,6 +69,13 @@ impl Plan {
                 .unwrap_or(Alpha::POST_MULTIPLIED),
             transform: can.current_transform,
         }))
+    }
+
+    pub(crate) fn format(offer: &Offer) -> Result<vk::SurfaceFormatKHR> {
+        let plain = |format| vk::SurfaceFormatKHR { format, color_space: vk::ColorSpaceKHR::SRGB_NONLINEAR };
+        let formats = [Format::B8G8R8A8_UNORM, Format::R8G8B8A8_UNORM, Format::A2B10G10R10_UNORM_PACK32].map(plain);
+        (formats.into_iter().find(|format| offer.formats.contains(format)))
+            .ok_or_else(|| RenderError::Unsuitable("the window offers no plain colour format".into()))
     }
 
     /// What the driver does, whatever was asked for.

@@ -66,9 +66,9 @@ fn empty_lists(pool: &Pool) -> DrawLists {
     portal.write(folder.path().join(DatKind::Portal.file_name())).unwrap();
     DatWriter::new(DatKind::Cell).write(folder.path().join(DatKind::Cell.file_name())).unwrap();
     let land = Land::open(Arc::new(Dats::open(folder.path()).unwrap())).unwrap();
-    let (world, mut lists) = (World::new(Arc::new(land), 256, pool).unwrap(), DrawLists::default());
+    let (world, mut lists) = (World::new(Arc::new(land), Default::default(), pool).unwrap(), DrawLists::default());
     let camera = Camera::new(Default::default(), Vec3::unit_y(), 1.0, SIZE);
-    Flood::default().run(&world, &camera, Culling::default(), &mut lists);
+    Flood::default().run(&world, &camera, Default::default(), Culling::default(), &mut lists);
     lists.atmosphere.fog_colour = Vec3::from(BACKGROUND.map(f32::from)) / 255.0;
     lists
 }

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use storm_assets::Opening;
-use storm_geometry::Plane;
-use storm_world::{Block, Building, World};
+use storm_geometry::{Bounds, Plane};
+use storm_world::{Atmosphere, Block, Building, World};
 use ultraviolet::Vec3;
 
 use super::{ROOM, SLACK, block_and_eye};
 use crate::projection::{Patch, Projector};
-use crate::{Camera, Frustum};
+use crate::skyline::Skyline;
+use crate::{Camera, Frustum, is_lost_in_fog};
 
 /// An exit in view. Each is kept apart: one rectangle round them all would let a building's own doors back in, and
 /// the flood would run through all its layers in any town.
@@ -18,6 +19,9 @@ pub(crate) struct Window {
     pub(super) patch: Patch,
     /// For points measured from the eye; the outdoors is behind it.
     pub(super) plane: Plane,
+    /// Measured from the eye.
+    pub(crate) bounds: Bounds,
+    pub(crate) is_above_ground: bool,
 }
 
 impl Window {
@@ -44,7 +48,7 @@ impl Entrance {
         let block = world.slots()[self.slot].as_deref()?;
         let building = &block.buildings[self.building];
         let mesh = block.parts.shapes[building.part as usize].levels[self.level].mesh.as_deref()?;
-        Some((block, building, &mesh.openings[self.opening]))
+        Some((block, building, &mesh.facade.openings[self.opening]))
     }
 }
 
@@ -70,7 +74,7 @@ impl Entrances {
         &self.found
     }
 
-    pub(super) fn find(&mut self, world: &World, camera: &Camera, projector: &mut Projector) {
+    pub(super) fn find(&mut self, world: &World, camera: &Camera, fog: Option<&Atmosphere>, projector: &mut Projector) {
         if std::mem::replace(&mut self.is_current, true) {
             return;
         }
@@ -79,6 +83,9 @@ impl Entrances {
         let from_centre = camera.eye.seen_from(world.centre());
         for &slot in world.roomy_slots().iter().filter(|&&slot| in_view(world.slot_spheres().get(slot), from_centre)) {
             let Some((block, eye)) = block_and_eye(world, camera, slot) else { continue };
+            if fog.is_some_and(|air| is_lost_in_fog(&block.bounds, eye, air)) {
+                continue;
+            }
             for (index, building) in block.buildings.iter().enumerate() {
                 if in_view(block.parts.bounds.get(building.part as usize), eye) {
                     self.add_building(slot, block, index, eye, camera, projector);
@@ -97,12 +104,12 @@ impl Entrances {
         camera: &Camera,
         projector: &mut Projector,
     ) {
-        let Building { part, transform, portals } = &block.buildings[index];
-        let shape = &block.parts.shapes[*part as usize];
+        let Building { part, portals, .. } = &block.buildings[index];
+        let (shape, transform) = (&block.parts.shapes[*part as usize], &block.parts.transforms[*part as usize]);
         let level = shape.level_at(block.parts.range_from(*part as usize, eye));
         let local_eye = transform.undo(eye);
         for (opening, Opening { portal, polygon, .. }) in
-            shape.levels[level].mesh.iter().flat_map(|mesh| &mesh.openings).enumerate()
+            shape.levels[level].mesh.iter().flat_map(|mesh| &mesh.facade.openings).enumerate()
         {
             if portals
                 .get(usize::from(*portal))
@@ -123,6 +130,11 @@ impl Entrances {
                 });
             }
         }
+    }
+
+    pub(super) fn is_hidden(&self, entrance: &Entrance, skyline: &Skyline) -> bool {
+        let bounds = Bounds::around(self.corners[entrance.corners.clone()].iter().copied());
+        skyline.hides_box(bounds.centre(), bounds.half_size())
     }
 
     /// What of `entrance` lies behind any of `windows`.

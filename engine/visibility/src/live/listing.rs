@@ -6,8 +6,8 @@ use storm_jobs::Pool;
 use storm_world::Entity;
 
 use super::{LiveDraws, Placed};
+use crate::View;
 use crate::lists::FIRST_LIVE_INSTANCE;
-use crate::{Draw, View};
 
 /// With fewer entities, a view's solid draws are listed sooner than a worker could take them over.
 const ENTITIES_WORTH_SHARING: usize = 384;
@@ -22,16 +22,16 @@ impl LiveDraws {
     /// Adds the entities of `pairs` to `view`, and sorts its blended draws. The two kinds of draw share nothing, so a
     /// crowd's are listed side by side.
     pub(super) fn list_view(&self, entities: &[Entity], pairs: &[(u32, u32)], view: &mut View, pool: &Pool) {
-        let View { batches: [batches, _], unsorted, blended, blended_clip_maps, .. } = view;
+        let View { solid, blended, .. } = view;
         let list_blended = || {
             self.each_run::<true>(entities, pairs, |run, instance, placed| {
-                unsorted.add(&if placed.is_fading() { run.without_depth() } else { *run }, instance, placed.distance)
+                blended.add(&if placed.is_fading() { run.without_depth() } else { *run }, instance, placed.distance)
             });
-            *blended_clip_maps = unsorted.sort_into(blended);
+            blended.sort();
         };
         let list_solid = || {
             self.each_run::<false>(entities, pairs, |run, instance, _| {
-                batches[usize::from(run.batch)].push(Draw::new(run, instance..instance + 1));
+                solid.add(run, instance..instance + 1, false);
             });
         };
         pool.join("list solid and blended", pairs.len() >= ENTITIES_WORTH_SHARING, list_blended, list_solid);
@@ -53,12 +53,13 @@ impl LiveDraws {
             if !(entity.has_runs(BLENDED) || (BLENDED && parts.iter().any(Placed::is_fading))) {
                 continue;
             }
-            let (first, mut later_runs) = (FIRST_LIVE_INSTANCE + self.starts[which as usize], entity.first_runs());
+            let (first, mut later_runs) =
+                (FIRST_LIVE_INSTANCE + self.parts_of(which as usize).start as u32, entity.first_runs());
             for (index, placed) in parts.iter().enumerate() {
                 let runs;
                 (runs, later_runs) = later_runs.split_at(placed.first_runs.into());
-                let mut offer = |(run, is_blended): &(Run, bool)| {
-                    if (*is_blended || placed.is_fading()) == BLENDED {
+                let mut offer = |run: &Run| {
+                    if (run.cover().is_blended() || placed.is_fading()) == BLENDED {
                         add(run, first + index as u32, placed);
                     }
                 };

@@ -11,10 +11,10 @@ use ultraviolet::{Bivec3x4, Rotor3, Rotor3x4, Vec3, Vec3x4, f32x4};
 #[derive(Clone, Copy, Default)]
 pub(super) struct Placed {
     pub(super) distance: f32,
-    pub(super) level: u16,
+    pub(super) level: u8,
     pub(super) opacity: u8,
     /// How many runs its first level has.
-    pub(super) first_runs: u8,
+    pub(super) first_runs: u16,
 }
 
 // `map` on arrays is often left as a call, which here would cost more than the arithmetic.
@@ -42,7 +42,7 @@ fn rotors<T>(each: [T; 4], rotor: impl Fn(T) -> Rotor3) -> Rotor3x4 {
 /// [`Part::placed`](storm_assets::Part::placed) and [`Transform::new`], so the bits are the same.
 pub(super) fn place(entity: &Entity, eye: Position, placed: &mut [Placed], instances: &mut [Instance]) {
     let (landblock, drawn, firsts) = (entity.position.cell.landblock(), entity.drawn(), entity.first_levels());
-    let blank = Instance::new(Transform::IDENTITY, landblock, entity.lighting());
+    let blank = Instance::new(Transform::IDENTITY, landblock, 0, entity.lighting());
     let (eye, size) = (vectors([eye.seen_from(landblock); 4], identity), f32x4::new([entity.scale; 4]));
     let (position, rotation) = (vectors([entity.position.point; 4], identity), rotors([entity.rotation; 4], identity));
     for start in (0..drawn.len()).step_by(4) {
@@ -63,9 +63,9 @@ pub(super) fn place(entity: &Entity, eye: Position, placed: &mut [Placed], insta
         for lane in 0..(drawn.len() - start).min(4) {
             let (index, live) = (start + lane, live[lane]);
             let transform = Transform([first[lane].to_array(), second[lane].to_array(), third[lane].to_array()]);
-            instances[index] = Instance { transform, look: live.look, ..blank };
+            instances[index] = Instance { transform, materials: firsts[index].materials, look: live.look, ..blank };
             let (range, opacity, first_runs) = (ranges[lane], live.look.opacity, firsts[index].runs);
-            let level = if range < firsts[index].until { 0 } else { live.part.shape.level_at(range) as u16 };
+            let level = if range < firsts[index].until { 0 } else { live.part.shape.level_at(range) as u8 };
             placed[index] = Placed { distance: distances[lane], level, opacity, first_runs };
         }
     }

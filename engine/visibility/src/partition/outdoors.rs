@@ -2,30 +2,56 @@
 
 use std::ops::Range;
 
-use storm_assets::Batch;
-use storm_world::{Block, LARGEST_RADIUS, Spheres, World};
+use storm_assets::Run;
+use storm_world::{Atmosphere, Block, LARGEST_RADIUS, Spheres, World};
 use ultraviolet::Vec3;
 
-use super::plans::{Plans, Stretch};
+use super::plans::{Plans, Stretch, is_lost_in_fog};
 use crate::frustum::InView;
-use crate::kernels::mark_bits;
-use crate::{Camera, Culling, Draw, Frustum, View};
+use crate::kernels::{mark_bits, mark_low};
+use crate::skyline::Skyline;
+use crate::sorting::Blended;
+use crate::{Camera, Culling, Frustum, Vectors, View};
 
 /// Which of some spheres are in view.
 #[derive(Default)]
 struct Marks {
     /// A bit for each, and then a word to spare.
     bytes: Vec<u8>,
+    /// Scratch space.
+    low: Vec<[u16; 2]>,
 }
 
 impl Marks {
-    fn mark(&mut self, spheres: &Spheres, count: usize, frustum: &Frustum, eye: Vec3) {
+    fn mark(&mut self, vectors: Vectors, spheres: &Spheres, count: usize, frustum: &Frustum, eye: Vec3) {
         const ROOM: usize = 4096;
         let length = count.next_multiple_of(Spheres::LANES) / 8;
         if self.bytes.len() < length + 8 {
             self.bytes.resize(length + ROOM, 0);
         }
-        mark_bits(spheres, frustum, eye, self.bytes[..length].as_chunks_mut().0);
+        mark_bits(vectors, spheres, frustum, eye, self.bytes[..length].as_chunks_mut().0);
+    }
+
+    /// Unmarks the outdoor parts of `block` that `skyline` hides.
+    fn unmark_hidden(&mut self, vectors: Vectors, block: &Block, (skyline, slopes): (&Skyline, [f32; 2]), eye: Vec3) {
+        let (spheres, cylinders @ [tops, radii], count) =
+            (&block.parts.bounds, &block.parts.cylinders, block.outdoor_parts());
+        self.low.reserve((self.bytes.len() / 2).saturating_sub(self.low.len()));
+        self.low.resize(count.div_ceil(Spheres::LANES), [0; 2]);
+        mark_low(vectors, spheres, cylinders, eye, slopes, &mut self.low);
+        for ((first, bytes), &[hidden, doubtful]) in
+            (0..).step_by(Spheres::LANES).zip(self.bytes.as_chunks_mut().0).zip(&self.low)
+        {
+            let mut marks = u16::from_le_bytes(*bytes) & !hidden;
+            let mut left = marks & doubtful;
+            while left != 0 {
+                let part = first + left.trailing_zeros() as usize;
+                let top = Vec3::new(spheres.x[part], spheres.y[part], tops[part]) - eye;
+                marks ^= u16::from(skyline.hides_cylinder(top, radii[part])) << (part - first);
+                left &= left - 1;
+            }
+            *bytes = marks.to_le_bytes();
+        }
     }
 
     /// Calls `visit` with the runs of marks `within` a range, numbering the marks from `first`. It may cut a long run in pieces.
@@ -55,17 +81,11 @@ pub(crate) struct Outdoors {
     parts: Marks,
 }
 
-#[inline]
-fn instances_of(draw: &Draw) -> Range<u32> {
-    draw.first_instance..draw.first_instance + draw.instance_count
-}
-
 #[inline(never)]
-fn add_blended(view: &mut View, stretch: &Stretch, instances: Range<u32>, block: &Block, eye: Vec3) {
-    for first_instance in instances {
-        let (centre, _) = block.parts.ranging.get((first_instance - block.first_instance) as usize);
-        let draw = Draw { first_instance, instance_count: 1, ..stretch.draw };
-        view.unsorted.add_draw(draw, stretch.is_blended_clip_map, (centre - eye).mag());
+fn add_blended(blended: &mut Blended, run: &Run, instances: Range<u32>, block: &Block, eye: Vec3) {
+    for instance in instances {
+        let (centre, _) = block.parts.ranging.get((instance - block.first_instance) as usize);
+        blended.add(run, instance, (centre - eye).mag());
     }
 }
 
@@ -75,55 +95,68 @@ impl Outdoors {
         self.plans.restart(camera.focal_pixels());
     }
 
-    pub(super) fn fill(&mut self, world: &World, camera: &Camera, culling: Culling, view: &mut View) {
+    pub(super) fn fill(
+        &mut self,
+        world: &World,
+        (camera, air): (&Camera, &Atmosphere),
+        culling: Culling,
+        view: &mut View,
+    ) {
         let (frustum, Self { plans, slots, parts }) = (view.frustum(camera), self);
         let [for_blocks, for_parts] =
             [culling.landblocks, culling.parts].map(|is_on| if is_on { frustum } else { Frustum::ALL });
-        let (sides, count) = (for_blocks.for_boxes(), world.slots().len());
+        let (vectors, sides, count) = (culling.vectors(), for_blocks.for_boxes(), world.slots().len());
         let slots_with_objects = (2 * culling.object_radius.min(LARGEST_RADIUS) as usize + 1).pow(2);
         let mut visit = |slot: usize| {
             let Some((landblock, block)) = world.landblock_of(slot).zip(world.slots()[slot].as_ref()) else { return };
             let eye = camera.eye.seen_from(landblock);
             let (plan, stretches) = plans.get(world, (landblock, block), eye, slot < slots_with_objects);
-            let (centre, half) = (plan.bounds[0] - eye, plan.bounds[1]);
+            let (centre, half) = (plan.bounds.centre() - eye, plan.bounds.half_size());
             let in_view = sides.classify(centre, half);
-            if in_view == InView::None {
+            if in_view == InView::None || view.skyline.hides_box(centre, half) {
                 return;
             }
             let is_clear = view.is_clear_of_entries(camera, centre, half);
-            if let Some((draw, [centre, half])) = plan.ground
-                && (in_view == InView::All || sides.classify(centre - eye, half) != InView::None)
-            {
-                view.batches[usize::from(is_clear)][Batch::Ground.index()].push(draw);
+            let View { solid, blended, skyline, .. } = view;
+            if let Some((run, instance, bounds)) = &plan.ground {
+                let (centre, half) = (bounds.centre() - eye, bounds.half_size());
+                if (in_view == InView::All || sides.classify(centre, half) != InView::None)
+                    && (plan.is_far || !skyline.hides_box(centre, half))
+                {
+                    solid.add(run, *instance..instance + 1, is_clear);
+                }
             }
-            if plan.is_far || in_view == InView::All && culling.landblocks || stretches.is_empty() {
-                for stretch @ Stretch { draw, batch, .. } in stretches {
-                    match batch {
-                        Some(batch) => view.batches[usize::from(is_clear)][usize::from(*batch)].push(*draw),
-                        None => add_blended(view, stretch, instances_of(draw), block, eye),
+            if stretches.is_empty() || culling.fog && is_lost_in_fog(&plan.bounds, eye, air) {
+                return;
+            }
+            let slopes = if plan.is_far { None } else { skyline.slopes_over(centre, half) };
+            if plan.is_far || in_view == InView::All && culling.landblocks && slopes.is_none() {
+                for &Stretch { ref run, first, count } in stretches {
+                    match run.cover().is_blended() {
+                        false => solid.add(run, first..first + count, is_clear),
+                        true => add_blended(blended, run, first..first + count, block, eye),
                     }
                 }
                 return;
             }
-            parts.mark(&block.parts.bounds, block.outdoor_parts(), &for_parts, eye);
-            for stretch @ Stretch { draw, batch, .. } in stretches {
-                let (instances, first) = (instances_of(draw), block.first_instance);
-                match batch {
-                    Some(batch) => {
-                        let draws = &mut view.batches[usize::from(is_clear)][usize::from(*batch)];
-                        parts.for_each_run(instances, first, |run| {
-                            draws.push(Draw {
-                                first_instance: run.start,
-                                instance_count: run.end - run.start,
-                                ..*draw
-                            });
-                        });
+            parts.mark(vectors, &block.parts.bounds, block.outdoor_parts(), &for_parts, eye);
+            if let Some(slopes) = slopes {
+                parts.unmark_hidden(vectors, block, (skyline, slopes), eye);
+            }
+            for &Stretch { ref run, first, count } in stretches {
+                let mut sort = None;
+                parts.for_each_run(first..first + count, block.first_instance, |instances| {
+                    match run.cover().is_blended() {
+                        false => {
+                            let sort = *sort.get_or_insert_with(|| solid.sort_of(run, is_clear));
+                            solid.add_to(sort, instances);
+                        }
+                        true => add_blended(blended, run, instances, block, eye),
                     }
-                    None => parts.for_each_run(instances, first, |run| add_blended(view, stretch, run, block, eye)),
-                }
+                });
             }
         };
-        slots.mark(world.slot_spheres(), count, &for_blocks, camera.eye.seen_from(world.centre()));
+        slots.mark(vectors, world.slot_spheres(), count, &for_blocks, camera.eye.seen_from(world.centre()));
         slots.for_each_run(0..count as u32, 0, |run| run.for_each(|slot| visit(slot as usize)));
     }
 }
@@ -142,7 +175,7 @@ mod tests {
                 (Vec::from_iter((0..count).map(|_| random.random_bool(share))), Spheres::default());
             expected.iter().for_each(|&is_in| spheres.push(Vec3::zero(), if is_in { 1.0 } else { f32::NEG_INFINITY }));
             spheres.pad();
-            marks.mark(&spheres, count as usize, &Frustum::ALL, Vec3::zero());
+            marks.mark(Vectors::widest(true), &spheres, count as usize, &Frustum::ALL, Vec3::zero());
             for within in [0..count, count / 3..count - 1, count..count] {
                 let mut found = Vec::new();
                 marks.for_each_run(within.clone(), 0, |run| found.extend(run));

@@ -5,12 +5,10 @@
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use storm_assets::{Mesh, Shape};
-use storm_geometry::Landblock;
-use storm_world::{Block, BlockGround, Group, LARGEST_RADIUS, World};
+use storm_assets::{Mesh, Run, Shape};
+use storm_geometry::{Bounds, Landblock};
+use storm_world::{Atmosphere, Block, BlockGround, Group, LARGEST_RADIUS, World};
 use ultraviolet::Vec3;
-
-use crate::Draw;
 
 /// From this far, a landblock at the edge of the view is drawn whole: that costs less than sorting its parts out.
 const WHOLE_BLOCK_METRES: f32 = 1000.0;
@@ -37,13 +35,19 @@ pub fn is_ground_coarse(ground: &BlockGround, eye: Vec3, focal_pixels: f32) -> b
     ground.bounds.distance_to(eye) > coarse_beyond(ground, focal_pixels)
 }
 
+/// Whether the objects of a landblock with these bounds are left out. `eye` is in its coordinates. Fog leaves their
+/// outlines against the sky, so only those go that are also far, and small.
+#[inline]
+pub fn is_lost_in_fog(bounds: &Bounds, eye: Vec3, air: &Atmosphere) -> bool {
+    air.hides(bounds, eye) && bounds.distance_to(eye) > WHOLE_BLOCK_METRES
+}
+
 /// One run of the mesh that some neighbouring parts all show.
 #[derive(Clone, Copy)]
 pub(super) struct Stretch {
-    pub(super) draw: Draw,
-    /// `None` if it is blended.
-    pub(super) batch: Option<u8>,
-    pub(super) is_blended_clip_map: bool,
+    pub(super) run: Run,
+    pub(super) first: u32,
+    pub(super) count: u32,
 }
 
 /// All that a frame needs of a landblock that is wholly in view, so that it need not touch the landblock itself.
@@ -57,10 +61,10 @@ pub(super) struct Plan {
     /// Whether it was made for a landblock within the objects' radius.
     is_within_radius: bool,
     pub(super) is_far: bool,
-    /// The centre and half size of the landblock's bounds.
-    pub(super) bounds: [Vec3; 2],
-    /// With the same of the ground's.
-    pub(super) ground: Option<(Draw, [Vec3; 2])>,
+    /// The landblock's.
+    pub(super) bounds: Bounds,
+    /// With its instance and bounds.
+    pub(super) ground: Option<(Run, u32, Bounds)>,
     stretches: Range<u32>,
     /// Where its room among the stretches ends.
     limit: u32,
@@ -126,11 +130,10 @@ impl Plans {
         plan.ground = block.ground.as_ref().map(|ground| {
             let beyond = ground.bounds.distance_to(eye) - coarse_beyond(ground, self.focal_pixels);
             planner.leeway = planner.leeway.min(beyond.abs());
-            let (run, words) = (world.ground().triangles(beyond > 0.0), ground.words.start());
-            (Draw::new(&run, words..words + 1), [ground.bounds.centre(), ground.bounds.half_size()])
+            (world.ground().triangles(beyond > 0.0), ground.words.start(), ground.bounds)
         });
         if plan.block.as_ptr() != Arc::as_ptr(block) {
-            (plan.block, plan.bounds) = (Arc::downgrade(block), [block.bounds.centre(), block.bounds.half_size()]);
+            (plan.block, plan.bounds) = (Arc::downgrade(block), block.bounds);
         }
         (plan.eye, plan.leeway) = (eye, (planner.leeway - ROUNDING_METRES).max(0.0));
         (plan.is_within_radius, plan.is_far) = (is_within_radius, nearest > WHOLE_BLOCK_METRES);
@@ -202,10 +205,10 @@ impl Planner {
     }
 
     fn add(&mut self, mesh: &Mesh, instances: Range<u32>) {
-        self.stretches.extend(mesh.runs().map(|(run, is_blended)| Stretch {
-            draw: Draw::new(&run, instances.clone()),
-            batch: (!is_blended).then_some(run.batch),
-            is_blended_clip_map: run.is_blended_clip_map,
+        self.stretches.extend(mesh.runs().map(|run| Stretch {
+            run,
+            first: instances.start,
+            count: instances.len() as u32,
         }));
     }
 }

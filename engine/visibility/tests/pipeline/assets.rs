@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use storm_assets::{Appearance, Assets, Batch, Heap, Mesh, SubPalette, Upload};
+use storm_assets::{Appearance, Assets, Cover, Heap, Limits, Mesh, SubPalette, Upload};
 use storm_dat::{
     DatKind, DatWriter, GfxObj, Palette, RenderSurface, Surface, SurfaceTexture, TerrainDesc, TerrainTex, TexMerge,
 };
 
 use crate::files::*;
 
-// The flags of `shaders/mesh.wgsl`, from bit 20.
+// The flags of `shaders/materials.wgsl`, from bit 20.
 const CLAMPED: u32 = 1;
 const UNTEXTURED: u32 = 2;
 const ADDITIVE: u32 = 4;
@@ -24,7 +24,7 @@ struct Made {
 impl Made {
     fn new(files: &mut Files, model: u32, appearance: &Appearance) -> Self {
         let (dats, _folder) = files.write();
-        let (assets, mut uploads) = (Assets::new(dats, 256), Vec::new());
+        let (assets, mut uploads) = (Assets::new(dats, Limits { has_dxt: false, ..Limits::default() }), Vec::new());
         let model = assets.dressed(model, appearance).unwrap();
         assets.store.take(usize::MAX, &mut uploads);
         Self { meshes: model.parts.iter().filter_map(|part| part.shape.levels[0].mesh.clone()).collect(), uploads }
@@ -36,7 +36,8 @@ impl Made {
     }
 
     fn bytes(&self, heap: Heap) -> &[u8] {
-        &self.uploads.iter().find(|upload| upload.span.heap() == heap).unwrap().bytes
+        // A hidden surface has no material.
+        self.uploads.iter().find(|upload| upload.span.heap() == heap).map_or(&[0; 16], |upload| &upload.bytes)
     }
 
     fn flags(&self) -> u32 {
@@ -94,9 +95,9 @@ fn each_kind_of_surface_has_its_cover_and_flags() {
         let surface = Surface { r#type: kind, orig_texture_id, translucency, ..Default::default() };
         let made = Made::card(&mut Files::new(), surface, |model| polygon(model).stippling = 1);
         let found = match (&made.meshes[0].solid[..], made.meshes[0].blended.len()) {
-            ([run], 0) if matches!(Batch::ALL[usize::from(run.batch)], Batch::CutOut(_)) => "cut out",
+            ([run], 0) if run.cover() == Cover::CutOut => "cut out",
             ([_], 0) => "opaque",
-            ([], 1) if made.meshes[0].blended[0].run.is_blended_clip_map => "blended with depth",
+            ([], 1) if made.meshes[0].blended[0].run.cover() == Cover::BlendedCutOut => "blended with depth",
             ([], 1) => "blended",
             _ => "hidden",
         };
@@ -125,10 +126,14 @@ fn a_back_is_wound_and_lit_the_other_way() {
         });
         let vertices = made.bytes(Heap::Vertices).chunks(size_of::<storm_assets::Vertex>());
         let vertices: Vec<storm_assets::Vertex> = vertices.map(bytemuck::pod_read_unaligned).collect();
-        let facings = made.bytes(Heap::Indices).chunks(12).map(|bytes| {
-            let [a, b, c] = bytemuck::pod_read_unaligned::<[u32; 3]>(bytes).map(|index| vertices[index as usize]);
-            ((b.position - a.position).cross(c.position - a.position).y, a.normal[2])
-        });
+        let facings = made
+            .bytes(Heap::Indices)
+            .chunks(12)
+            .take(made.meshes[0].runs().map(|run| run.index_count as usize / 3).sum())
+            .map(|bytes| {
+                let [a, b, c] = bytemuck::pod_read_unaligned::<[u32; 3]>(bytes).map(|index| vertices[index as usize]);
+                ((b.position - a.position).cross(c.position - a.position).y, a.normal[2])
+            });
         assert_eq!(Vec::from_iter(facings), [vec![(-1., 127); 2], vec![(1., -127); backs]].concat());
         assert_eq!(usize::from(vertices.last().unwrap().material - vertices[0].material) + 1, materials);
     }
@@ -227,7 +232,7 @@ fn a_detail_texture_repeats_as_often_as_the_region_says_whatever_its_size() {
             terrain_tex: TerrainTex { detail_texture_id, detail_tex_tiling, ..Default::default() },
         };
         let region = TexMerge { terrain_desc: entries.iter().map(entry).collect(), ..Default::default() };
-        Assets::new(dats.clone(), 256).with_details(&region).details().map(|detail| detail.scale[0])
+        Assets::new(dats.clone(), Default::default()).with_details(&region).details().map(|detail| detail.scale[0])
     };
     // Four copies of the small one lie side by side in its layer.
     assert_eq!(scales(&[(large, 9), (small, 6), (large, 4)]), [1.5, 4.0]);

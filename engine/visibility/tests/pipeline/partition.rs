@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
+use storm_assets::{Run, SHEAF};
 use storm_geometry::{ObjectId, Position};
-use storm_visibility::{Culling, DrawLists};
+use storm_visibility::{Culling, Draw, DrawLists, FIRST_LISTED_INSTANCE, FIRST_LIVE_INSTANCE};
 use storm_world::{Entity, Set};
 use ultraviolet::{Rotor3, Vec3};
 
@@ -48,6 +49,9 @@ fn shells_and_scenery_are_drawn_with_the_outdoors_only() {
     };
     viewer.look(outside([52., 20., 1.]), NORTHWARD);
     assert_eq!([sets(&viewer, 0), sets(&viewer, 1)], [[true, true, true, false], [false, false, false, true]]);
+    assert_eq!([shell, before, behind].map(|object| viewer.layers(object)), [vec![0], vec![0], vec![]]);
+    viewer.culling.skyline = false;
+    viewer.look(outside([52., 20., 1.]), NORTHWARD);
     assert_eq!([shell, before, behind].map(|object| viewer.layers(object)), [[0]; 3]);
     assert!(viewer.drawn().iter().any(|drawn| matches!(drawn.1, ObjectId::Scenery(..))));
     viewer.look(inside(0x100, [52., 55., 1.]), NORTHWARD);
@@ -89,6 +93,7 @@ fn a_live_entity_is_drawn_from_wherever_it_now_is() {
     let mut files = Files::new();
     let (_, cube) = (files.cottage(), files.cube());
     let mut viewer = files.viewer();
+    viewer.culling.skyline = false;
     let object = spawn(&mut viewer, 7, cube, outside([52., 45., 1.]));
     for (position, from_front, from_back) in [
         (outside([52., 45., 1.]), vec![0], vec![0]),
@@ -118,7 +123,7 @@ fn what_fades_is_blended_far_to_near_and_what_has_faded_is_left_out() {
     let live = drawn.into_iter().map(|drawn| drawn.1).filter(|object| matches!(object, ObjectId::Live(_)));
     let (solid, fading) = ((0..600).step_by(4), (0..600).rev().filter(|guid| matches!(guid % 4, 1 | 2)));
     assert_eq!(Vec::from_iter(live), Vec::from_iter(solid.chain(fading).map(ObjectId::Live)));
-    assert_eq!(viewer.lists.views()[0].blended.len(), 300);
+    assert_eq!(viewer.lists.views()[0].contents().filter(|(run, _)| run.cover().is_blended()).count(), 300);
 }
 
 #[test]
@@ -197,6 +202,7 @@ fn rooms_show_at_any_distance_but_never_without_their_shell() {
     let shell = files.house(0x100, [[0., 50., 0.], [150., 60., 150.]], &[(SOUTH, OUTDOORS)]);
     let mut viewer = files.viewer();
     (viewer.radius, viewer.culling.object_radius) = (25, 1);
+    viewer.culling.fog = false;
     viewer.look(outside([75., -4500., 75.]), NORTHWARD);
     assert_eq!([viewer.layers(shell), viewer.layers(room)], [[0], [1]]);
 
@@ -219,8 +225,9 @@ fn any_object_radius_is_allowed() {
 #[test]
 fn switching_a_stage_off_only_adds_draws() {
     let (mut viewer, mut random) = (Viewer::demo(1), rand_pcg::Pcg32::seed_from_u64(1));
-    let stages: [fn(&mut Culling); 3] = [|it| it.portals = false, |it| it.landblocks = false, |it| it.parts = false];
-    let mut added = [0; 3];
+    let stages: [fn(&mut Culling); 4] =
+        [|it| it.portals = false, |it| it.landblocks = false, |it| it.parts = false, |it| it.skyline = false];
+    let mut added = [0; 4];
     for name in ["town", "inn", "cellar", "forest", "dungeon"].into_iter().flat_map(|name| [name; 8]) {
         let (mut eye, direction) = (place(name), any_direction(&mut random));
         (eye.point.z, viewer.culling) = (eye.point.z + 1.5, Culling::default());
@@ -233,13 +240,14 @@ fn switching_a_stage_off_only_adds_draws() {
             *added += all.len() - culled.len();
         }
     }
-    assert!(added[0] > 0 && added[2] > 0, "{added:?}");
+    assert!(added[0] > 0 && added[2] > 0 && added[3] > 0, "{added:?}");
 }
 
 #[test]
 fn whole_groups_take_the_levels_that_their_parts_would() {
     let (mut viewer, mut random) = (Viewer::demo(1), rand_pcg::Pcg32::seed_from_u64(2));
     (viewer.radius, viewer.culling.parts, viewer.culling.landblocks) = (6, false, false);
+    (viewer.culling.skyline, viewer.culling.fog) = (false, false);
     for _ in 0..8 {
         let eye = place("forest");
         let eye = Position { point: eye.point + any_direction(&mut random) * 90., ..eye };
@@ -269,7 +277,83 @@ fn a_frame_does_not_depend_on_those_before_it() {
         (viewer.culling.object_radius, viewer.lists) = (if frame % 50 < 40 { 7 } else { 2 }, kept);
         kept = std::mem::take(&mut viewer.look(eye, Vec3::unit_y()).lists);
         let (kept, fresh) = (&kept.views()[0], &viewer.look(eye, Vec3::unit_y()).lists.views()[0]);
-        assert!(kept.draws().count() > 100 && kept.draws().eq(fresh.draws()), "{frame}");
+        assert!(kept.contents().count() > 100 && kept.contents().eq(fresh.contents()), "{frame}");
     }
     assert_ne!(eye.cell.landblock(), place("forest").cell.landblock());
+}
+
+/// The instances of each command of the first view, as the vertex shader will find them.
+fn joined(lists: &DrawLists) -> Vec<Vec<u32>> {
+    let of_draw = |draw: &Draw| {
+        let is_own = |(run, _): &(Run, _)| run.first_index == draw.first_index;
+        let sheaf = lists.views()[0].contents().find(|(run, _)| run.sheaf() == Some(draw.first_index));
+        let instances = draw.first_instance..draw.first_instance + draw.instance_count;
+        match sheaf.filter(|_| !lists.views()[0].contents().any(|it| is_own(&it))) {
+            Some((run, _)) => {
+                let copies = |sheaf: u32| (sheaf * SHEAF..).take((draw.index_count / run.index_count) as usize);
+                Vec::from_iter(instances.flat_map(copies).map(|place| lists.listed[place as usize]))
+            }
+            None => Vec::from_iter(instances.map(|number| {
+                number.checked_sub(FIRST_LISTED_INSTANCE).map_or(number, |place| lists.listed[place as usize])
+            })),
+        }
+    };
+    lists.views()[0].commands.iter().map(|it| lists.draws_of(it).iter().flat_map(of_draw).collect()).collect()
+}
+
+#[test]
+fn joining_draws_every_instance_once_in_far_fewer_draws() {
+    let (mut viewer, mut eye) = (Viewer::demo(1), place("forest"));
+    (viewer.radius, eye.point.z) = (4, eye.point.z + 20.);
+    let [(together, few), (apart, many)] = [true, false].map(|instancing| {
+        viewer.culling.instancing = instancing;
+        let lists = &viewer.look(eye, NORTHWARD).lists;
+        let mut drawn = joined(lists).concat();
+        let mut gathered = Vec::from_iter(lists.views()[0].contents().flat_map(|(_, instances)| instances));
+        drawn.sort_unstable();
+        gathered.sort_unstable();
+        assert_eq!(drawn, gathered);
+        (drawn, lists.draws.len())
+    });
+    assert!(together == apart && together.len() > 1000 && 4 * few < many, "{few} against {many}");
+}
+
+#[test]
+fn joining_keeps_the_order_of_what_blends() {
+    let mut files = Files::new();
+    let models = [files.cube(), files.solid([[-0.2, -0.2, 0.], [0.2, 0.2, 0.4]])];
+    let mut viewer = files.viewer();
+    for guid in 0..60 {
+        spawn(&mut viewer, guid, models[guid as usize / 5 % 2], outside([100., 50. + guid as f32, 1.]));
+        viewer.live.get_mut(guid).unwrap().parts[0].look.opacity = 128;
+    }
+    let lists = &viewer.look(outside([100., 40., 1.]), NORTHWARD).lists;
+    let last = lists.views()[0].commands.last().unwrap();
+    assert_eq!(joined(lists).pop().unwrap(), Vec::from_iter((0..60).rev().map(|index| FIRST_LIVE_INSTANCE + index)));
+    assert_eq!(lists.draws_of(last).len(), 12);
+}
+
+#[test]
+fn listing_only_what_has_changed_equals_listing_all() {
+    let mut files = Files::new();
+    let (_, cube) = (files.cottage(), files.cube());
+    let (mut viewer, mut random) = (files.viewer(), rand_pcg::Pcg32::seed_from_u64(5));
+    let spots = [
+        outside([52., 45., 1.]),
+        inside(0x100, [52., 50.1, 1.]),
+        inside(0x100, [52., 60., 1.]),
+        inside(0x101, [52., 65., 1.]),
+    ];
+    (0..20).for_each(|guid| _ = spawn(&mut viewer, guid, cube, spots[0]));
+    for _ in 0..40 {
+        viewer.look(outside([52., 40., 1.]), NORTHWARD);
+        for _ in 0..5 {
+            let entity = viewer.live.get_mut(random.random_range(0..20)).unwrap();
+            (entity.position, entity.is_hidden) = (spots[random.random_range(0..4)], random.random_bool(0.2));
+        }
+        let changed = viewer.look(outside([52., 40., 1.]), NORTHWARD).drawn();
+        spawn(&mut viewer, 99, cube, spots[0]);
+        viewer.live.remove(99);
+        assert_eq!(viewer.look(outside([52., 40., 1.]), NORTHWARD).drawn(), changed);
+    }
 }

@@ -87,9 +87,9 @@ fn uploads_keep_to_the_budget_and_come_before_their_landblock() {
         let mut uploads = Vec::new();
         world.stream(town, 1, BUDGET, &mut uploads, &pool);
         assert!(uploads.iter().map(|upload| upload.bytes.len()).sum::<usize>() <= BUDGET);
-        sent.extend(uploads.iter().map(|upload| (upload.span.heap().index(), upload.span.start())));
-        for mesh in meshes(&world).filter(|mesh| !mesh.vertices.range().is_empty()) {
-            assert!(sent.contains(&(mesh.vertices.heap().index(), mesh.vertices.start())));
+        sent.extend(uploads.iter().map(|upload| (upload.span.heap().buffer_index(), upload.span.start())));
+        for mesh in meshes(&world).filter(|mesh| !mesh.vertices().range().is_empty()) {
+            assert!(sent.contains(&(mesh.vertices().heap().buffer_index(), mesh.vertices().start())));
         }
         while pool.run_background_job() {}
     }
@@ -114,7 +114,7 @@ fn a_long_trip_frees_all_that_it_left_behind_and_nothing_in_use() {
     let trip = (0..60).map(|step| town.cell.landblock().step(step - 5, -step / 2).unwrap().cell(1));
     for stop in trip.chain([place("dungeon").cell, town.cell]) {
         viewer.load(stop);
-        let spans = meshes(&viewer.world).map(|mesh| (std::ptr::from_ref(mesh), mesh.vertices.range()));
+        let spans = meshes(&viewer.world).map(|mesh| (std::ptr::from_ref(mesh.vertices()), mesh.vertices().range()));
         let mut ranges = Vec::from_iter(BTreeMap::from_iter(spans).into_values().filter(|range| !range.is_empty()));
         ranges.sort_by_key(|range| range.start);
         assert!(ranges.windows(2).all(|pair| pair[0].end <= pair[1].start));

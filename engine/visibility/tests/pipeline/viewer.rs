@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Once};
 
 use rand::Rng;
-use storm_assets::Batch;
+use storm_assets::Cover;
 use storm_dat::Dats;
 use storm_geometry::{CellId, Landblock, ObjectId, Place, Position};
 use storm_jobs::Pool;
@@ -61,7 +61,7 @@ impl Viewer {
         let subscriber = || tracing_subscriber::registry().with(CountWarnings);
         COUNTING.call_once(|| tracing::subscriber::set_global_default(subscriber()).unwrap());
         let pool = Pool::new(workers);
-        let world = World::new(Arc::new(Land::open(dats).unwrap()), 2048, &pool).unwrap();
+        let world = World::new(Arc::new(Land::open(dats).unwrap()), Default::default(), &pool).unwrap();
         let (flood, lists, culling, live, draws) = Default::default();
         Self { world, pool, flood, lists, radius: 1, culling, live, draws, _folder: folder }
     }
@@ -99,7 +99,13 @@ impl Viewer {
     pub(crate) fn look(&mut self, eye: Position, direction: impl Into<Vec3>) -> &mut Self {
         self.load(eye.cell);
         let camera = Camera::new(self.world.clear_of_portals(eye), direction.into(), 1.0, [96, 64]);
-        self.flood.run(&self.world, &camera, self.culling, &mut self.lists);
+        self.flood.run(
+            &self.world,
+            &camera,
+            self.world.atmosphere(SkyTime::NOON, eye, self.radius),
+            self.culling,
+            &mut self.lists,
+        );
         self.live.relist(&self.world, &self.pool);
         self.draws.find(&self.world, &self.live, &self.flood, &self.lists);
         partition(&self.world, &self.flood, self.culling, &mut self.lists, &self.pool);
@@ -107,21 +113,18 @@ impl Viewer {
         self
     }
 
-    /// In the lists' order, once for each batch. The ground is named by its first land cell.
+    /// In the order in which they were gathered, once for each run. The ground is named by its first land cell.
     pub(crate) fn drawn(&self) -> Vec<Drawn> {
         let (names, mut drawn) = (Identities::new(&self.world, &self.live), Vec::new());
         for view in self.lists.views() {
-            let batches = view.batches.iter().flat_map(|half| Batch::ALL.into_iter().zip(half));
-            for (batch, draws) in batches.chain([(Batch::ALL[0], &view.blended)]) {
-                for draw in draws {
-                    drawn.extend((draw.first_instance..).take(draw.instance_count as usize).filter_map(|instance| {
-                        if batch == Batch::Ground {
-                            return Some((view.layer, ground(names.ground(instance).unwrap()), 0, 0));
-                        }
-                        let it = names.of(instance, draw.first_vertex, &self.draws)?;
-                        Some((view.layer, it.object, it.part, it.model))
-                    }));
-                }
+            for (run, instances) in view.contents() {
+                drawn.extend(instances.filter_map(|instance| {
+                    if run.cover() == Cover::Ground {
+                        return Some((view.layer, ground(names.ground(instance).unwrap()), 0, 0));
+                    }
+                    let it = names.of(instance, run.first_vertex, &self.draws)?;
+                    Some((view.layer, it.object, it.part, it.model))
+                }));
             }
         }
         drawn

@@ -92,7 +92,7 @@ fn memory_levels_off_as_ten_thousand_differently_coloured_creatures_come_and_go(
         creation.appearance.parts = (1..34).map(|part| (part, FILLER_PART)).collect();
     }
     let (empty, mut peaks) = (scene.world.assets.store.bytes_in_use(), [(0, 0); 4]);
-    scene.world.set_budget(Budget { device: empty + (4 << 20), ..Budget::default() });
+    scene.world.set_budget(Budget { device: empty + (4 << 20), ..storm_assets::Limits::default().into() });
     for (round, group) in all.chunks(50).enumerate() {
         group.iter().for_each(|(guid, event)| scene.actors.apply(*guid, event.clone()));
         scene.run(0.0);

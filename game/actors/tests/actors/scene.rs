@@ -42,13 +42,13 @@ pub(crate) struct Scene {
     pub(crate) intent: Intent,
     pub(crate) radius: u32,
     pub(crate) sees: bool,
-    seen: Vec<bool>,
+    seen: Vec<u32>,
 }
 
 impl Scene {
     pub(crate) fn new(workers: usize) -> Self {
         let (pool, dats) = (Pool::new(workers), crate::records::dats());
-        let mut world = World::new(Arc::new(Land::open(dats.clone()).unwrap()), 2048, &pool).unwrap();
+        let mut world = World::new(Arc::new(Land::open(dats.clone()).unwrap()), Default::default(), &pool).unwrap();
         world.leave_out_animated_statics();
         let surroundings = Surroundings::new(dats, Arc::new(|_| Vec::new())).unwrap();
         let (actors, player) =
@@ -94,7 +94,9 @@ impl Scene {
         self.actors.advance(dt, &self.world, &mut self.live, self.surroundings.space_mut(), viewer, &self.pool);
         self.live.relist(&self.world, &self.pool);
         self.seen.clear();
-        self.seen.extend(self.live.entities().iter().map(|entity| self.sees && !entity.is_hidden));
+        self.seen.extend(
+            (0..).zip(self.live.entities()).filter(|(_, entity)| self.sees && !entity.is_hidden).map(|it| it.0),
+        );
         self.actors.pose(&mut self.live, &self.seen, &self.pool);
     }
 

@@ -21,6 +21,9 @@ pub(super) struct Arguments {
     /// How many times each is run; more give narrower intervals
     #[arg(long, value_name = "N", default_value_t = USUAL_ROUNDS, value_parser = clap::value_parser!(u16).range(6..=500))]
     rounds: u16,
+    /// Exit with status 1 if any scene's frame, CPU or GPU time is slower
+    #[arg(long)]
+    fail_if_slower: bool,
     #[command(flatten)]
     options: Options,
 }
@@ -34,7 +37,9 @@ fn handed_on(mut cli: clap::Command) -> Result<Vec<OsString>> {
     let mut words = Vec::new();
     for argument in known.get_arguments() {
         let (id, Some(name)) = (argument.get_id().as_str(), argument.get_long()) else { continue };
-        if ["help", "rounds", "json"].contains(&name) || given.value_source(id) != Some(ValueSource::CommandLine) {
+        if ["help", "rounds", "fail-if-slower", "json"].contains(&name)
+            || given.value_source(id) != Some(ValueSource::CommandLine)
+        {
             continue;
         }
         let values: Vec<_> = given.get_raw(id).into_iter().flatten().collect();
@@ -51,5 +56,7 @@ pub(super) fn run(common: &Common, arguments: &Arguments, cli: clap::Command) ->
     ensure!(common.trace.is_none(), "each run would overwrite the last one's --trace; trace one build by itself");
     arguments.options.scenes(common)?;
     let Arguments { old, new, rounds, .. } = arguments;
-    output::report(common.json, &compare([old, new], &handed_on(cli)?, *rounds, &common.interrupt)?)
+    let comparison = compare([old, new], &handed_on(cli)?, *rounds, &common.interrupt)?;
+    output::report(common.json, &comparison)?;
+    if arguments.fail_if_slower { comparison.ensure_no_slower() } else { Ok(()) }
 }

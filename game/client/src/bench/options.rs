@@ -1,6 +1,7 @@
 //! What to measure. `bench ab` takes the same options, and hands them to both builds.
 
 use std::path::PathBuf;
+use storm_visibility::Culling;
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -37,6 +38,9 @@ pub(super) struct Options {
     /// Record every frame and submit none, to measure the CPU alone; uploads still happen
     #[arg(long)]
     no_submit: bool,
+    /// Switch these stages off, to see what they save
+    #[arg(long, value_name = "STAGES", value_delimiter = ',', value_parser = Culling::default().switches().map(|it| it.0))]
+    without: Vec<String>,
     /// Show the frames, time them from present to present, and say what sets the limit
     #[arg(long, conflicts_with = "no_submit")]
     pub(super) window: bool,
@@ -98,7 +102,14 @@ impl Options {
             present: self.present.unwrap_or(preset.present),
             ..preset
         };
-        bench::Options { frames: self.frames, size: self.size, graphics, submits: !self.no_submit, keeps_shots }
+        bench::Options {
+            frames: self.frames,
+            size: self.size,
+            graphics,
+            submits: !self.no_submit,
+            without: self.without.clone(),
+            keeps_shots,
+        }
     }
 }
 

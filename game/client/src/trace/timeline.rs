@@ -18,9 +18,9 @@ use tracing::span::{Attributes, Id};
 use tracing::{Event, Subscriber};
 use tracing_subscriber::layer::{Context, Layer};
 
-use super::{COUNTER, GPU, Pass, name, numbers};
+use super::{COUNTER, GPU, Name, Pass, name, numbers};
 
-/// About a second of the fastest scenes. Past it, marks are dropped and counted; no thread ever waits for the disk.
+/// About half a second of the fastest scenes. Past it, marks are dropped and counted; no thread ever waits for the disk.
 const QUEUE: usize = 1 << 19;
 /// The writer polls, since waking it would cost the frame a system call for each mark.
 const POLLING_PERIOD: Duration = Duration::from_millis(10);
@@ -28,10 +28,10 @@ const POLLING_PERIOD: Duration = Duration::from_millis(10);
 const GPU_LANE: usize = 1;
 
 enum Mark {
-    Begin(String),
+    Begin(Name),
     End,
     Pass(Pass),
-    Counts(Vec<(&'static str, f64)>),
+    Count(&'static str, f64),
     Note(String),
 }
 
@@ -67,7 +67,7 @@ impl<S: Subscriber> Layer<S> for Timeline {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         self.mark(match event.metadata().target() {
             GPU => Mark::Pass(Pass::of(event)),
-            COUNTER => Mark::Counts(numbers(event)),
+            COUNTER => return numbers(event, |name, count| self.mark(Mark::Count(name, count))),
             _ => {
                 let mut text = String::new();
                 event.record(&mut |_: &Field, value: &dyn std::fmt::Debug| text += &format!("{value:?}"));
@@ -103,6 +103,7 @@ struct Output {
     process: u32,
     start: Instant,
     lanes: HashMap<ThreadId, usize>,
+    names: HashMap<String, u32>,
     gpu_busy_until: f64,
     has_frames: bool,
 }
@@ -121,16 +122,17 @@ impl Output {
         let (new_lane, ts) = (GPU_LANE + 1 + self.lanes.len(), (at - self.start).as_nanos() as f64 / 1e3);
         let lane = *self.lanes.entry(thread.id()).or_insert(new_lane);
         if lane == new_lane {
-            self.name_lane(lane, thread.name().unwrap_or("unnamed"))?;
+            // Each pool of a sweep has its own "worker 1".
+            let name = thread.name().unwrap_or("unnamed");
+            let namesakes = *self.names.entry(name.into()).and_modify(|count| *count += 1).or_insert(1);
+            self.name_lane(lane, &if namesakes > 1 { format!("{name} ({namesakes})") } else { name.into() })?;
         }
-        self.has_frames |= matches!(mark, Mark::Counts(_));
+        self.has_frames |= matches!(mark, Mark::Count(..));
         match mark {
             Mark::Begin(name) => self.row('B', lane, ts, &name, None),
             Mark::End => self.row('E', lane, ts, "", None),
             Mark::Note(text) => self.row('i', lane, ts, &text, None),
-            Mark::Counts(counts) => counts
-                .iter()
-                .try_for_each(|&(name, count)| self.row('C', lane, ts, name, Some(Arguments::Value(count)))),
+            Mark::Count(name, count) => self.row('C', lane, ts, name, Some(Arguments::Value(count))),
             Mark::Pass(Pass { name, ago, milliseconds }) => {
                 // Slices of one lane may not overlap.
                 let start = self.gpu_busy_until.max(ts - ago * 1e3);
@@ -189,6 +191,7 @@ pub(super) fn start(path: &Path) -> Result<(Timeline, Writer)> {
         process: std::process::id(),
         start: Instant::now(),
         lanes: HashMap::new(),
+        names: HashMap::new(),
         gpu_busy_until: 0.0,
         has_frames: false,
     };

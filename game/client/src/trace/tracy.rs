@@ -28,9 +28,9 @@ impl<S: Subscriber> Layer<S> for Measurements {
         match event.metadata().target() {
             COUNTER => {
                 let mut plots = self.plots.lock();
-                for (name, count) in numbers(event) {
-                    self.client.plot(*plots.entry(name).or_insert_with(|| PlotName::new_leak(name.into())), count);
-                }
+                numbers(event, |name, count| {
+                    self.client.plot(*plots.entry(name).or_insert_with(|| PlotName::new_leak(name.into())), count)
+                });
                 self.client.frame_mark();
             }
             GPU if Client::is_connected() => {

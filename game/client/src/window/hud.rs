@@ -33,7 +33,7 @@ pub(super) struct Sheet {
 pub(super) struct Layout {
     pub(super) overlay: Overlay,
     context: Context,
-    input: RawInput,
+    pub(super) input: RawInput,
     output: PlatformOutput,
     is_lively: bool,
 }
@@ -46,6 +46,11 @@ impl Layout {
         self.overlay.textures.append(output.textures_delta);
         self.overlay.primitives = self.context.tessellate(output.shapes, output.pixels_per_point);
         self.overlay.pixels_per_point = output.pixels_per_point;
+    }
+
+    /// Until it is next due.
+    pub(super) fn period(&self) -> Duration {
+        if self.is_lively { FAST_REFRESH } else { SLOW_REFRESH }
     }
 
     /// The whole window, in points.
@@ -148,7 +153,7 @@ impl Hud {
         let (mut output, scale) = (std::mem::take(&mut self.layout.output), self.layout.overlay.pixels_per_point);
         output.accesskit_update.take().inspect(|tree| self.list_widgets(tree, scale));
         self.egui.handle_platform_output(window, output);
-        let is_lively = std::mem::take(&mut self.is_opening) || self.layout.is_lively;
-        self.next_refresh = Instant::now() + if is_lively { FAST_REFRESH } else { SLOW_REFRESH };
+        self.next_refresh =
+            Instant::now() + if std::mem::take(&mut self.is_opening) { FAST_REFRESH } else { self.layout.period() };
     }
 }

@@ -21,7 +21,7 @@ use storm_ui::{Action, Interface, Switches};
 use winit::window::Window;
 
 use self::files::Picker;
-use self::panels::Refresh;
+pub(super) use self::panels::Refresh;
 use super::hud::{Hud, Sheet};
 use super::keyboard::Keyboard;
 use super::mouse::Mouse;
@@ -193,6 +193,7 @@ impl Running {
         if let Some(before) = self.game.preferences.take_change() {
             self.apply_settings(Some(before))?;
         }
+        self.show_overdraw_if_asked()?;
         let Game { preferences, play, .. } = &mut self.game;
         preferences.take_warnings().for_each(|warning| play.mirror.state.chat.note(warning));
         let (size, mode) = (self.game.size, present_mode(self.game.preferences.settings.graphics.present));

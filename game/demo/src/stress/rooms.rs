@@ -1,12 +1,11 @@
 //! Stress scenes with no outdoors.
 
-use storm_geometry::Pose;
 use ultraviolet::Vec3;
 
 use super::{BRICKED, DOOR, EAST, HEIGHT, NORTH, PANELLED, Stage, View};
-use crate::build::tiles::{Form, TILE, Tile, lay_out};
+use crate::build::tiles::lay_out;
 use crate::build::{Filling, Space, Structure};
-use crate::measures::HALL_HEIGHT;
+use crate::dungeon::hall;
 use crate::models::Thing;
 use crate::shape::mesh::prism;
 use crate::shape::{at, facing, oblong, upright};
@@ -90,19 +89,7 @@ pub(super) fn cell_across_portal(stage: &mut Stage) -> View {
 
 /// 4,000 cells, each wholly open to its four neighbours.
 pub(super) fn great_hall(stage: &mut Stage) -> View {
-    const COLUMNS: usize = 80;
-    const ROWS: usize = 50;
-    let tile = |index: usize| {
-        let (x, y) = (index % COLUMNS, index / COLUMNS);
-        let origin = at(x as f32 * TILE, -(y as f32) * TILE, 0.0);
-        let (north, east) = ((y > 0).then(|| index - COLUMNS), (x + 1 < COLUMNS).then_some(index + 1));
-        let (south, west) = ((y + 1 < ROWS).then_some(index + COLUMNS), (x > 0).then(|| index - 1));
-        let statics = [(Thing::Pillar, at(TILE / 2.0, -TILE / 2.0, 0.0)), (Thing::HallLamp, at(0.0, 0.0, HALL_HEIGHT))];
-        let statics = statics.into_iter().filter(|_| x % 3 == 1 && y % 3 == 1 && x + 1 < COLUMNS && y + 1 < ROWS);
-        let statics = statics.map(|(thing, offset)| (thing.id(), Pose::from_heading(origin + offset, 0.0))).collect();
-        Tile { origin, form: Form::Hall, links: [north, east, south, west], statics }
-    };
-    let layout = lay_out(&(0..COLUMNS * ROWS).map(tile).collect::<Vec<_>>(), stage.number(), &mut stage.portal);
+    let layout = lay_out(&hall(80, 50), stage.number(), &mut stage.portal);
     stage.site.place(&layout, Vec3::zero(), 0.0);
     View(NEAR, Vec3::zero(), 125.0)
 }

@@ -209,7 +209,7 @@ fn the_game_goes_on_in_a_world_that_is_loaded_anew() {
     stage.hold(forward(), 0.5);
     stage.run(1.0);
     let (before, world): (Place, _) =
-        (stage.ada().game.place().unwrap(), World::new(demo_land(), 2048, &stage.pool).unwrap());
+        (stage.ada().game.place().unwrap(), World::new(demo_land(), Default::default(), &stage.pool).unwrap());
     let ada = stage.ada();
     ada.world = world;
     ada.game.move_into(&mut ada.world).unwrap();

@@ -68,7 +68,7 @@ pub(crate) struct Client {
     pub(crate) game: Play,
     pub(crate) world: World,
     pub(crate) live: Live,
-    seen: Vec<bool>,
+    seen: Vec<u32>,
 }
 
 pub(crate) fn demo_folder() -> std::path::PathBuf {
@@ -81,7 +81,7 @@ pub(crate) fn demo_land() -> Arc<Land> {
 
 impl Client {
     pub(crate) fn new(land: Arc<Land>, link: Box<dyn Link>, start: Place, pool: &Pool) -> Self {
-        let mut world = World::new(land, 2048, pool).unwrap();
+        let mut world = World::new(land, Default::default(), pool).unwrap();
         let mut game = Play::new(&mut world, link, start, 53.6).unwrap();
         (game.seconds, game.size) = (FRAME, [640, 480]);
         Self { game, world, live: Live::default(), seen: Vec::new() }
@@ -101,7 +101,7 @@ impl Client {
         game.mirror.actors.finish_loading(world, live, game.mirror.surroundings.space_mut(), viewer, uploads, pool);
         live.relist(world, pool);
         seen.clear();
-        seen.extend(live.entities().iter().map(|entity| !entity.is_hidden));
+        seen.extend((0..).zip(live.entities()).filter(|(_, entity)| !entity.is_hidden).map(|it| it.0));
         game.mirror.actors.pose(live, seen, pool);
     }
 

@@ -11,6 +11,8 @@ pub(super) const CONFIDENCE: f64 = 0.95;
 pub const USUAL_ROUNDS: u16 = 30;
 /// A change of fewer per cent than this is no change: where the linker happens to put code can make one.
 pub(super) const MARGIN_PERCENT: f64 = 2.0;
+/// A stage is equal only if a change of more per cent than this is ruled out.
+pub(super) const WIDEST_EQUAL_PERCENT: f64 = 5.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -18,6 +20,8 @@ pub(super) enum Verdict {
     Faster,
     Equal,
     Slower,
+    /// The interval holds both no change and one that would matter.
+    Unknown,
 }
 
 /// Of the new time against the old.
@@ -73,7 +77,8 @@ impl Change {
         let verdict = match () {
             () if low > MARGIN_PERCENT => Verdict::Slower,
             () if high < -MARGIN_PERCENT => Verdict::Faster,
-            () => Verdict::Equal,
+            () if low >= -WIDEST_EQUAL_PERCENT && high <= WIDEST_EQUAL_PERCENT => Verdict::Equal,
+            () => Verdict::Unknown,
         };
         Self { change_percent: percent(median(means)), interval_percent: [low, high], verdict }
     }
@@ -116,11 +121,19 @@ mod tests {
     fn equal_builds_compare_equal_and_ten_per_cent_either_way_is_caught() {
         let random = &mut Pcg32::seed_from_u64(8);
         for (factor, verdict, least) in
-            [(1.0, Verdict::Equal, 200), (1.1, Verdict::Slower, 194), (0.9, Verdict::Faster, 194)]
+            [(1.0, Verdict::Equal, 194), (1.1, Verdict::Slower, 194), (0.9, Verdict::Faster, 194)]
         {
-            let right = (0..200).filter(|_| Change::of(&rounds(factor, random), 36).verdict == verdict).count();
+            let verdicts = Vec::from_iter((0..200).map(|_| Change::of(&rounds(factor, random), 36).verdict));
+            assert!(factor != 1.0 || verdicts.iter().all(|it| [Verdict::Equal, Verdict::Unknown].contains(it)));
+            let right = verdicts.iter().filter(|&&it| it == verdict).count();
             assert!(right >= least, "{verdict:?} in {right} of 200");
         }
+    }
+
+    #[test]
+    fn an_interval_that_cannot_tell_is_unknown() {
+        let rounds = [0.64, 0.7, 0.8, 0.9, 1.0, 1.1, 1.16].map(|new| [1.0, new]);
+        assert_eq!(Change::of(&rounds, 1).verdict, Verdict::Unknown);
     }
 
     #[test]

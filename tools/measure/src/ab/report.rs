@@ -7,9 +7,19 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 use storm_launch::Provenance;
 
-use super::interval::{CONFIDENCE, Change, MARGIN_PERCENT, Verdict, fewest_rounds, median};
+use super::interval::{CONFIDENCE, Change, MARGIN_PERCENT, Verdict, WIDEST_EQUAL_PERCENT, fewest_rounds, median};
 use super::round::Results;
 use crate::bench::{FORMAT_VERSION, write_rows};
+
+/// The keys of a scene that are shown side by side.
+const COUNTS: [&str; 7] = ["draw_commands", "draws", "instances", "triangles", "vertex_runs", "overdraw", "device_mb"];
+
+#[derive(Serialize)]
+struct Count {
+    name: &'static str,
+    old: Option<f64>,
+    new: Option<f64>,
+}
 
 #[derive(Serialize)]
 struct Side {
@@ -35,6 +45,9 @@ struct SceneChanges {
     workers: Option<u32>,
     /// Whether both builds had the same poses and draw lists.
     same_state: bool,
+    /// Unless either drew none.
+    same_picture: Option<bool>,
+    counts: Vec<Count>,
     stages: Vec<StageChange>,
 }
 
@@ -78,6 +91,15 @@ pub(super) fn ensure_comparable(first: &[[Results; 2]], wanted: u16) -> Result<(
 }
 
 impl Comparison {
+    /// Fails if a whole frame, its CPU time or its GPU time is slower in any scene.
+    pub fn ensure_no_slower(&self) -> Result<()> {
+        let is_slower = |stage: &StageChange| stage.change.verdict == Verdict::Slower && !stage.name.contains(':');
+        let slower =
+            Vec::from_iter(self.scenes.iter().filter(|it| it.stages.iter().any(is_slower)).map(|it| &it.name[..]));
+        ensure!(slower.is_empty(), "the new build is slower in {}", slower.join(", "));
+        Ok(())
+    }
+
     pub(super) fn new(programs: [&Path; 2], rounds: &[[Results; 2]]) -> Self {
         let intervals = count_stages(rounds);
         let stage = |(name, times): (String, Vec<[f64; 2]>)| {
@@ -89,6 +111,8 @@ impl Comparison {
             name: new.name.clone(),
             workers: new.workers,
             same_state: old.state_hash == new.state_hash,
+            same_picture: old.picture_hash.as_ref().zip(new.picture_hash.as_ref()).map(|(old, new)| old == new),
+            counts: COUNTS.map(|name| Count { name, old: old.count(name), new: new.count(name) }).into(),
             stages: timed_stages(rounds, index).into_iter().map(stage).collect(),
         });
         let build = |program: &Path, results: &Results| Side {
@@ -110,6 +134,12 @@ impl Comparison {
 }
 
 impl SceneChanges {
+    fn count_rows(&self) -> Vec<Vec<String>> {
+        let text = |count: Option<f64>| count.map_or("-".into(), |count| ((count * 100.0).round() / 100.0).to_string());
+        let rows = self.counts.iter().map(|it| vec![it.name.into(), text(it.old), text(it.new)]);
+        [["count", "old", "new"].map(String::from).into()].into_iter().chain(rows).collect()
+    }
+
     fn rows(&self) -> Vec<Vec<String>> {
         let title = self.workers.map_or(self.name.clone(), |workers| format!("{}, workers: {workers}", self.name));
         let row = |StageChange { name, old_ms, new_ms, change }: &StageChange| {
@@ -118,6 +148,7 @@ impl SceneChanges {
                 Verdict::Faster => "FASTER",
                 Verdict::Equal => "equal",
                 Verdict::Slower => "SLOWER",
+                Verdict::Unknown => "unknown",
             };
             let [old, new] = [old_ms, new_ms].map(|time| format!("{:.2}", time * 1e3));
             vec![
@@ -142,6 +173,11 @@ impl fmt::Display for Comparison {
         }
         for scene in &self.scenes {
             write_rows(out, &scene.rows())?;
+            writeln!(out)?;
+            write_rows(out, &scene.count_rows())?;
+            if scene.same_picture == Some(false) {
+                write!(out, "\nThe builds draw different pictures.")?;
+            }
             writeln!(
                 out,
                 "{}",
@@ -154,6 +190,10 @@ impl fmt::Display for Comparison {
             self.rounds,
             self.confidence * 100.0
         )?;
-        write!(out, "A stage is equal if its interval comes within {}% of zero.", self.margin_percent)
+        write!(
+            out,
+            "A stage is equal if its interval comes within {}% of zero and stays within {WIDEST_EQUAL_PERCENT}%.",
+            self.margin_percent
+        )
     }
 }

@@ -31,14 +31,22 @@ pub(super) struct SceneTimes {
     pub(super) name: String,
     pub(super) workers: Option<u32>,
     pub(super) state_hash: String,
+    pub(super) picture_hash: Option<String>,
     frame_ms: Option<Median>,
     cpu_ms: Median,
     jobs_ms: BTreeMap<String, Median>,
     gpu_ms: Option<Median>,
     passes_ms: BTreeMap<String, Median>,
+    #[serde(flatten)]
+    others: BTreeMap<String, serde_json::Value>,
 }
 
 impl SceneTimes {
+    pub(super) fn count(&self, key: &str) -> Option<f64> {
+        // Builds that do not count vertex runs give the driver's own figure as `overdraw`, which means something else.
+        self.others.get(key).filter(|_| key != "overdraw" || self.others.contains_key("vertex_runs"))?.as_f64()
+    }
+
     /// Each stage that took any time, with its median in milliseconds.
     pub(super) fn stages(&self) -> Vec<(String, f64)> {
         let whole = |name: &str, time: Option<&Median>| time.map(|time| (name.to_owned(), time.p50));

@@ -27,6 +27,9 @@ pub(super) struct Figures {
     pub(super) allocations_per_frame: Option<f64>,
     steady_frames: usize,
     pub(super) draw_commands: u64,
+    pub(super) draws: u64,
+    written_kb: u64,
+    pub(super) vertex_runs: Option<u64>,
     pub(super) instances: u64,
     pub(super) triangles: u64,
     pub(super) overdraw: Option<f64>,
@@ -35,6 +38,8 @@ pub(super) struct Figures {
     pub(super) streaming_ms: Percentiles,
     pub(super) jobs_ms: NamedTimes,
     pub(super) passes_ms: NamedTimes,
+    pub(super) kinds_ms: NamedTimes,
+    pub(super) overdraw_by_kind: NamedTimes,
 }
 
 impl Figures {
@@ -51,12 +56,17 @@ impl Figures {
             draw_commands: count(|it| it.draw_commands.into()),
             instances: count(|it| it.instances as f64),
             triangles: count(|it| it.triangles as f64),
-            overdraw: spread(samples, |it| it.gpu?.overdraw).map(|overdraw| overdraw.p50),
+            draws: count(|it| it.draws as f64),
+            written_kb: count(|it| it.written_kb as f64),
+            vertex_runs: spread(samples, |it| Some(it.census.vertex_runs? as f64)).map(|runs| runs.p50 as u64),
+            overdraw: spread(samples, |it| it.census.overdraw()).map(|overdraw| overdraw.p50),
             flood_steps: count(|it| it.flood_steps.into()),
             late_landblocks: samples.iter().map(|it| it.late_landblocks).sum(),
             streaming_ms: time(Sample::streaming_ms),
             jobs_ms: samples::jobs(samples),
             passes_ms: samples::passes(samples),
+            kinds_ms: samples::by_kind(samples, |census| census.kinds_ms),
+            overdraw_by_kind: samples::by_kind(samples, |census| census.overdraw_by_kind),
         }
     }
 }
@@ -91,7 +101,9 @@ pub(super) struct SceneReport {
     pub(super) radius: u32,
     pub(super) parts_in_range: usize,
     pub(super) peak_rss_mb: f64,
+    pub(super) device_mb: u64,
     pub(super) state_hash: String,
+    pub(super) picture_hash: Option<String>,
     pub(super) load_ms: f64,
     #[serde(flatten)]
     pub(super) figures: Figures,
@@ -111,6 +123,9 @@ pub(super) struct Rig {
     pub(super) msaa: u32,
     pub(super) anisotropy: u32,
     pub(super) present: Option<&'static str>,
+    /// The stages of culling that were off.
+    without: Vec<&'static str>,
+    pub(super) vectors: &'static str,
     hour: f32,
     weather: usize,
 }
@@ -129,6 +144,15 @@ impl Rig {
                 PresentMode::Mailbox => "mailbox",
                 PresentMode::Vsync => "vsync",
             }),
+            without: engine
+                .culling
+                .clone()
+                .switches()
+                .into_iter()
+                .filter(|(_, is_on)| !**is_on)
+                .map(|(name, _)| name)
+                .collect(),
+            vectors: engine.culling.vectors().name(),
             hour: engine.time.day_share * 24.0,
             weather: engine.time.weather,
         }

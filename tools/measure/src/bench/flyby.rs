@@ -21,13 +21,18 @@ const PARTICLES: usize = 2000;
 
 /// So many times 150 figures and 2,000 particles, round `centre`.
 pub(super) fn crowd(engine: &Engine, times: usize, centre: Position) -> Result<Mirror> {
-    let (mut mirror, land) = (Mirror::new(&engine.world, Box::new(Offline::new(Host::default())))?, &engine.world.land);
+    let mut mirror = Mirror::new(&engine.world, Box::new(Offline::new(Host::default())))?;
+    add_crowd(&mut mirror, engine, [FIGURES * times, PARTICLES * times], centre);
+    Ok(mirror)
+}
+
+pub(super) fn add_crowd(mirror: &mut Mirror, engine: &Engine, [figures, particles]: [usize; 2], centre: Position) {
+    let land = &engine.world.land;
     let ground = |at: Position| {
         land.terrain(at.cell.landblock()).map_or(0.0, |terrain| terrain.ground(at.point.x, at.point.y).height)
     };
-    let events = crate::crowd(FIGURES * times, PARTICLES * times, centre, ground);
+    let events = crate::crowd(figures, particles, centre, ground);
     events.into_iter().for_each(|(guid, event)| mirror.actors.apply(guid, event));
-    Ok(mirror)
 }
 
 /// How many messages of a recording it takes to reach the moment with the most objects about.

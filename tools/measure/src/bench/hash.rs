@@ -4,14 +4,21 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
-use storm_assets::Batch;
+use storm_assets::Cover;
 use storm_frame::Engine;
-use storm_visibility::{Draw, Identities};
+use storm_render::Picture;
+use storm_visibility::Identities;
 
 #[derive(Default)]
 pub(super) struct StateHash(FxHasher);
 
 impl StateHash {
+    pub(super) fn of_picture(picture: &Picture) -> Self {
+        let mut hash = Self::default();
+        hash.0.write(&picture.rgba);
+        hash
+    }
+
     /// Adds the last frame: its poses, and its draws with each address replaced by what lies there.
     pub(super) fn add(&mut self, engine: &Engine) {
         let (state, lists, identities) =
@@ -23,25 +30,16 @@ impl StateHash {
             (instance.transform.0.map(|row| row.map(f32::to_bits)), instance.landblock, instance.look.opacity)
                 .hash(state);
         }
-        let mesh = |draw: &Draw| {
-            (
-                identities.of(draw.first_instance, draw.first_vertex, &engine.sight.live),
-                draw.instance_count,
-                draw.index_count,
-            )
-        };
+
         for view in lists.views() {
             (view.layer, view.zone, view.rect).hash(state);
-            for (batch, draws) in view.batches.iter().flat_map(|batches| Batch::ALL.into_iter().zip(batches)) {
-                draws.len().hash(state);
-                match batch {
-                    Batch::Ground => draws
-                        .iter()
-                        .for_each(|draw| (identities.ground(draw.first_instance), draw.index_count).hash(state)),
-                    _ => draws.iter().for_each(|draw| mesh(draw).hash(state)),
+            for (run, instances) in view.contents() {
+                (run.cover() as u8, run.index_count, instances.len()).hash(state);
+                match run.cover() {
+                    Cover::Ground => identities.ground(instances.start).hash(state),
+                    _ => identities.of(instances.start, run.first_vertex, &engine.sight.live).hash(state),
                 }
             }
-            view.blended.iter().for_each(|draw| mesh(draw).hash(state));
             for corner in view.doorways.iter().chain(&view.dead_ends) {
                 (corner.position.as_array().map(f32::to_bits), corner.leads).hash(state);
             }

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use storm_frame::{Engine, Shot};
+use storm_jobs::job_span;
 use storm_launch::Launch;
-use storm_render::{Delivery, PresentMode};
+use storm_render::{Census, Delivery, PresentMode};
 
 use super::Bench;
 use super::figures::{Figures, Outcome, Rig, SceneReport, Streaming, WindowReport};
@@ -19,6 +20,8 @@ use crate::{progress, turns};
 pub(super) const PACED_FPS: u32 = 240;
 /// A landblock this near the viewer's is late if it is not there.
 const LATE_RINGS: u32 = 4;
+/// Of a scene's frames, so many have a census taken. Each is drawn twice for it.
+const CENSUSES: u32 = 10;
 /// Reading the process's size takes a system call.
 const FRAMES_BETWEEN_SIZES: usize = 8;
 
@@ -46,6 +49,9 @@ pub(super) struct Run<'a, 'b, S> {
     load_ms: f64,
     parts_in_range: usize,
     hash: StateHash,
+    /// With the numbers of their frames.
+    censuses: Vec<(u32, Census)>,
+    picture_hash: Option<StateHash>,
     takings: Takings,
     last_delivery: Instant,
 }
@@ -64,12 +70,27 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
             None => launch.offscreen(&launch.rendering)?,
         };
         engine.radius = launch.radius.unwrap_or(plan.radius);
+        for (name, is_on) in engine.culling.switches() {
+            *is_on &= !bench.options.without.iter().any(|it| it == name);
+        }
         let last_delivery = Instant::now();
         let (script, load_ms) = (open(&mut engine)?, milliseconds(last_delivery.elapsed()));
         let parts_in_range = engine.world.slots().iter().flatten().map(|block| block.parts.shapes.len()).sum();
-        let (hash, takings) = Default::default();
-        let mut run =
-            Self { bench, launch, plan, engine, script, load_ms, parts_in_range, hash, takings, last_delivery };
+        let (hash, censuses, picture_hash, takings) = Default::default();
+        let mut run = Self {
+            bench,
+            launch,
+            plan,
+            engine,
+            script,
+            load_ms,
+            parts_in_range,
+            hash,
+            censuses,
+            picture_hash,
+            takings,
+            last_delivery,
+        };
         run.rehearse()?;
         run.warm_up()?;
         run.script.rewind();
@@ -88,6 +109,7 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
     }
 
     fn rehearse(&mut self) -> Result<()> {
+        let (_rehearsal, stride) = (job_span("rehearsal"), self.plan.rehearsed.div_ceil(CENSUSES));
         self.script.rewind();
         for frame in 0..self.plan.rehearsed {
             let (size, progress, engine) = (self.size()?, self.progress(frame), &mut self.engine);
@@ -96,12 +118,22 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
             self.script.record(engine, progress, self.bench.options.graphics.scaled(size))?;
             self.script.deliver(engine, Delivery::Discard)?;
             self.hash.add(engine);
+            if self.bench.options.submits && frame % stride == stride / 2 {
+                let Engine { renderer, sight, pool, .. } = engine;
+                self.censuses.push((frame, renderer.take_census(&sight.lists, pool)?));
+                if self.picture_hash.is_none() {
+                    renderer.begin()?;
+                    renderer.record(&sight.lists, pool)?;
+                    self.picture_hash = Some(StateHash::of_picture(&renderer.read_back()?));
+                }
+            }
         }
         Ok(())
     }
 
     /// One frame that is not kept, in which the driver does its lazy work and the window gets its images.
     fn warm_up(&mut self) -> Result<()> {
+        let _warming_up = job_span("warm-up");
         self.script.rewind();
         self.script.load(&mut self.engine, 0.0)?;
         self.engine.gpu_log = Some(Vec::with_capacity(self.plan.frames as usize));
@@ -122,9 +154,11 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
             }
             let start = Instant::now();
             let draw_commands = self.script.record(engine, progress, options.graphics.scaled(size))?;
-            let cpu = start.elapsed();
+            let recorded = start.elapsed();
             let unseen = if options.submits { Delivery::Offscreen } else { Delivery::Discard };
             self.script.deliver(engine, screen.as_mut().map_or(unseen, |screen| screen.delivery()))?;
+            let presenting = engine.renderer.last_present().map_or(Duration::ZERO, |(_, time)| time);
+            let cpu = if S::TIMES_DELIVERY { start.elapsed().saturating_sub(presenting) } else { recorded };
             Ok((device_ready - asked, start - device_ready, cpu, draw_commands))
         });
         let (device_wait, image_wait, cpu, draw_commands) = timed?;
@@ -147,6 +181,9 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
             gpu: None,
             shown,
             draw_commands,
+            draws: engine.sight.lists.draw_count(),
+            written_kb: engine.sight.lists.written_bytes() >> 10,
+            census: Census::default(),
             instances,
             triangles,
             flood_steps: engine.sight.flood.steps(),
@@ -223,7 +260,8 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
 
     /// Adds the figures to the bench's.
     pub(super) fn finish(mut self, streaming: Streaming) -> Result<()> {
-        let (Takings { samples, resident_mb, shots }, engine) = (self.take()?, &self.engine);
+        let (Takings { mut samples, resident_mb, shots }, engine) = (self.take()?, &self.engine);
+        self.censuses.iter().for_each(|&(frame, census)| samples[frame as usize].census = census);
         engine.ensure_valid()?;
         let is_synced = matches!(engine.renderer.last_present(), Some((PresentMode::Vsync, _)));
         let refresh_ms = self.bench.screen.as_ref().filter(|_| is_synced).and_then(|screen| screen.refresh_ms());
@@ -236,7 +274,9 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
             radius: engine.radius,
             parts_in_range: self.parts_in_range,
             peak_rss_mb: peak(&resident_mb),
+            device_mb: engine.counts().device_mb,
             state_hash: self.hash.to_string(),
+            picture_hash: self.picture_hash.as_ref().map(StateHash::to_string),
             load_ms: self.load_ms,
             figures,
             window: WindowReport::of(&samples, refresh_ms),

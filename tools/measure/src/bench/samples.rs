@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
-use storm_render::GpuTimes;
+use storm_render::{Census, GpuTimes, KINDS_OF_DRAW};
 
 use crate::percentiles::Percentiles;
 
@@ -32,6 +32,10 @@ pub(super) struct Sample {
     /// `None` offscreen, and after a wait for the world, which the game would not have made.
     pub(super) shown: Option<Shown>,
     pub(super) draw_commands: u32,
+    pub(super) draws: u64,
+    pub(super) written_kb: u64,
+    /// Taken of some frames, in the rehearsal.
+    pub(super) census: Census,
     pub(super) instances: u64,
     pub(super) triangles: u64,
     pub(super) flood_steps: u32,
@@ -58,7 +62,10 @@ impl Sample {
             ("draw_commands", Some(self.draw_commands.into())),
             ("instances", Some(self.instances as f64)),
             ("triangles", Some(self.triangles as f64)),
-            ("overdraw", self.gpu.and_then(|gpu| gpu.overdraw)),
+            ("draws", Some(self.draws as f64)),
+            ("written_kb", Some(self.written_kb as f64)),
+            ("overdraw", self.census.overdraw()),
+            ("vertex_runs", self.census.vertex_runs.map(|runs| runs as f64)),
             ("flood_steps", Some(self.flood_steps.into())),
             ("allocations", Some(self.allocations as f64)),
             ("steady", Some(self.is_steady.into())),
@@ -76,7 +83,7 @@ pub(super) fn spread(samples: &[Sample], figure: impl Fn(&Sample) -> Option<f64>
     Percentiles::of_any(samples.iter().filter_map(figure).collect())
 }
 
-/// Jobs or passes by name, in the frame's order.
+/// Jobs, passes or kinds of draw by name, in the frame's order.
 pub(super) struct NamedTimes(pub(super) Vec<(&'static str, Percentiles)>);
 
 impl Serialize for NamedTimes {
@@ -98,6 +105,13 @@ pub(super) fn passes(samples: &[Sample]) -> NamedTimes {
         names
             .filter_map(|(pass, (name, _))| Some((name, spread(samples, |it| Some(it.gpu?.passes()[pass].1))?)))
             .collect(),
+    )
+}
+
+pub(super) fn by_kind(samples: &[Sample], of: fn(&Census) -> Option<[f64; KINDS_OF_DRAW.len()]>) -> NamedTimes {
+    let names = KINDS_OF_DRAW.into_iter().enumerate();
+    NamedTimes(
+        names.filter_map(|(kind, name)| Some((name, spread(samples, |it| Some(of(&it.census)?[kind]))?))).collect(),
     )
 }
 

@@ -14,6 +14,7 @@ use ultraviolet::Vec3;
 
 use super::figures::Streaming;
 use super::flyby::{self, Flyby, OTHER_FILES};
+use super::played::{Fit, Played, Setting};
 use super::run::{PACED_FPS, Run, milliseconds};
 use super::script::Plan;
 use super::{Bench, MOST_FRAMES};
@@ -24,6 +25,8 @@ use crate::route::Route;
 const FLIGHT_METRES_PER_SECOND: f32 = 150.0;
 /// Above the highest ground on the way.
 const FLIGHT_CLEARANCE: f32 = 40.0;
+/// How far the player of a played scene looks to each side.
+const LOOK_DEGREES: f32 = 30.0;
 /// Where `teleport` goes, in turn. Each is out of range of the one before.
 const TELEPORTS: [&str; 5] = ["town", "forest", "big-dungeon", "horizon", "dungeon"];
 /// How many frames are rehearsed of a scene that cannot be flown twice alike.
@@ -35,6 +38,7 @@ enum Kind {
     Named,
     /// So many times 150 figures and 2,000 particles.
     Crowd(usize),
+    Played(Setting),
     Overland,
     Teleport,
     Trip,
@@ -72,7 +76,10 @@ impl Scene {
     }
 
     /// Those that need no file.
-    pub fn all() -> [Self; 12] {
+    pub fn all() -> [Self; 17] {
+        let played = |name, place, crowd, weather, about| {
+            Self::new(name, Kind::Played(Setting { place, degrees: LOOK_DEGREES, crowd, weather }), about)
+        };
         let (new, overland) = (Self::new, "150 m/s for 30 s in real time at 240 fps, streaming");
         let (teleport, trip) = (
             "A jump each second in real time, never waiting for the load",
@@ -87,6 +94,11 @@ impl Scene {
             Self { radius: 25, ..new("horizon", Kind::Named, "A turn on a summit, at radius 25") },
             new("crowd", Kind::Crowd(1), "150 figures of 34 parts and 2,000 particles"),
             new("crowd-10x", Kind::Crowd(10), "Ten times that"),
+            played("market", "town", [40, 800], None, "Played: the square, with 50 people and their particles"),
+            played("rain", "town", [0; 2], Some("rain"), "Played: the square in the rain"),
+            played("cavern", "cavern", [0; 2], None, "Played: a hall with 150 cells in view"),
+            played("shallow", "dungeon", [0; 2], None, "Played: standing in the small dungeon"),
+            played("deep", "big-dungeon", [0; 2], None, "Played: standing in the big dungeon"),
             Self { frames: 30 * PACED_FPS, ..new("flight", Kind::Overland, overland) },
             Self { frames: 10 * PACED_FPS, ..new("teleport", Kind::Teleport, teleport) },
             // Each frame is a landblock further on, which at the default radius brings in 17 more.
@@ -132,12 +144,16 @@ impl Scene {
     }
 
     /// Adds its figures to the bench's.
-    pub fn measure(&self, bench: &mut Bench<'_>, launch: &Launch) -> Result<()> {
+    pub fn measure(&self, bench: &mut Bench<'_>, launch: &Launch, fit: Fit<'_>) -> Result<()> {
         let (frames, mut warning) = (bench.frames(self.frames), None);
         // A recording plays on through its rehearsal, so a whole one would use up its busiest moment.
         let is_brief = self.streams() || matches!(self.kind, Kind::Replay { .. });
         let rehearsed = if is_brief { frames.min(FEWEST_REHEARSED_FRAMES) } else { frames };
         let plan = Plan { name: self.name, frames, rehearsed, radius: self.radius };
+        if let Kind::Played(setting) = self.kind {
+            return bench
+                .measure(launch, plan, |engine| Played::new(launch, engine, demo_place(setting.place)?, setting, fit));
+        }
         let open = |engine: &mut Engine| self.open(launch, engine, frames, &mut warning);
         if !self.streams() {
             bench.measure(launch, plan, open)?;
@@ -169,7 +185,7 @@ impl Scene {
             Kind::Place => (None, launch.start),
             Kind::Overland | Kind::Trip => (None, demo_place("forest")?),
             Kind::Crowd(_) | Kind::Teleport => (None, demo_place("town")?),
-            Kind::Named => (None, demo_place(self.name)?),
+            Kind::Named | Kind::Played(_) => (None, demo_place(self.name)?),
         };
         let feet = match (launch.arrive(engine, &place), &self.kind) {
             (Err(why), Kind::Replay { needs_picture, .. }) if engine.world.is_loaded() => {

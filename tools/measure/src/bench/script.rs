@@ -18,6 +18,9 @@ pub struct Plan {
 
 /// Directs a scene's frames. In each, `progress` says how far through the scene it is, from 0 to 1.
 pub trait Script {
+    /// Whether [`Self::deliver`] counts towards the CPU time, less the wait to present.
+    const TIMES_DELIVERY: bool = false;
+
     /// Before each pass through the scene.
     fn rewind(&mut self);
 

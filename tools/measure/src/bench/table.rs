@@ -32,8 +32,8 @@ impl Report<'_> {
         writeln!(out, "Portalstorm {version} ({commit}) on {}{software}; {}", self.device, self.driver)?;
         write!(
             out,
-            "{width}x{height}, msaa {}, anisotropy {}, objects to {}",
-            rig.msaa, rig.anisotropy, rig.object_radius
+            "{width}x{height}, msaa {}, anisotropy {}, objects to {}, {} vectors",
+            rig.msaa, rig.anisotropy, rig.object_radius, rig.vectors
         )?;
         rig.present.iter().try_for_each(|mode| write!(out, ", {mode}"))?;
         let burdens = [(self.is_debug_build, "a debug build"), (*validate, "validation"), (*trace, "tracing")];
@@ -45,14 +45,23 @@ impl Report<'_> {
     }
 
     fn totals(&self) -> Vec<Vec<String>> {
-        let names = "scene,workers,radius,CPU ms,p99,p99.9,max,GPU ms,allocs,commands,instances,triangles,overdraw,RSS MB,state";
+        let names = "scene,workers,radius,CPU ms,p99,p99.9,max,GPU ms,allocs,commands,draws,instances,triangles,vertex runs,overdraw,device MB,RSS MB,state";
         let row = |scene: &&SceneReport| {
             let (figures, Percentiles { p50, p99, p999, max }) = (&scene.figures, scene.figures.cpu_ms);
             let mut row = vec![scene.name.to_owned(), scene.workers.to_string(), scene.radius.to_string()];
             row.extend([p50, p99, p999, max].map(|time| format!("{time:.3}")));
             row.extend([or_dash(figures.gpu_ms.map(|gpu| gpu.p50), 3), or_dash(figures.allocations_per_frame, 2)]);
-            row.extend([figures.draw_commands, figures.instances, figures.triangles].map(|count| count.to_string()));
-            row.extend([or_dash(figures.overdraw, 2), scene.peak_rss_mb.to_string(), scene.state_hash.clone()]);
+            row.extend(
+                [figures.draw_commands, figures.draws, figures.instances, figures.triangles]
+                    .map(|count| count.to_string()),
+            );
+            row.extend([
+                or_dash(figures.vertex_runs.map(|runs| runs as f64), 0),
+                or_dash(figures.overdraw, 2),
+                scene.device_mb.to_string(),
+                scene.peak_rss_mb.to_string(),
+                scene.state_hash.clone(),
+            ]);
             row
         };
         [names.split(',').map(String::from).collect()].into_iter().chain(self.scenes.iter().map(row)).collect()
@@ -94,6 +103,8 @@ impl fmt::Display for Report<'_> {
         if self.scenes[0].figures.gpu_ms.is_some() {
             writeln!(out)?;
             write_rows(out, &self.stages("GPU µs", |scene| &scene.figures.passes_ms))?;
+            writeln!(out)?;
+            write_rows(out, &self.stages("GPU µs by kind", |scene| &scene.figures.kinds_ms))?;
         }
         writeln!(out)?;
         self.scenes.iter().try_for_each(|scene| scene.write_notes(out))

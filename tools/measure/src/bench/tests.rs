@@ -60,7 +60,7 @@ fn a_callers_script_is_rehearsed_warmed_up_timed_and_reported() {
     };
     let graphics = Graphics { render_scale: 50, ..Graphics::default() };
     let (options, allocator) = (
-        Options { frames: None, size: [64, 40], graphics, submits: true, keeps_shots: true },
+        Options { frames: None, size: [64, 40], graphics, submits: true, without: Vec::new(), keeps_shots: true },
         CountingAllocator::new(),
     );
     let (mut bench, mut log) = (Bench::new(options, &allocator, None), String::new());

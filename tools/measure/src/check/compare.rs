@@ -9,8 +9,8 @@ use storm_frame::Engine;
 use storm_geometry::{Landblock, ObjectId};
 use storm_reference::{Details, Judgement, LiveObject, LivePart, Scene, Shown, Verdict, View};
 use storm_render::{Picture, Shows};
-use storm_visibility::{Camera, Identities, is_ground_coarse};
-use storm_world::{Entity, Land, World};
+use storm_visibility::{Camera, Identities, is_ground_coarse, is_lost_in_fog};
+use storm_world::{Atmosphere, Entity, Land, World};
 
 /// A failure's notes list no more pixels than this.
 const MOST_EXPLAINED: usize = 50;
@@ -28,6 +28,8 @@ pub(super) struct Referee<'a> {
 pub(super) struct Choices<'a> {
     world: &'a World,
     camera: &'a Camera,
+    /// Unless all that it hides is drawn.
+    fog: Option<&'a Atmosphere>,
     parts: &'a PartIndex,
     live: Vec<LiveObject>,
 }
@@ -39,6 +41,15 @@ impl Details for Choices<'_> {
         found.map_or(0, |(block, index)| {
             block.parts.shapes[index]
                 .level_at(block.parts.range_from(index, self.camera.eye.seen_from(block.landblock)))
+        })
+    }
+
+    fn is_lost(&self, object: ObjectId, part: u16) -> bool {
+        let found =
+            self.parts.get(&(object, part)).and_then(|&(landblock, index)| Some((self.world.block(landblock)?, index)));
+        found.zip(self.fog).is_some_and(|((block, index), air)| {
+            index < block.outdoor_parts()
+                && is_lost_in_fog(&block.bounds, self.camera.eye.seen_from(block.landblock), air)
         })
     }
 
@@ -106,7 +117,16 @@ impl<'a> Referee<'a> {
         let (world, camera) = (&engine.world, &engine.sight.lists.camera);
         let Camera { eye, right, up, forward, vertical_fov, size, .. } = *camera;
         let live = engine.live.entities().iter().map(|entity| live_object(entity, camera)).collect();
-        (View { eye, right, up, forward, vertical_fov, size }, Choices { world, camera, parts: &self.parts, live })
+        (
+            View { eye, right, up, forward, vertical_fov, size },
+            Choices {
+                world,
+                camera,
+                fog: engine.culling.fog.then_some(&engine.sight.lists.atmosphere),
+                parts: &self.parts,
+                live,
+            },
+        )
     }
 
     pub(super) fn judge(&self, engine: &Engine, picture: &Picture) -> Judgement {

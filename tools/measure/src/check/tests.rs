@@ -1,6 +1,7 @@
 //! The hard cases, each drawn by the real renderer under validation and judged by the ray reference.
 
 mod light;
+mod memory;
 mod surfaces;
 
 use std::sync::Arc;
@@ -231,4 +232,57 @@ fn panes_sort_across_layers_and_blend_once() {
         by_count[rays[pixel].0.len()] += 1;
     }
     assert!(by_count.iter().all(|&pixels| pixels > 50), "{by_count:?}");
+}
+
+/// Pixel for pixel, where a wrong answer from the skyline could be too thin for the reference to judge.
+#[test]
+fn what_is_hidden_joined_or_nearer_than_the_near_plane_changes_no_pixel() {
+    let mut studio = Studio::open(&crate::test_files::demo_folder());
+    let (engine, mut triangles) = (&mut studio.engine, [0; 2]);
+    engine.radius = 5;
+    for name in ["town", "inn", "lake", "forest"] {
+        let start = engine.arrive(&storm_demo::place(name).unwrap()).unwrap();
+        let mut views = Views::new(&engine.world, start, 2);
+        for _ in 0..10 {
+            let view = views.next(&engine.world);
+            let camera = aim(engine, &view.place, Some(view.look), view.fov, SIZE).unwrap();
+            let [culled, whole] = [true, false].map(|is_on| {
+                (engine.culling.skyline, engine.culling.near_plane, engine.culling.instancing) = (is_on, is_on, is_on);
+                let picture = engine.photograph(&mut Shot::from(camera)).unwrap().0;
+                triangles[usize::from(is_on)] += engine.counts().triangles;
+                Vec::from_iter(picture.probes.iter().map(|probe| probe.depth))
+            });
+            assert!(culled == whole, "{camera:?}");
+        }
+    }
+    assert!(triangles[1] * 10 < triangles[0] * 9, "{triangles:?}");
+}
+
+#[test]
+fn a_census_counts_each_fragment_that_passes_once() {
+    let mut studio = Studio::stress();
+    let place = studio.place("two-portals");
+    let engine = &mut studio.engine;
+    // A wall from close by fills the picture, once.
+    let mut eye = engine.arrive(&place).unwrap();
+    eye.point.z += 1.5;
+    engine.photograph(&mut Shot::from(Camera::new(eye, -Vec3::unit_y(), 0.5, SIZE))).unwrap();
+    let census = engine.renderer.take_census(&engine.sight.lists, &engine.pool).unwrap();
+    assert_eq!(census.overdraw_by_kind, Some([1.0, 0.0, 0.0, 0.0, 0.0, 0.0]));
+    assert!((3..=3 * engine.counts().triangles).contains(&census.vertex_runs.unwrap()));
+
+    // A lattice counts where it has holes too.
+    let place = studio.place("lattice");
+    let engine = &mut studio.engine;
+    let camera = aim(engine, &place, None, 40.0, SIZE).unwrap();
+    engine.photograph(&mut Shot::from(camera)).unwrap();
+    let counted = engine.renderer.take_census(&engine.sight.lists, &engine.pool).unwrap().overdraw_by_kind.unwrap()[1];
+    let with = engine.photograph(&mut Shot::from(camera)).unwrap().0.probes;
+    engine.sight.lists.views_mut().iter_mut().for_each(|view| view.commands.retain(|it| !it.cover.cuts_out()));
+    engine.begin().unwrap();
+    engine.renderer.record(&engine.sight.lists, &engine.pool).unwrap();
+    let without = engine.renderer.read_back().unwrap().probes;
+    let shown = with.iter().zip(&without).filter(|(with, without)| with != without).count() as f64 / with.len() as f64;
+    assert!(shown > 0.0 && counted > 1.2 * shown, "{counted} against {shown}");
+    assert_eq!(engine.renderer.validation_messages(), 0);
 }

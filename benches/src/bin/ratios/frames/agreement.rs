@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, ensure};
 use storm_render::Delivery;
-use storm_visibility::{Camera, DrawLists, FIRST_LIVE_INSTANCE};
+use storm_visibility::{Camera, FIRST_LIVE_INSTANCE};
 
 use super::stage::{Design, Stage};
 
@@ -25,18 +25,16 @@ enum Placement {
 /// A view, a run of triangles, and what places it.
 type Drawn = (usize, [u32; 3], Placement);
 
-fn drawn(lists: &DrawLists) -> HashSet<Drawn> {
+fn drawn(design: &dyn Design) -> HashSet<Drawn> {
     let mut all = HashSet::new();
-    for (number, view) in lists.views().iter().enumerate() {
-        for draw in view.draws() {
-            all.extend((draw.first_instance..).take(draw.instance_count as usize).map(|instance| {
-                let placement = match instance.checked_sub(FIRST_LIVE_INSTANCE) {
-                    Some(index) => Placement::Live(bytemuck::bytes_of(&lists.live[index as usize]).to_vec()),
-                    None => Placement::Static(instance),
-                };
-                (number, [draw.first_index, draw.index_count, draw.first_vertex], placement)
-            }));
-        }
+    for (view, draw) in design.contents() {
+        all.extend((draw.first_instance..).take(draw.instance_count as usize).map(|instance| {
+            let placement = match instance.checked_sub(FIRST_LIVE_INSTANCE) {
+                Some(index) => Placement::Live(bytemuck::bytes_of(&design.lists().live[index as usize]).to_vec()),
+                None => Placement::Static(instance),
+            };
+            (view, [draw.first_index, draw.index_count, draw.first_vertex], placement)
+        }));
     }
     all
 }
@@ -49,7 +47,8 @@ pub(super) struct Counts {
     pub(super) triangles: [u64; 2],
 }
 
-/// We must draw every part that the baseline does, at the same detail level, and not many more.
+/// Without the skyline we must draw every part that the baseline does, at the same detail level. The pictures show
+/// that what the skyline leaves out is hidden.
 pub(super) fn compare_lists(stage: &mut Stage, mut designs: [&mut dyn Design; 2]) -> Result<Counts> {
     let (mut counts, frames) = (Counts::default(), stage.cameras.len());
     for (frame, camera) in stage.cameras.clone().iter().enumerate() {
@@ -59,15 +58,20 @@ pub(super) fn compare_lists(stage: &mut Stage, mut designs: [&mut dyn Design; 2]
             stage.renderer.begin()?;
             counts.draw_commands[side] += u64::from(design.record(stage, camera)?);
             stage.renderer.deliver(Delivery::Discard)?;
-            let instances;
-            (instances, triangles[side]) = design.lists().totals();
-            counts.instances[side] += instances;
+            triangles[side] = design.lists().totals().1;
+            counts.instances[side] +=
+                design.contents().iter().map(|(_, draw)| u64::from(draw.instance_count)).sum::<u64>();
             counts.triangles[side] += triangles[side];
         }
         let [ours, theirs] = triangles;
         ensure!(ours as f64 <= theirs as f64 * MOST_TRIANGLES, "frame {frame} has {ours} triangles against {theirs}");
         if frame % LISTS_EVERY == 0 {
-            let [ours, theirs] = designs.each_ref().map(|design| drawn(design.lists()));
+            designs[0].set_skyline(false);
+            stage.renderer.begin()?;
+            designs[0].record(stage, camera)?;
+            stage.renderer.deliver(Delivery::Discard)?;
+            designs[0].set_skyline(true);
+            let [ours, theirs] = designs.each_ref().map(|design| drawn(&**design));
             let missing = theirs.difference(&ours).count();
             ensure!(missing == 0, "frame {frame} lacks {missing} of the baseline's {} draws", theirs.len());
         }

@@ -1,19 +1,19 @@
 //! A loaded scene with its device, which both designs draw in turn.
 
 use std::f32::consts::TAU;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use storm_actors::Actors;
+
 use storm_assets::Upload;
 use storm_geometry::{BLOCK_SIDE, Position};
 use storm_jobs::Pool;
 use storm_render::{Delivery, Options, Renderer};
-use storm_visibility::{Camera, DrawLists};
-use storm_walker::Surroundings;
+use storm_visibility::{Camera, Draw, DrawLists};
+
 use storm_world::{Atmosphere, Live, SkyTime, World};
 use ultraviolet::Vec3;
 
+use portalstorm_benches::crowd::{Crowd, FRAME_SECONDS};
 use portalstorm_benches::{demo, scene};
 
 const SIZE: [u32; 2] = [1280, 720];
@@ -22,7 +22,7 @@ const QUICK_SIZE: [u32; 2] = [320, 180];
 const QUICK_STRIDE: usize = 10;
 const VERTICAL_FOV: f32 = 0.935;
 const EYE: Vec3 = Vec3::new(0.0, 0.0, 1.6);
-const FRAME_SECONDS: f32 = 1.0 / 60.0;
+
 const RUNNING_METRES_PER_SECOND: f32 = 10.0;
 
 /// A way of getting from a camera to recorded commands.
@@ -32,6 +32,10 @@ pub(super) trait Design {
     fn record(&mut self, stage: &mut Stage, camera: &Camera) -> Result<u32>;
     /// What it last recorded.
     fn lists(&self) -> &DrawLists;
+    /// Each run in that, but the sky's, with its view and its instances.
+    fn contents(&self) -> Vec<(usize, Draw)>;
+    /// Whether it leaves out what hills and houses hide, if it can.
+    fn set_skyline(&mut self, _is_on: bool) {}
 }
 
 /// The places, radii and crowd of `portalstorm bench`. No camera stands still, which would flatter our side.
@@ -49,7 +53,7 @@ pub(super) struct Stage {
     /// One for each frame.
     pub(super) cameras: Vec<Camera>,
     radius: u32,
-    crowd: Option<(Actors, Surroundings)>,
+    crowd: Option<Crowd>,
 }
 
 fn upload(renderer: &mut Renderer, uploads: &[Upload]) -> Result<()> {
@@ -94,8 +98,8 @@ impl Stage {
         let (name, radius) = if matches!(scene, Scene::Forest) { ("forest", 12) } else { ("town", 8) };
         let (size, stride) = if is_quick { (QUICK_SIZE, QUICK_STRIDE) } else { (SIZE, 1) };
         let (start, mut renderer) = (demo::place(name)?.position(), Renderer::offscreen(&Options::default(), pool)?);
-        let (layers, mut uploaded) = (renderer.texture_layers(), Ok(()));
-        let world = scene::load(demo::land(pool)?, start.cell, radius, layers, pool, |uploads| {
+        let (limits, mut uploaded) = (renderer.limits(), Ok(()));
+        let world = scene::load(demo::land(pool)?, start.cell, radius, limits, pool, |uploads| {
             if uploaded.is_ok() {
                 uploaded = upload(&mut renderer, uploads);
             }
@@ -108,40 +112,21 @@ impl Stage {
         let cameras = scene.path(start.point)?.windows(2).step_by(stride).map(camera).collect::<Result<_>>()?;
         let mut stage = Self { world, live: Live::default(), renderer, cameras, radius, crowd: None };
         if matches!(scene, Scene::Crowd) {
-            stage.gather_crowd(start, pool)?;
+            stage.crowd = Some(Crowd::gather(&stage.world, start)?);
+            (0..Crowd::SETTLING_FRAMES).try_for_each(|_| stage.simulate(pool))?;
         }
         Ok(stage)
     }
 
-    fn gather_crowd(&mut self, centre: Position, pool: &Pool) -> Result<()> {
-        const SETTLING_FRAMES: u32 = 300;
-        let (land, planted) = (self.world.land.clone(), self.world.land.clone());
-        let mut surroundings =
-            Surroundings::new(land.dats.clone(), Arc::new(move |landblock| planted.scenery(landblock)))?;
-        surroundings.load_now(centre.cell);
-        let mut actors = Actors::new(&self.world, surroundings.shapes().clone());
-        let ground = |at: Position| {
-            land.terrain(at.cell.landblock()).map_or(0.0, |terrain| terrain.ground(at.point.x, at.point.y).height)
-        };
-        for (guid, event) in storm_measure::crowd(150, 2000, centre, ground) {
-            actors.apply(guid, event);
-        }
-        self.crowd = Some((actors, surroundings));
-        (0..SETTLING_FRAMES).try_for_each(|_| self.simulate(pool))
-    }
-
     /// What comes before the camera in a frame, and is not timed.
     pub(super) fn simulate(&mut self, pool: &Pool) -> Result<()> {
-        let Some((actors, surroundings)) = &mut self.crowd else { return Ok(()) };
-        let (viewer, mut uploads) = (self.cameras[0].eye, Vec::new());
-        actors.finish_loading(&self.world, &mut self.live, surroundings.space_mut(), viewer, &mut uploads, pool);
-        actors.advance(FRAME_SECONDS, &self.world, &mut self.live, surroundings.space_mut(), viewer, pool);
-        actors.take_sounds().for_each(drop);
+        let Some(crowd) = &mut self.crowd else { return Ok(()) };
+        let uploads = crowd.advance(&self.world, &mut self.live, self.cameras[0].eye, pool);
         if uploads.is_empty() { Ok(()) } else { upload(&mut self.renderer, &uploads) }
     }
 
-    pub(super) fn pose(&mut self, seen: &[bool], pool: &Pool) {
-        self.crowd.iter_mut().for_each(|(actors, _)| actors.pose(&mut self.live, seen, pool));
+    pub(super) fn pose(&mut self, seen: &[u32], pool: &Pool) {
+        self.crowd.iter_mut().for_each(|crowd| crowd.actors.pose(&mut self.live, seen, pool));
     }
 
     pub(super) fn atmosphere(&self) -> Atmosphere {

@@ -1,18 +1,19 @@
 //! The usual design: one thread, a struct for each part, and for each a frustum test, a detail level and a draw call.
 //!
-//! It has our flood, poses, shaders and passes. It rejects whole landblocks and entities first, queues draws by
+//! It has our flood, meshes, sky, poses, shaders and passes. It rejects whole landblocks and entities first, queues draws by
 //! pipeline and texture array, and keeps static transforms on the device, so a part costs one call and no binding.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
-use storm_assets::{Instance, Mesh, Run, Shape, Transform};
+use storm_assets::{Cover, Instance, Mesh, Page, Run, Shape, Transform};
 use storm_jobs::Pool;
 use storm_visibility::{
-    Camera, Culling, Draw, DrawLists, FIRST_LIVE_INSTANCE, Flood, Frustum, LiveDraws, View, is_ground_coarse,
+    Camera, Command, Culling, Draw, DrawLists, FIRST_LIVE_INSTANCE, Flood, Frustum, LiveDraws, View, is_ground_coarse,
+    is_lost_in_fog,
 };
-use storm_world::{Block, Entity, SkyTime, World};
+use storm_world::{Atmosphere, Block, Entity, SkyTime, World};
 use ultraviolet::Vec3;
 
 use super::stage::{Design, Stage};
@@ -45,19 +46,60 @@ struct Posed {
     instance: u32,
 }
 
+/// The solid kinds of cover.
+const COVERS: [Cover; 4] = [Cover::Detailed, Cover::Opaque, Cover::CutOut, Cover::Ground];
+
 /// A view's render queues.
-struct Queues<'a> {
-    view: &'a mut View,
-    blended: &'a mut Vec<(f32, Draw)>,
+#[derive(Default)]
+struct Queues {
+    /// By whether they are clear of the entries, then by cover, then by page.
+    solids: Vec<Vec<Draw>>,
+    /// Those that are not empty.
+    in_use: Vec<usize>,
+    blended: Vec<(f32, Run, u32)>,
 }
 
-impl Queues<'_> {
+impl Queues {
     fn solid(&mut self, run: &Run, instance: u32, is_clear: bool) {
-        self.view.batches[usize::from(is_clear)][usize::from(run.batch)].push(Draw::new(run, instance..instance + 1));
+        let queue =
+            (usize::from(is_clear) * COVERS.len() + run.cover() as usize) * Page::COUNT + usize::from(run.page());
+        if self.solids[queue].is_empty() {
+            self.in_use.push(queue);
+        }
+        self.solids[queue].push(Draw::new(run, instance..instance + 1));
     }
 
     fn blended(&mut self, run: &Run, instance: u32, distance: f32) {
-        self.blended.push((distance, Draw::new(run, instance..instance + 1)));
+        self.blended.push((distance, *run, instance));
+    }
+
+    /// Empties them into the draws and commands of a view.
+    fn flush(&mut self, lists: &mut DrawLists, view: usize) {
+        let (mut draws, view) = (std::mem::take(&mut lists.draws), &mut lists.views_mut()[view]);
+        let mut add = |cover: Cover, page: u8, is_clear: bool, more: &[Draw]| {
+            let (tests_entry, first) = (view.layer > 0 && !is_clear, draws.len() as u32);
+            draws.extend_from_slice(more);
+            match view
+                .commands
+                .last_mut()
+                .filter(|it| (it.cover, it.page, it.tests_entry) == (cover, page, tests_entry))
+            {
+                Some(last) => last.draws.end = draws.len() as u32,
+                None => view.commands.push(Command { cover, page, tests_entry, draws: first..draws.len() as u32 }),
+            }
+        };
+        self.in_use.sort_unstable();
+        for queue in self.in_use.drain(..) {
+            let (kind, page) = (queue / Page::COUNT, (queue % Page::COUNT) as u8);
+            add(COVERS[kind % COVERS.len()], page, kind >= COVERS.len(), &self.solids[queue]);
+            self.solids[queue].clear();
+        }
+        // Distances are not negative, so their bits are in the same order.
+        self.blended.sort_by_key(|(distance, run, _)| (run.cover(), std::cmp::Reverse(distance.to_bits())));
+        for (_, run, instance) in self.blended.drain(..) {
+            add(run.cover(), run.page(), false, &[Draw::new(&run, instance..instance + 1)]);
+        }
+        lists.draws = draws;
     }
 
     fn mesh(&mut self, mesh: &Mesh, instance: u32, distance: f32, is_clear: bool) {
@@ -84,13 +126,13 @@ pub(super) struct Usual {
     views_drawn: u32,
     /// Of the windows into one view.
     frusta: Vec<Frustum>,
-    seen: Vec<bool>,
+    seen: Vec<u32>,
     /// Each view with each entity in it.
     sightings: Vec<(usize, usize)>,
     posed: Vec<Posed>,
     /// For each entity, its place among those.
     ranges: Vec<Range<usize>>,
-    blended: Vec<(f32, Draw)>,
+    queues: Queues,
 }
 
 impl Landblock {
@@ -105,17 +147,27 @@ impl Landblock {
         Self { block: block.clone(), centre: block.bounds.centre(), half_size: block.bounds.half_size(), parts }
     }
 
-    fn draw_outdoors(&self, world: &World, camera: &Camera, focal: f32, frustum: &Frustum, queues: &mut Queues<'_>) {
+    fn draw_outdoors(
+        &self,
+        world: &World,
+        (camera, air, view): (&Camera, &Atmosphere, &View),
+        focal: f32,
+        frustum: &Frustum,
+        queues: &mut Queues,
+    ) {
         let eye = camera.eye.seen_from(self.block.landblock);
         if !frustum.meets_box(self.centre - eye, self.half_size) {
             return;
         }
-        let is_clear = queues.view.is_clear_of_entries(camera, self.centre - eye, self.half_size);
+        let is_clear = view.is_clear_of_entries(camera, self.centre - eye, self.half_size);
         if let Some(ground) = &self.block.ground
             && frustum.meets_box(ground.bounds.centre() - eye, ground.bounds.half_size())
         {
             let run = world.ground().triangles(is_ground_coarse(ground, eye, focal));
             queues.solid(&run, ground.words.start(), is_clear);
+        }
+        if is_lost_in_fog(&self.block.bounds, eye, air) {
+            return;
         }
         for part in &self.parts[..self.block.outdoor_parts()] {
             if frustum.meets(part.centre - eye, part.radius) {
@@ -124,7 +176,7 @@ impl Landblock {
         }
     }
 
-    fn draw_room(&mut self, room: u32, eye: Vec3, frustum: &Frustum, view_number: u32, queues: &mut Queues<'_>) {
+    fn draw_room(&mut self, room: u32, eye: Vec3, frustum: &Frustum, view_number: u32, queues: &mut Queues) {
         let (cell, instance) = (&self.block.interior.cells[room as usize], self.block.room_instance());
         if let Some(mesh) = &cell.mesh {
             mesh.solid.iter().for_each(|run| queues.solid(run, instance, false));
@@ -152,7 +204,8 @@ fn is_in(entity: &Entity, view: &View, world: &World, flood: &Flood) -> bool {
 impl Usual {
     pub(super) fn new(world: &World) -> Self {
         let landblocks = world.slots().iter().map(|slot| slot.as_ref().map(Landblock::new)).collect();
-        let (flood, lists, sky, views_drawn, frusta, seen, sightings, posed, ranges, blended) = Default::default();
+        let (flood, lists, sky, views_drawn, frusta, seen, sightings, posed, ranges) = Default::default();
+        let queues = Queues { solids: vec![Vec::new(); 2 * COVERS.len() * Page::COUNT], ..Queues::default() };
         Self {
             serial: Pool::new(1),
             landblocks,
@@ -165,14 +218,14 @@ impl Usual {
             sightings,
             posed,
             ranges,
-            blended,
+            queues,
         }
     }
 
     fn find_entities(&mut self, Stage { world, live, .. }: &Stage, camera: &Camera) {
         let (entities, eye) = (live.entities(), camera.eye.seen_from(world.centre()));
         self.seen.clear();
-        self.seen.resize(entities.len(), false);
+
         self.sightings.clear();
         for (number, view) in self.lists.views().iter().enumerate().filter(|_| !entities.is_empty()) {
             self.frusta.clear();
@@ -183,11 +236,13 @@ impl Usual {
                 let meets = |frustum: &Frustum| frustum.meets(centre - eye, radius);
                 let is_in_view = meets(&frustum) && (self.frusta.is_empty() || self.frusta.iter().any(meets));
                 if is_in_view && is_in(entity, view, world, &self.flood) {
-                    self.seen[index] = true;
+                    self.seen.push(index as u32);
                     self.sightings.push((number, index));
                 }
             }
         }
+        self.seen.sort_unstable();
+        self.seen.dedup();
     }
 
     fn place_parts(&mut self, entity: &Entity, camera: &Camera) {
@@ -210,27 +265,28 @@ impl Usual {
                 distance,
                 instance: FIRST_LIVE_INSTANCE + self.lists.live.len() as u32,
             });
-            self.lists
-                .live
-                .push(Instance { look: live.look, ..Instance::new(transform, landblock, entity.lighting()) });
+            self.lists.live.push(Instance {
+                look: live.look,
+                ..Instance::new(transform, landblock, shape.materials, entity.lighting())
+            });
         }
     }
 
     fn fill_view(&mut self, number: usize, Stage { world, live, .. }: &Stage, camera: &Camera) {
-        let view = &mut self.lists.views_mut()[number];
+        let (view, air, queues) = (&self.lists.views()[number], &self.lists.atmosphere, &mut self.queues);
         let (frustum, rooms, focal) = (view.frustum(camera), self.flood.rooms_of(view), camera.focal_pixels());
-        let mut queues = Queues { view, blended: &mut self.blended };
+
         self.views_drawn += 1;
-        if queues.view.is_outdoors() {
+        if view.is_outdoors() {
             self.landblocks
                 .iter()
                 .flatten()
-                .for_each(|it| it.draw_outdoors(world, camera, focal, &frustum, &mut queues));
+                .for_each(|it| it.draw_outdoors(world, (camera, air, view), focal, &frustum, queues));
         }
         for reached in rooms {
             if let Some(landblock) = &mut self.landblocks[reached.slot as usize] {
                 let eye = camera.eye.seen_from(landblock.block.landblock);
-                landblock.draw_room(reached.room, eye, &reached.frustum(camera), self.views_drawn, &mut queues);
+                landblock.draw_room(reached.room, eye, &reached.frustum(camera), self.views_drawn, queues);
             }
         }
         for &(_, index) in self.sightings.iter().filter(|sighting| sighting.0 == number) {
@@ -242,13 +298,11 @@ impl Usual {
                     queues.mesh(mesh, posed.instance, posed.distance, false);
                 } else {
                     let runs = mesh.solid.iter().chain(mesh.blended.iter().map(|blended| &blended.run));
-                    runs.for_each(|run| queues.blended(run, posed.instance, posed.distance));
+                    runs.for_each(|run| queues.blended(&run.without_depth(), posed.instance, posed.distance));
                 }
             }
         }
-        // Distances are not negative, so their bits are in the same order.
-        queues.blended.sort_by_key(|(distance, _)| std::cmp::Reverse(distance.to_bits()));
-        queues.view.blended.splice(0..0, queues.blended.drain(..).map(|(_, draw)| draw));
+        queues.flush(&mut self.lists, number);
     }
 }
 
@@ -261,22 +315,30 @@ impl Design for Usual {
         &self.lists
     }
 
+    fn contents(&self) -> Vec<(usize, Draw)> {
+        let views = self.lists.views().iter().enumerate();
+        views
+            .flat_map(|(number, view)| {
+                view.commands.iter().flat_map(|it| self.lists.draws_of(it)).map(move |draw| (number, *draw))
+            })
+            .collect()
+    }
+
     fn record(&mut self, stage: &mut Stage, camera: &Camera) -> Result<u32> {
-        self.flood.run(&stage.world, camera, Culling::default(), &mut self.lists);
-        (self.lists.atmosphere, self.lists.ground_class) = (stage.atmosphere(), stage.world.ground().class);
+        let mut culling = Culling::default();
+        culling.skyline = false;
+        self.flood.run(&stage.world, camera, stage.atmosphere(), culling, &mut self.lists);
         self.lists.details = stage.world.assets.details();
         stage.live.relist(&stage.world, &self.serial);
         self.find_entities(stage, camera);
         stage.pose(&self.seen, &self.serial);
         self.sky.emit(&stage.world, &stage.live, SkyTime::NOON, camera.eye, &mut self.lists, &self.serial);
         self.posed.clear();
-        self.ranges.clear();
-        for (index, entity) in stage.live.entities().iter().enumerate() {
-            let first = self.posed.len();
-            if self.seen[index] {
-                self.place_parts(entity, camera);
-            }
-            self.ranges.push(first..self.posed.len());
+        self.ranges.resize(stage.live.entities().len(), 0..0);
+        for rank in 0..self.seen.len() {
+            let (index, first) = (self.seen[rank] as usize, self.posed.len());
+            self.place_parts(&stage.live.entities()[index], camera);
+            self.ranges[index] = first..self.posed.len();
         }
         (0..self.lists.views().len()).for_each(|number| self.fill_view(number, stage, camera));
         Ok(stage.renderer.record_directly(&self.lists, &self.serial)?)

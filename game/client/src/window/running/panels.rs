@@ -33,13 +33,13 @@ fn loading(world: &World) -> Option<[usize; 2]> {
 }
 
 /// All that laying the panels out takes, lent to the frame's jobs.
-pub(super) struct Refresh<'a> {
-    pub(super) layout: &'a mut Layout,
-    pub(super) interface: &'a mut Interface,
-    pub(super) sheet: &'a mut Sheet,
-    pub(super) settings: &'a mut Settings,
-    pub(super) switches: &'a mut Switches,
-    pub(super) actions: &'a mut Vec<Action>,
+pub(in crate::window) struct Refresh<'a> {
+    pub(in crate::window) layout: &'a mut Layout,
+    pub(in crate::window) interface: &'a mut Interface,
+    pub(in crate::window) sheet: &'a mut Sheet,
+    pub(in crate::window) settings: &'a mut Settings,
+    pub(in crate::window) switches: &'a mut Switches,
+    pub(in crate::window) actions: &'a mut Vec<Action>,
 }
 
 impl Panels<Play> for Refresh<'_> {

@@ -1,5 +1,6 @@
 //! Detail textures, and clip maps that blend.
 
+use storm_assets::Cover;
 use storm_dat::{Region, RenderSurface, TexMerge};
 use storm_geometry::ObjectId;
 use storm_testkit::damage::edit;
@@ -79,11 +80,8 @@ fn a_clip_map_that_adds_shows_the_wall_behind_it_and_hides_a_pane() {
 
     // The same frame with fewer of its blended draws.
     let Studio { engine, .. } = &mut studio;
-    let clip_maps = engine.sight.lists.views()[0].blended_clip_maps;
-    let [unpaned, bare] = [clip_maps, 0].map(|kept| {
-        let view = &mut engine.sight.lists.views_mut()[0];
-        view.blended.truncate(kept);
-        view.blended_clip_maps = kept;
+    let [unpaned, bare] = [Cover::Blended, Cover::BlendedCutOut].map(|dropped| {
+        engine.sight.lists.views_mut()[0].commands.retain(|command| command.cover != dropped);
         engine.begin().unwrap();
         engine.renderer.record(&engine.sight.lists, &engine.pool).unwrap();
         engine.renderer.read_back().unwrap()

@@ -4,6 +4,8 @@
 //! change a type, and naga keeps the branches that they rule out. A shader that so much as names the entry image or
 //! `discard` needs the one bound and pays for the other.
 
+mod sample_mask;
+
 use std::error::Error;
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -59,7 +61,8 @@ fn compile(source: &str) -> Result<Vec<Compiled>, Box<dyn Error>> {
     let options = spv::Options { lang_version: (1, 3), flags, force_loop_bounding: false, ..Default::default() };
     let write = |entry: &naga::EntryPoint| {
         let pipeline = spv::PipelineOptions { shader_stage: entry.stage, entry_point: entry.name.clone() };
-        Ok((entry.name.clone(), spv::write_vec(&module, &info, &options, Some(&pipeline))?))
+        let words = spv::write_vec(&module, &info, &options, Some(&pipeline))?;
+        Ok((entry.name.clone(), sample_mask::as_array(&words).unwrap_or(words)))
     };
     module.entry_points.iter().map(write).collect()
 }

@@ -1,0 +1,89 @@
+// The fragments of meshes: textures, alpha tests, blending and fog.
+
+const CLAMPED: u32 = 0x100000u;
+const UNTEXTURED: u32 = 0x200000u;
+const ADDITIVE: u32 = 0x400000u;
+const IGNORES_ALPHA: u32 = 0x800000u;
+const INVERTS_ALPHA: u32 = 0x1000000u;
+// With the detail texture of rooms, and not that of shells.
+const ROOM_DETAIL: u32 = 0x4000000u;
+
+// One sampler serves both kinds of addressing: a clamped image keeps half a texel, of the coarser mip level in use,
+// away from its edges.
+fn texel_of(layers: texture_2d_array<f32>, material: vec2u, image_uv: vec2f) -> vec4f {
+    // 2 to the power of minus each of the two low bytes.
+    let share = bitcast<vec2f>((vec2u(127u) - (vec2u(material.y, material.y >> 8u) & vec2u(255u))) << vec2u(23u));
+    let uv = image_uv * share;
+    let half_texel = 0.5 / f32(textureDimensions(layers).x);
+    let footprint = max(length(dpdx(uv)), length(dpdy(uv)));
+    let inset = min(vec2f(max(half_texel, footprint * 0.75)), share * 0.5);
+    let at = select(uv, clamp(uv, inset, share - inset), (material.x & CLAMPED) != 0u);
+    return select(textureSample(layers, repeating, at, material.x & 0xFFFFu), vec4f(1.0), (material.x & UNTEXTURED) != 0u);
+}
+
+fn is_cut_out(material: vec2u, texel: vec4f) -> bool {
+    return texel.a < f32((material.y >> 16u) & 255u) / 255.0;
+}
+
+fn mesh_surface(in: Shaded, colour: vec4f, samples: u32) -> Surface {
+#if probed
+    return surface(colour, in.identity, in.position, samples);
+#else
+    return surface(colour, vec3u(), in.position, samples);
+#endif
+}
+
+fn fogged(in: Shaded, lit: vec3f) -> vec4f {
+    return vec4f(mix(lit, frame.fog_colour, fog_share(in.from_eye)), 1.0);
+}
+
+@fragment
+fn opaque_fragment(in: Shaded) -> Surface {
+    let lit = texel_of(page, in.material, in.uv).rgb * in.tint.rgb;
+    return mesh_surface(in, fogged(in, lit), entered_samples(in.position));
+}
+
+// The original draws a lit detail texture over the surface, with the factors "destination colour" and "1 - alpha".
+@fragment
+fn detailed_fragment(in: Shaded) -> Surface {
+    let lit = texel_of(page, in.material, in.uv).rgb * in.tint.rgb;
+    let is_room = (in.material.x & ROOM_DETAIL) != 0u;
+    let scale = select(frame.details[0].scale.xy, frame.details[1].scale.xy, is_room);
+    let grain = textureSample(second_page, repeating, in.uv * scale, select(frame.details[0].layer, frame.details[1].layer, is_room));
+    return mesh_surface(in, fogged(in, saturate(lit * (grain.rgb * in.tint.rgb + 1.0 - grain.a))), entered_samples(in.position));
+}
+
+@fragment
+fn cut_out_fragment(in: Shaded) -> Surface {
+    let texel = texel_of(page, in.material, in.uv);
+    let samples = entered_samples(in.position);
+    if is_cut_out(in.material, texel) {
+        discard;
+    }
+    return mesh_surface(in, fogged(in, texel.rgb * in.tint.rgb), samples);
+}
+
+// Every blend mode as premultiplied alpha, so that one pipeline draws them all.
+fn premultiplied(material: vec2u, texel: vec4f, tint: vec4f, fog: f32) -> vec4f {
+    var alpha = select(texel.a, 1.0, (material.x & IGNORES_ALPHA) != 0u) * tint.a;
+    alpha = select(alpha, 1.0 - alpha, (material.x & INVERTS_ALPHA) != 0u);
+    alpha = select(alpha, 0.0, is_cut_out(material, texel));
+    let colour = texel.rgb * tint.rgb;
+    return alpha * select(vec4f(mix(colour, frame.fog_colour, fog), 1.0), vec4f(colour, 0.0), (material.x & ADDITIVE) != 0u);
+}
+
+@fragment
+fn blended_fragment(in: Shaded) -> Surface {
+    let colour = premultiplied(in.material, texel_of(page, in.material, in.uv), in.tint, fog_share(in.from_eye));
+    return mesh_surface(in, colour, entered_samples(in.position));
+}
+
+@fragment
+fn blended_cut_out_fragment(in: Shaded) -> Surface {
+    let texel = texel_of(page, in.material, in.uv);
+    let samples = entered_samples(in.position);
+    if is_cut_out(in.material, texel) {
+        discard;
+    }
+    return mesh_surface(in, premultiplied(in.material, texel, in.tint, fog_share(in.from_eye)), samples);
+}
