@@ -9,6 +9,8 @@ use crate::{Command, Culling, Draw, DrawLists, FIRST_LISTED_INSTANCE};
 
 /// With fewer instances, the last draw of a sheaf would be the only one, and its padding most of the list.
 const FEWEST_FOR_SHEAF: u32 = 8;
+/// Numbers are listed so many at a time, in one store. What goes too far is overwritten, or falls into room left for it.
+const STRIDE: u32 = 8;
 /// The lists start with room for a forest. Only what is used is touched.
 const ROOM: usize = 1 << 16;
 
@@ -108,10 +110,9 @@ impl Joiner {
         for (&Piece { first, count, .. }, &group) in gathering.pieces.iter().zip(&self.group_of) {
             let group = &mut self.groups[group as usize];
             if group.is_listed {
-                let places = &mut output.listed[group.next as usize..][..count as usize];
-                match places {
-                    [only] => *only = first,
-                    _ => places.iter_mut().zip(first..).for_each(|(place, instance)| *place = instance),
+                for done in (0..count).step_by(STRIDE as usize) {
+                    let places = &mut output.listed[(group.next + done) as usize..][..STRIDE as usize];
+                    places.iter_mut().zip(0..STRIDE).for_each(|(place, offset)| *place = first + done + offset);
                 }
                 group.next += count;
             }
@@ -126,7 +127,7 @@ impl Output<'_> {
         let sheaf = run.sheaf().filter(|_| self.culling.instancing && count >= FEWEST_FOR_SHEAF);
         if sheaf.is_some() || group.is_listed {
             let start = (self.listed.len() as u32).next_multiple_of(if sheaf.is_some() { SHEAF } else { 1 });
-            self.listed.resize((start + count) as usize, 0);
+            self.listed.resize((start + count + STRIDE - 1) as usize, 0);
             (group.next, group.is_listed) = (start, true);
         }
         let first = group.next + if group.is_listed { FIRST_LISTED_INSTANCE } else { 0 };

@@ -13,6 +13,9 @@ use crate::skyline::Skyline;
 use crate::sorting::Blended;
 use crate::{Camera, Culling, Frustum, Vectors, View};
 
+/// Farther parts are mostly cards, which cost the device less than asking the skyline about each would cost the host.
+const ONE_BY_ONE_METRES: f32 = 400.0;
+
 /// Which of some spheres are in view.
 #[derive(Default)]
 struct Marks {
@@ -36,6 +39,7 @@ impl Marks {
     fn unmark_hidden(&mut self, vectors: Vectors, block: &Block, (skyline, slopes): (&Skyline, [f32; 2]), eye: Vec3) {
         let (spheres, cylinders @ [tops, radii], count) =
             (&block.parts.bounds, &block.parts.cylinders, block.outdoor_parts());
+        let is_near = block.bounds.distance_to(eye) < ONE_BY_ONE_METRES;
         self.low.reserve((self.bytes.len() / 2).saturating_sub(self.low.len()));
         self.low.resize(count.div_ceil(Spheres::LANES), [0; 2]);
         mark_low(vectors, spheres, cylinders, eye, slopes, &mut self.low);
@@ -43,7 +47,7 @@ impl Marks {
             (0..).step_by(Spheres::LANES).zip(self.bytes.as_chunks_mut().0).zip(&self.low)
         {
             let mut marks = u16::from_le_bytes(*bytes) & !hidden;
-            let mut left = marks & doubtful;
+            let mut left = if is_near { marks & doubtful } else { 0 };
             while left != 0 {
                 let part = first + left.trailing_zeros() as usize;
                 let top = Vec3::new(spheres.x[part], spheres.y[part], tops[part]) - eye;
