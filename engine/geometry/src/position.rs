@@ -38,19 +38,19 @@ impl Position {
 
     /// As the game's map shows them, such as `42.1N, 33.6E`; a room has none.
     pub fn map_coordinates(&self) -> Option<String> {
+        self.shown_coordinates().map(|shown| shown.to_string())
+    }
+
+    /// The same, to be written without allocating.
+    pub fn shown_coordinates(&self) -> Option<impl std::fmt::Display + use<>> {
         let index = self.cell.number().checked_sub(1).filter(|&index| index < 64)?;
         let landblock = self.cell.landblock();
-        let show = |block: u8, cell: u16, [below, above]: [&str; 2]| {
-            let tenths = f32::from(block) * 8.0 + f32::from(cell) - MAP_CENTRE;
-            let side = if tenths == 0.0 {
-                ""
-            } else if tenths < 0.0 {
-                below
-            } else {
-                above
-            };
-            format!("{:.1}{side}", tenths.abs() / 10.0)
+        let show = |block: u8, cell: u16, [below, above]: [&'static str; 2]| {
+            let tenths = i32::from(block) * 8 + i32::from(cell) - MAP_CENTRE as i32;
+            let side = [below, "", above][(tenths.signum() + 1) as usize];
+            std::fmt::from_fn(move |out| write!(out, "{}.{}{side}", tenths.abs() / 10, tenths.abs() % 10))
         };
-        Some(format!("{}, {}", show(landblock.y, index % 8, ["S", "N"]), show(landblock.x, index / 8, ["W", "E"])))
+        let (north, east) = (show(landblock.y, index % 8, ["S", "N"]), show(landblock.x, index / 8, ["W", "E"]));
+        Some(std::fmt::from_fn(move |out| write!(out, "{north}, {east}")))
     }
 }

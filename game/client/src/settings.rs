@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use storm_render::PresentMode;
-use storm_settings::{Graphics, Input, Presenting, Server, Sound, Window};
+use storm_settings::{Graphics, Input, Places, Presenting, Server, Sound, Window};
 
 pub(crate) use self::bindings::Bindings;
 pub(crate) use self::key::{Button, Key, Modifier};
@@ -25,6 +25,7 @@ pub(crate) struct Settings {
     pub(crate) sound: Sound,
     pub(crate) input: Input,
     pub(crate) keys: Bindings,
+    pub(crate) panels: Places,
 }
 
 pub(crate) fn present_mode(presenting: Presenting) -> PresentMode {

@@ -1,5 +1,6 @@
 //! The window: events in, frames out.
 
+mod bridge;
 mod hud;
 mod keyboard;
 mod motion;

@@ -1,10 +1,12 @@
 //! The player in the world. A [`Mirror`] turns a link's events into a state and a scene; [`Play`] adds a player who
 //! moves in it, and tells the link what that does.
 
+mod artist;
 mod controls;
 mod flyer;
 mod mirror;
 mod offscreen;
+mod planner;
 mod play;
 mod reporter;
 mod scene;
@@ -14,9 +16,11 @@ mod typed;
 mod view;
 mod wishes;
 
+pub use artist::Artist;
 pub use controls::Controls;
 pub use flyer::EYE_HEIGHT;
 pub use mirror::{Mirror, scenery_of};
 pub use offscreen::FIXED_STEP;
+pub use planner::Planner;
 pub use play::Play;
 pub use scene::Scene;

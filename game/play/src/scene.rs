@@ -15,7 +15,7 @@ use crate::{Mirror, Play};
 pub struct Scene<'a> {
     pub(crate) actors: &'a mut Actors,
     pub(crate) space: &'a mut Space,
-    seconds: f32,
+    pub(crate) seconds: f32,
     /// `None` while there is nothing to see yet. The scene then stands still.
     pub(crate) viewer: Option<Position>,
     pub(crate) lookout: Lookout<'a>,

@@ -1,6 +1,5 @@
-//! What the player sees from where it is, for the panels.
+//! What the player sees from where it is, for the panels. It is done in every frame, and so takes turns at what is dear.
 
-use rustc_hash::FxHashMap;
 use storm_actors::Figure;
 use storm_geometry::{Place, Position, behaviour};
 use storm_state::{Mark, Outlook, Ring, State};
@@ -9,22 +8,50 @@ use ultraviolet::Vec3;
 
 use crate::Scene;
 use crate::mirror::whereabouts;
-use crate::wishes::is_listed;
+use crate::wishes::{PICKING_METRES, is_listed};
 
 const NAME_METRES: f32 = 30.0;
 /// The original's range outdoors.
 const RADAR_METRES: f32 = 75.0;
-/// A ray costs more than a name, so a survey looks again at only so many of those in a crowd.
-const SIGHTLINES_EACH: usize = 8;
+/// Of those that are watched, the nearest so many are.
+const MOST_WATCHED: usize = 256;
+/// Only the nearest so many are looked at for a name.
+const MOST_NAMED: usize = 32;
+/// In seconds: how often all objects are gone through for those that are near, and each of those is looked at.
+const ROUND: f32 = 0.2;
+/// However slow the frames are, so many rays do for one.
+const MOST_RAYS: f32 = 8.0;
+/// In seconds: how often a pointer at rest is asked what it is over.
+const POINTING_PERIOD: f32 = 0.03;
 /// Up its height: what must be seen of an object for it to have its name.
 const LOOKED_AT: f32 = 0.8;
 
-/// Who was in sight when last looked at.
-#[derive(Default)]
+struct Watched {
+    guid: u32,
+    metres: f32,
+    may_have_name: bool,
+    /// When it was last looked at.
+    is_in_sight: bool,
+}
+
+/// What one survey leaves to the next.
 pub(crate) struct Sightlines {
-    /// With the number of the survey that last asked.
-    known: FxHashMap<u32, (bool, usize)>,
-    surveys: usize,
+    /// Nearest first, as of the last round.
+    near: Vec<Watched>,
+    /// The guids of those that were in sight, while that list is made anew.
+    were_in_sight: Vec<u32>,
+    until_round: f32,
+    /// The rays that are owed, and whose turn it is.
+    rays: (f32, usize),
+    /// Where the pointer was, what it was over, and how long ago.
+    pointed: (Option<[f32; 2]>, Option<u32>, f32),
+}
+
+impl Default for Sightlines {
+    fn default() -> Self {
+        let (near, were_in_sight) = (Vec::with_capacity(MOST_WATCHED), Vec::with_capacity(MOST_WATCHED));
+        Self { near, were_in_sight, until_round: 0.0, rays: (0.0, 0), pointed: (None, None, 0.0) }
+    }
 }
 
 /// What a survey needs of the player.
@@ -41,58 +68,108 @@ fn raised(figure: &Figure, metres: f32) -> Position {
     Position { cell: figure.place.cell, point: figure.place.pose.origin + Vec3::unit_z() * metres }
 }
 
+fn way_to(figure: &Figure, from: Position) -> Vec3 {
+    figure.place.position().seen_from(from.cell.landblock()) - from.point
+}
+
 fn on_screen(camera: &Camera, position: Position) -> Option<[f32; 2]> {
     camera.project(position).map(|[x, y]| [x / camera.size[0] as f32, y / camera.size[1] as f32])
 }
 
-fn ring(camera: &Camera, figure: &Figure) -> Option<Ring> {
+fn ring(camera: &Camera, guid: u32, figure: &Figure) -> Option<Ring> {
     let middle = raised(figure, figure.height / 2.0);
-    let rim = Position { point: middle.point + camera.up * figure.radius.max(figure.height / 2.0), ..middle };
-    let (centre, rim) = on_screen(camera, middle).zip(on_screen(camera, rim))?;
-    Some(Ring { centre, radius: (centre[1] - rim[1]).abs() })
+    let (centre, above) =
+        on_screen(camera, middle).zip(on_screen(camera, Position { point: middle.point + camera.up, ..middle }))?;
+    Some(Ring {
+        guid,
+        centre,
+        radii: [figure.radius, figure.height / 2.0].map(|metres| (metres + 0.05) * (centre[1] - above[1]).abs()),
+    })
 }
 
 impl Scene<'_> {
-    /// Brings `outlook` up to where all has moved.
-    pub fn survey(&mut self, state: &State, outlook: &mut Outlook) {
-        let Self { actors, space, lookout, .. } = self;
+    /// Brings `outlook` up to where all has moved. `pointer` is where a click would land, in shares of the screen.
+    pub fn survey(&mut self, state: &State, pointer: Option<[f32; 2]>, outlook: &mut Outlook) {
+        let Self { actors, lookout, .. } = self;
         // A player that is only watched has moved with the rest of the scene.
         let is_watched = !lookout.is_flying && !state.source.is_steered();
         outlook.place = if is_watched { whereabouts(state, actors) } else { lookout.place };
         (outlook.is_flying, outlook.jump_power) = (lookout.is_flying, lookout.jump_power);
         outlook.refusal.clone_from(lookout.refusal);
         outlook.marks.clear();
-        outlook.selection = None;
+        outlook.marks.reserve(MOST_WATCHED);
+        (outlook.selection, outlook.hovered) = (None, None);
         let Some((camera, centre)) = lookout.camera.zip(outlook.place.map(|place| place.position())) else { return };
-        outlook.selection = state.selection.and_then(|guid| ring(&camera, &actors.figure(guid)?));
+        let in_world = |guid: u32| ring(&camera, guid, &self.actors.figure(guid)?);
+        outlook.selection = state.selection.and_then(in_world);
+        let hovered = self.point_at(pointer, &camera).filter(|&guid| Some(guid) != state.player);
+        outlook.hovered = hovered.and_then(|guid| ring(&camera, guid, &self.actors.figure(guid)?));
+        self.lookout.sightlines.until_round -= self.seconds;
+        if self.lookout.sightlines.until_round <= 0.0 {
+            self.find_near(state, centre);
+        }
+        self.look_at_some(&camera);
+
         let axes = [camera.right, Vec3::unit_z().cross(camera.right), Vec3::unit_z()];
         outlook.north = [axes[0].y, axes[1].y];
-        let Sightlines { known, surveys } = lookout.sightlines;
-        *surveys += 1;
-        let turns = known.len().div_ceil(SIGHTLINES_EACH).max(1);
-        let mut turn = *surveys;
-        for object in state.objects.iter().filter(|it| Some(it.guid) != state.player && is_listed(it)) {
-            let has_name = object.weenie.is_creature() || object.weenie.is(behaviour::PORTAL);
-            let is_marked = has_name || object.weenie.radar_behaviour.is_some();
-            let Some(figure) = is_marked.then(|| actors.figure(object.guid)).flatten() else { continue };
-            let way = figure.place.position().seen_from(centre.cell.landblock()) - centre.point;
-            let is_near = has_name && way.mag() < NAME_METRES;
-            let head =
-                is_near.then(|| on_screen(&camera, raised(&figure, figure.height + 0.15))).flatten().filter(|_| {
-                    let sight = raised(&figure, figure.height * LOOKED_AT).seen_from(camera.eye.cell.landblock())
-                        - camera.eye.point;
-                    turn += 1;
-                    let (is_in_sight, asked) = known.entry(object.guid).or_default();
-                    if turn % turns == 0 {
-                        *is_in_sight = space.is_in_sight(object.guid, camera.eye, sight);
-                    }
-                    *asked = *surveys;
-                    *is_in_sight
-                });
-            if way.mag() < RADAR_METRES {
-                outlook.marks.push(Mark { guid: object.guid, way: axes.map(|axis| axis.dot(way)), head });
+        for &Watched { guid, is_in_sight, .. } in &self.lookout.sightlines.near {
+            let Some(figure) = self.actors.figure(guid) else { continue };
+            let (way, head) = (
+                way_to(&figure, centre),
+                is_in_sight.then(|| on_screen(&camera, raised(&figure, figure.height + 0.15))),
+            );
+            let head = head.flatten().filter(|head| head.iter().all(|share| (-0.05..1.05).contains(share)));
+            outlook.marks.push(Mark { guid, way: axes.map(|axis| axis.dot(way)), head });
+        }
+    }
+
+    fn point_at(&mut self, pointer: Option<[f32; 2]>, camera: &Camera) -> Option<u32> {
+        let (last, found, age) = &mut self.lookout.sightlines.pointed;
+        *age += self.seconds;
+        if std::mem::replace(last, pointer) != pointer || *age > POINTING_PERIOD {
+            let ray = pointer.map(|[x, y]| camera.ray(x * camera.size[0] as f32, y * camera.size[1] as f32));
+            (*found, *age) = (ray.and_then(|ray| self.space.select(camera.eye, ray, PICKING_METRES)), 0.0);
+        }
+        *found
+    }
+
+    fn find_near(&mut self, state: &State, centre: Position) {
+        let Sightlines { near, were_in_sight, until_round, .. } = self.lookout.sightlines;
+        were_in_sight.clear();
+        were_in_sight.extend(near.drain(..).filter(|it| it.is_in_sight).map(|it| it.guid));
+        *until_round = ROUND;
+        for object in state
+            .objects
+            .iter()
+            .filter(|it| it.physics.location.is_some() && Some(it.guid) != state.player && is_listed(it))
+        {
+            let Some(metres) = self.actors.figure(object.guid).map(|it| way_to(&it, centre).mag()) else { continue };
+            let may_have_name =
+                metres < NAME_METRES && (object.weenie.is_creature() || object.weenie.is(behaviour::PORTAL));
+            let index = near.partition_point(|it| it.metres < metres);
+            if metres < RADAR_METRES && index < MOST_WATCHED {
+                near.truncate(MOST_WATCHED - 1);
+                near.insert(index, Watched { guid: object.guid, metres, may_have_name, is_in_sight: false });
             }
         }
-        known.retain(|_, (_, asked)| asked == surveys);
+        for (index, it) in near.iter_mut().filter(|it| it.may_have_name).enumerate() {
+            it.may_have_name = index < MOST_NAMED;
+            it.is_in_sight = it.may_have_name && were_in_sight.contains(&it.guid);
+        }
+    }
+
+    /// So that each has its turn once in a round.
+    fn look_at_some(&mut self, camera: &Camera) {
+        let Sightlines { near, rays: (owed, turn), .. } = self.lookout.sightlines;
+        let count = near.iter().filter(|it| it.may_have_name).count();
+        *owed = (*owed + count as f32 * (self.seconds / ROUND).min(1.0)).min(MOST_RAYS);
+        while *owed >= 1.0 && count > 0 {
+            (*owed, *turn) = (*owed - 1.0, (*turn + 1) % count);
+            let Some(it) = near.iter_mut().filter(|it| it.may_have_name).nth(*turn) else { break };
+            it.is_in_sight = self.actors.figure(it.guid).is_some_and(|figure| {
+                let way = way_to(&figure, camera.eye) + Vec3::unit_z() * figure.height * LOOKED_AT;
+                self.space.is_in_sight(it.guid, camera.eye, way)
+            });
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::play::Motion;
 use crate::typed::Typed;
 
 /// A click on anything farther selects nothing.
-const PICKING_METRES: f32 = 300.0;
+pub(crate) const PICKING_METRES: f32 = 300.0;
 /// With nothing selected, what is this near can be used.
 const REACH_METRES: f32 = 3.5;
 /// Above the feet: where that is seen from, and what of it is looked at.

@@ -19,6 +19,17 @@ pub const SENSITIVITIES: std::ops::RangeInclusive<f64> = 0.001..=10.0;
 /// The longest side of a window or a picture.
 pub const LARGEST_SIDE: u32 = 16_384;
 
+/// Of the interface, in per cent.
+pub const LEAST_INTERFACE_SCALE: u32 = 50;
+/// Likewise.
+pub const LARGEST_INTERFACE_SCALE: u32 = 200;
+/// Past this, the one that was used longest ago is forgotten.
+const KNOWN_SERVERS: usize = 8;
+
+/// Where the player has put panels, by name. The first two numbers run from 0 at the left or top of the window to 1 at
+/// its right or bottom, so that a panel keeps its corner at any size. The others are its width and height in points.
+pub type Places = std::collections::BTreeMap<String, [f64; 4]>;
+
 /// The last that let the player in.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,6 +38,23 @@ pub struct Server {
     pub address: String,
     /// Its password is never saved.
     pub account: String,
+    /// Those before it, latest first, each as an address and an account.
+    pub earlier: Vec<[String; 2]>,
+}
+
+impl Server {
+    /// Makes this one the last.
+    pub fn remember(&mut self, address: &str, account: &str) {
+        if (&*self.address, &*self.account) != (address, account) {
+            let last = [
+                std::mem::replace(&mut self.address, address.into()),
+                std::mem::replace(&mut self.account, account.into()),
+            ];
+            self.earlier.insert(0, last);
+            self.earlier.retain(|known| !known[0].is_empty() && *known != [address, account]);
+            self.earlier.truncate(KNOWN_SERVERS - 1);
+        }
+    }
 }
 
 /// How loud the game is.
@@ -86,10 +114,29 @@ pub struct Window {
     pub first_person: bool,
     /// Shows name tags and the radar.
     pub names: bool,
+    /// Shows the frame rate.
+    pub frame_rate: bool,
+    /// Puts the time before each line of chat.
+    pub chat_times: bool,
+    /// Rests the camera farther back and more level than the original does.
+    pub wide_camera: bool,
+    /// In per cent of the size that suits the window.
+    #[serde(deserialize_with = "within::<LEAST_INTERFACE_SCALE, LARGEST_INTERFACE_SCALE, _>")]
+    pub interface_scale: u32,
 }
 
 impl Default for Window {
     fn default() -> Self {
-        Self { width: 1280, height: 720, maximised: false, first_person: false, names: true }
+        Self {
+            width: 1280,
+            height: 720,
+            maximised: false,
+            first_person: false,
+            names: true,
+            frame_rate: false,
+            chat_times: false,
+            wide_camera: false,
+            interface_scale: 100,
+        }
     }
 }

@@ -10,6 +10,6 @@ mod state;
 pub use character::{Abilities, Character};
 pub use chat::{Line, Log, one_line, printable};
 pub use objects::Objects;
-pub use outlook::{Mark, Outlook, Ring, Wish};
+pub use outlook::{Mark, Outlook, Picture, Plans, Ring, SeenRoom, TILE_BLOCKS, Wish};
 pub use state::{Lobby, Source, State};
 pub use storm_net::{Action, ChatKind, Object, Phase, Question, Request, Weenie};

@@ -1,7 +1,12 @@
 //! What passes between the game and its panels besides the state.
 
-use storm_geometry::Place;
+use rustc_hash::FxHashMap;
+use storm_dat::Icon;
+use storm_geometry::{Landblock, Place};
 use storm_net::Request;
+
+/// Landblocks along each side of one picture of the land.
+pub const TILE_BLOCKS: usize = 32;
 
 /// What the player sees from where it is. A point of the screen is given in shares of its width and height.
 #[derive(Clone, Debug, Default)]
@@ -16,10 +21,16 @@ pub struct Outlook {
     pub jump_power: Option<f32>,
     /// The way north, to the right and ahead.
     pub north: [f32; 2],
-    /// What is round the player.
+    /// Whether no daylight reaches the player.
+    pub is_underground: bool,
+    /// What is round the player, nearest first.
     pub marks: Vec<Mark>,
     /// Round what is selected.
     pub selection: Option<Ring>,
+    /// Round what is pointed at.
+    pub hovered: Option<Ring>,
+    /// Of the dungeons that have been entered.
+    pub plans: Plans,
 }
 
 /// An object that may have a name tag or a blip.
@@ -33,13 +44,63 @@ pub struct Mark {
     pub head: Option<[f32; 2]>,
 }
 
-/// A circle on the screen.
+/// Where an object is on the screen.
 #[derive(Clone, Copy, Debug)]
 pub struct Ring {
+    /// Which.
+    pub guid: u32,
     /// Its middle.
     pub centre: [f32; 2],
-    /// In shares of the screen's height.
-    pub radius: f32,
+    /// Half its width and half its height, in shares of the screen's height.
+    pub radii: [f32; 2],
+}
+
+/// A room from above, in metres from its landblock's corner.
+#[derive(Clone, Debug, Default)]
+pub struct SeenRoom {
+    /// A corner of the box round it.
+    pub least: [f32; 3],
+    /// The opposite one.
+    pub most: [f32; 3],
+    /// Triangles.
+    pub floors: Vec<[[f32; 2]; 3]>,
+    /// Lines.
+    pub walls: Vec<[[f32; 2]; 2]>,
+}
+
+/// The underground rooms that have been seen.
+#[derive(Clone, Debug, Default)]
+pub struct Plans(FxHashMap<Landblock, Vec<SeenRoom>>);
+
+impl Plans {
+    /// In the order in which they were first seen.
+    pub fn of(&self, landblock: Landblock) -> &[SeenRoom] {
+        self.0.get(&landblock).map_or(&[], Vec::as_slice)
+    }
+
+    /// One that is not there yet.
+    pub fn add(&mut self, landblock: Landblock, room: SeenRoom) {
+        self.0.entry(landblock).or_default().push(room);
+    }
+}
+
+/// Something that the panels show and that is made from the dats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Picture {
+    /// Of an item or a skill.
+    Icon(Icon),
+    /// A square of the land from above, so many [`TILE_BLOCKS`] east and north. It has a pixel for each vertex.
+    Land([u8; 2]),
+}
+
+impl Picture {
+    /// In pixels.
+    pub fn side(self) -> usize {
+        match self {
+            Self::Icon(_) => Icon::SIDE as usize,
+            Self::Land(_) => 8 * TILE_BLOCKS + 1,
+        }
+    }
 }
 
 /// What a key or a panel asks of the game.

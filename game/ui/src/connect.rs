@@ -1,10 +1,14 @@
 //! The connect screen, and the list of characters after it.
 
-use egui::{Key, TextEdit, Ui};
-use storm_state::{Phase, Request, State};
+mod creation;
 
+use egui::{Button, Key, TextEdit, Ui};
+use storm_settings::Server;
+use storm_state::{Deed, Draft, Phase, Request, State};
+
+use self::creation::Creation;
 use crate::Action;
-use crate::widgets::{complaint, is_entered, is_pressed};
+use crate::widgets::{complaint, heading, is_pressed, named};
 
 /// What has been typed into it.
 #[derive(Default)]
@@ -18,7 +22,16 @@ pub struct ConnectScreen {
     /// Why the last login failed or ended, until the user has closed the screen.
     pub failure: Option<String>,
     password: String,
-    new_name: String,
+        creation: Option<Creation>,
+/// The new character as it was last given out to be shown.
+previewed: Option<Draft>,
+/// As last seen.
+phase: Phase,
+}
+
+fn look_alike(one: &Draft, other: &Draft) -> bool {
+let [looks, others] = [one, other].map(Draft::choices).map(|it| (it.heritage, it.gender, it.face, it.clothes));
+looks == others && one.shades == other.shades
 }
 
 fn is_logging_in(state: &State) -> bool {
@@ -37,18 +50,54 @@ impl ConnectScreen {
         actions.extend(is_logging_in(state).then_some(Action::Disconnect));
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-        ui.set_max_width(340.0);
+    /// If the new character's looks have changed since the last call: the one to show now, if any.
+pub fn changed_preview(&mut self) -> Option<Option<&Draft>> {
+let wanted = self.creation.as_ref().map(|creation| &creation.draft);
+match (wanted, &self.previewed) {
+(None, None) => return None,
+(Some(wanted), Some(shown)) if look_alike(wanted, shown) => return None,
+_ => self.previewed = wanted.cloned(),
+}
+Some(wanted)
+}
+
+pub(crate) fn is_creating(&self) -> bool {
+self.creation.is_some() && self.phase == Phase::Choosing
+}
+
+/// An account with no character goes straight on to making one. A draft that is refused is kept.
+pub(crate) fn keep_up(&mut self, state: &State) {
+let (old, lobby) = (std::mem::replace(&mut self.phase, state.lobby.phase), &state.lobby);
+match lobby.phase {
+_ if state.source.lets_roam() => self.creation = None,
+Phase::Choosing if old != Phase::Choosing && self.creation.is_none() && lobby.characters.characters.is_empty() => {
+self.creation = Some(Creation::new(state));
+}
+Phase::Choosing | Phase::Creating => {}
+_ => self.creation = None,
+}
+}
+
+pub(crate) fn show(&mut self, ui: &mut Ui, state: &State, known: &Server, actions: &mut Vec<Action>) {
+if self.is_creating() {
+self.creation.take_if(|creation| creation.show(ui, state, actions) || is_pressed(ui, Key::Escape));
+return;
+}
+ui.set_max_width(340.0);
         let main_button = match state.lobby.phase {
             _ if state.source.lets_roam() => {
-                self.form(ui);
+                heading(ui, "Play on a server");
+self.form(ui, known);
                 Some("Connect")
             }
             Phase::Choosing => {
                 self.characters(ui, state, actions);
                 None
             }
-            Phase::Playing => Some("Log off"),
+            Phase::Playing => {
+heading(ui, "Leave the world?");
+Some("Log off")
+}
             phase => {
                 ui.label(match phase {
                     Phase::Creating => "Creating the character",
@@ -78,8 +127,15 @@ impl ConnectScreen {
         });
     }
 
-    fn form(&mut self, ui: &mut Ui) {
-        let Self { server, account, password, .. } = self;
+    fn form(&mut self, ui: &mut Ui, known: &Server) {
+let Self { server, account, password, .. } = self;
+let last = (!known.earlier.is_empty()).then_some([&known.address, &known.account]);
+for [address, name] in last.into_iter().chain(known.earlier.iter().map(<[String; 2]>::each_ref)) {
+let button = Button::new(format!("{name} at {address}")).selected((address, name) == (server, account)).truncate();
+if ui.add_sized([300.0, 22.0], button).clicked() {
+(*server, *account, *password) = (address.clone(), name.clone(), String::new());
+}
+}
         let first_empty = [&*server, account, password].iter().position(|text| text.is_empty());
         egui::Grid::new("login").show(ui, |ui| {
             for (row, (name, text)) in
@@ -98,28 +154,27 @@ impl ConnectScreen {
     }
 
     fn characters(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-        let mut usable =
-            state.lobby.characters.characters.iter().filter(|character| !character.being_deleted).peekable();
-        let is_name_needed = usable.peek().is_none();
-        for (index, character) in usable.enumerate() {
-            let button = ui.button(&character.name);
-            if index == 0 && ui.memory(|memory| memory.focused().is_none()) {
-                button.request_focus();
-            }
-            actions.extend(button.clicked().then(|| Request::Enter(character.guid).into()));
-        }
-        ui.horizontal(|ui| {
-            let label = ui.label("New character");
-            let field = ui.add(
-                TextEdit::singleline(&mut self.new_name).hint_text("its name").desired_width(160.0).char_limit(64),
-            );
-            let field = field.labelled_by(label.id);
-            if is_name_needed && !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
-                field.request_focus();
-            }
-            if ui.button("Create").clicked() || is_entered(ui, &field) {
-                actions.push(Request::Create(self.new_name.clone()).into());
-            }
-        });
+heading(ui, "Choose a character");
+let (list, height) = (&state.lobby.characters, ui.ctx().content_rect().height() * 0.55);
+egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+for character in &list.characters {
+ui.horizontal(|ui| {
+let (guid, name, is_gone) = (character.guid, &character.name, character.being_deleted);
+let button = ui.add_enabled(!is_gone, Button::new(name).min_size(egui::vec2(220.0, 26.0)));
+if !is_gone && ui.memory(|memory| memory.focused().is_none()) {
+button.request_focus();
+}
+actions.extend(button.clicked().then(|| Request::Enter(guid).into()));
+let (verb, action) = if is_gone { ("Restore", Request::Restore(guid).into()) } else { ("Delete", Deed::DeleteCharacter(guid).into()) };
+let button = ui.small_button(verb);
+named(&button, || format!("{verb} {name}"));
+actions.extend(button.clicked().then_some(action));
+});
+}
+});
+let has_room = list.slots == 0 || list.characters.len() < list.slots as usize;
+if ui.add_enabled(has_room, Button::new("New character")).on_disabled_hover_text("The account is full.").clicked() {
+self.creation = Some(Creation::new(state));
+}
     }
 }

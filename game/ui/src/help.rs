@@ -1,36 +1,56 @@
 //! The list of keys.
 
-use egui::{Grid, ScrollArea, Ui};
-use storm_settings::Preset;
+use egui::{Align2, Rect, ScrollArea, Sense, Ui, vec2};
+use storm_settings::{KeyAction, Preset};
 
 use crate::Status;
+use crate::frames::Panel;
+use crate::theme::{GOLD, PARCHMENT, SMALL};
+use crate::widgets::{fitted, named};
 
-const COLUMN_WIDTH: f32 = 340.0;
-/// Kept free at each side, for the radar.
-const BESIDE: f32 = 135.0;
-/// Above and below.
-const BEYOND: f32 = 45.0;
+pub(crate) const PANEL: Panel = Panel::new("help", [0.3, 0.3, 680.0, 524.0], [300.0, 160.0]);
+const LEAST_COLUMN_WIDTH: f32 = 310.0;
+const ROW_HEIGHT: f32 = 15.0;
+/// Actions that share a row: the first, how many there are, and what they do.
+const FAMILIES: [(KeyAction, usize, &str); 6] = [
+    (KeyAction::PreviousItem, 3, "previous, next, nearest item"),
+    (KeyAction::PreviousMonster, 3, "previous, next, nearest monster"),
+    (KeyAction::PreviousPlayer, 3, "previous, next, nearest player"),
+    (KeyAction::PreviousObject, 3, "select from the radar"),
+    (KeyAction::Shortcut1, 9, "shortcuts"),
+    (KeyAction::Shortcut10, 9, "shortcuts 10 to 18"),
+];
 
-/// In two columns if there is room, and scrolling if there is not.
-pub(crate) fn show(ui: &mut Ui, status: &Status, preset: Preset) {
-    let looking = if preset == Preset::Wasd { "look with the mouse, or stop" } else { "look, while held" };
+fn rows(status: &Status, preset: Preset) -> Vec<(String, &'static str)> {
+    let looking = if preset == Preset::Wasd { "appraise; or mouse look" } else { "appraise; look, while held" };
     let mouse = [("left button", "select; again to use"), ("right button", looking), ("wheel", "zoom")];
-    let keys = status.keys.iter().filter(|row| !row.keys.is_empty()).map(|row| (&*row.keys, row.action.description()));
-    let (rows, screen): (Vec<_>, _) = (mouse.into_iter().chain(keys).collect(), ui.ctx().content_rect().size());
-    let columns = if screen.x >= 2.0 * (COLUMN_WIDTH + BESIDE) { 2 } else { 1 };
-    let height = (screen.y - 2.0 * BEYOND).max(BEYOND);
-    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        ui.horizontal_top(|ui| {
-            for (column, rows) in rows.chunks(rows.len().div_ceil(columns)).enumerate() {
-                Grid::new(column).spacing([12.0, 0.0]).min_row_height(0.0).show(ui, |ui| {
-                    for &(key, what) in rows {
-                        ui.label(key);
-                        ui.label(what);
-                        ui.end_row();
-                    }
-                });
-            }
-        });
+    let (mut rows, mut rest) = (Vec::from(mouse.map(|(keys, what)| (keys.into(), what))), &status.keys[..]);
+    while let Some(first) = rest.first() {
+        let family = FAMILIES.iter().find(|family| family.0 == first.action);
+        let (count, what) = family.map_or((1, first.action.description()), |family| (family.1, family.2));
+        let members = rest.split_off(..count.min(rest.len())).unwrap_or_default();
+        match &Vec::from_iter(members.iter().map(|row| &*row.keys).filter(|keys| !keys.is_empty()))[..] {
+            [] => {}
+            [first, _, _, .., last] => rows.push((format!("{first} to {last}"), what)),
+            few => rows.push((few.join("   "), what)),
+        }
+    }
+    rows
+}
+
+/// In as many columns as there is room for.
+pub(crate) fn show(ui: &mut Ui, status: &Status, preset: Preset) {
+    let (rows, columns) = (rows(status, preset), ((ui.available_width() / LEAST_COLUMN_WIDTH) as usize).max(1));
+    let length = rows.len().div_ceil(columns);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let all = ui.allocate_space(vec2(ui.available_width(), length as f32 * ROW_HEIGHT)).1;
+        let size = vec2(all.width() / columns as f32, ROW_HEIGHT);
+        for (index, (keys, what)) in rows.iter().enumerate() {
+            let row = Rect::from_min_size(all.min + size * vec2((index / length) as f32, (index % length) as f32), size);
+            let (left, right) = row.split_left_right_at_fraction(0.38);
+            fitted(ui, left.with_max_x(left.right() - 8.0), Align2::RIGHT_CENTER, keys, SMALL, GOLD);
+            fitted(ui, right, Align2::LEFT_CENTER, what, SMALL, PARCHMENT);
+            named(&ui.interact(row, ui.id().with(index), Sense::hover()), || format!("{keys}: {what}"));
+        }
     });
 }

@@ -2,20 +2,24 @@
 
 mod files;
 mod graphics;
+mod interface;
 mod keys;
 
 use egui::{Slider, Ui};
 use storm_settings::{KeyAction, Sound};
 
+use crate::widgets::{complaint, strip, tabs};
 use crate::{Action, Choices, View};
 
-const WIDTH: f32 = 400.0;
+const WIDTH: f32 = 450.0;
+const PAGES: [(Page, &str); 5] = [(Page::Graphics, "Graphics"), (Page::Interface, "Interface"), (Page::Sound, "Sound"), (Page::Keys, "Keys"), (Page::Files, "Files")];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Page {
+pub(crate) enum Page {
     #[default]
     Graphics,
-    Sound,
+Interface,
+Sound,
     Keys,
     Files,
 }
@@ -29,7 +33,9 @@ pub struct Menu {
     pub rebinding: Option<KeyAction>,
     /// Why the last folder that was chosen could not be opened.
     pub complaint: Option<String>,
-    page: Page,
+    /// Which action has lost its key to the last change.
+pub displaced: Option<String>,
+pub(crate) page: Page,
     folder: String,
 }
 
@@ -56,11 +62,7 @@ fn sound(ui: &mut Ui, sound: &mut Sound) {
 }
 
 impl Menu {
-    /// At the page for the game's files, or else where it was; from there, this closes it.
-    pub(crate) fn open(&mut self, at_files: bool) {
-        self.is_open = at_files || !self.is_open;
-        self.page = if at_files { Page::Files } else { self.page };
-    }
+    
 
     /// Says whether the user wants to connect or log off.
     pub(crate) fn show(
@@ -73,17 +75,10 @@ impl Menu {
         ui.set_width(WIDTH);
         ui.spacing_mut().slider_width = 190.0;
         let (source, mut wants_lobby) = (view.state.source, false);
-        ui.horizontal(|ui| {
-            for page in [Page::Graphics, Page::Sound, Page::Keys, Page::Files] {
-                ui.selectable_value(&mut self.page, page, format!("{page:?}"));
-            }
-            ui.separator();
-            wants_lobby = ui.button(if source.lets_roam() { "Connect" } else { "Log off" }).clicked();
-            self.is_open &= !ui.button("Close").clicked() && !wants_lobby;
-            actions.extend(ui.button("Quit").clicked().then_some(Action::Quit));
-        });
-        ui.separator();
-        let height = (ui.ctx().content_rect().height() - 130.0).clamp(60.0, 330.0);
+        let head = strip(ui, 24.0);
+let tab = tabs(ui, head, &PAGES.map(|(_, name)| (name, false)), self.page as usize);
+self.page = tab.map_or(self.page, |tab| PAGES[tab].0);
+let height = (ui.ctx().content_rect().height() - 150.0).clamp(60.0, 340.0);
         let area = egui::ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false);
         area.min_scrolled_height(height).max_height(height).show(ui, |ui| {
             if self.page == Page::Files {
@@ -91,11 +86,22 @@ impl Menu {
             }
             egui::Grid::new(self.page as u8).show(ui, |ui| match self.page {
                 Page::Graphics => graphics::show(ui, choices.graphics, &view.status.devices),
-                Page::Sound => sound(ui, choices.sound),
+                Page::Interface => interface::show(ui, choices, view.state, actions),
+Page::Sound => sound(ui, choices.sound),
                 _ => keys::show(ui, choices.input, &view.status.keys, &mut self.rebinding, actions),
             });
         });
-        self.rebinding.take_if(|_| !self.is_open || self.page != Page::Keys);
+        self.displaced.iter().for_each(|words| complaint(ui, words));
+ui.separator();
+ui.horizontal(|ui| {
+let is_closed = ui.button("Close").clicked();
+wants_lobby = ui.button(if source.lets_roam() { "Connect" } else { "Log off" }).clicked();
+self.is_open &= !is_closed && !wants_lobby;
+actions.extend(ui.button("Quit").clicked().then_some(Action::Quit));
+});
+if !self.is_open || self.page != Page::Keys {
+(self.rebinding, self.displaced) = (None, None);
+}
         wants_lobby
     }
 }

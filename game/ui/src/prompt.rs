@@ -1,52 +1,60 @@
-//! The line that is typed into: a place to teleport to, or chat.
+//! A line that has the keyboard until it is entered: chat, or a place to teleport to.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Id, Key, TextEdit, Ui};
-use storm_state::Wish;
+use egui::{Key, Modifiers, TextEdit, Ui};
 
-use crate::Action;
 use crate::widgets::is_pressed;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    Teleport,
-    Chat,
+pub(crate) enum Outcome {
+    Open,
+    Closed,
+    /// Never blank.
+    Entered(String),
 }
 
 pub(crate) struct Prompt {
-    pub(crate) purpose: Purpose,
     typed: String,
+    /// Whether the text was put there, so that the cursor must go to its end.
     is_new: bool,
+    /// How many steps back in the history it is, and what had been typed before the first.
+    recalled: (usize, String),
 }
 
 impl Prompt {
-    pub(crate) fn new(purpose: Purpose, typed: String) -> Self {
-        Self { purpose, typed, is_new: true }
+    pub(crate) fn new(typed: String) -> Self {
+        Self { typed, is_new: true, recalled: Default::default() }
     }
 
-    /// Says whether it stays open.
-    pub(crate) fn show(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
-        let (id, hint) = match self.purpose {
-            Purpose::Teleport => (Id::new("place"), "a /loc line, map coordinates or a demo name"),
-            Purpose::Chat => (Id::new("speech"), "speech, or /help"),
-        };
+    fn recall(&mut self, ui: &Ui, history: &[String]) {
+        let [up, down] = [Key::ArrowUp, Key::ArrowDown].map(|key| ui.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key)));
+        let (steps, draft) = &mut self.recalled;
+        let wanted = (*steps + up).saturating_sub(down).min(history.len());
+        if wanted != *steps {
+            if *steps == 0 {
+                draft.clone_from(&self.typed);
+            }
+            self.typed.clone_from(history.get(history.len() - wanted).unwrap_or(draft));
+            (*steps, self.is_new) = (wanted, true);
+        }
+    }
+
+    /// Up and Down go through `history`, whose latest is last.
+    pub(crate) fn show(&mut self, ui: &mut Ui, hint: &str, history: &[String]) -> Outcome {
+        let id = egui::Id::new(hint);
+        self.recall(ui, history);
         if std::mem::take(&mut self.is_new) {
             let mut fresh = egui::text_edit::TextEditState::default();
             fresh.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.typed.chars().count()))));
             fresh.store(ui.ctx(), id);
         }
-        ui.memory_mut(|memory| memory.request_focus(id));
-        ui.add(
-            TextEdit::singleline(&mut self.typed).id(id).hint_text(hint).desired_width(f32::INFINITY).char_limit(500),
-        );
-        let (is_entered, is_cancelled) = (is_pressed(ui, Key::Enter), is_pressed(ui, Key::Escape));
-        let line = (is_entered && !self.typed.trim().is_empty()).then(|| std::mem::take(&mut self.typed));
-        match (self.purpose, line) {
-            (Purpose::Chat, Some(line)) => actions.push(Wish::Say(line).into()),
-            (Purpose::Teleport, Some(line)) => actions.push(Action::Teleport(line)),
-            (Purpose::Teleport, None) if is_entered || is_cancelled => actions.push(Wish::DismissRefusal.into()),
-            _ => {}
+        if !ui.memory(|memory| memory.has_focus(id)) {
+            ui.memory_mut(|memory| memory.request_focus(id));
         }
-        !is_entered && !is_cancelled
+        ui.add(TextEdit::singleline(&mut self.typed).id(id).hint_text(hint).desired_width(f32::INFINITY).char_limit(500));
+        match (is_pressed(ui, Key::Enter), is_pressed(ui, Key::Escape)) {
+            (true, _) if !self.typed.trim().is_empty() => Outcome::Entered(std::mem::take(&mut self.typed)),
+            (false, false) => Outcome::Open,
+            _ => Outcome::Closed,
+        }
     }
 }

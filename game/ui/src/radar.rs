@@ -1,55 +1,65 @@
-//! What is round the player, with straight ahead at the top.
+//! The radar's dial. The wheel zooms it, and a click selects a blip.
 
-use egui::{Align2, Color32, FontId, Sense, Stroke, Ui, WidgetInfo, WidgetType, vec2};
-use storm_geometry::behaviour;
-use storm_state::Weenie;
+use egui::{Color32, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use storm_state::Wish;
 
-use crate::View;
+use crate::frames::Panel;
+use crate::live::radar::{Dial, RIM};
+use crate::live::{Live, blips};
+use crate::theme::{BRASS, BRONZE, DARK_LEATHER};
+use crate::widgets::named;
+use crate::{Action, View};
 
-/// The original's range outdoors.
-const METRES: f32 = 75.0;
-const POINTS: f32 = 55.0;
-const GOLD: Color32 = Color32::from_rgb(255, 190, 70);
-const PURPLE: Color32 = Color32::from_rgb(200, 130, 255);
-const RED: Color32 = Color32::from_rgb(255, 80, 80);
-const PINK: Color32 = Color32::from_rgb(255, 160, 200);
-const YELLOW: Color32 = Color32::from_rgb(255, 245, 120);
+pub(crate) const PANEL: Panel = Panel::new("radar", [1.0, 0.0, 156.0, 172.0], [110.0, 120.0]).within([0.3, 0.4]);
+const CAPTION_HEIGHT: f32 = 21.0;
+const MOST_ZOOM: f32 = 8.0;
+/// How far from a blip the pointer still means it, in points.
+const REACH: f32 = 8.0;
 
-/// The server's choice, or else the original's for its kind.
-pub(crate) fn colour_of(weenie: &Weenie) -> Color32 {
-    match weenie.radar_colour.unwrap_or(0) {
-        1 => Color32::from_rgb(110, 160, 255),
-        2 => GOLD,
-        3 => Color32::WHITE,
-        4 => PURPLE,
-        5 => RED,
-        6 => PINK,
-        7 => Color32::from_rgb(60, 190, 90),
-        8 => YELLOW,
-        9 => Color32::CYAN,
-        10 | 16 => Color32::GREEN,
-        _ if weenie.is(behaviour::PLAYER) && weenie.is(behaviour::KILLER) => RED,
-        _ if weenie.is(behaviour::PLAYER) && weenie.is(behaviour::LITE_KILLER) => PINK,
-        _ if weenie.is(behaviour::PLAYER) => Color32::WHITE,
-        _ if weenie.is(behaviour::PORTAL) => PURPLE,
-        _ if weenie.is(behaviour::VENDOR) => YELLOW,
-        _ if weenie.is_creature() && weenie.is(behaviour::ATTACKABLE) => GOLD,
-        _ => Color32::WHITE,
+pub(crate) struct Radar {
+    zoom: f32,
+}
+
+impl Default for Radar {
+    fn default() -> Self {
+        Self { zoom: 1.0 }
     }
 }
 
-pub(crate) fn show(ui: &mut Ui, View { state, outlook, .. }: View<'_>) {
-    let (area, painter) = ui.allocate_painter(vec2(2.0, 2.0) * POINTS, Sense::hover());
-    let middle = area.rect.center();
-    let at = |right: f32, ahead: f32| middle + vec2(right, -ahead) * (POINTS - 3.0);
-    painter.circle_stroke(middle, POINTS - 1.0, Stroke::new(1.0, Color32::GRAY));
-    let north = at(0.87 * outlook.north[0], 0.87 * outlook.north[1]);
-    painter.text(north, Align2::CENTER_CENTER, "N", FontId::proportional(11.0), Color32::GRAY);
-    painter.circle_filled(middle, 2.0, Color32::LIGHT_GREEN);
-    let known = outlook.marks.iter().filter_map(|mark| Some((mark.way, &state.objects.get(mark.guid)?.weenie)));
-    let blips = known.filter(|(_, weenie)| matches!(weenie.radar_behaviour, Some(2..=4)));
-    for ([right, ahead, _], weenie) in blips.clone() {
-        painter.circle_filled(at(right / METRES, ahead / METRES), 2.0, colour_of(weenie));
+impl Radar {
+    pub(crate) fn show(&mut self, ui: &mut Ui, view: View<'_>, actions: &mut Vec<Action>) {
+        let room = ui.max_rect();
+        let outer = (room.width().min(room.height() - CAPTION_HEIGHT) / 2.0).max(RIM + 4.0);
+        let (centre, radius) = (room.center_top() + vec2(0.0, outer), outer - RIM);
+        let response = ui.interact(Rect::from_center_size(centre, Vec2::splat(2.0 * outer)), ui.id().with("dial"), Sense::CLICK);
+        if response.hovered() {
+            self.zoom = (self.zoom * (ui.input(|it| it.smooth_scroll_delta.y) / 150.0).exp()).clamp(1.0, MOST_ZOOM);
+        }
+        let painter = ui.painter();
+        painter.circle(centre, radius, Color32::from_rgba_premultiplied(8, 12, 10, 205), Stroke::NONE);
+        painter.circle_stroke(centre, radius, Stroke::new(RIM - 1.5, DARK_LEATHER));
+        for (radius, colour) in [(outer - 1.5, BRASS), (radius - 1.0, BRASS), (radius / 2.0, BRONZE.gamma_multiply(0.7))] {
+            painter.circle_stroke(centre, radius, Stroke::new(1.2, colour));
+        }
+        let dial = Dial { centre, radius, zoom: self.zoom };
+        Live::Radar(dial).reserve(painter);
+
+        let metres = dial.metres(view.outlook);
+        named(&response, || format!("Radar: {} near", blips::within(view, metres).count()));
+        let Some(pointer) = response.hover_pos() else { return };
+        let all = blips::within(view, metres).map(|(mark, weenie)| (dial.point(mark, metres).distance(pointer), mark, weenie));
+        let nearest = all.filter(|blip| blip.0 < REACH).min_by(|a, b| a.0.total_cmp(&b.0));
+        actions.extend(nearest.filter(|_| response.clicked()).map(|(_, mark, _)| Wish::Select(Some(mark.guid)).into()));
+        response.on_hover_text_at_pointer(match nearest {
+            Some((_, mark, weenie)) => {
+                let level = match mark.way[2] {
+                    up @ 2.0.. => format!(", {up:.0} m above"),
+                    up @ ..=-2.0 => format!(", {:.0} m below", -up),
+                    _ => String::new(),
+                };
+                format!("{}, {:.0} m away{level}", weenie.name, mark.way[0].hypot(mark.way[1]))
+            }
+            None => format!("{metres:.0} m to the edge; the wheel zooms\n{}", view.status.weather).trim_end().into(),
+        });
     }
-    area.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, format!("Radar: {} near", blips.clone().count())));
 }

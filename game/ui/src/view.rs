@@ -1,9 +1,9 @@
 //! What the panels read, what they change, and what they ask for.
 
-use storm_settings::{Graphics, Input, KeyAction, Sound, Window};
-use storm_state::{Outlook, Request, State, Wish};
+use storm_settings::{Graphics, Input, KeyAction, Places, Server, Sound, Window};
+use storm_state::{Deed, Outlook, Request, State, Wish};
 
-use crate::{Figures, Switches};
+use crate::profiler::{Figures, Switches};
 
 /// All that the panels read.
 #[derive(Clone, Copy)]
@@ -26,8 +26,12 @@ pub struct Choices<'a> {
     pub sound: &'a mut Sound,
     /// The menu's.
     pub input: &'a mut Input,
-    /// Only read.
-    pub window: &'a Window,
+    /// The menu's.
+pub window: &'a mut Window,
+/// Of the panels.
+pub places: &'a mut Places,
+/// Only read.
+pub servers: &'a Server,
     /// The performance overlay's.
     pub switches: &'a mut Switches,
 }
@@ -43,7 +47,9 @@ pub struct Status {
     pub gpu_ms: f64,
     /// The time of day, from 0 to 1.
     pub day_share: f32,
-    /// Its name.
+    /// By the player's own clock.
+pub minute_of_day: u16,
+/// Its name.
     pub weather: String,
     /// So many of so many landblocks, while that is worth showing.
     pub loading: Option<[usize; 2]>,
@@ -110,7 +116,9 @@ pub enum Action {
     PickFolder,
     /// Opens the game's files in a folder, as it was typed.
     OpenFolder(String),
-    /// Goes back to the preset's keys.
+    /// Leaves an action with no key.
+Unbind(KeyAction),
+/// Goes back to the preset's keys.
     ResetKeys,
     /// Ends the program.
     Quit,
@@ -122,6 +130,12 @@ impl From<Wish> for Action {
     }
 }
 
+impl From<Deed> for Action {
+fn from(deed: Deed) -> Self {
+Wish::Do(deed).into()
+}
+}
+
 impl From<Request> for Action {
     fn from(request: Request) -> Self {
         Wish::Request(request).into()
@@ -131,6 +145,6 @@ impl From<Request> for Action {
 impl Status {
     /// The first key of an action, if it has one.
     pub(crate) fn key(&self, action: KeyAction) -> Option<&str> {
-        self.keys.iter().find(|row| row.action == action)?.keys.split(", ").next().filter(|key| !key.is_empty())
+        self.keys.get(action as usize)?.keys.split(", ").next().filter(|key| !key.is_empty())
     }
 }

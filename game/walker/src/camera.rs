@@ -10,6 +10,8 @@ use crate::player::EYE_HEIGHT;
 /// The original's eye: 2.75 m behind the pivot and 0.825 m above it.
 const DEFAULT_DISTANCE: f32 = 2.871_084;
 const DEFAULT_PITCH: f32 = -16.699_244;
+/// The same for a view with more horizon and less ground.
+const WIDE: (f32, f32) = (4.5, -8.0);
 const DISTANCES: (f32, f32) = (0.75, 30.0);
 /// Short of the vertical, where a view with z up has no right and left.
 const STEEPEST_PITCH: f32 = 89.0;
@@ -48,6 +50,7 @@ struct Eased {
 pub struct ChaseCamera {
     /// Look from the player's eyes.
     pub first_person: bool,
+    is_wide: bool,
     yaw: f32,
     pitch: f32,
     distance: f32,
@@ -56,7 +59,14 @@ pub struct ChaseCamera {
 
 impl Default for ChaseCamera {
     fn default() -> Self {
-        Self { first_person: false, yaw: 0.0, pitch: DEFAULT_PITCH, distance: DEFAULT_DISTANCE, eased: None }
+        Self {
+            first_person: false,
+            is_wide: false,
+            yaw: 0.0,
+            pitch: DEFAULT_PITCH,
+            distance: DEFAULT_DISTANCE,
+            eased: None,
+        }
     }
 }
 
@@ -93,7 +103,15 @@ impl ChaseCamera {
 
     /// Goes back to where it began, behind the player.
     pub fn reset(&mut self) {
-        *self = Self { first_person: self.first_person, eased: self.eased, ..Self::default() };
+        (self.distance, self.pitch) = if self.is_wide { WIDE } else { (DEFAULT_DISTANCE, DEFAULT_PITCH) };
+        self.yaw = 0.0;
+    }
+
+    /// Chooses where it rests: as in the original, or farther back and more level.
+    pub fn set_wide(&mut self, is_wide: bool) {
+        if std::mem::replace(&mut self.is_wide, is_wide) != is_wide {
+            self.reset();
+        }
     }
 
     fn follow_head(&mut self, dt: f32, head: Position, heading: f32, space: &Space) -> View {

@@ -38,10 +38,16 @@ impl<'a> Deserialize<'a> for Keys {
 pub(crate) struct Bindings(BTreeMap<KeyAction, Vec<Key>>);
 
 impl Bindings {
-    /// Makes `key` the only one for `action`, and takes it from any other.
-    pub(crate) fn bind(&mut self, action: KeyAction, key: Key) {
+    /// Puts `key` in place of the first that `action` has, and takes it from any other.
+    pub(crate) fn bind(&mut self, action: KeyAction, key: Key, preset: Preset) {
+        let others =
+            self.over(preset).into_iter().filter(|binding| binding.1 == action).map(|binding| binding.0).skip(1);
         self.0.values_mut().for_each(|keys| keys.retain(|&other| other != key));
-        self.0.insert(action, vec![key]);
+        self.0.insert(action, [key].into_iter().chain(others.filter(|&other| other != key)).collect());
+    }
+
+    pub(crate) fn unbind(&mut self, action: KeyAction) {
+        self.0.insert(action, Vec::new());
     }
 
     /// These, and what they leave of `preset`.
@@ -102,21 +108,21 @@ mod tests {
                 assert_eq!(keys_of(preset).filter(|other| other.0 == it).count(), 1, "{it}");
             }
         }
-        let names = ["page up", "KeyW", "F35", "CTRL + 1", "mouse back", "alt+num +", "BracketLeft"];
-        let caps = ["Page Up", "W", "F35", "Ctrl+1", "Mouse Back", "Alt+Num +", "["];
+        let names = ["page up", "KeyW", "F35", "SHIFT + 1", "mouse back", "alt+num +", "BracketLeft"];
+        let caps = ["Page Up", "W", "F35", "Shift+1", "Mouse Back", "Alt+Num +", "["];
         assert_eq!(names.map(|name| key(name).cap()), caps);
-        assert_eq!(["Any", "MouseLeft", "Ctrl+"].map(Key::named), [None; 3]);
+        assert_eq!(["Any", "MouseLeft", "Shift+"].map(Key::named), [None; 3]);
     }
 
     #[test]
-    fn a_key_does_one_thing_and_a_bound_action_loses_its_other_keys() {
+    fn a_key_does_one_thing_and_replaces_only_the_first_of_an_action() {
         let mut bindings = Bindings::default();
-        bindings.bind(KeyAction::Jump, key("E"));
-        bindings.bind(KeyAction::Forward, key("E"));
+        bindings.bind(KeyAction::Jump, key("E"), Preset::Wasd);
+        bindings.bind(KeyAction::Forward, key("E"), Preset::Wasd);
         let all = bindings.over(Preset::Wasd);
         let keys =
             |action| all.iter().filter(|binding| binding.1 == action).map(|binding| binding.0).collect::<Vec<_>>();
-        assert_eq!(keys(KeyAction::Forward), [key("E")]);
+        assert_eq!(keys(KeyAction::Forward), [key("E"), key("Up")]);
         assert!(keys(KeyAction::Use).is_empty() && keys(KeyAction::Jump).is_empty());
         assert_eq!(keys(KeyAction::Back), [key("S"), key("Down")]);
     }

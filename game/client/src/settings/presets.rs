@@ -13,6 +13,15 @@ const WASD: &[(KeyCode, KeyAction)] = &[
     (KeyCode::KeyD, Right),
     (KeyCode::KeyC, Sink),
     (KeyCode::Slash, Command),
+    (KeyCode::KeyE, Use),
+    (KeyCode::KeyX, Appraise),
+    (KeyCode::KeyG, PickUp),
+    (KeyCode::KeyB, Split),
+    (KeyCode::KeyR, Reply),
+    (KeyCode::KeyP, Character),
+    (KeyCode::KeyK, Skills),
+    (KeyCode::KeyO, Map),
+    (KeyCode::Tab, NextObject),
 ];
 
 const ORIGINAL: &[(KeyCode, KeyAction)] = &[
@@ -24,6 +33,26 @@ const ORIGINAL: &[(KeyCode, KeyAction)] = &[
     (KeyCode::KeyC, Right),
     (KeyCode::KeyS, Stop),
     (KeyCode::KeyR, Use),
+    (KeyCode::KeyE, Appraise),
+    (KeyCode::KeyF, PickUp),
+    (KeyCode::KeyT, Split),
+    (KeyCode::BracketLeft, PreviousItem),
+    (KeyCode::BracketRight, NextItem),
+    (KeyCode::Backslash, NearestItem),
+    (KeyCode::KeyL, PreviousMonster),
+    (KeyCode::Semicolon, NextMonster),
+    (KeyCode::Quote, NearestMonster),
+    (KeyCode::Comma, PreviousPlayer),
+    (KeyCode::Period, NextPlayer),
+    (KeyCode::Slash, NearestPlayer),
+    (KeyCode::Minus, PreviousObject),
+    (KeyCode::Equal, NextObject),
+    (KeyCode::Backspace, NearestObject),
+    (KeyCode::F8, Character),
+    (KeyCode::F9, Skills),
+    (KeyCode::F10, Map),
+    (KeyCode::F11, Options),
+    (KeyCode::F12, Inventory),
 ];
 
 const SHARED: &[(KeyCode, KeyAction)] = &[
@@ -40,7 +69,8 @@ const SHARED: &[(KeyCode, KeyAction)] = &[
     (KeyCode::PageDown, LookDown),
     (KeyCode::KeyF, Fly),
     (KeyCode::KeyV, FirstPerson),
-    (KeyCode::KeyE, Use),
+    (KeyCode::KeyI, Inventory),
+    (KeyCode::Digit0, MakeShortcut),
     (KeyCode::KeyM, Mute),
     (KeyCode::BracketLeft, Quieter),
     (KeyCode::BracketRight, Louder),
@@ -73,12 +103,26 @@ const SHARED: &[(KeyCode, KeyAction)] = &[
 const WITH_ALT: &[(KeyCode, KeyAction)] = &[(KeyCode::KeyY, Yes), (KeyCode::KeyN, No)];
 
 /// The original has other uses for the keys of these, so with its preset they take Ctrl.
-const CLASHING: [KeyAction; 11] =
-    [Fly, Teleport, Earlier, Later, Weather, Nearer, Farther, Mute, Quieter, Louder, Freeze];
+const CLASHING: [KeyAction; 16] = [
+    Fly, Teleport, Earlier, Later, Weather, Nearer, Farther, Mute, Quieter, Louder, Freeze, Profiler, Names, Quit,
+    Fullscreen, Screenshot,
+];
+/// For the first nine shortcuts, and with Alt for the rest.
+const DIGITS: [KeyCode; 9] = {
+    use KeyCode::*;
+    [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
+};
 
 pub(super) fn keys_of(preset: Preset) -> impl Iterator<Item = (Key, KeyAction)> {
     let (own, is_original) = if preset == Preset::Wasd { (WASD, false) } else { (ORIGINAL, true) };
     let held = move |action: KeyAction| (is_original && CLASHING.contains(&action)).then_some(Modifier::Ctrl);
     let plain = own.iter().chain(SHARED).map(move |&(code, action)| (Key(held(action), Button::Key(code)), action));
-    plain.chain(WITH_ALT.iter().map(|&(code, action)| (Key(Some(Modifier::Alt), Button::Key(code)), action)))
+    let digits =
+        [None, Some(Modifier::Alt)].into_iter().flat_map(|held| DIGITS.map(|code| Key(held, Button::Key(code))));
+    let shortcuts = digits.zip(KeyAction::shortcuts().iter().copied());
+    let reply = is_original.then_some((Key(Some(Modifier::Ctrl), Button::Key(KeyCode::KeyR)), Reply));
+    plain
+        .chain(WITH_ALT.iter().map(|&(code, action)| (Key(Some(Modifier::Alt), Button::Key(code)), action)))
+        .chain(shortcuts)
+        .chain(reply)
 }

@@ -24,9 +24,9 @@ pub(super) struct Keyboard {
 }
 
 impl Keyboard {
-    /// The last of them that went down.
+    /// The last of them that went down. Shift also walks, and so gives way to another.
     pub(super) fn modifier(&self) -> Option<Modifier> {
-        self.down.iter().rev().find_map(|button| button.modifier())
+        self.down.iter().filter_map(|button| button.modifier()).max_by_key(|&held| held != Modifier::Shift)
     }
 
     /// What `button` would do now. A modifier that it has no use for is ignored, since that may be held to sink.
@@ -179,11 +179,18 @@ mod tests {
     }
 
     #[test]
-    fn the_originals_other_keys_do_nothing_and_a_modifier_without_a_use_is_ignored() {
+    fn the_originals_keys_do_what_they_did_there_and_a_modifier_without_a_use_is_ignored() {
         let mut keyboard = Keyboard { bindings: Bindings::default().over(Preset::Original), ..Keyboard::default() };
         let mut press =
             |names: &[&str]| names.iter().map(|name| keyboard.press(Key::named(name).unwrap().1)).collect::<Vec<_>>();
-        assert_eq!(press(&["F5", "F", "T", "N", "M", "[", "=", "."]), [None; 8]);
+        assert_eq!(press(&["F3", "F4", "F5", "N", "M"]), [None; 5]);
+        {
+            use KeyAction::*;
+            let expected =
+                [Appraise, Use, PickUp, Split, PreviousItem, NextObject, NextPlayer, Map, Inventory, Shortcut3];
+            assert_eq!(press(&["E", "R", "F", "T", "[", "=", ".", "F10", "F12", "3"]), expected.map(Some));
+            assert_eq!(press(&["Left Alt", "3"]), [None, Some(Shortcut12)]);
+        }
         assert_eq!(
             press(&["Num 4", "Left Ctrl", "F", "W"]),
             [KeyAction::CameraLeft, KeyAction::Sink, KeyAction::Fly, KeyAction::Forward].map(Some)

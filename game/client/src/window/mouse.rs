@@ -15,12 +15,21 @@ const PIXELS_PER_NOTCH: f32 = 40.0;
 /// Where the crosshair is from behind the player, in shares of the screen: over its head, not on its back.
 const OVER_THE_HEAD: [f32; 2] = [0.5, 0.33];
 
+/// A right button that is let go before it has swung the camera this far was a click.
+const CLICK_DEGREES: f32 = 1.5;
+
 #[derive(Default)]
 pub(super) struct Mouse {
     /// In pixels.
     pub(super) cursor: Option<[f64; 2]>,
     /// Whether the player's body is in the middle of the picture.
     pub(super) is_behind_player: bool,
+    /// The guid of what it points at.
+    pub(super) hovered: Option<u32>,
+    /// Of what has been right-clicked, until someone takes it.
+    pub(super) appraised: Option<u32>,
+    /// What it pointed at when the right button went down, and the degrees that it has swung since.
+    pressed: (Option<u32>, f32),
     is_looking: bool,
     is_grabbed: bool,
     motion: Motion,
@@ -39,17 +48,32 @@ impl Mouse {
         self.is_looking.then_some(if self.is_behind_player { OVER_THE_HEAD } else { [0.5; 2] })
     }
 
+    /// Where a click would land in a window of `size`, in shares of that.
+    pub(super) fn pointer(&self, size: [u32; 2]) -> Option<[f32; 2]> {
+        self.aim().or(self.cursor.map(|cursor| [0, 1].map(|axis| cursor[axis] as f32 / size[axis].max(1) as f32)))
+    }
+
+    fn right_button(&mut self, is_pressed: bool, preset: Preset) {
+        match preset {
+            Preset::Wasd if is_pressed && !self.is_looking && self.hovered.is_some() => self.appraised = self.hovered,
+            Preset::Wasd => self.look(self.is_looking != is_pressed),
+            Preset::Original => {
+                let (object, swung) = std::mem::replace(&mut self.pressed, (self.hovered.filter(|_| is_pressed), 0.0));
+                self.appraised = object.filter(|_| !is_pressed && swung < CLICK_DEGREES);
+                self.look(is_pressed);
+            }
+        }
+    }
+
     /// `size` is the window's.
     pub(super) fn event(&mut self, event: &WindowEvent, preset: Preset, size: [u32; 2]) {
         match *event {
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. } if state.is_pressed() => {
-                let share = |cursor: [f64; 2]| [0, 1].map(|axis| cursor[axis] as f32 / size[axis].max(1) as f32);
-                self.click = self.aim().or(self.cursor.map(share));
+                self.click = self.pointer(size);
             }
-            WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => match preset {
-                Preset::Wasd => self.look(self.is_looking != state.is_pressed()),
-                Preset::Original => self.look(state.is_pressed()),
-            },
+            WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => {
+                self.right_button(state.is_pressed(), preset)
+            }
             WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, notches), .. } => self.zoom += notches,
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(moved), .. } => {
                 self.zoom += moved.y as f32 / PIXELS_PER_NOTCH;
@@ -95,6 +119,7 @@ impl Mouse {
     pub(super) fn take(&mut self, keys: Controls, input: &Input) -> Controls {
         let degrees = if self.is_looking { input.sensitivity } else { 0.0 };
         let [across, down] = self.motion.take(Instant::now()).map(|counts| (counts * degrees) as f32);
+        self.pressed.1 += across.hypot(down);
         Controls {
             look: [across, if input.invert_mouse { down } else { -down }],
             orbits: input.preset == Preset::Original && self.is_looking,

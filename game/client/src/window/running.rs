@@ -21,8 +21,8 @@ use storm_ui::{Action, Interface, Switches};
 use winit::window::Window;
 
 use self::files::Picker;
-use self::panels::Refresh;
-use super::hud::{Hud, Sheet};
+use super::bridge::Bridge;
+use super::hud::{Desk, Hud, Sheet};
 use super::keyboard::Keyboard;
 use super::mouse::Mouse;
 use super::pace::Pace;
@@ -45,6 +45,8 @@ const BETWEEN_LOSSES: Duration = Duration::from_secs(30);
 pub(super) struct Running {
     engine: Engine,
     hud: Hud,
+    bridge: Bridge,
+
     speakers: Speakers,
     game: Game,
 }
@@ -89,6 +91,8 @@ pub(super) struct Game {
     wants_screenshot: bool,
     /// Whether the last key that went down was typed into a box.
     was_typing: bool,
+    /// How many were open, as of the last frame, of the panels that need the cursor.
+    windows: usize,
     window: Arc<Window>,
 }
 
@@ -146,9 +150,12 @@ impl Running {
             is_closed: false,
             wants_screenshot: false,
             was_typing: false,
+            windows: 0,
             window,
         };
         let mut running = Self::around(engine, game)?;
+        running.game.interface.is_welcoming =
+            matches!(opening, Opening::Offline) && common.at.is_none() && !options.fly;
         running.game.begin(opening)?;
         if options.fly {
             running.game.play.grant(Wish::FlyOrLand);
@@ -157,7 +164,8 @@ impl Running {
     }
 
     fn around(engine: Engine, game: Game) -> Result<Self> {
-        let mut running = Self { hud: Hud::new(&game.window), speakers: Speakers::new(&engine.world), engine, game };
+        let (hud, speakers) = (Hud::new(&engine), Speakers::new(&engine.world));
+        let mut running = Self { bridge: Bridge::new(&game.window, &hud.screen), hud, speakers, engine, game };
         running.describe_files();
         running.apply_settings(None).map(|()| running)
     }
@@ -168,6 +176,8 @@ impl Running {
         let Settings { graphics, sound, input, keys, window, .. } = &game.preferences.settings;
         (engine.radius, engine.culling.object_radius) = (graphics.land_distance, graphics.object_distance);
         (game.play.fov, game.play.chase.first_person) = (graphics.fov as f32, window.first_person);
+        game.play.chase.set_wide(window.wide_camera);
+        self.hud.screen.wake(Duration::ZERO);
         game.keyboard.bindings = keys.over(input.preset);
         game.sheet.status.keys = panels::key_rows(&game.keyboard.bindings);
         self.speakers.follow(*sound);
@@ -198,7 +208,9 @@ impl Running {
         let (size, mode) = (self.game.size, present_mode(self.game.preferences.settings.graphics.present));
         let is_hidden = self.game.is_occluded || !self.game.has_image || size.contains(&0);
         let seconds = self.read_input();
-        self.record(!is_hidden && self.hud.is_due())?;
+        self.record(
+            !is_hidden && self.hud.is_due(&self.game.interface, &self.game.sheet, &self.game.play.mirror.state),
+        )?;
         if let Some(recorder) = recorder.filter(|_| self.game.play.place().is_some()) {
             recorder.add(&self.engine.sight.shot, seconds);
         }
@@ -207,7 +219,7 @@ impl Running {
         } else {
             self.retitle();
             let _presenting = trace::job("submit and present");
-            self.engine.renderer.deliver(Delivery::Window { size, mode, overlay: &mut self.hud.layout.overlay })?;
+            self.engine.renderer.deliver(Delivery::Window { size, mode, overlay: &mut self.hud.overlay })?;
         }
         self.carry_out_actions()?;
         let Self { engine, game, speakers, .. } = self;
@@ -250,14 +262,12 @@ impl Running {
 
     /// Runs the frame's jobs, among them the panels' if it `refreshes` those.
     fn record(&mut self, refreshes: bool) -> Result<()> {
-        if refreshes {
-            self.begin_refresh();
-        }
+        let input = refreshes.then(|| self.begin_refresh());
+        self.take_readings();
         let Game { play, pace, keyboard, preferences, interface, sheet, switches, actions, .. } = &mut self.game;
-        let (layout, settings) = (&mut self.hud.layout, &mut preferences.settings);
-        let mut refresh = Refresh { layout, interface, sheet, settings, switches, actions };
+        let desk = &mut Desk { interface, sheet, settings: &mut preferences.settings, switches, actions };
         let (start, teleports) = (Instant::now(), play.teleports);
-        self.engine.record_with(play, refreshes.then_some(&mut refresh))?;
+        self.hud.record(&mut self.engine, play, desk, input)?;
         pace.add_cpu(start.elapsed(), self.engine.graph.timings());
         if play.teleports != teleports {
             keyboard.stop_autorun();
@@ -265,7 +275,9 @@ impl Running {
         if refreshes {
             self.end_refresh();
         }
-        self.game.play.ensure_started()
+        let Game { play, sheet, window, .. } = &self.game;
+        self.bridge.show_cursor(window, self.hud.screen.cursor(sheet.view(&play.mirror.state)));
+        play.ensure_started()
     }
 
     /// Has a device that was lost opened again, as after a driver's reset. Any other error is passed on.
@@ -294,6 +306,7 @@ impl Running {
             engine.time = time;
             game.play.move_into(&mut engine.world)?;
         } else {
+            game.sheet = Sheet::default();
             game.play = Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, 0.0)?;
         }
         game.launch = launch;

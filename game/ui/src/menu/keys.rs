@@ -26,9 +26,9 @@ pub(super) fn show(
             () => keys,
         };
         row(ui, action.description(), |ui| {
-            if ui.button(label).clicked() {
-                *rebinding = Some(action);
-            }
+            let button = ui.button(label).on_hover_text("Click to change the first key; right-click for none");
+*rebinding = if button.clicked() { Some(action) } else { *rebinding };
+actions.extend(button.secondary_clicked().then_some(Action::Unbind(action)));
         });
     }
     if ui.button("Back to the preset's keys").clicked() {

@@ -1,9 +1,11 @@
 //! Whom an event is meant for, and what keys do to an open window.
 
+use std::time::Duration;
+
 use storm_settings::{KeyAction, LARGEST_DISTANCE, LARGEST_SIDE, Preset};
 use storm_state::Wish;
 use winit::dpi::PhysicalSize;
-use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::event::{DeviceId, ElementState, KeyEvent, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use super::{Game, Running};
@@ -16,6 +18,12 @@ fn outranks_typing(button: Button, action: KeyAction) -> bool {
     let is_function_key = matches!(button, Button::Key(key) if (KeyCode::F1..=KeyCode::F35).contains(&key));
     is_function_key
         && matches!(action, KeyAction::Quit | KeyAction::Fullscreen | KeyAction::Screenshot | KeyAction::Connect)
+}
+
+/// Any other action begins to play.
+fn suits_the_front_door(action: KeyAction) -> bool {
+    use KeyAction::*;
+    matches!(action, Menu | Options | Help | Connect | Fullscreen | Screenshot | Mute | Quieter | Louder | Walk | Sink)
 }
 
 impl Running {
@@ -45,28 +53,40 @@ impl Running {
             _ => self.game.window_event(event),
         };
         if is_for_panels {
-            self.hud.pass_on(&self.game.window, event);
+            self.bridge.pass_on(&self.game.window, event, &mut self.hud.screen);
         }
-        self.game.interface.menu.is_open &= !self.game.mouse.is_looking();
+        if self.game.mouse.is_looking() && std::mem::take(&mut self.game.interface.menu.is_open) {
+            self.hud.screen.wake(Duration::ZERO);
+        }
     }
 
     fn is_typing(&self) -> bool {
         let Game { interface, play, .. } = &self.game;
-        interface.is_modal(&play.mirror.state) || (interface.menu.is_open && self.hud.is_editing())
+        interface.is_modal(&play.mirror.state) || self.bridge.is_editing()
     }
 
-    /// Says whether the panels are to hear of it.
+    /// Says whether the panels are to hear of it. Each thing that they hear costs a layout, so moves over the world are kept
+    /// from them.
     fn pointer(&mut self, event: &WindowEvent) -> bool {
-        let Game { mouse, interface, play, preferences, size, .. } = &mut self.game;
-        let (was_looking, was_over) = (mouse.is_looking(), self.hud.is_over(interface, mouse.cursor));
-        let is_taken = !was_looking && (was_over || interface.is_modal(&play.mirror.state));
+        let (Game { mouse, interface, play, preferences, size, window, .. }, screen) =
+            (&mut self.game, &mut self.hud.screen);
+        let is_over = |cursor: Option<[f64; 2]>| cursor.is_some_and(|pixel| screen.covers(pixel));
+        let was_looking = mouse.is_looking();
+        let is_taken =
+            !was_looking && (is_over(mouse.cursor) || screen.is_held() || interface.is_modal(&play.mirror.state));
         if !is_taken || matches!(event, WindowEvent::CursorMoved { .. }) {
             mouse.event(event, preferences.settings.input.preset, *size);
         }
-        if is_taken || mouse.is_looking() != was_looking || self.hud.is_over(interface, mouse.cursor) {
-            self.hud.hurry();
+        let is_free = !was_looking && !mouse.is_looking();
+        match (event, mouse.cursor) {
+            // A click on the world closes a menu and leaves a field, and may end a drag.
+            (WindowEvent::MouseInput { .. }, Some(pixel)) if is_free => {
+                let moved = WindowEvent::CursorMoved { device_id: DeviceId::dummy(), position: pixel.into() };
+                self.bridge.pass_on(window, &moved, screen);
+                true
+            }
+            _ => is_free && (is_taken || is_over(mouse.cursor)),
         }
-        !was_looking && !mouse.is_looking()
     }
 
     /// Says whether it is typed into a box. Keys that play the game must not pile up for the next box that opens.
@@ -79,7 +99,10 @@ impl Running {
             game.keyboard.release(button);
         }
         match rebinding {
-            Some(action) if is_chosen => game.rebind(action, Key(game.keyboard.modifier(), button)),
+            Some(action) if is_chosen => {
+                game.rebind(action, Key(game.keyboard.modifier(), button));
+                self.hud.screen.wake(Duration::ZERO);
+            }
             _ if !state.is_pressed() => return is_typing,
             Some(_) => game.keyboard.note(button),
             None if is_typing && !game.keyboard.action_of(button).is_some_and(|it| outranks_typing(button, it)) => {
@@ -97,15 +120,19 @@ impl Running {
     fn act(&mut self, action: KeyAction, button: Button) {
         let (engine, game) = (&mut self.engine, &mut self.game);
         let (Settings { graphics, sound, window, input, .. }, play) = (&mut game.preferences.settings, &mut game.play);
+        let (interface, windows) = (&mut game.interface, game.windows);
+        interface.is_welcoming &= suits_the_front_door(action);
+        let is_arrow = matches!(button, Button::Key(KeyCode::ArrowUp | KeyCode::ArrowDown));
+        let is_called_off = action == KeyAction::Menu && interface.call_off(&play.mirror.state, &mut game.actions);
         match action {
+            _ if is_called_off => {}
             // Mouse look is this preset's default, but the cursor is not taken before the user has begun to play.
             KeyAction::Forward | KeyAction::Back | KeyAction::Left | KeyAction::Right => {
-                if input.preset == Preset::Wasd && !matches!(button, Button::Key(KeyCode::ArrowUp | KeyCode::ArrowDown))
-                {
+                if input.preset == Preset::Wasd && !is_arrow && windows == 0 {
                     game.mouse.look(true);
                 }
             }
-            // The first press frees the cursor and the selection, and only the next opens the menu.
+            // The first press frees the cursor and the selection and closes the windows. Only the next opens the menu.
             KeyAction::Menu
                 if game.mouse.is_looking()
                     || play.mirror.state.selection.is_some()
@@ -113,6 +140,9 @@ impl Running {
             {
                 game.mouse.look(false);
                 [Wish::Select(None), Wish::DismissRefusal].into_iter().for_each(|wish| play.grant(wish));
+                if windows > 0 {
+                    interface.press(action, &play.mirror.state, &game.sheet.outlook, &mut game.actions);
+                }
             }
             KeyAction::Quit => game.is_closed = true,
             KeyAction::Screenshot => game.wants_screenshot = true,
@@ -133,12 +163,13 @@ impl Running {
             KeyAction::Farther => graphics.land_distance = (graphics.land_distance + 1).min(LARGEST_DISTANCE),
             KeyAction::Fullscreen => graphics.fullscreen = !graphics.fullscreen,
             _ => {
-                if game.interface.press(action, &play.mirror.state, &mut game.actions) {
-                    self.hud.reopen();
+                if interface.press(action, &play.mirror.state, &game.sheet.outlook, &mut game.actions) {
+                    self.bridge.reopen(&mut self.hud.screen);
+                    game.mouse.look(game.mouse.is_looking() && !interface.menu.is_open);
                 }
             }
         }
-        self.hud.hurry();
+        self.hud.screen.wake(Duration::ZERO);
         game.yield_to_boxes();
         game.mouse.hold_cursor(&game.window);
     }
@@ -149,6 +180,10 @@ impl Game {
     pub(super) fn yield_to_boxes(&mut self) {
         if self.interface.is_modal(&self.play.mirror.state) {
             self.keyboard.let_go();
+            self.mouse.look(false);
+        }
+        let windows = self.interface.windows(&self.play.mirror.state);
+        if std::mem::replace(&mut self.windows, windows) < windows {
             self.mouse.look(false);
         }
     }
@@ -187,13 +222,10 @@ impl Game {
         if key.1 == Button::Key(KeyCode::Escape) {
             return;
         }
-        if let Some((_, old)) = self.keyboard.bindings.iter().find(|&&(bound, old)| bound == key && old != action) {
-            self.play.mirror.state.chat.note(format_args!(
-                "{} is no longer the key for: {}",
-                key.cap(),
-                old.description()
-            ));
-        }
-        self.preferences.settings.keys.bind(action, key);
+        let old = self.keyboard.bindings.iter().find(|&&(bound, old)| bound == key && old != action);
+        self.interface.menu.displaced =
+            old.map(|(_, old)| format!("{} is no longer the key for: {}", key.cap(), old.description()));
+        let Settings { keys, input, .. } = &mut self.preferences.settings;
+        keys.bind(action, key, input.preset);
     }
 }

@@ -66,8 +66,7 @@ impl Game {
         match state.lobby.phase {
             _ if state.source != Source::Server => {}
             Phase::Choosing | Phase::Playing => {
-                last.address.clone_from(&lobby.server);
-                last.account.clone_from(&lobby.account);
+                last.remember(&lobby.server, &lobby.account);
                 self.choice = None;
             }
             Phase::Ended => {

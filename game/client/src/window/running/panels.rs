@@ -1,21 +1,20 @@
 //! What the panels are told, and what comes of what they ask.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use chrono::Timelike;
 use clap::ValueEnum;
-use storm_frame::Panels;
-use storm_play::{Play, Scene};
+use egui::RawInput;
 use storm_settings::KeyAction;
-use storm_state::{State, Wish};
-use storm_ui::{Action, Choices, Device, Interface, KeyRow, Switches, View};
-use storm_world::{LARGEST_RADIUS, Progress, World};
+use storm_state::{Deed, Wish};
+use storm_ui::{Action, Device, KeyRow};
 
 use super::switches::shows;
 use super::{Game, Running};
 use crate::places::PlaceOption;
-use crate::settings::{Bindings, Key, Settings};
-use crate::window::hud::{Layout, SLOW_REFRESH, Sheet};
+use crate::settings::{Bindings, Key};
+use crate::window::hud::{Hud, SLOW_REFRESH, Sheet};
 use crate::window::outlines::{self, Pen};
 
 pub(super) fn key_rows(bindings: &[(Key, KeyAction)]) -> Vec<KeyRow> {
@@ -26,53 +25,36 @@ pub(super) fn key_rows(bindings: &[(Key, KeyAction)]) -> Vec<KeyRow> {
     KeyAction::value_variants().iter().map(row).collect()
 }
 
-/// Unless all that is missing is the edge that every step over a border brings in.
-fn loading(world: &World) -> Option<[usize; 2]> {
-    let (Progress { loaded, wanted }, near) = (world.progress(LARGEST_RADIUS), world.progress(2));
-    (near.loaded < near.wanted || loaded * 10 < wanted * 8).then_some([loaded, wanted])
-}
-
-/// All that laying the panels out takes, lent to the frame's jobs.
-pub(super) struct Refresh<'a> {
-    pub(super) layout: &'a mut Layout,
-    pub(super) interface: &'a mut Interface,
-    pub(super) sheet: &'a mut Sheet,
-    pub(super) settings: &'a mut Settings,
-    pub(super) switches: &'a mut Switches,
-    pub(super) actions: &'a mut Vec<Action>,
-}
-
-impl Panels<Play> for Refresh<'_> {
-    fn survey(&mut self, scene: &mut Scene<'_>, state: &State, world: &World) {
-        scene.survey(state, &mut self.sheet.outlook);
-        self.sheet.status.loading = loading(world);
-    }
-
-    fn lay_out(&mut self, state: &State) {
-        let (Sheet { outlook, status, figures }, Settings { graphics, sound, input, window, .. }) =
-            (&*self.sheet, &mut *self.settings);
-        let view = View { state, outlook, status, figures };
-        let mut choices = Choices { graphics, sound, input, window, switches: self.switches };
-        self.layout.run(|context| {
-            self.interface.show(context, view, &mut choices, self.actions)
-                || ["portals", "collision"].into_iter().any(|view| shows(choices.switches, view))
-        });
-    }
-}
-
 impl Running {
     /// Before a frame that lays the panels out: all that needs the window or the whole engine.
-    pub(super) fn begin_refresh(&mut self) {
+    pub(super) fn begin_refresh(&mut self) -> RawInput {
         self.take_stock();
-        self.hud.begin_refresh(&self.game.window);
+        self.bridge.take_input(&self.game.window)
+    }
+
+    /// Before every frame: what is drawn with no layout.
+    pub(super) fn take_readings(&mut self) {
+        let Game { sheet, pace, mouse, interface, play, size, .. } = &mut self.game;
+        let (status, rates) = (&mut sheet.status, &pace.rates);
+        (status.fps, status.cpu_ms, status.aim) = (rates.fps, rates.cpu_ms, mouse.aim());
+        status.gpu_ms = rates.passes.iter().fold(0.0, |sum, pass| sum + pass.1);
+        let is_covered = !mouse.is_looking() && mouse.cursor.is_some_and(|pixel| self.hud.screen.covers(pixel));
+        sheet.pointer = mouse
+            .pointer(*size)
+            .filter(|_| !is_covered && !interface.is_welcoming && !interface.lobby.is_open(&play.mirror.state));
+        mouse.hovered = sheet.outlook.hovered.map(|ring| ring.guid);
     }
 
     /// After that frame.
     pub(super) fn end_refresh(&mut self) {
-        self.hud.end_refresh(&self.game.window);
+        self.bridge.finish(&self.game.window, &mut self.hud);
+        if let Some(draft) = self.game.interface.lobby.changed_preview() {
+            self.game.play.show_preview(draft.and_then(|draft| draft.figure(&self.engine.world.land.dats)));
+        }
         self.draw_outlines();
         if self.game.interface.shows_profiler {
             self.apply_switches();
+            self.hud.screen.wake(SLOW_REFRESH);
         }
         // Nobody is left with a frozen view and no sign of how to thaw it.
         self.game.switches.is_frozen &= self.game.interface.shows_profiler;
@@ -83,16 +65,17 @@ impl Running {
 
     /// They show what the flood found, which the layout does not wait for.
     fn draw_outlines(&mut self) {
-        let (Game { play, sheet, switches, .. }, layout) = (&self.game, &mut self.hud.layout);
-        let mut pen = Pen::new(layout.screen(), &self.engine.sight.lists.camera);
+        let (Game { play, sheet, switches, .. }, Hud { screen, overlay, .. }) = (&self.game, &mut self.hud);
+        let mut pen = Pen::new(screen.context().viewport_rect(), &self.engine.sight.lists.camera);
         if shows(switches, "portals") {
             outlines::portals(&mut pen, &self.engine);
         }
         if let Some(place) = sheet.outlook.place.filter(|_| shows(switches, "collision")) {
             outlines::collision(&mut pen, play.mirror.surroundings.space(), place.position());
         }
-        if !pen.lines.is_empty() {
-            layout.underlay(pen.lines);
+        if shows(switches, "portals") || shows(switches, "collision") {
+            screen.underlay(pen.lines, &mut overlay.primitives);
+            screen.wake(Duration::ZERO);
         }
     }
 
@@ -101,10 +84,8 @@ impl Running {
             self.game.sheet.figures = self.figures();
             self.read_switches();
         }
-        let (engine, Game { sheet: Sheet { status, .. }, pace, mouse, interface, .. }) = (&self.engine, &mut self.game);
-        (status.fps, status.cpu_ms) = (pace.rates.fps, pace.rates.cpu_ms);
-        status.gpu_ms = pace.rates.passes.iter().fold(0.0, |sum, pass| sum + pass.1);
-        (status.day_share, status.aim) = (engine.time.day_share, mouse.aim());
+        let (engine, Game { sheet: Sheet { status, .. }, interface, .. }) = (&self.engine, &mut self.game);
+        status.minute_of_day = (chrono::Local::now().num_seconds_from_midnight() / 60) as u16;
         engine.world.sky.weathers().nth(engine.time.weather).unwrap_or_default().clone_into(&mut status.weather);
         if interface.menu.is_open && status.devices.is_empty() {
             let usable = storm_render::devices().unwrap_or_default().into_iter().filter(|it| it.missing.is_empty());
@@ -133,8 +114,11 @@ impl Running {
     pub(super) fn carry_out_actions(&mut self) -> Result<()> {
         let game = &mut self.game;
         game.watch_picker();
+        if let Some(guid) = game.mouse.appraised.take() {
+            game.actions.extend([Wish::Select(Some(guid)).into(), Deed::Appraise(Some(guid)).into()]);
+        }
         for action in std::mem::take(&mut game.actions) {
-            self.hud.hurry();
+            self.hud.screen.wake(Duration::ZERO);
             match action {
                 Action::Play(wish) => game.play.grant(wish),
                 Action::Connect { server, account, password } => {
@@ -147,6 +131,7 @@ impl Running {
                 Action::Teleport(typed) => game.teleport(typed),
                 Action::PickFolder => game.picker.open(),
                 Action::OpenFolder(typed) => game.open_folder(storm_config::typed_path(&typed)),
+                Action::Unbind(action) => game.preferences.settings.keys.unbind(action),
                 Action::ResetKeys => game.preferences.settings.keys = Bindings::default(),
                 Action::Quit => game.is_closed = true,
             }

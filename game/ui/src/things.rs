@@ -1,0 +1,62 @@
+//! What kind of thing an object is to a player, and choosing one by key.
+
+use egui::CursorIcon;
+use storm_geometry::behaviour;
+use storm_settings::KeyAction;
+use storm_state::{Outlook, State, Weenie};
+
+/// A bit of an object's usability.
+const UNUSABLE: u32 = 0x1;
+
+fn is_monster(weenie: &Weenie) -> bool {
+    weenie.is_creature() && weenie.is(behaviour::ATTACKABLE) && !weenie.is(behaviour::PLAYER | behaviour::VENDOR)
+}
+
+/// Whether it could be picked up, if it lay in the world.
+pub(crate) fn is_loose(weenie: &Weenie) -> bool {
+    !weenie.is_creature() && !weenie.is(behaviour::STUCK | behaviour::DOOR | behaviour::PORTAL | behaviour::CORPSE)
+}
+
+/// What using it where it stands does.
+pub(crate) fn verb_for(weenie: &Weenie) -> Option<&'static str> {
+    Some(match () {
+        () if weenie.is(behaviour::PLAYER) || is_monster(weenie) => return None,
+        () if weenie.is(behaviour::VENDOR) => "buy and sell",
+        () if weenie.is(behaviour::PORTAL) => "enter",
+        () if weenie.is(behaviour::DOOR) => "open or close",
+        () if weenie.is_creature() => "talk",
+        () if is_loose(weenie) => "pick up",
+        () if weenie.item_capacity.is_some() => "open",
+        () if weenie.usability == Some(UNUSABLE) => return None,
+        () => "use",
+    })
+}
+
+pub(crate) fn cursor_for(weenie: &Weenie) -> CursorIcon {
+    match () {
+        () if is_monster(weenie) => CursorIcon::Crosshair,
+        () if is_loose(weenie) => CursorIcon::Grab,
+        () if verb_for(weenie).is_some() => CursorIcon::PointingHand,
+        () => CursorIcon::Help,
+    }
+}
+
+/// If `key` is one that selects: the object that it comes to, going outwards from the player and round again.
+pub(crate) fn chosen_by(key: KeyAction, state: &State, outlook: &Outlook) -> Option<Option<u32>> {
+    use KeyAction::*;
+    let fits: fn(&Weenie) -> bool = match key {
+        PreviousItem | NextItem | NearestItem => |it| !it.is_creature(),
+        PreviousMonster | NextMonster | NearestMonster => is_monster,
+        PreviousPlayer | NextPlayer | NearestPlayer => |it| it.is(behaviour::PLAYER),
+        PreviousObject | NextObject | NearestObject => |it| matches!(it.radar_behaviour, Some(2..=4)),
+        _ => return None,
+    };
+    let guids = outlook.marks.iter().map(|mark| mark.guid);
+    let all = Vec::from_iter(guids.filter(|&guid| state.objects.get(guid).is_some_and(|it| fits(&it.weenie))));
+    let index = match (key, all.iter().position(|&guid| Some(guid) == state.selection)) {
+        (PreviousItem | PreviousMonster | PreviousPlayer | PreviousObject, Some(at)) => (at + all.len() - 1) % all.len(),
+        (NextItem | NextMonster | NextPlayer | NextObject, Some(at)) => (at + 1) % all.len(),
+        _ => 0,
+    };
+    Some(all.get(index).copied())
+}
