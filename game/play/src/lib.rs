@@ -10,6 +10,7 @@ mod planner;
 mod play;
 mod reporter;
 mod scene;
+mod sightlines;
 mod survey;
 mod translate;
 mod typed;

@@ -1,15 +1,17 @@
-//! The part of a [`Play`] that goes on changing after the player and the camera have moved.
+//! The part of a [`Play`](crate::Play) that goes on changing after the player and the camera have moved.
 
 use storm_actors::Actors;
 use storm_frame::Animation;
-use storm_geometry::Position;
+use storm_geometry::{Place, Position};
 use storm_jobs::Pool;
 use storm_physics::Space;
-use storm_state::State;
+use storm_visibility::Camera;
 use storm_world::{Live, World};
 
-use crate::survey::Lookout;
-use crate::{Mirror, Play};
+use crate::sightlines::Sightlines;
+
+/// What is farther is neither pointed at nor selected by a click.
+pub(crate) const PICKING_METRES: f32 = 300.0;
 
 /// All that is shown and solid, lent to a frame's later jobs.
 pub struct Scene<'a> {
@@ -21,20 +23,14 @@ pub struct Scene<'a> {
     pub(crate) lookout: Lookout<'a>,
 }
 
-impl Play {
-    /// Its scene and its state, to be used at the same time.
-    pub fn split(&mut self) -> (Scene<'_>, &State) {
-        let lookout = Lookout {
-            place: self.place(),
-            is_flying: self.is_flying(),
-            jump_power: self.player.jump_power(),
-            camera: self.camera(),
-            refusal: &self.refusal,
-            sightlines: &mut self.sightlines,
-        };
-        let Mirror { actors, surroundings, state, .. } = &mut self.mirror;
-        (Scene { actors, space: surroundings.space_mut(), seconds: self.seconds, viewer: None, lookout }, state)
-    }
+/// What a survey needs of the player.
+pub(crate) struct Lookout<'a> {
+    pub(crate) place: Option<Place>,
+    pub(crate) is_flying: bool,
+    pub(crate) jump_power: Option<f32>,
+    pub(crate) camera: Option<Camera>,
+    pub(crate) refusal: &'a Option<String>,
+    pub(crate) sightlines: &'a mut Sightlines,
 }
 
 impl Animation for Scene<'_> {

@@ -1,20 +1,19 @@
 //! What the player sees from where it is, for the panels. It is done in every frame, and so takes turns at what is dear.
 
 use storm_actors::Figure;
-use storm_geometry::{Place, Position, behaviour};
+use storm_geometry::{Position, behaviour};
 use storm_state::{Mark, Outlook, Ring, State};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
 use crate::Scene;
-use crate::mirror::whereabouts;
-use crate::wishes::{PICKING_METRES, is_listed};
+use crate::mirror::{is_listed, whereabouts};
+use crate::scene::PICKING_METRES;
+use crate::sightlines::{MOST_WATCHED, Sightlines, Watched};
 
 const NAME_METRES: f32 = 30.0;
 /// The original's range outdoors.
 const RADAR_METRES: f32 = 75.0;
-/// Of those that are watched, the nearest so many are.
-const MOST_WATCHED: usize = 256;
 /// Only the nearest so many are looked at for a name.
 const MOST_NAMED: usize = 32;
 /// In seconds: how often all objects are gone through for those that are near, and each of those is looked at.
@@ -25,44 +24,6 @@ const MOST_RAYS: f32 = 8.0;
 const POINTING_PERIOD: f32 = 0.03;
 /// Up its height: what must be seen of an object for it to have its name.
 const LOOKED_AT: f32 = 0.8;
-
-struct Watched {
-    guid: u32,
-    metres: f32,
-    may_have_name: bool,
-    /// When it was last looked at.
-    is_in_sight: bool,
-}
-
-/// What one survey leaves to the next.
-pub(crate) struct Sightlines {
-    /// Nearest first, as of the last round.
-    near: Vec<Watched>,
-    /// The guids of those that were in sight, while that list is made anew.
-    were_in_sight: Vec<u32>,
-    until_round: f32,
-    /// The rays that are owed, and whose turn it is.
-    rays: (f32, usize),
-    /// Where the pointer was, what it was over, and how long ago.
-    pointed: (Option<[f32; 2]>, Option<u32>, f32),
-}
-
-impl Default for Sightlines {
-    fn default() -> Self {
-        let (near, were_in_sight) = (Vec::with_capacity(MOST_WATCHED), Vec::with_capacity(MOST_WATCHED));
-        Self { near, were_in_sight, until_round: 0.0, rays: (0.0, 0), pointed: (None, None, 0.0) }
-    }
-}
-
-/// What a survey needs of the player.
-pub(crate) struct Lookout<'a> {
-    pub(crate) place: Option<Place>,
-    pub(crate) is_flying: bool,
-    pub(crate) jump_power: Option<f32>,
-    pub(crate) camera: Option<Camera>,
-    pub(crate) refusal: &'a Option<String>,
-    pub(crate) sightlines: &'a mut Sightlines,
-}
 
 fn raised(figure: &Figure, metres: f32) -> Position {
     Position { cell: figure.place.cell, point: figure.place.pose.origin + Vec3::unit_z() * metres }

@@ -22,9 +22,9 @@ pub struct Art {
 }
 
 impl Art {
-pub(crate) fn of(context: &Context) -> Self {
-Self { context: Some(context.clone()), ..Self::default() }
-}
+    pub(crate) fn of(context: &Context) -> Self {
+        Self { context: Some(context.clone()), ..Self::default() }
+    }
 
     /// Takes in a square picture that was wanted, as red, green, blue and alpha for each pixel.
     pub fn receive(&mut self, picture: Picture, rgba: &[u8]) {
@@ -40,7 +40,11 @@ Self { context: Some(context.clone()), ..Self::default() }
                 }
                 let blank = || ColorImage::filled([ICONS_ACROSS * ICON_SIDE; 2], Color32::TRANSPARENT);
                 let atlas = self.atlas.get_or_insert_with(|| context.load_texture("icons", blank(), options));
-                atlas.set_partial([self.filled % ICONS_ACROSS, self.filled / ICONS_ACROSS].map(|it| it * side), image, options);
+                atlas.set_partial(
+                    [self.filled % ICONS_ACROSS, self.filled / ICONS_ACROSS].map(|it| it * side),
+                    image,
+                    options,
+                );
                 self.icons.insert(icon, Some(self.filled));
                 self.filled += 1;
             }

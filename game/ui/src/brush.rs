@@ -44,7 +44,9 @@ impl Brush<'_> {
 
     pub(crate) fn shade(&mut self, rect: Rect, top: Color32, bottom: Color32) {
         let [a, b, c, d] = corners(rect.round_to_pixels(self.scale));
-        self.vertices([(a, top), (b, top), (c, bottom), (d, bottom)].map(|(at, colour)| Vertex::untextured(at, colour)));
+        self.vertices(
+            [(a, top), (b, top), (c, bottom), (d, bottom)].map(|(at, colour)| Vertex::untextured(at, colour)),
+        );
     }
 
     /// A line's width: a point, in whole pixels.
@@ -56,7 +58,9 @@ impl Brush<'_> {
     pub(crate) fn outline(&mut self, rect: Rect, colour: Color32) {
         let outer = rect.round_to_pixels(self.scale);
         let (outer, inner) = (corners(outer), corners(outer.shrink(self.hair())));
-        (0..4).for_each(|side| self.quad([outer[side], outer[(side + 1) % 4], inner[(side + 1) % 4], inner[side]], colour));
+        (0..4).for_each(|side| {
+            self.quad([outer[side], outer[(side + 1) % 4], inner[(side + 1) % 4], inner[side]], colour)
+        });
     }
 
     pub(crate) fn line(&mut self, from: Pos2, to: Pos2, width: f32, colour: Color32) {

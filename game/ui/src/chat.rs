@@ -71,7 +71,8 @@ impl Chat {
     pub(crate) fn show(&mut self, ui: &mut Ui, view: View<'_>, shows_times: bool, actions: &mut Vec<Action>) {
         let (log, now, rect) = (&view.state.chat, ui.input(|input| input.time), ui.max_rect());
         self.take_in(log, (now, view.status.minute_of_day));
-        let is_in_use = self.prompt.is_some() || self.is_in_menu || self.scroll.is_back() || ui.rect_contains_pointer(rect);
+        let is_in_use =
+            self.prompt.is_some() || self.is_in_menu || self.scroll.is_back() || ui.rect_contains_pointer(rect);
         let inner = rect.shrink(6.0);
         let (head, rest) = inner.split_top_bottom_at_y(inner.top() + BAR_HEIGHT);
         let (body, foot) = rest.split_top_bottom_at_y(inner.bottom() - BAR_HEIGHT);
@@ -90,8 +91,8 @@ impl Chat {
         }
         self.is_in_menu = shown.has_menu;
         if shown.wants_reply {
-self.reply(log);
-}
+            self.reply(log);
+        }
         if is_in_use {
             self.input(ui, foot, view, actions);
         }
@@ -101,9 +102,12 @@ self.reply(log);
         let Some(prompt) = &mut self.prompt else {
             let response = ui.interact(rect, ui.id().with("speak"), Sense::CLICK);
             named(&response, || "Speak");
-            let hint = view.status.key(KeyAction::Chat).map_or("Click to speak".into(), |key| format!("{key} to speak"));
+            let hint =
+                view.status.key(KeyAction::Chat).map_or("Click to speak".into(), |key| format!("{key} to speak"));
             fitted(ui, rect.shrink2(vec2(4.0, 0.0)), Align2::LEFT_CENTER, hint, SMALL, FADED);
-            return if response.clicked() { self.open(String::new()) };
+            return if response.clicked() {
+                self.open(String::new())
+            };
         };
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect.with_max_x(rect.right() - 8.0)));
         match prompt.show(ui, "speech, or /help", &self.history) {

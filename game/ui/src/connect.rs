@@ -22,16 +22,16 @@ pub struct ConnectScreen {
     /// Why the last login failed or ended, until the user has closed the screen.
     pub failure: Option<String>,
     password: String,
-        creation: Option<Creation>,
-/// The new character as it was last given out to be shown.
-previewed: Option<Draft>,
-/// As last seen.
-phase: Phase,
+    creation: Option<Creation>,
+    /// The new character as it was last given out to be shown.
+    previewed: Option<Draft>,
+    /// As last seen.
+    phase: Phase,
 }
 
 fn look_alike(one: &Draft, other: &Draft) -> bool {
-let [looks, others] = [one, other].map(Draft::choices).map(|it| (it.heritage, it.gender, it.face, it.clothes));
-looks == others && one.shades == other.shades
+    let [looks, others] = [one, other].map(Draft::choices).map(|it| (it.heritage, it.gender, it.face, it.clothes));
+    looks == others && one.shades == other.shades
 }
 
 fn is_logging_in(state: &State) -> bool {
@@ -51,43 +51,45 @@ impl ConnectScreen {
     }
 
     /// If the new character's looks have changed since the last call: the one to show now, if any.
-pub fn changed_preview(&mut self) -> Option<Option<&Draft>> {
-let wanted = self.creation.as_ref().map(|creation| &creation.draft);
-match (wanted, &self.previewed) {
-(None, None) => return None,
-(Some(wanted), Some(shown)) if look_alike(wanted, shown) => return None,
-_ => self.previewed = wanted.cloned(),
-}
-Some(wanted)
-}
+    pub fn changed_preview(&mut self) -> Option<Option<&Draft>> {
+        let wanted = self.creation.as_ref().map(|creation| &creation.draft);
+        match (wanted, &self.previewed) {
+            (None, None) => return None,
+            (Some(wanted), Some(shown)) if look_alike(wanted, shown) => return None,
+            _ => self.previewed = wanted.cloned(),
+        }
+        Some(wanted)
+    }
 
-pub(crate) fn is_creating(&self) -> bool {
-self.creation.is_some() && self.phase == Phase::Choosing
-}
+    pub(crate) fn is_creating(&self) -> bool {
+        self.creation.is_some() && self.phase == Phase::Choosing
+    }
 
-/// An account with no character goes straight on to making one. A draft that is refused is kept.
-pub(crate) fn keep_up(&mut self, state: &State) {
-let (old, lobby) = (std::mem::replace(&mut self.phase, state.lobby.phase), &state.lobby);
-match lobby.phase {
-_ if state.source.lets_roam() => self.creation = None,
-Phase::Choosing if old != Phase::Choosing && self.creation.is_none() && lobby.characters.characters.is_empty() => {
-self.creation = Some(Creation::new(state));
-}
-Phase::Choosing | Phase::Creating => {}
-_ => self.creation = None,
-}
-}
+    /// An account with no character goes straight on to making one. A draft that is refused is kept.
+    pub(crate) fn keep_up(&mut self, state: &State) {
+        let (old, lobby) = (std::mem::replace(&mut self.phase, state.lobby.phase), &state.lobby);
+        match lobby.phase {
+            _ if state.source.lets_roam() => self.creation = None,
+            Phase::Choosing
+                if old != Phase::Choosing && self.creation.is_none() && lobby.characters.characters.is_empty() =>
+            {
+                self.creation = Some(Creation::new(state));
+            }
+            Phase::Choosing | Phase::Creating => {}
+            _ => self.creation = None,
+        }
+    }
 
-pub(crate) fn show(&mut self, ui: &mut Ui, state: &State, known: &Server, actions: &mut Vec<Action>) {
-if self.is_creating() {
-self.creation.take_if(|creation| creation.show(ui, state, actions) || is_pressed(ui, Key::Escape));
-return;
-}
-ui.set_max_width(340.0);
+    pub(crate) fn show(&mut self, ui: &mut Ui, state: &State, known: &Server, actions: &mut Vec<Action>) {
+        if self.is_creating() {
+            self.creation.take_if(|creation| creation.show(ui, state, actions) || is_pressed(ui, Key::Escape));
+            return;
+        }
+        ui.set_max_width(340.0);
         let main_button = match state.lobby.phase {
             _ if state.source.lets_roam() => {
                 heading(ui, "Play on a server");
-self.form(ui, known);
+                self.form(ui, known);
                 Some("Connect")
             }
             Phase::Choosing => {
@@ -95,9 +97,9 @@ self.form(ui, known);
                 None
             }
             Phase::Playing => {
-heading(ui, "Leave the world?");
-Some("Log off")
-}
+                heading(ui, "Leave the world?");
+                Some("Log off")
+            }
             phase => {
                 ui.label(match phase {
                     Phase::Creating => "Creating the character",
@@ -128,14 +130,15 @@ Some("Log off")
     }
 
     fn form(&mut self, ui: &mut Ui, known: &Server) {
-let Self { server, account, password, .. } = self;
-let last = (!known.earlier.is_empty()).then_some([&known.address, &known.account]);
-for [address, name] in last.into_iter().chain(known.earlier.iter().map(<[String; 2]>::each_ref)) {
-let button = Button::new(format!("{name} at {address}")).selected((address, name) == (server, account)).truncate();
-if ui.add_sized([300.0, 22.0], button).clicked() {
-(*server, *account, *password) = (address.clone(), name.clone(), String::new());
-}
-}
+        let Self { server, account, password, .. } = self;
+        let last = (!known.earlier.is_empty()).then_some([&known.address, &known.account]);
+        for [address, name] in last.into_iter().chain(known.earlier.iter().map(<[String; 2]>::each_ref)) {
+            let button =
+                Button::new(format!("{name} at {address}")).selected((address, name) == (server, account)).truncate();
+            if ui.add_sized([300.0, 22.0], button).clicked() {
+                (*server, *account, *password) = (address.clone(), name.clone(), String::new());
+            }
+        }
         let first_empty = [&*server, account, password].iter().position(|text| text.is_empty());
         egui::Grid::new("login").show(ui, |ui| {
             for (row, (name, text)) in
@@ -154,27 +157,35 @@ if ui.add_sized([300.0, 22.0], button).clicked() {
     }
 
     fn characters(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
-heading(ui, "Choose a character");
-let (list, height) = (&state.lobby.characters, ui.ctx().content_rect().height() * 0.55);
-egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-for character in &list.characters {
-ui.horizontal(|ui| {
-let (guid, name, is_gone) = (character.guid, &character.name, character.being_deleted);
-let button = ui.add_enabled(!is_gone, Button::new(name).min_size(egui::vec2(220.0, 26.0)));
-if !is_gone && ui.memory(|memory| memory.focused().is_none()) {
-button.request_focus();
-}
-actions.extend(button.clicked().then(|| Request::Enter(guid).into()));
-let (verb, action) = if is_gone { ("Restore", Request::Restore(guid).into()) } else { ("Delete", Deed::DeleteCharacter(guid).into()) };
-let button = ui.small_button(verb);
-named(&button, || format!("{verb} {name}"));
-actions.extend(button.clicked().then_some(action));
-});
-}
-});
-let has_room = list.slots == 0 || list.characters.len() < list.slots as usize;
-if ui.add_enabled(has_room, Button::new("New character")).on_disabled_hover_text("The account is full.").clicked() {
-self.creation = Some(Creation::new(state));
-}
+        heading(ui, "Choose a character");
+        let (list, height) = (&state.lobby.characters, ui.ctx().content_rect().height() * 0.55);
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            for character in &list.characters {
+                ui.horizontal(|ui| {
+                    let (guid, name, is_gone) = (character.guid, &character.name, character.being_deleted);
+                    let button = ui.add_enabled(!is_gone, Button::new(name).min_size(egui::vec2(220.0, 26.0)));
+                    if !is_gone && ui.memory(|memory| memory.focused().is_none()) {
+                        button.request_focus();
+                    }
+                    actions.extend(button.clicked().then(|| Request::Enter(guid).into()));
+                    let (verb, action) = if is_gone {
+                        ("Restore", Request::Restore(guid).into())
+                    } else {
+                        ("Delete", Deed::DeleteCharacter(guid).into())
+                    };
+                    let button = ui.small_button(verb);
+                    named(&button, || format!("{verb} {name}"));
+                    actions.extend(button.clicked().then_some(action));
+                });
+            }
+        });
+        let has_room = list.slots == 0 || list.characters.len() < list.slots as usize;
+        if ui
+            .add_enabled(has_room, Button::new("New character"))
+            .on_disabled_hover_text("The account is full.")
+            .clicked()
+        {
+            self.creation = Some(Creation::new(state));
+        }
     }
 }

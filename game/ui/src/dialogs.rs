@@ -24,7 +24,10 @@ pub(crate) fn answer(state: &State, is_yes: bool) -> Option<Action> {
 
 fn passage(ui: &mut Ui, words: &str, share_of_height: f32) {
     let height = ui.ctx().content_rect().height() * share_of_height;
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| ui.add(Label::new(words).wrap()));
+    ScrollArea::vertical()
+        .max_height(height)
+        .min_scrolled_height(height)
+        .show(ui, |ui| ui.add(Label::new(words).wrap()));
 }
 
 fn yes_or_no(ui: &mut Ui, View { state, status, .. }: View<'_>, actions: &mut Vec<Action>) {
@@ -76,10 +79,13 @@ pub(crate) fn book(ui: &mut Ui, book: &Book) {
     let page = book.pages.get(number);
     let words = page.map_or("Nothing is written here.", |page| page.text.as_deref().unwrap_or("…"));
     let notes = [page.map_or("", |page| &page.author), &book.inscription];
-    ScrollArea::vertical().id_salt(number).auto_shrink(false).show(&mut ui.new_child(UiBuilder::new().max_rect(paper.shrink(12.0))), |ui| {
-        ui.add(Label::new(RichText::new(words).size(15.0).color(INK)).wrap());
-        for note in notes.into_iter().filter(|note| !note.is_empty()) {
-            ui.add(Label::new(RichText::new(format!("— {note}")).italics().color(BRONZE)).wrap());
-        }
-    });
+    ScrollArea::vertical().id_salt(number).auto_shrink(false).show(
+        &mut ui.new_child(UiBuilder::new().max_rect(paper.shrink(12.0))),
+        |ui| {
+            ui.add(Label::new(RichText::new(words).size(15.0).color(INK)).wrap());
+            for note in notes.into_iter().filter(|note| !note.is_empty()) {
+                ui.add(Label::new(RichText::new(format!("— {note}")).italics().color(BRONZE)).wrap());
+            }
+        },
+    );
 }

@@ -43,7 +43,10 @@ pub(crate) struct Frames<'a> {
 impl Frames<'_> {
     fn room(&self) -> Rect {
         let screen = self.context.content_rect();
-        Rect::from_min_size(screen.min + Vec2::splat(MARGIN), (screen.size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::splat(1.0)))
+        Rect::from_min_size(
+            screen.min + Vec2::splat(MARGIN),
+            (screen.size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::splat(1.0)),
+        )
     }
 
     /// Always within the window, whatever the settings say.
@@ -138,7 +141,14 @@ impl Frames<'_> {
             }));
             let colour = if button.hovered() { GOLD } else { FADED };
             ui.painter().text(cross.center(), Align2::CENTER_CENTER, "×", theme::bold(17.0), colour);
-            fitted(ui, words.shrink2(vec2(11.0, 0.0)).translate(vec2(0.0, 1.0)), Align2::LEFT_CENTER, title, theme::bold(14.0), GOLD);
+            fitted(
+                ui,
+                words.shrink2(vec2(11.0, 0.0)).translate(vec2(0.0, 1.0)),
+                Align2::LEFT_CENTER,
+                title,
+                theme::bold(14.0),
+                GOLD,
+            );
             [words, rest.shrink2(vec2(9.0, 8.0))]
         };
         self.show(panel, Order::Middle, dress, contents);

@@ -46,7 +46,8 @@ pub(crate) fn show(ui: &mut Ui, status: &Status, preset: Preset) {
         let all = ui.allocate_space(vec2(ui.available_width(), length as f32 * ROW_HEIGHT)).1;
         let size = vec2(all.width() / columns as f32, ROW_HEIGHT);
         for (index, (keys, what)) in rows.iter().enumerate() {
-            let row = Rect::from_min_size(all.min + size * vec2((index / length) as f32, (index % length) as f32), size);
+            let row =
+                Rect::from_min_size(all.min + size * vec2((index / length) as f32, (index % length) as f32), size);
             let (left, right) = row.split_left_right_at_fraction(0.38);
             fitted(ui, left.with_max_x(left.right() - 8.0), Align2::RIGHT_CENTER, keys, SMALL, GOLD);
             fitted(ui, right, Align2::LEFT_CENTER, what, SMALL, PARCHMENT);

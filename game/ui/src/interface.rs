@@ -54,7 +54,10 @@ fn closings(state: &State) -> impl Iterator<Item = Deed> {
 impl Interface {
     /// Whether a box has the keyboard and the mouse.
     pub fn is_modal(&self, state: &State) -> bool {
-        self.teleport.is_some() || self.chat.prompt.is_some() || self.lobby.is_open(state) || self.belongings.is_asking()
+        self.teleport.is_some()
+            || self.chat.prompt.is_some()
+            || self.lobby.is_open(state)
+            || self.belongings.is_asking()
     }
 
     /// How many are open of the windows that are worked with the mouse.
@@ -88,7 +91,9 @@ impl Interface {
         match key {
             KeyAction::Help => self.shows_help = !self.shows_help,
             KeyAction::Profiler => self.shows_profiler = !self.shows_profiler,
-            KeyAction::Menu => self.menu.is_open = !self.call_off(state, actions) && !self.close_windows(state, actions),
+            KeyAction::Menu => {
+                self.menu.is_open = !self.call_off(state, actions) && !self.close_windows(state, actions)
+            }
             KeyAction::Options => self.menu.is_open = !self.menu.is_open,
             KeyAction::Inventory => self.belongings.is_open = !self.belongings.is_open,
             KeyAction::Character | KeyAction::Skills => self.sheet.toggle(key == KeyAction::Skills),
@@ -103,8 +108,12 @@ impl Interface {
             KeyAction::Connect => (self.lobby.is_asked_for, self.menu.is_open) = (true, false),
             KeyAction::Appraise => actions.extend(deed(|guid| Deed::Appraise(Some(guid)))),
             KeyAction::PickUp => actions.extend(deed(Deed::PickUp)),
-            KeyAction::Split => state.selection.into_iter().for_each(|item| self.belongings.hand.ask_to_split(item, state)),
-            KeyAction::MakeShortcut => actions.extend(state.selection.and_then(|it| crate::items::new_shortcut(it, state)).map(Action::from)),
+            KeyAction::Split => {
+                state.selection.into_iter().for_each(|item| self.belongings.hand.ask_to_split(item, state))
+            }
+            KeyAction::MakeShortcut => {
+                actions.extend(state.selection.and_then(|it| crate::items::new_shortcut(it, state)).map(Action::from))
+            }
             _ if let Some(index) = KeyAction::shortcuts().iter().position(|&it| it == key) => {
                 actions.push(Deed::UseShortcut(index as u32).into());
             }

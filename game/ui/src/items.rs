@@ -68,7 +68,9 @@ impl Belongings {
             bench.attempt(Deed::CloseVendor);
         }
         if let Some(trade) = &state.trade
-            && frames.window(dealing::TRADE, &format!("Trade with {}", name_of(trade.partner)), |ui| dealing::trade(ui, trade, bench))
+            && frames.window(dealing::TRADE, &format!("Trade with {}", name_of(trade.partner)), |ui| {
+                dealing::trade(ui, trade, bench)
+            })
         {
             bench.attempt(Deed::CloseTrade);
         }
@@ -78,7 +80,9 @@ impl Belongings {
             bench.attempt(Deed::Appraise(None));
         }
         if bench.hand.splitting.is_some() {
-            dialog(frames.context, "split", Align2::CENTER_CENTER, |ui| bench.hand.show_split(ui, state, bench.actions));
+            dialog(frames.context, "split", Align2::CENTER_CENTER, |ui| {
+                bench.hand.show_split(ui, state, bench.actions)
+            });
         }
         bench.carry(frames.context);
     }

@@ -47,7 +47,10 @@ pub(crate) fn metres_of(position: storm_geometry::Position) -> [f32; 2] {
 #[derive(Clone, Copy)]
 pub(crate) enum Live {
     /// Names, the marks round what is selected and pointed at, the crosshair and the jump's power.
-    World { screen: Rect, shows_names: bool },
+    World {
+        screen: Rect,
+        shows_names: bool,
+    },
     Radar(radar::Dial),
     /// The player's mark, and what is round it.
     Map(Projection),

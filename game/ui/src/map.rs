@@ -44,10 +44,12 @@ fn position_at([east, north]: [f32; 2], like: Position) -> Option<Position> {
 
 fn land(ui: &Ui, projection: Projection, art: &mut Art) {
     let [least, most] = [projection.rect.left_bottom(), projection.rect.right_top()].map(|it| projection.metres(it));
-    let tiles = |axis: usize| (least[axis] / TILE_METRES) as usize..((most[axis] / TILE_METRES) as usize + 1).min(TILES_ACROSS);
+    let tiles =
+        |axis: usize| (least[axis] / TILE_METRES) as usize..((most[axis] / TILE_METRES) as usize + 1).min(TILES_ACROSS);
     for (x, y) in tiles(0).flat_map(|x| tiles(1).map(move |y| (x, y))) {
         let tile = [x as u8, y as u8];
-        let [from, to] = [[x, y], [x + 1, y + 1]].map(|corner| projection.point(corner.map(|it| it as f32 * TILE_METRES)));
+        let [from, to] =
+            [[x, y], [x + 1, y + 1]].map(|corner| projection.point(corner.map(|it| it as f32 * TILE_METRES)));
         // A texel's middle is a vertex of the land, and neighbours share those of their edges.
         let texels = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)).shrink(0.5 / Picture::Land(tile).side() as f32);
         art.land(tile).inspect(|&it| _ = ui.painter().image(it, Rect::from_two_pos(from, to), texels, Color32::WHITE));
@@ -62,9 +64,16 @@ impl Map {
         let (rect, foot) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - 26.0);
         let response = ui.interact(rect, ui.id().with("sheet"), Sense::CLICK | Sense::DRAG);
         let rooms = view.outlook.plans.of(here.cell.landblock());
-        named(&response, || if planned.is_some() { format!("Plan of {} rooms", rooms.len()) } else { "The land".into() });
+        named(
+            &response,
+            || if planned.is_some() { format!("Plan of {} rooms", rooms.len()) } else { "The land".into() },
+        );
 
-        let mut buttons = ui.new_child(UiBuilder::new().max_rect(foot.with_min_y(foot.top() + 4.0)).layout(egui::Layout::left_to_right(egui::Align::Center)));
+        let mut buttons = ui.new_child(
+            UiBuilder::new()
+                .max_rect(foot.with_min_y(foot.top() + 4.0))
+                .layout(egui::Layout::left_to_right(egui::Align::Center)),
+        );
         let mut zoom = if response.hovered() { ui.input(|input| input.smooth_scroll_delta.y) / 150.0 } else { 0.0 };
         for (sign, step, tip) in [("−", -0.7, "Zoom out"), ("+", 0.7, "Zoom in")] {
             zoom += if buttons.button(sign).on_hover_text(tip).clicked() { step } else { 0.0 };
@@ -86,11 +95,14 @@ impl Map {
 
         let pointed = response.hover_pos().and_then(|pointer| position_at(projection.metres(pointer), here));
         let coordinates = pointed.unwrap_or(here).map_coordinates().filter(|_| planned.is_none());
-        let caption = coordinates.clone().unwrap_or_else(|| format!("{:.0} m across", rect.width() / projection.points_per_metre));
+        let caption = coordinates
+            .clone()
+            .unwrap_or_else(|| format!("{:.0} m across", rect.width() / projection.points_per_metre));
         let rest = foot.with_min_x(buttons.min_rect().right() + 6.0).translate(vec2(-6.0, 2.0));
         fitted(ui, rest, Align2::RIGHT_CENTER, caption, BODY, PARCHMENT);
         if response.double_clicked() && pointed.is_some() && view.state.source.lets_roam() {
-            actions.extend(coordinates.and_then(|typed| typed.parse::<Place>().ok()).map(|it| Wish::Teleport(it).into()));
+            actions
+                .extend(coordinates.and_then(|typed| typed.parse::<Place>().ok()).map(|it| Wish::Teleport(it).into()));
         }
     }
 

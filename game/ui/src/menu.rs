@@ -12,14 +12,20 @@ use crate::widgets::{complaint, strip, tabs};
 use crate::{Action, Choices, View};
 
 const WIDTH: f32 = 450.0;
-const PAGES: [(Page, &str); 5] = [(Page::Graphics, "Graphics"), (Page::Interface, "Interface"), (Page::Sound, "Sound"), (Page::Keys, "Keys"), (Page::Files, "Files")];
+const PAGES: [(Page, &str); 5] = [
+    (Page::Graphics, "Graphics"),
+    (Page::Interface, "Interface"),
+    (Page::Sound, "Sound"),
+    (Page::Keys, "Keys"),
+    (Page::Files, "Files"),
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Page {
     #[default]
     Graphics,
-Interface,
-Sound,
+    Interface,
+    Sound,
     Keys,
     Files,
 }
@@ -34,8 +40,8 @@ pub struct Menu {
     /// Why the last folder that was chosen could not be opened.
     pub complaint: Option<String>,
     /// Which action has lost its key to the last change.
-pub displaced: Option<String>,
-pub(crate) page: Page,
+    pub displaced: Option<String>,
+    pub(crate) page: Page,
     folder: String,
 }
 
@@ -62,8 +68,6 @@ fn sound(ui: &mut Ui, sound: &mut Sound) {
 }
 
 impl Menu {
-    
-
     /// Says whether the user wants to connect or log off.
     pub(crate) fn show(
         &mut self,
@@ -76,9 +80,9 @@ impl Menu {
         ui.spacing_mut().slider_width = 190.0;
         let (source, mut wants_lobby) = (view.state.source, false);
         let head = strip(ui, 24.0);
-let tab = tabs(ui, head, &PAGES.map(|(_, name)| (name, false)), self.page as usize);
-self.page = tab.map_or(self.page, |tab| PAGES[tab].0);
-let height = (ui.ctx().content_rect().height() - 150.0).clamp(60.0, 340.0);
+        let tab = tabs(ui, head, &PAGES.map(|(_, name)| (name, false)), self.page as usize);
+        self.page = tab.map_or(self.page, |tab| PAGES[tab].0);
+        let height = (ui.ctx().content_rect().height() - 150.0).clamp(60.0, 340.0);
         let area = egui::ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false);
         area.min_scrolled_height(height).max_height(height).show(ui, |ui| {
             if self.page == Page::Files {
@@ -87,21 +91,21 @@ let height = (ui.ctx().content_rect().height() - 150.0).clamp(60.0, 340.0);
             egui::Grid::new(self.page as u8).show(ui, |ui| match self.page {
                 Page::Graphics => graphics::show(ui, choices.graphics, &view.status.devices),
                 Page::Interface => interface::show(ui, choices, view.state, actions),
-Page::Sound => sound(ui, choices.sound),
+                Page::Sound => sound(ui, choices.sound),
                 _ => keys::show(ui, choices.input, &view.status.keys, &mut self.rebinding, actions),
             });
         });
         self.displaced.iter().for_each(|words| complaint(ui, words));
-ui.separator();
-ui.horizontal(|ui| {
-let is_closed = ui.button("Close").clicked();
-wants_lobby = ui.button(if source.lets_roam() { "Connect" } else { "Log off" }).clicked();
-self.is_open &= !is_closed && !wants_lobby;
-actions.extend(ui.button("Quit").clicked().then_some(Action::Quit));
-});
-if !self.is_open || self.page != Page::Keys {
-(self.rebinding, self.displaced) = (None, None);
-}
+        ui.separator();
+        ui.horizontal(|ui| {
+            let is_closed = ui.button("Close").clicked();
+            wants_lobby = ui.button(if source.lets_roam() { "Connect" } else { "Log off" }).clicked();
+            self.is_open &= !is_closed && !wants_lobby;
+            actions.extend(ui.button("Quit").clicked().then_some(Action::Quit));
+        });
+        if !self.is_open || self.page != Page::Keys {
+            (self.rebinding, self.displaced) = (None, None);
+        }
         wants_lobby
     }
 }

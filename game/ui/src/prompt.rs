@@ -26,7 +26,8 @@ impl Prompt {
     }
 
     fn recall(&mut self, ui: &Ui, history: &[String]) {
-        let [up, down] = [Key::ArrowUp, Key::ArrowDown].map(|key| ui.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key)));
+        let [up, down] =
+            [Key::ArrowUp, Key::ArrowDown].map(|key| ui.input_mut(|it| it.count_and_consume_key(Modifiers::NONE, key)));
         let (steps, draft) = &mut self.recalled;
         let wanted = (*steps + up).saturating_sub(down).min(history.len());
         if wanted != *steps {
@@ -50,7 +51,9 @@ impl Prompt {
         if !ui.memory(|memory| memory.has_focus(id)) {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
-        ui.add(TextEdit::singleline(&mut self.typed).id(id).hint_text(hint).desired_width(f32::INFINITY).char_limit(500));
+        ui.add(
+            TextEdit::singleline(&mut self.typed).id(id).hint_text(hint).desired_width(f32::INFINITY).char_limit(500),
+        );
         match (is_pressed(ui, Key::Enter), is_pressed(ui, Key::Escape)) {
             (true, _) if !self.typed.trim().is_empty() => Outcome::Entered(std::mem::take(&mut self.typed)),
             (false, false) => Outcome::Open,

@@ -31,14 +31,17 @@ impl Radar {
         let room = ui.max_rect();
         let outer = (room.width().min(room.height() - CAPTION_HEIGHT) / 2.0).max(RIM + 4.0);
         let (centre, radius) = (room.center_top() + vec2(0.0, outer), outer - RIM);
-        let response = ui.interact(Rect::from_center_size(centre, Vec2::splat(2.0 * outer)), ui.id().with("dial"), Sense::CLICK);
+        let response =
+            ui.interact(Rect::from_center_size(centre, Vec2::splat(2.0 * outer)), ui.id().with("dial"), Sense::CLICK);
         if response.hovered() {
             self.zoom = (self.zoom * (ui.input(|it| it.smooth_scroll_delta.y) / 150.0).exp()).clamp(1.0, MOST_ZOOM);
         }
         let painter = ui.painter();
         painter.circle(centre, radius, Color32::from_rgba_premultiplied(8, 12, 10, 205), Stroke::NONE);
         painter.circle_stroke(centre, radius, Stroke::new(RIM - 1.5, DARK_LEATHER));
-        for (radius, colour) in [(outer - 1.5, BRASS), (radius - 1.0, BRASS), (radius / 2.0, BRONZE.gamma_multiply(0.7))] {
+        for (radius, colour) in
+            [(outer - 1.5, BRASS), (radius - 1.0, BRASS), (radius / 2.0, BRONZE.gamma_multiply(0.7))]
+        {
             painter.circle_stroke(centre, radius, Stroke::new(1.2, colour));
         }
         let dial = Dial { centre, radius, zoom: self.zoom };
@@ -47,7 +50,8 @@ impl Radar {
         let metres = dial.metres(view.outlook);
         named(&response, || format!("Radar: {} near", blips::within(view, metres).count()));
         let Some(pointer) = response.hover_pos() else { return };
-        let all = blips::within(view, metres).map(|(mark, weenie)| (dial.point(mark, metres).distance(pointer), mark, weenie));
+        let all = blips::within(view, metres)
+            .map(|(mark, weenie)| (dial.point(mark, metres).distance(pointer), mark, weenie));
         let nearest = all.filter(|blip| blip.0 < REACH).min_by(|a, b| a.0.total_cmp(&b.0));
         actions.extend(nearest.filter(|_| response.clicked()).map(|(_, mark, _)| Wish::Select(Some(mark.guid)).into()));
         response.on_hover_text_at_pointer(match nearest {

@@ -6,7 +6,9 @@
 use std::time::{Duration, Instant};
 
 use egui::epaint::{ClippedShape, Primitive};
-use egui::{ClippedPrimitive, Context, CursorIcon, LayerId, Mesh, PlatformOutput, Pos2, RawInput, Shape, TexturesDelta};
+use egui::{
+    ClippedPrimitive, Context, CursorIcon, LayerId, Mesh, PlatformOutput, Pos2, RawInput, Shape, TexturesDelta,
+};
 use storm_geometry::CellId;
 
 use crate::live::{Glyphs, Live};
@@ -179,9 +181,9 @@ impl Screen {
     /// What suits the widget or the object that is pointed at.
     pub fn cursor(&self, View { state, outlook, .. }: View<'_>) -> CursorIcon {
         if state.aiming().is_some() {
-return CursorIcon::Cell;
-}
-let hovered = outlook.hovered.and_then(|ring| state.objects.get(ring.guid));
+            return CursorIcon::Cell;
+        }
+        let hovered = outlook.hovered.and_then(|ring| state.objects.get(ring.guid));
         hovered.filter(|_| self.cursor == CursorIcon::Default).map_or(self.cursor, |it| things::cursor_for(&it.weenie))
     }
 }

@@ -37,7 +37,10 @@ type Row<'a> = Result<Entry<'a>, &'static str>;
 fn attributes(character: &Character) -> Vec<Row<'_>> {
     let all = Attribute::ALL.map(|it| (Statistic::Attribute(it), it.name())).into_iter();
     let all = all.chain(Vital::ALL.map(|it| (Statistic::Vital(it), it.name())));
-    all.map(|(statistic, name)| Ok(Entry { statistic, name, description: "", icon: None, figure: character.figure(statistic) })).collect()
+    all.map(|(statistic, name)| {
+        Ok(Entry { statistic, name, description: "", icon: None, figure: character.figure(statistic) })
+    })
+    .collect()
 }
 
 fn skills(character: &Character) -> Vec<Row<'_>> {
@@ -46,7 +49,13 @@ fn skills(character: &Character) -> Vec<Row<'_>> {
         rows.push(Err(heading));
         rows.extend(all.iter().filter(|skill| skill.training == training).map(|skill| {
             let (name, description, figure) = (skill.name, skill.description, skill.figure);
-            Ok(Entry { statistic: Statistic::Skill(skill.id), name, description, icon: Some(skill.icon).filter(|it| it.picture != 0), figure })
+            Ok(Entry {
+                statistic: Statistic::Skill(skill.id),
+                name,
+                description,
+                icon: Some(skill.icon).filter(|it| it.picture != 0),
+                figure,
+            })
         }));
     }
     rows
@@ -54,7 +63,8 @@ fn skills(character: &Character) -> Vec<Row<'_>> {
 
 fn summary(ui: &mut Ui, character: &Character) {
     let (level, rect) = (character.level(), strip(ui, 18.0));
-    let (words, share) = level.next.map_or((String::new(), 1.0), |(left, share)| (format!("{} to go", grouped(left)), share));
+    let (words, share) =
+        level.next.map_or((String::new(), 1.0), |(left, share)| (format!("{} to go", grouped(left)), share));
     let bar = gauge(ui, rect, &format!("Level {}", level.number), words, share, Color32::from_rgb(124, 76, 168));
     if bar.hovered() {
         bar.on_hover_text(format!("{} experience in all", grouped(level.experience)));
@@ -87,10 +97,18 @@ impl Sheet {
             let mut icons = egui::Mesh::with_texture(art.atlas());
             for row in &rows[range] {
                 let rect = strip(ui, ROW_HEIGHT);
-                let Ok(entry) = row.as_ref().inspect_err(|heading| _ = fitted(ui, rect, Align2::LEFT_CENTER, heading, BODY, BRASS)) else { continue };
+                let Ok(entry) =
+                    row.as_ref().inspect_err(|heading| _ = fitted(ui, rect, Align2::LEFT_CENTER, heading, BODY, BRASS))
+                else {
+                    continue;
+                };
                 self.row(ui, rect, entry, state, actions);
                 if let Some(place) = entry.icon.and_then(|icon| art.icon(icon)) {
-                    icons.add_rect_with_uv(Rect::from_min_size(rect.min + vec2(2.0, 2.0), Vec2::splat(18.0)), place, Color32::WHITE);
+                    icons.add_rect_with_uv(
+                        Rect::from_min_size(rect.min + vec2(2.0, 2.0), Vec2::splat(18.0)),
+                        place,
+                        Color32::WHITE,
+                    );
                 }
             }
             ui.painter().add(icons);
@@ -106,13 +124,17 @@ impl Sheet {
         named(&response, || format!("{name}: {value}"));
         self.chosen = if response.clicked() { Some(statistic) } else { self.chosen };
         if self.chosen == Some(statistic) || response.hovered() {
-            ui.painter().add(drawn(ui, |brush| brush.fill(words, BRONZE.gamma_multiply(if response.hovered() { 0.4 } else { 0.8 }))));
+            ui.painter().add(drawn(ui, |brush| {
+                brush.fill(words, BRONZE.gamma_multiply(if response.hovered() { 0.4 } else { 0.8 }))
+            }));
         }
-        let (words, colour) = (words.shrink2(vec2(6.0, 0.0)), [WORSE, PARCHMENT, BETTER][(value.cmp(&base) as i8 + 1) as usize]);
+        let (words, colour) =
+            (words.shrink2(vec2(6.0, 0.0)), [WORSE, PARCHMENT, BETTER][(value.cmp(&base) as i8 + 1) as usize]);
         let indent = if entry.icon.is_some() { 18.0 } else { 0.0 };
         fitted(ui, words.with_min_x(words.left() + indent), Align2::LEFT_CENTER, name, BODY, PARCHMENT);
         fitted(ui, words, Align2::RIGHT_CENTER, value, BODY, colour);
-        let cost = state.character.cost(statistic, 1).filter(|&cost| u64::from(cost) <= state.character.unspent_experience());
+        let cost =
+            state.character.cost(statistic, 1).filter(|&cost| u64::from(cost) <= state.character.unspent_experience());
         if let Some(cost) = cost.filter(|_| state.source.is_steered()) {
             let button = knob(ui, end.shrink(2.0), "+", BODY, false, || format!("Raise {name}"));
             actions.extend(button.clicked().then(|| Deed::Raise(statistic, 1).into()));
@@ -130,7 +152,10 @@ fn details(ui: &mut Ui, entry: Option<&Entry<'_>>, state: &State, actions: &mut 
     };
     let (character, may_act) = (&state.character, state.source.is_steered());
     let about = format!("{name}: {} without spells, {} of that bought. {description}", figure.base, figure.ranks);
-    let job = egui::text::LayoutJob { wrap: egui::text::TextWrapping { max_rows: 2, ..Default::default() }, ..egui::text::LayoutJob::simple(about, crate::theme::SMALL, FADED, 0.0) };
+    let job = egui::text::LayoutJob {
+        wrap: egui::text::TextWrapping { max_rows: 2, ..Default::default() },
+        ..egui::text::LayoutJob::simple(about, crate::theme::SMALL, FADED, 0.0)
+    };
     ui.add(Label::new(job).wrap());
     ui.horizontal(|ui| {
         if let Statistic::Skill(skill) = statistic
@@ -144,7 +169,8 @@ fn details(ui: &mut Ui, entry: Option<&Entry<'_>>, state: &State, actions: &mut 
         for ranks in [Some(1), Some(10), Some(affordable).filter(|&it| it > 1 && it != 10)].into_iter().flatten() {
             let Some(cost) = character.cost(statistic, ranks) else { continue };
             let words = if ranks == 1 { format!("+1 for {}", grouped(cost)) } else { format!("+{ranks}") };
-            let (button, tip) = (ui.add_enabled(may_act && ranks <= affordable, Button::new(words)), grouped(cost) + " experience");
+            let (button, tip) =
+                (ui.add_enabled(may_act && ranks <= affordable, Button::new(words)), grouped(cost) + " experience");
             let is_clicked = button.on_hover_text(&tip).on_disabled_hover_text(tip).clicked();
             actions.extend(is_clicked.then(|| Deed::Raise(statistic, ranks).into()));
         }

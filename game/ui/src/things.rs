@@ -54,7 +54,9 @@ pub(crate) fn chosen_by(key: KeyAction, state: &State, outlook: &Outlook) -> Opt
     let guids = outlook.marks.iter().map(|mark| mark.guid);
     let all = Vec::from_iter(guids.filter(|&guid| state.objects.get(guid).is_some_and(|it| fits(&it.weenie))));
     let index = match (key, all.iter().position(|&guid| Some(guid) == state.selection)) {
-        (PreviousItem | PreviousMonster | PreviousPlayer | PreviousObject, Some(at)) => (at + all.len() - 1) % all.len(),
+        (PreviousItem | PreviousMonster | PreviousPlayer | PreviousObject, Some(at)) => {
+            (at + all.len() - 1) % all.len()
+        }
         (NextItem | NextMonster | NextPlayer | NextObject, Some(at)) => (at + 1) % all.len(),
         _ => 0,
     };

@@ -9,8 +9,12 @@ use crate::theme::{BODY, FADED, GOLD, SMALL};
 use crate::widgets::{fitted, knob, named};
 
 pub(crate) const PANEL: Panel = Panel::new("toolbar", [1.0, 1.0, 330.0, 56.0], [200.0, 36.0]).within([0.5, 0.25]);
-const BUTTONS: [(KeyAction, &str); 4] =
-    [(KeyAction::Inventory, "Inventory"), (KeyAction::Character, "Character"), (KeyAction::Map, "Map"), (KeyAction::Menu, "Menu")];
+const BUTTONS: [(KeyAction, &str); 4] = [
+    (KeyAction::Inventory, "Inventory"),
+    (KeyAction::Character, "Character"),
+    (KeyAction::Map, "Map"),
+    (KeyAction::Menu, "Menu"),
+];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Tool {
@@ -45,7 +49,14 @@ pub(crate) fn show(ui: &mut Ui, View { state, outlook, status, .. }: View<'_>, o
         let rect = Rect::from_min_size(line.min + vec2(size.x * index as f32, 0.0), size);
         let link = ui.interact(rect, ui.id().with(words), Sense::CLICK);
         named(&link, || words);
-        fitted(ui, rect, Align2::CENTER_CENTER, words, SMALL, if link.hovered() && tool.is_some() { GOLD } else { FADED });
+        fitted(
+            ui,
+            rect,
+            Align2::CENTER_CENTER,
+            words,
+            SMALL,
+            if link.hovered() && tool.is_some() { GOLD } else { FADED },
+        );
         clicked = clicked.or(tool.filter(|_| link.clicked()));
         if matches!(tool, Some(Tool::Files)) && link.hovered() {
             link.on_hover_text("These are not the game's own files. Click to choose their folder.");

@@ -27,11 +27,11 @@ pub struct Choices<'a> {
     /// The menu's.
     pub input: &'a mut Input,
     /// The menu's.
-pub window: &'a mut Window,
-/// Of the panels.
-pub places: &'a mut Places,
-/// Only read.
-pub servers: &'a Server,
+    pub window: &'a mut Window,
+    /// Of the panels.
+    pub places: &'a mut Places,
+    /// Only read.
+    pub servers: &'a Server,
     /// The performance overlay's.
     pub switches: &'a mut Switches,
 }
@@ -48,8 +48,8 @@ pub struct Status {
     /// The time of day, from 0 to 1.
     pub day_share: f32,
     /// By the player's own clock.
-pub minute_of_day: u16,
-/// Its name.
+    pub minute_of_day: u16,
+    /// Its name.
     pub weather: String,
     /// So many of so many landblocks, while that is worth showing.
     pub loading: Option<[usize; 2]>,
@@ -117,8 +117,8 @@ pub enum Action {
     /// Opens the game's files in a folder, as it was typed.
     OpenFolder(String),
     /// Leaves an action with no key.
-Unbind(KeyAction),
-/// Goes back to the preset's keys.
+    Unbind(KeyAction),
+    /// Goes back to the preset's keys.
     ResetKeys,
     /// Ends the program.
     Quit,
@@ -131,9 +131,9 @@ impl From<Wish> for Action {
 }
 
 impl From<Deed> for Action {
-fn from(deed: Deed) -> Self {
-Wish::Do(deed).into()
-}
+    fn from(deed: Deed) -> Self {
+        Wish::Do(deed).into()
+    }
 }
 
 impl From<Request> for Action {

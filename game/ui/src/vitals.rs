@@ -13,7 +13,8 @@ use crate::{Action, View};
 pub(crate) const PANEL: Panel = Panel::new("vitals", [0.0, 0.0, 240.0, 72.0], [140.0, 60.0]).within([0.33, 0.3]);
 pub(crate) const TARGET: Panel = Panel::new("target", [0.5, 0.0, 280.0, 56.0], [170.0, 54.0]).within([0.33, 0.3]);
 /// In the order of the vitals.
-const COLOURS: [Color32; 3] = [Color32::from_rgb(196, 44, 36), Color32::from_rgb(184, 132, 24), Color32::from_rgb(52, 104, 208)];
+const COLOURS: [Color32; 3] =
+    [Color32::from_rgb(196, 44, 36), Color32::from_rgb(184, 132, 24), Color32::from_rgb(52, 104, 208)];
 
 pub(crate) fn show(ui: &mut Ui, character: &Character) {
     let room = ui.max_rect();
@@ -39,14 +40,24 @@ pub(crate) fn target(ui: &mut Ui, guid: u32, View { state, .. }: View<'_>, actio
     if knob(ui, right, "Appraise", SMALL, false, || "Appraise the selected").clicked() {
         actions.push(Deed::Appraise(Some(guid)).into());
     }
-    let verb = if state.is_carried(guid) { Some("use") } else { verb_for(weenie).filter(|_| state.objects.get(guid).is_some()) };
+    let verb = if state.is_carried(guid) {
+        Some("use")
+    } else {
+        verb_for(weenie).filter(|_| state.objects.get(guid).is_some())
+    };
     match (state.target_health(), verb) {
-        (Some(share), _) => _ = gauge(ui, left, "Its health", format_args!("{:.0}%", (100.0 * share).ceil()), share, COLOURS[0]),
+        (Some(share), _) => {
+            _ = gauge(ui, left, "Its health", format_args!("{:.0}%", (100.0 * share).ceil()), share, COLOURS[0])
+        }
         (None, Some(verb)) => {
             let words = verb[..1].to_uppercase() + &verb[1..];
-            actions.extend(knob(ui, left, &words, SMALL, false, || "Use the selected").clicked().then(|| Deed::Use(guid).into()));
+            actions.extend(
+                knob(ui, left, &words, SMALL, false, || "Use the selected").clicked().then(|| Deed::Use(guid).into()),
+            );
         }
-        (None, None) if weenie.is_creature() => _ = fitted(ui, left, Align2::LEFT_CENTER, "Health unknown", SMALL, FADED),
+        (None, None) if weenie.is_creature() => {
+            _ = fitted(ui, left, Align2::LEFT_CENTER, "Health unknown", SMALL, FADED)
+        }
         (None, None) => {}
     }
 }

@@ -32,10 +32,12 @@ pub(crate) fn show(ui: &mut Ui, status: &Status) -> Option<Way> {
         ui.add_space(8.0);
         ui.spacing_mut().item_spacing.y = 6.0;
         let button = |words: &str| Button::new(RichText::new(words).size(16.0));
-        let chosen = ways.into_iter().flatten().filter(|way| ui.add_sized([240.0, 32.0], button(way.1)).clicked()).last();
+        let chosen =
+            ways.into_iter().flatten().filter(|way| ui.add_sized([240.0, 32.0], button(way.1)).clicked()).last();
         ui.add_space(4.0);
         let keys = [(KeyAction::Forward, "to walk"), (KeyAction::Help, "for all the keys")];
-        let hints = Vec::from_iter(keys.into_iter().filter_map(|(key, what)| Some(format!("{} {what}", status.key(key)?))));
+        let hints =
+            Vec::from_iter(keys.into_iter().filter_map(|(key, what)| Some(format!("{} {what}", status.key(key)?))));
         ui.add(Label::new(RichText::new(hints.join("  ·  ")).small().color(FADED)));
         chosen
     });

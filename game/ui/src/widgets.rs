@@ -68,7 +68,8 @@ pub(crate) fn gauge(ui: &Ui, rect: Rect, name: &str, value: impl Display, share:
 /// A row of tabs across `rect`, each with whether it has news. Gives the one that was clicked.
 pub(crate) fn tabs(ui: &Ui, rect: Rect, all: &[(&str, bool)], chosen: usize) -> Option<usize> {
     let (width, mut clicked) = ((rect.width() / all.len() as f32).min(96.0), None);
-    let tab = |index: usize| Rect::from_min_size(rect.min + vec2(width * index as f32, 0.0), vec2(width, rect.height()));
+    let tab =
+        |index: usize| Rect::from_min_size(rect.min + vec2(width * index as f32, 0.0), vec2(width, rect.height()));
     ui.painter().add(drawn(ui, |brush| {
         brush.fill(rect.with_min_y(rect.bottom() - brush.hair()), BRONZE);
         brush.shade(tab(chosen), Color32::TRANSPARENT, BRONZE);
@@ -80,7 +81,13 @@ pub(crate) fn tabs(ui: &Ui, rect: Rect, all: &[(&str, bool)], chosen: usize) -> 
     for (index, &(name, _)) in all.iter().enumerate() {
         let response = ui.interact(tab(index), ui.id().with(("tab", name)), Sense::CLICK);
         named(&response, || name);
-        let colour = if index == chosen { GOLD } else if response.hovered() { PARCHMENT } else { FADED };
+        let colour = if index == chosen {
+            GOLD
+        } else if response.hovered() {
+            PARCHMENT
+        } else {
+            FADED
+        };
         fitted(ui, tab(index), Align2::CENTER_CENTER, name, BODY, colour);
         clicked = clicked.or(response.clicked().then_some(index));
     }
@@ -94,24 +101,32 @@ pub(crate) fn strip(ui: &mut Ui, height: f32) -> Rect {
 
 /// Of a passage in a box.
 pub(crate) fn text_width(ui: &Ui) -> f32 {
-(ui.ctx().content_rect().width() - 48.0).clamp(1.0, 440.0)
+    (ui.ctx().content_rect().width() - 48.0).clamp(1.0, 440.0)
 }
 
 /// A button at a given place, which costs a fraction of egui's own.
-pub(crate) fn knob<T: ToString>(ui: &Ui, rect: Rect, words: &str, font: FontId, is_on: bool, name: impl Fn() -> T) -> Response {
-let response = ui.interact(rect, ui.id().with([rect.left(), rect.top()].map(f32::to_bits)), Sense::CLICK);
-named(&response, name);
-let look = ui.style().interact_selectable(&response, is_on);
-ui.painter().add(drawn(ui, |brush| {
-brush.shade(rect, look.bg_fill, look.bg_fill.lerp_to_gamma(Color32::BLACK, 0.25));
-brush.outline(rect, if is_on { GOLD } else { look.bg_stroke.color });
-}));
-fitted(ui, rect, Align2::CENTER_CENTER, words, font, look.text_color());
-response
+pub(crate) fn knob<T: ToString>(
+    ui: &Ui,
+    rect: Rect,
+    words: &str,
+    font: FontId,
+    is_on: bool,
+    name: impl Fn() -> T,
+) -> Response {
+    let response = ui.interact(rect, ui.id().with([rect.left(), rect.top()].map(f32::to_bits)), Sense::CLICK);
+    named(&response, name);
+    let look = ui.style().interact_selectable(&response, is_on);
+    ui.painter().add(drawn(ui, |brush| {
+        brush.shade(rect, look.bg_fill, look.bg_fill.lerp_to_gamma(Color32::BLACK, 0.25));
+        brush.outline(rect, if is_on { GOLD } else { look.bg_stroke.color });
+    }));
+    fitted(ui, rect, Align2::CENTER_CENTER, words, font, look.text_color());
+    response
 }
 
 /// What a right click opens. Says whether it is open.
 pub(crate) fn menu_of(response: &Response, contents: impl FnOnce(&mut Ui)) -> bool {
     // egui builds a pop-up before it asks whether that is open.
-    (response.secondary_clicked() || egui::Popup::is_any_open(&response.ctx)) && response.context_menu(contents).is_some()
+    (response.secondary_clicked() || egui::Popup::is_any_open(&response.ctx))
+        && response.context_menu(contents).is_some()
 }

@@ -93,7 +93,8 @@ impl Lines<'_> {
         let kept = scroll.0.map(|(number, cut)| ((number.saturating_sub(first) as usize).min(last), cut));
         let (mut lowest, mut cut) = kept.unwrap_or((last, 0.0));
         cut += if ui.rect_contains_pointer(rect.union(bar)) { ui.input(|it| it.smooth_scroll_delta.y) } else { 0.0 };
-        cut += 0.8 * rect.height() * (f32::from(is_pressed(ui, Key::PageUp)) - f32::from(is_pressed(ui, Key::PageDown)));
+        cut +=
+            0.8 * rect.height() * (f32::from(is_pressed(ui, Key::PageUp)) - f32::from(is_pressed(ui, Key::PageDown)));
         let handle = ui.interact(bar, ui.id().with("scroll"), Sense::DRAG);
         named(&handle, || "Scroll the chat");
         if let Some(pointer) = handle.interact_pointer_pos() {
@@ -104,7 +105,8 @@ impl Lines<'_> {
         scroll.0 = settled.map(|(index, cut)| (first + index as u64, cut));
         let share = settled.map_or(1.0, |(index, _)| index as f32 / count as f32);
         let thumb = Rect::from_min_size(bar.min + vec2(0.0, (bar.height() - 18.0) * share), vec2(BAR_WIDTH, 18.0));
-        ui.painter().add(drawn(ui, |brush| [(bar, WELL), (thumb, BRASS)].into_iter().for_each(|it| brush.fill(it.0, it.1))));
+        ui.painter()
+            .add(drawn(ui, |brush| [(bar, WELL), (thumb, BRASS)].into_iter().for_each(|it| brush.fill(it.0, it.1))));
         settled
     }
 
@@ -130,14 +132,18 @@ impl Lines<'_> {
             (bottom, shown.oldest) = (row.top(), Some(self.stamp(index).0));
         }
         if is_bare && shown.oldest.is_some() {
-            page.painter().set(ground, drawn(ui, |brush| brush.fill(rect.with_min_y(bottom - 2.0).expand2(vec2(3.0, 0.0)), SHADE)));
+            page.painter().set(
+                ground,
+                drawn(ui, |brush| brush.fill(rect.with_min_y(bottom - 2.0).expand2(vec2(3.0, 0.0)), SHADE)),
+            );
         }
         shown
     }
 
     fn offer(&self, response: &Response, line: &Line, shown: &mut Shown) {
         let menu = menu_of(response, |ui| {
-shown.wants_reply |= self.log.last_teller().is_some_and(|name| ui.button(format!("Reply to {name}")).clicked());
+            shown.wants_reply |=
+                self.log.last_teller().is_some_and(|name| ui.button(format!("Reply to {name}")).clicked());
             if ui.button("Copy this line").clicked() {
                 ui.copy_text(line.text.clone());
             }

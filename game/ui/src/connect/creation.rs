@@ -23,14 +23,17 @@ fn pick<K: Copy + PartialEq>(ui: &mut Ui, title: &str, all: Vec<(K, &str)>, chos
     if !all.is_empty() {
         ui.label(RichText::new(title).color(FADED));
     }
-    let clicked = |ui: &mut Ui| all.into_iter().filter(|it| ui.add(Button::new(it.1).selected(it.0 == chosen)).clicked()).last();
+    let clicked =
+        |ui: &mut Ui| all.into_iter().filter(|it| ui.add(Button::new(it.1).selected(it.0 == chosen)).clicked()).last();
     ui.horizontal_wrapped(clicked).inner.map(|it| it.0)
 }
 
 fn people(ui: &mut Ui, draft: &mut Draft) {
     let (heritage, gender, template) = (draft.choices().heritage, draft.choices().gender, draft.choices().template);
     let Some(own) = draft.heritage() else {
-        return drop(ui.add(egui::Label::new("These files have no table of peoples, so the server's first is taken.").wrap()));
+        return drop(
+            ui.add(egui::Label::new("These files have no table of peoples, so the server's first is taken.").wrap()),
+        );
     };
     let chosen = (
         pick(ui, "Heritage", draft.heritages().into_iter().map(|(id, it)| (id, &*it.name)).collect(), heritage),
@@ -56,7 +59,11 @@ fn looks(ui: &mut Ui, draft: &mut Draft) {
                         draft.set_look(look, index + step);
                     }
                 }
-                ui.weak(if (look, index) == (Look::Hat, 0) { "none".into() } else { format!("{} of {count}", index + 1) });
+                ui.weak(if (look, index) == (Look::Hat, 0) {
+                    "none".into()
+                } else {
+                    format!("{} of {count}", index + 1)
+                });
             });
             ui.end_row();
         }
@@ -92,12 +99,17 @@ fn skills(ui: &mut Ui, draft: &mut Draft) {
                 name.on_hover_text(&skill.description);
             }
             ui.label(draft.skill_level(id).to_string());
-            let choice = ComboBox::from_id_salt(id).width(120.0).selected_text(format!("{training:?}")).show_ui(ui, |ui| {
-                for other in trainings {
-                    let button = Button::selectable(other == training, format!("{other:?}: {} credits", draft.cost(id, other)));
-                    chosen = chosen.or(ui.add_enabled(draft.can_train(id, other), button).clicked().then_some((id, other)));
-                }
-            });
+            let choice =
+                ComboBox::from_id_salt(id).width(120.0).selected_text(format!("{training:?}")).show_ui(ui, |ui| {
+                    for other in trainings {
+                        let button = Button::selectable(
+                            other == training,
+                            format!("{other:?}: {} credits", draft.cost(id, other)),
+                        );
+                        chosen = chosen
+                            .or(ui.add_enabled(draft.can_train(id, other), button).clicked().then_some((id, other)));
+                    }
+                });
             named(&choice.response, || format!("{}: {training:?}", skill.name));
             ui.end_row();
         }
@@ -115,14 +127,20 @@ impl Creation {
         ui.set_width(WIDTH.min(ui.ctx().content_rect().width() - 40.0).max(100.0));
         ui.spacing_mut().slider_width = 170.0;
         heading(ui, "A new character");
-        let field = ui.add(TextEdit::singleline(&mut self.draft.name).hint_text("its name").desired_width(f32::INFINITY).char_limit(64));
+        let field = ui.add(
+            TextEdit::singleline(&mut self.draft.name)
+                .hint_text("its name")
+                .desired_width(f32::INFINITY)
+                .char_limit(64),
+        );
         if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
             field.request_focus();
         }
         let head = strip(ui, 24.0);
         self.page = tabs(ui, head, &PAGES.map(|page| (page, false)), self.page).unwrap_or(self.page);
         let height = (ui.ctx().content_rect().height() - 220.0).clamp(40.0, 430.0);
-        let area = ScrollArea::vertical().id_salt(self.page).auto_shrink(false).min_scrolled_height(height).max_height(height);
+        let area =
+            ScrollArea::vertical().id_salt(self.page).auto_shrink(false).min_scrolled_height(height).max_height(height);
         area.show(ui, |ui| [people, looks, attributes, skills][self.page](ui, &mut self.draft));
         self.complaint.iter().chain(&state.lobby.trouble).take(1).for_each(|why| complaint(ui, why));
         let row = ui.horizontal(|ui| {
@@ -130,7 +148,11 @@ impl Creation {
                 self.complaint = self.draft.request().map(|request| actions.push(request.into())).err();
             }
             let is_left = ui.button("Back").clicked();
-            ui.weak(format!("{} points and {} credits left", self.draft.attribute_credits(), self.draft.skill_credits()));
+            ui.weak(format!(
+                "{} points and {} credits left",
+                self.draft.attribute_credits(),
+                self.draft.skill_credits()
+            ));
             is_left
         });
         row.inner

@@ -40,7 +40,8 @@ impl Interface {
             self.show_toolbar(frames, view, actions);
         }
         if self.shows_help {
-            self.shows_help = !frames.window(help::PANEL, "Keys", |ui| help::show(ui, view.status, choices.input.preset));
+            self.shows_help =
+                !frames.window(help::PANEL, "Keys", |ui| help::show(ui, view.status, choices.input.preset));
         }
         self.show_notices(context, view, actions);
         self.show_boxes(context, view, choices, actions);
@@ -62,7 +63,8 @@ impl Interface {
         }
         if self.sheet.is_open {
             let title = Some(state.character.name()).filter(|name| !name.is_empty()).unwrap_or("Character");
-            self.sheet.is_open = !frames.window(sheet::PANEL, title, |ui| self.sheet.show(ui, state, &mut self.art, actions));
+            self.sheet.is_open =
+                !frames.window(sheet::PANEL, title, |ui| self.sheet.show(ui, state, &mut self.art, actions));
         }
         self.belongings.show(frames, view, &mut self.art, actions);
         if let Some(book) = &state.book {
@@ -73,7 +75,8 @@ impl Interface {
     }
 
     fn show_toolbar(&mut self, frames: &mut Frames<'_>, view: View<'_>, actions: &mut Vec<Action>) {
-        let (open, mut clicked) = ([self.belongings.is_open, self.sheet.is_open, self.map.is_open, self.menu.is_open], None);
+        let (open, mut clicked) =
+            ([self.belongings.is_open, self.sheet.is_open, self.map.is_open, self.menu.is_open], None);
         frames.fixture(toolbar::PANEL, true, |ui| clicked = toolbar::show(ui, view, open));
         match clicked {
             Some(Tool::Files) => self.open_menu(Some(Page::Files), view.state, actions),
@@ -123,7 +126,10 @@ impl Interface {
         if self.shows_profiler {
             dialog(context, "profiler", Align2::LEFT_TOP, |ui| {
                 let status = view.status;
-                heading(ui, &format!("{:.0} fps; CPU {:.2} ms, GPU {:.2} ms", status.fps, status.cpu_ms, status.gpu_ms));
+                heading(
+                    ui,
+                    &format!("{:.0} fps; CPU {:.2} ms, GPU {:.2} ms", status.fps, status.cpu_ms, status.gpu_ms),
+                );
                 profiler::show(ui, view.figures, choices.switches);
             });
         }
@@ -132,7 +138,8 @@ impl Interface {
             dialog(context, "asking", middle, |ui| dialogs::interruption(ui, view, actions));
         } else if self.lobby.is_open(state) {
             // A new character is shown in the middle.
-            let (name, corner) = if self.lobby.is_creating() { ("creation", Align2::LEFT_CENTER) } else { ("lobby", middle) };
+            let (name, corner) =
+                if self.lobby.is_creating() { ("creation", Align2::LEFT_CENTER) } else { ("lobby", middle) };
             dialog(context, name, corner, |ui| self.lobby.show(ui, state, choices.servers, actions));
         } else if self.menu.is_open {
             dialog(context, "menu", middle, |ui| self.lobby.is_asked_for |= self.menu.show(ui, view, choices, actions));

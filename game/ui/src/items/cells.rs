@@ -58,7 +58,15 @@ pub(super) fn square(corner: egui::Pos2) -> Rect {
 impl Tray {
     pub(super) fn new(ui: &Ui, name: &str, bench: &Bench<'_>) -> Self {
         let (held, icons) = (DragAndDrop::payload(ui.ctx()).map(|held| *held), Mesh::with_texture(bench.art.atlas()));
-        Self { wells: Mesh::default(), icons, over: Vec::new(), held, scale: ui.pixels_per_point(), count: 0, id: ui.id().with(name) }
+        Self {
+            wells: Mesh::default(),
+            icons,
+            over: Vec::new(),
+            held,
+            scale: ui.pixels_per_point(),
+            count: 0,
+            id: ui.id().with(name),
+        }
     }
 
     pub(super) fn brush(&mut self) -> Brush<'_> {
@@ -82,7 +90,11 @@ impl Tray {
         let (state, well) = (bench.view.state, square(rect.min).round_to_pixels(self.scale));
         let item = cell.item.and_then(|guid| Some((guid, state.weenie(guid)?)));
         self.count += 1;
-        let response = ui.interact(rect, self.id.with(self.count), if item.is_some() { Sense::CLICK | Sense::DRAG } else { Sense::hover() });
+        let response = ui.interact(
+            rect,
+            self.id.with(self.count),
+            if item.is_some() { Sense::CLICK | Sense::DRAG } else { Sense::hover() },
+        );
         named(&response, || match (cell.label, item) {
             (label, None) => format!("Empty {label}").trim_end().into(),
             ("", Some((_, weenie))) => item_name(weenie),
@@ -100,11 +112,17 @@ impl Tray {
             let is_away = state.awaited_item() == Some(guid) || self.held.is_some_and(|held| held.guid == guid);
             if let Some(place) = bench.art.icon(state.tables.icon(weenie)) {
                 let inner = well.shrink(self.brush().hair());
-                self.icons.add_rect_with_uv(inner, place, Color32::WHITE.gamma_multiply(if is_away { 0.35 } else { 1.0 }));
+                self.icons.add_rect_with_uv(
+                    inner,
+                    place,
+                    Color32::WHITE.gamma_multiply(if is_away { 0.35 } else { 1.0 }),
+                );
             }
             match weenie.count() {
                 1 => {}
-                count @ 10_000.. => self.note(ui, well, Align2::RIGHT_BOTTOM, format!("{}k", count / 1000), Color32::WHITE),
+                count @ 10_000.. => {
+                    self.note(ui, well, Align2::RIGHT_BOTTOM, format!("{}k", count / 1000), Color32::WHITE)
+                }
                 count => self.note(ui, well, Align2::RIGHT_BOTTOM, count.to_string(), Color32::WHITE),
             }
             bench.handle(&response, Held { guid, from: cell.berth });
@@ -157,7 +175,9 @@ impl Bench<'_> {
             _ if state.aiming().is_some() => self.actions.push(Wish::Select(Some(guid)).into()),
             Berth::Shortcut(index) => self.attempt((!response.double_clicked()).then_some(Deed::UseShortcut(index))),
             Berth::Pack(_) => {}
-            Berth::Counter if response.double_clicked() || response.triple_clicked() => self.hand.basket.add(guid, state),
+            Berth::Counter if response.double_clicked() || response.triple_clicked() => {
+                self.hand.basket.add(guid, state)
+            }
             Berth::Offered | Berth::Shown | Berth::Counter => self.attempt(Deed::Appraise(Some(guid))),
             _ if response.double_clicked() => self.attempt(Deed::Use(guid)),
             _ => {
@@ -165,22 +185,31 @@ impl Bench<'_> {
                 self.attempt(state.examined.map(|_| Deed::Appraise(Some(guid))));
             }
         }
-        let has_menu = !is_main_pack && menu_of(response, |ui| {
-            let deed = self.hand.menu(ui, held, state);
-            self.attempt(deed);
-        });
+        let has_menu = !is_main_pack
+            && menu_of(response, |ui| {
+                let deed = self.hand.menu(ui, held, state);
+                self.attempt(deed);
+            });
         if response.hovered() && !has_menu && !DragAndDrop::has_any_payload(&response.ctx) {
             response.clone().on_hover_ui(|ui| self.tip(ui, held));
         }
     }
 
     fn tip(&self, ui: &mut Ui, Held { guid, from }: Held) {
-        let Some((state, weenie)) = self.view.state.weenie(guid).map(|weenie| (self.view.state, weenie)) else { return };
+        let Some((state, weenie)) = self.view.state.weenie(guid).map(|weenie| (self.view.state, weenie)) else {
+            return;
+        };
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        ui.label(RichText::new(if from == Berth::Pack(None) { "Main pack".into() } else { item_name(weenie) }).color(GOLD));
+        ui.label(
+            RichText::new(if from == Berth::Pack(None) { "Main pack".into() } else { item_name(weenie) }).color(GOLD),
+        );
         let (filled, places) = state.fullness(guid, storm_state::Stowage::Item);
         let is_pack = matches!(from, Berth::Pack(_));
-        let holder = state.spot(guid).map(|spot| spot.holder()).filter(|&it| state.is_carried(it)).and_then(|it| state.weenie(it));
+        let holder = state
+            .spot(guid)
+            .map(|spot| spot.holder())
+            .filter(|&it| state.is_carried(it))
+            .and_then(|it| state.weenie(it));
         let lines = [
             (places > 0 && is_pack).then(|| format!("{filled} of {places} places filled")),
             weenie.value.map(|value| format!("Value {}", grouped(value))),
@@ -188,7 +217,10 @@ impl Bench<'_> {
             weenie.uses_left.map(|uses| format!("{uses} uses left")),
             holder.map(|pack| format!("In the {}", pack.name)),
             state.rival(guid).map(|worn| format!("Replaces your {}", item_name(&worn.weenie))),
-            state.offer(Lot { guid, amount: Deed::ALL }).filter(|_| state.is_carried(guid)).map(|it| format!("Sells for {}", grouped(it))),
+            state
+                .offer(Lot { guid, amount: Deed::ALL })
+                .filter(|_| state.is_carried(guid))
+                .map(|it| format!("Sells for {}", grouped(it))),
         ];
         let lines = Vec::from_iter(lines.into_iter().flatten());
         if !lines.is_empty() {
@@ -214,7 +246,9 @@ impl Bench<'_> {
 
     /// Last of all: shows what is being dragged, and lets go of it over the world.
     pub(super) fn carry(&mut self, context: &Context) {
-        let Some((held, pointer)) = DragAndDrop::payload::<Held>(context).zip(context.pointer_latest_pos()) else { return };
+        let Some((held, pointer)) = DragAndDrop::payload::<Held>(context).zip(context.pointer_latest_pos()) else {
+            return;
+        };
         let View { state, outlook, .. } = self.view;
         if context.input(|input| input.pointer.any_released()) {
             let is_over_world = context.layer_id_at(pointer) == Some(LayerId::background());

@@ -22,13 +22,19 @@ fn with_foot(ui: &mut Ui) -> (Rect, Ui) {
 
 pub(super) fn container(ui: &mut Ui, container: u32, bench: &mut Bench<'_>) {
     let (state, (body, mut foot)) = (bench.view.state, with_foot(ui));
-    let (items, (filled, places)) = (Vec::from_iter(state.contents(container).map(|it| it.guid)), state.fullness(container, Stowage::Item));
+    let (items, (filled, places)) =
+        (Vec::from_iter(state.contents(container).map(|it| it.guid)), state.fullness(container, Stowage::Item));
     // What is in its packs follows its own items, and has no place of its own here.
-    let berth = |index: usize| if index < filled { Berth::Place { container, index: index as u32 } } else { Berth::Listed { container } };
+    let berth = |index: usize| {
+        if index < filled { Berth::Place { container, index: index as u32 } } else { Berth::Listed { container } }
+    };
     let count = items.len() + places.saturating_sub(filled);
-    bench.grid(&mut ui.new_child(UiBuilder::new().max_rect(body)), "contents", count, |index| Cell::new(items.get(index).copied(), berth(index)));
+    bench.grid(&mut ui.new_child(UiBuilder::new().max_rect(body)), "contents", count, |index| {
+        Cell::new(items.get(index).copied(), berth(index))
+    });
     bench.receive_in(ui, body, Berth::Listed { container });
-    let is_clicked = foot.add_enabled(state.source.is_steered() && !items.is_empty(), Button::new("Take all")).clicked();
+    let is_clicked =
+        foot.add_enabled(state.source.is_steered() && !items.is_empty(), Button::new("Take all")).clicked();
     bench.attempt(is_clicked.then_some(Deed::TakeAll));
     if items.is_empty() {
         foot.weak("It is empty.");

@@ -11,9 +11,14 @@ use crate::widgets::{heading, is_pressed};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Berth {
     /// At this place of a container.
-    Place { container: u32, index: u32 },
+    Place {
+        container: u32,
+        index: u32,
+    },
     /// In a list that has its own order.
-    Listed { container: u32 },
+    Listed {
+        container: u32,
+    },
     /// A pack itself, at this place among the player's; the main pack has none.
     Pack(Option<u32>),
     Slots(u32),
@@ -61,7 +66,8 @@ impl Basket {
     /// One more of a ware, or the whole of a stack that is carried.
     pub(super) fn add(&mut self, guid: u32, state: &State) {
         self.is_selling = !is_ware(guid, state);
-        let (lots, whole) = (&mut self.lots[usize::from(self.is_selling)], state.weenie(guid).map_or(1, |it| it.count()));
+        let (lots, whole) =
+            (&mut self.lots[usize::from(self.is_selling)], state.weenie(guid).map_or(1, |it| it.count()));
         match lots.iter_mut().find(|lot| lot.guid == guid) {
             Some(lot) => lot.amount = if self.is_selling { whole } else { lot.amount + 1 },
             None => lots.push(Lot { guid, amount: if self.is_selling { whole } else { 1 } }),
@@ -77,7 +83,9 @@ impl Hand {
 
     pub(super) fn show_split(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         self.splitting.take_if(|lot| state.weenie(lot.guid).is_none_or(|it| it.count() < 2));
-        let Some((stack, lot)) = self.splitting.as_mut().and_then(|lot| Some((state.weenie(lot.guid)?, lot))) else { return };
+        let Some((stack, lot)) = self.splitting.as_mut().and_then(|lot| Some((state.weenie(lot.guid)?, lot))) else {
+            return;
+        };
         heading(ui, &format!("Split {}", item_name(stack)));
         ui.spacing_mut().slider_width = 200.0;
         ui.add(Slider::new(&mut lot.amount, 1..=stack.count() - 1));
@@ -111,11 +119,17 @@ impl Hand {
                 return None;
             }
             Berth::Offered => Deed::Offer(item),
-            _ if let Some(to) = target.filter(|&to| state.can_merge(item, to)) => Deed::Merge { from: item, to, amount },
+            _ if let Some(to) = target.filter(|&to| state.can_merge(item, to)) => {
+                Deed::Merge { from: item, to, amount }
+            }
             Berth::Slots(slots) => Deed::Wear { item, slots: slots & state.weenie(item)?.valid_slots.unwrap_or(0) },
-            Berth::Pack(index) if is_pack => Deed::Move { item, container: player, index: index.unwrap_or(u32::MAX), amount },
+            Berth::Pack(index) if is_pack => {
+                Deed::Move { item, container: player, index: index.unwrap_or(u32::MAX), amount }
+            }
             Berth::Pack(_) => last(occupant.unwrap_or(player)),
-            Berth::Place { container, .. } | Berth::Listed { container } if is_pack && state.is_carried(container) => last(player),
+            Berth::Place { container, .. } | Berth::Listed { container } if is_pack && state.is_carried(container) => {
+                last(player)
+            }
             Berth::Place { container, index } => Deed::Move { item, container, index, amount },
             Berth::Listed { container } if state.spot(item) == Some(Spot::In(container)) => return None,
             Berth::Listed { container } => last(container),
@@ -133,11 +147,17 @@ impl Hand {
             };
         };
         Some(match held.from {
-            Berth::Shortcut(_) | Berth::Counter | Berth::Offered | Berth::Shown => return self.put_down(held, None, state),
-            _ if state.vendor.as_ref().is_some_and(|it| it.guid == to) => return self.put(held, Berth::Counter, None, state),
+            Berth::Shortcut(_) | Berth::Counter | Berth::Offered | Berth::Shown => {
+                return self.put_down(held, None, state);
+            }
+            _ if state.vendor.as_ref().is_some_and(|it| it.guid == to) => {
+                return self.put(held, Berth::Counter, None, state);
+            }
             _ if state.trade.as_ref().is_some_and(|it| it.partner == to) => Deed::Offer(item),
             _ if other.is_creature() => Deed::Give { item, to, amount },
-            _ if state.open_container().is_some_and(|it| it.guid == to) => Deed::Move { item, container: to, index: 0, amount },
+            _ if state.open_container().is_some_and(|it| it.guid == to) => {
+                Deed::Move { item, container: to, index: 0, amount }
+            }
             _ if state.weenie(item)?.needs_target() => Deed::UseOn { item, target: to },
             _ => Deed::Drop { item, amount },
         })
@@ -159,20 +179,39 @@ impl Hand {
         offer(ui, is_own && is_worn, "Take off", Some(Deed::PickUp(item)));
         offer(ui, is_own && is_gear && !is_worn, "Put on", Some(Deed::Wear { item, slots: 0 }));
         let is_usable = weenie.stowage() == Stowage::Item && weenie.usability != Some(1);
-        offer(ui, is_own && !is_gear && is_usable, if weenie.needs_target() { "Use on…" } else { "Use" }, Some(Deed::Use(item)));
+        offer(
+            ui,
+            is_own && !is_gear && is_usable,
+            if weenie.needs_target() { "Use on…" } else { "Use" },
+            Some(Deed::Use(item)),
+        );
         offer(ui, is_own && state.trade.is_some(), "Offer in the trade", Some(Deed::Offer(item)));
-        offer(ui, is_own, "Put in the open container", state.open_container().map(|it| Deed::Move { item, container: it.guid, index: 0, amount }));
-        let person = state.selection.and_then(|guid| state.objects.get(guid)).filter(|it| it.weenie.is_creature() && !it.weenie.is(behaviour::VENDOR));
-        person.inspect(|to| offer(ui, is_own, &format!("Give to {}", to.weenie.name), Some(Deed::Give { item, to: to.guid, amount })));
+        offer(
+            ui,
+            is_own,
+            "Put in the open container",
+            state.open_container().map(|it| Deed::Move { item, container: it.guid, index: 0, amount }),
+        );
+        let person = state
+            .selection
+            .and_then(|guid| state.objects.get(guid))
+            .filter(|it| it.weenie.is_creature() && !it.weenie.is(behaviour::VENDOR));
+        person.inspect(|to| {
+            offer(ui, is_own, &format!("Give to {}", to.weenie.name), Some(Deed::Give { item, to: to.guid, amount }))
+        });
         match from {
-            Berth::Shortcut(index) => offer(ui, is_own, "Remove the shortcut", Some(Deed::SetShortcut { index, item: None })),
+            Berth::Shortcut(index) => {
+                offer(ui, is_own, "Remove the shortcut", Some(Deed::SetShortcut { index, item: None }))
+            }
             _ => offer(ui, is_own, "Make a shortcut", new_shortcut(item, state)),
         }
         if is_own && weenie.count() > 1 && ui.button("Split…").clicked() {
             self.ask_to_split(item, state);
         }
         let is_wanted = is_own && state.offer(Lot { guid: item, amount }).is_some();
-        if (is_wanted || may_act && is_ware(item, state)) && ui.button(if is_wanted { "Sell…" } else { "Buy…" }).clicked() {
+        if (is_wanted || may_act && is_ware(item, state))
+            && ui.button(if is_wanted { "Sell…" } else { "Buy…" }).clicked()
+        {
             self.basket.add(item, state);
         }
         offer(ui, is_own, "Drop", Some(Deed::Drop { item, amount }));

@@ -25,8 +25,13 @@ enum Order {
     Burden,
 }
 
-const ORDERS: [(Order, &str); 5] =
-    [(Order::Packed, "By pack"), (Order::Name, "By name"), (Order::Kind, "By kind"), (Order::Value, "By value"), (Order::Burden, "By burden")];
+const ORDERS: [(Order, &str); 5] = [
+    (Order::Packed, "By pack"),
+    (Order::Name, "By name"),
+    (Order::Kind, "By kind"),
+    (Order::Value, "By value"),
+    (Order::Burden, "By burden"),
+];
 
 #[derive(Default)]
 pub(super) struct Inventory {
@@ -41,7 +46,9 @@ pub(super) struct Inventory {
 
 /// Whether a name has all the words that were typed, in any order and any letter case.
 pub(super) fn matches(name: impl FnOnce() -> String, search: &str) -> bool {
-    let has = |name: &str, word: &str| name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
+    let has = |name: &str, word: &str| {
+        name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    };
     search.trim().is_empty() || Some(name()).is_some_and(|name| search.split_whitespace().all(|word| has(&name, word)))
 }
 
@@ -50,7 +57,8 @@ impl Inventory {
         if self.found_at.replace(state.revision()) == Some(state.revision()) {
             return;
         }
-        let is_listed = |it: &&Object| it.weenie.stowage() == Stowage::Item && matches(|| item_name(&it.weenie), &self.search);
+        let is_listed =
+            |it: &&Object| it.weenie.stowage() == Stowage::Item && matches(|| item_name(&it.weenie), &self.search);
         let mut all = Vec::from_iter(state.carried().filter(is_listed));
         match self.order {
             Order::Packed => {}
@@ -76,7 +84,9 @@ impl Inventory {
         doll::show(ui, figure, bench);
         self.packs(&mut ui.new_child(UiBuilder::new().max_rect(packs)), player, bench);
         let (tools, rest) = main.with_min_y(figure.bottom() + 3.0).split_top_bottom_at_y(figure.bottom() + 29.0);
-        self.tools(&mut ui.new_child(UiBuilder::new().max_rect(tools).layout(egui::Layout::left_to_right(egui::Align::Min))));
+        self.tools(
+            &mut ui.new_child(UiBuilder::new().max_rect(tools).layout(egui::Layout::left_to_right(egui::Align::Min))),
+        );
 
         let (grid, container) = (&mut ui.new_child(UiBuilder::new().max_rect(rest)), self.pack.unwrap_or(player));
         if self.is_across_packs() {
@@ -88,7 +98,8 @@ impl Inventory {
             }
         } else {
             let items = Vec::from_iter(state.items_in(container).map(|it| it.guid));
-            let cell = |index: usize| Cell::new(items.get(index).copied(), Berth::Place { container, index: index as u32 });
+            let cell =
+                |index: usize| Cell::new(items.get(index).copied(), Berth::Place { container, index: index as u32 });
             bench.grid(grid, "packed", state.fullness(container, Stowage::Item).1.max(items.len()), cell);
         }
         bench.receive_in(ui, rest, Berth::Listed { container });
@@ -99,7 +110,9 @@ impl Inventory {
         let field = TextEdit::singleline(&mut self.search).hint_text("Search all packs").char_limit(60);
         let (before, is_typed) = (self.order, ui.add(field.desired_width(ui.available_width() - 124.0)).changed());
         let choice = ComboBox::from_id_salt("order").width(104.0).selected_text(ORDERS[self.order as usize].1);
-        choice.show_ui(ui, |ui| ORDERS.into_iter().for_each(|(order, name)| drop(ui.selectable_value(&mut self.order, order, name))));
+        choice.show_ui(ui, |ui| {
+            ORDERS.into_iter().for_each(|(order, name)| drop(ui.selectable_value(&mut self.order, order, name)))
+        });
         self.found_at.take_if(|_| is_typed || before != self.order);
     }
 
@@ -111,11 +124,15 @@ impl Inventory {
         ScrollArea::vertical().id_salt("packs").show_rows(ui, PITCH + 4.0, count, |ui, rows| {
             let mut tray = Tray::new(ui, "packs", bench);
             for index in rows {
-                let (pack, rect) = (packs.get(index).copied(), square(ui.allocate_space(vec2(PITCH, PITCH + 4.0)).1.min));
+                let (pack, rect) =
+                    (packs.get(index).copied(), square(ui.allocate_space(vec2(PITCH, PITCH + 4.0)).1.min));
                 let is_lit = !self.is_across_packs() && pack == self.pack.or(Some(player));
-                let (berth, label) = (Berth::Pack((index as u32).checked_sub(1)), if index == 0 { "Main pack" } else { "Pack" });
+                let (berth, label) =
+                    (Berth::Pack((index as u32).checked_sub(1)), if index == 0 { "Main pack" } else { "Pack" });
                 let response = tray.add(ui, rect, Cell { item: pack, berth, label, is_lit }, bench);
-                let Some((filled, places @ 1..)) = pack.map(|pack| state.fullness(pack, Stowage::Item)) else { continue };
+                let Some((filled, places @ 1..)) = pack.map(|pack| state.fullness(pack, Stowage::Item)) else {
+                    continue;
+                };
                 let gauge = Rect::from_min_size(rect.left_bottom(), vec2(rect.width(), 4.0));
                 tray.brush().bar(gauge, filled as f32 / places as f32, if filled < places { BETTER } else { WORSE });
                 if response.clicked() && state.aiming().is_none() {
@@ -132,7 +149,11 @@ fn load(ui: &Ui, rect: Rect, state: &State) {
     let colour = if burden.share() > 1.0 { Color32::from_rgb(196, 60, 36) } else { Color32::from_rgb(84, 128, 60) };
     let bar = gauge(ui, left, "Burden", format_args!("{:.0}%", 100.0 * burden.share()), burden.share(), colour);
     if bar.hovered() {
-        bar.on_hover_text(format!("{} of the {} that you carry without slowing", grouped(burden.load), grouped(burden.capacity)));
+        bar.on_hover_text(format!(
+            "{} of the {} that you carry without slowing",
+            grouped(burden.load),
+            grouped(burden.capacity)
+        ));
     }
     fitted(ui, right, Align2::RIGHT_CENTER, format!("{} pyreals", grouped(state.character.coins())), SMALL, GOLD);
 }

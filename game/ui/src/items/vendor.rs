@@ -39,7 +39,10 @@ impl Shop {
         let (left, right) = strip(ui, 22.0).split_left_right_at_fraction(0.45);
         let tab = tabs(ui, left, &[("Buy", false), ("Sell", false)], basket.is_selling.into());
         basket.is_selling = tab.map_or(basket.is_selling, |tab| tab == 1);
-        ui.place(right.shrink2(vec2(4.0, 0.0)), TextEdit::singleline(&mut self.search).hint_text("Search").char_limit(60));
+        ui.place(
+            right.shrink2(vec2(4.0, 0.0)),
+            TextEdit::singleline(&mut self.search).hint_text("Search").char_limit(60),
+        );
 
         let is_selling = basket.is_selling;
         let lots = &mut basket.lots[usize::from(is_selling)];
@@ -49,8 +52,20 @@ impl Shop {
         let (body, foot) = ui.available_rect_before_wrap().split_top_bottom_at_y(all.bottom() - 27.0);
         let (list, chosen) = body.split_top_bottom_at_y(body.bottom() - height - 6.0);
         ui.painter().hline(chosen.x_range(), chosen.top() + 2.0, (1.0, BRONZE));
-        show_lots(&mut ui.new_child(UiBuilder::new().max_rect(chosen.with_min_y(chosen.top() + 6.0))), lots, is_selling, vendor, state);
-        let deed = settle(&mut ui.new_child(UiBuilder::new().max_rect(foot).layout(Layout::left_to_right(egui::Align::Max))), lots, is_selling, vendor, state);
+        show_lots(
+            &mut ui.new_child(UiBuilder::new().max_rect(chosen.with_min_y(chosen.top() + 6.0))),
+            lots,
+            is_selling,
+            vendor,
+            state,
+        );
+        let deed = settle(
+            &mut ui.new_child(UiBuilder::new().max_rect(foot).layout(Layout::left_to_right(egui::Align::Max))),
+            lots,
+            is_selling,
+            vendor,
+            state,
+        );
         bench.attempt(deed);
         self.show_goods(&mut ui.new_child(UiBuilder::new().max_rect(list)), is_selling, vendor, bench);
         bench.receive_in(ui, all, Berth::Counter);
@@ -59,10 +74,15 @@ impl Shop {
     fn show_goods(&self, ui: &mut Ui, is_selling: bool, vendor: &Vendor, bench: &mut Bench<'_>) {
         let state = bench.view.state;
         let own = state.carried().filter(|it| vendor.offer(&it.weenie, 1).is_some()).map(|it| (it.guid, &it.weenie));
-        let mut goods = if is_selling { Vec::from_iter(own) } else { vendor.stock.iter().map(|it| (it.guid, &it.weenie)).collect() };
+        let mut goods = if is_selling {
+            Vec::from_iter(own)
+        } else {
+            vendor.stock.iter().map(|it| (it.guid, &it.weenie)).collect()
+        };
         goods.retain(|(_, weenie)| matches(|| item_name(weenie), &self.search));
         if goods.is_empty() {
-            let words = if is_selling { "You have nothing that this vendor buys." } else { "Nothing like that is for sale." };
+            let words =
+                if is_selling { "You have nothing that this vendor buys." } else { "Nothing like that is for sale." };
             fitted(ui, ui.max_rect(), Align2::CENTER_CENTER, words, SMALL, FADED);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -70,12 +90,32 @@ impl Shop {
             let mut tray = Tray::new(ui, "goods", bench);
             for &(guid, weenie) in &goods[rows] {
                 let (row, end) = strip(ui, PITCH).split_left_right_at_x(ui.max_rect().right() - 28.0);
-                tray.add(ui, row, Cell { label: if is_selling { "To sell" } else { "For sale" }, ..Cell::new(Some(guid), Berth::Counter) }, bench);
-                let price = worth(Lot { guid, amount: if is_selling { Deed::ALL } else { 1 } }, is_selling, state).unwrap_or(0);
+                tray.add(
+                    ui,
+                    row,
+                    Cell {
+                        label: if is_selling { "To sell" } else { "For sale" },
+                        ..Cell::new(Some(guid), Berth::Counter)
+                    },
+                    bench,
+                );
+                let price =
+                    worth(Lot { guid, amount: if is_selling { Deed::ALL } else { 1 } }, is_selling, state).unwrap_or(0);
                 let colour = if is_selling || price <= state.funds().into() { GOLD } else { WORSE };
-                let name = if is_selling && state.worn_slots(guid).is_some() { item_name(weenie) + " (worn)" } else { item_name(weenie) };
+                let name = if is_selling && state.worn_slots(guid).is_some() {
+                    item_name(weenie) + " (worn)"
+                } else {
+                    item_name(weenie)
+                };
                 let right = fitted(ui, row, Align2::RIGHT_CENTER, grouped(price), BODY, colour);
-                fitted(ui, Rect::from_x_y_ranges(row.left() + PITCH + 4.0..=right.left() - 6.0, row.y_range()), Align2::LEFT_CENTER, &name, BODY, PARCHMENT);
+                fitted(
+                    ui,
+                    Rect::from_x_y_ranges(row.left() + PITCH + 4.0..=right.left() - 6.0, row.y_range()),
+                    Align2::LEFT_CENTER,
+                    &name,
+                    BODY,
+                    PARCHMENT,
+                );
                 let plus = Rect::from_center_size(end.center() + vec2(2.0, 0.0), vec2(20.0, 20.0));
                 if state.source.is_steered() && knob(ui, plus, "+", BODY, false, || format!("Add {name}")).clicked() {
                     bench.hand.basket.add(guid, state);
@@ -89,7 +129,8 @@ impl Shop {
 fn show_lots(ui: &mut Ui, lots: &mut [Lot], is_selling: bool, vendor: &Vendor, state: &State) {
     if lots.is_empty() {
         let words = if is_selling { "Drag here what you want to sell." } else { "Add what you want to buy." };
-        return _ = fitted(ui, ui.max_rect(), Align2::LEFT_CENTER, words, SMALL, FADED);
+        fitted(ui, ui.max_rect(), Align2::LEFT_CENTER, words, SMALL, FADED);
+        return;
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     let area = ScrollArea::vertical().id_salt("lots").min_scrolled_height(LOT_HEIGHT).stick_to_bottom(true);
@@ -98,10 +139,21 @@ fn show_lots(ui: &mut Ui, lots: &mut [Lot], is_selling: bool, vendor: &Vendor, s
             let (row, name) = (strip(ui, LOT_HEIGHT).shrink(1.0), state.weenie(lot.guid).map_or("", |it| &it.name));
             let (number, rest) = row.split_left_right_at_x(row.left() + 48.0);
             let (words, cross) = rest.split_left_right_at_x(rest.right() - 21.0);
-            ui.place(number, DragValue::new(&mut lot.amount).range(1..=most(lot.guid, is_selling, vendor, state)).speed(0.2));
-            let (price, colour) = worth(*lot, is_selling, state).map_or(("not wanted".into(), WORSE), |it| (grouped(it), GOLD));
+            ui.place(
+                number,
+                DragValue::new(&mut lot.amount).range(1..=most(lot.guid, is_selling, vendor, state)).speed(0.2),
+            );
+            let (price, colour) =
+                worth(*lot, is_selling, state).map_or(("not wanted".into(), WORSE), |it| (grouped(it), GOLD));
             let right = fitted(ui, words.shrink2(vec2(6.0, 0.0)), Align2::RIGHT_CENTER, price, BODY, colour);
-            fitted(ui, words.with_max_x(right.left()).shrink2(vec2(6.0, 0.0)), Align2::LEFT_CENTER, name, BODY, PARCHMENT);
+            fitted(
+                ui,
+                words.with_max_x(right.left()).shrink2(vec2(6.0, 0.0)),
+                Align2::LEFT_CENTER,
+                name,
+                BODY,
+                PARCHMENT,
+            );
             if knob(ui, cross, "×", BODY, false, || format!("Put back {name}")).clicked() {
                 lot.amount = 0;
             }
@@ -117,7 +169,14 @@ fn settle(ui: &mut Ui, lots: &mut Vec<Lot>, is_selling: bool, vendor: &Vendor, s
     let is_clicked = ui.add_enabled(total > 0 && is_possible && state.source.is_steered(), button).clicked();
     let currency = if vendor.currency == 0 { "pyreals" } else { &vendor.currency_name };
     let rest = ui.available_rect_before_wrap().translate(vec2(-8.0, 3.0));
-    fitted(ui, rest, Align2::RIGHT_CENTER, format!("You have {} {currency}", grouped(state.funds())), SMALL, if is_possible { FADED } else { WORSE });
+    fitted(
+        ui,
+        rest,
+        Align2::RIGHT_CENTER,
+        format!("You have {} {currency}", grouped(state.funds())),
+        SMALL,
+        if is_possible { FADED } else { WORSE },
+    );
     is_clicked.then(|| {
         let goods = lots.drain(..).filter(|&lot| worth(lot, is_selling, state).is_some()).collect();
         if is_selling { Deed::Sell(goods) } else { Deed::Buy(goods) }

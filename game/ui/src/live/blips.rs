@@ -51,7 +51,7 @@ pub(crate) fn within(View { state, outlook, .. }: View<'_>, metres: f32) -> impl
 pub(super) fn draw(pen: &mut Pen<'_>, at: Pos2, mark: &Mark, weenie: &Weenie, View { state, .. }: View<'_>) {
     let own_monarch = state.own().and_then(|own| own.weenie.monarch).filter(|&monarch| monarch != 0);
     let is_ally = weenie.is(behaviour::PLAYER) && own_monarch.is_some() && weenie.monarch == own_monarch;
-let (sign, colour) = (if is_ally { '■' } else { '●' }, colour_of(weenie));
+    let (sign, colour) = (if is_ally { '■' } else { '●' }, colour_of(weenie));
     let dimming = if mark.way[2].abs() > LEVEL_METRES { 0.45 } else { 1.0 };
     pen.sign(sign, at, Vec2::UP * 0.6, colour.gamma_multiply(dimming));
     if state.selection == Some(mark.guid) {

@@ -11,7 +11,8 @@ use crate::live::Projection;
 use crate::theme::{BRONZE, PARCHMENT};
 
 /// Floor and wall, for other levels and for the player's.
-const COLOURS: [[Color32; 2]; 2] = [[Color32::from_rgb(32, 26, 21), BRONZE], [Color32::from_rgb(108, 86, 56), PARCHMENT]];
+const COLOURS: [[Color32; 2]; 2] =
+    [[Color32::from_rgb(32, 26, 21), BRONZE], [Color32::from_rgb(108, 86, 56), PARCHMENT]];
 
 /// All that a drawing depends on: the projection, the landblock, the number of rooms and the player's level.
 type Key = (Rect, [f32; 4], Landblock, usize, i32);
@@ -41,7 +42,8 @@ fn draw(brush: &mut Brush<'_>, projection: Projection, rooms: &[SeenRoom], level
         Rect::from_two_pos(from, to).intersects(projection.rect)
     };
     for (is_own, [floor, wall]) in [false, true].into_iter().zip(COLOURS) {
-        let rooms = rooms.iter().filter(|room| (room.least[2]..room.most[2]).contains(&level) == is_own).filter(is_in_view);
+        let rooms =
+            rooms.iter().filter(|room| (room.least[2]..room.most[2]).contains(&level) == is_own).filter(is_in_view);
         for triangle in rooms.clone().flat_map(|room| &room.floors) {
             let first = brush.mesh.vertices.len() as u32;
             triangle.iter().for_each(|&corner| brush.mesh.colored_vertex(projection.point(corner), floor));
