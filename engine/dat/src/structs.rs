@@ -22,24 +22,30 @@ macro_rules! structs {
     )*};
 }
 
-/// As `structs!`, for those stored as nothing but their fields in order.
+/// As `structs!`, for those stored as nothing but their fields in order. `field: Type => Form` names a stored form that
+/// is not the type's own.
 macro_rules! sequential_structs {
     ($($(#[$meta:meta])* struct $name:ident {
-        $($(#[$field_meta:meta])* $field:ident $(as $shown:literal)?: $type:ty),* $(,)?
+        $($(#[$field_meta:meta])* $field:ident $(as $shown:literal)?: $type:ty $(=> $form:ty)?),* $(,)?
     })*) => {$(
         structs! { $(#[$meta])* struct $name { $($(#[$field_meta])* $field $(as $shown)?: $type),* } }
 
         impl crate::wire::Wire for $name {
-            const MIN_SIZE: usize = 0 $(+ <$type as crate::wire::Wire>::MIN_SIZE)*;
+            const MIN_SIZE: usize = 0 $(+ <form!($($form)?) as crate::wire::Form<$type>>::MIN_SIZE)*;
 
             #[inline]
             fn read(r: &mut crate::wire::Reader) -> Result<Self, crate::Fault> {
-                Ok(Self { $($field: r.read()?),* })
+                Ok(Self { $($field: <form!($($form)?) as crate::wire::Form<$type>>::read(r)?),* })
             }
 
             fn write(&self, w: &mut crate::wire::Writer) {
-                $(w.put(&self.$field);)*
+                $(<form!($($form)?) as crate::wire::Form<$type>>::write(&self.$field, w);)*
             }
         }
     )*};
+}
+
+macro_rules! form {
+    () => { crate::wire::Usual };
+    ($form:ty) => { $form };
 }

@@ -2,6 +2,7 @@
 
 /// Colours taken from another palette, at the same indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "PascalCase"))]
 pub struct SubPalette {
     /// The id of the other palette.
     pub palette: u32,
@@ -13,6 +14,7 @@ pub struct SubPalette {
 
 /// One texture of one part, replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "PascalCase"))]
 pub struct TextureSwap {
     /// An index into the Setup's parts.
     pub part: u8,
@@ -24,6 +26,7 @@ pub struct TextureSwap {
 
 /// One part, replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "PascalCase"))]
 pub struct PartSwap {
     /// An index into the Setup's parts.
     pub part: u8,

@@ -2,9 +2,14 @@
 
 mod animation;
 mod cell;
+mod character;
+mod clothing;
+mod creation;
 mod effect;
 mod hook;
+mod id_map;
 mod iteration;
+mod magic;
 mod material;
 mod mesh;
 mod region;
@@ -14,6 +19,6 @@ mod space;
 mod tree;
 
 pub use {
-    animation::*, cell::*, effect::*, hook::*, iteration::*, material::*, mesh::*, region::*, setup::*, sound::*,
+    animation::*, cell::*, character::*, clothing::*, creation::*, effect::*, hook::*, id_map::*, iteration::*, magic::*, material::*, mesh::*, region::*, setup::*, sound::*,
     space::*, tree::*,
 };

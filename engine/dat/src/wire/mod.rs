@@ -1,7 +1,9 @@
 //! Reading and writing one record's bytes.
 
+mod forms;
 mod primitives;
 
+pub(crate) use self::forms::*;
 use crate::Fault;
 use crate::error::bail;
 

@@ -27,7 +27,7 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!(u8 u16 u32 i16 i32 f32 f64);
+numbers!(u8 u16 u32 u64 i16 i32 f32 f64);
 
 impl Wire for bool {
     const MIN_SIZE: usize = 4;
@@ -68,7 +68,7 @@ impl Wire for String {
         // Copied first: text that passed for ASCII in the map could be anything a moment later.
         let bytes = r.bytes(length)?.to_vec();
         r.align()?;
-        Ok(WINDOWS_1252.decode_without_bom_handling(bytes.strip_suffix(&[0]).unwrap_or(&bytes)).0.into_owned())
+        Ok(super::forms::text_of(&bytes))
     }
 
     fn write(&self, w: &mut Writer) {

@@ -6,9 +6,11 @@ mod changes;
 mod conformance;
 mod exercise;
 mod folders;
+mod icons;
 mod memory;
 mod mutation;
 mod records;
+mod tables;
 mod writer;
 
 use std::fmt::{Debug, Display};

@@ -30,6 +30,9 @@ fn damaged_records_fail_or_survive_encoding() {
             samples.entry(kind).or_default().push((entry.id, dat.read(entry).unwrap()));
         }
     }
+    for (kind, id, bytes) in crate::tables::samples() {
+        samples.entry(kind).or_default().push((id, bytes.into()));
+    }
     assert_eq!(samples.len(), Kind::ALL.len());
     let mut random = Pcg64Mcg::seed_from_u64(1);
     for (kind, samples) in samples {

@@ -2,8 +2,11 @@
 
 use ultraviolet::Vec3;
 
-use super::{Gesture, Location, QuestionId};
-use crate::wire::{Parsed, Reader, Writer};
+use super::{
+    AllegianceAction, BookAction, CharacterAction, ChatAction, CombatAction, Counters, FellowshipAction, HouseAction,
+    ItemAction, Location, OptionAction, QuestionId, RawMotion, Recall, SocialAction, TradeAction,
+};
+use crate::wire::{Parsed, Reader, Sent, Writer, wraps};
 
 const ARRIVED: u32 = 0x00A1;
 const MOVE: u32 = 0xF61C;
@@ -13,14 +16,15 @@ const USE: u32 = 0x0036;
 const TALK: u32 = 0x0015;
 const TELL: u32 = 0x005D;
 const ANSWER: u32 = 0x0275;
-const RECALL: u32 = 0x0063;
 
-/// Something that the player does.
-#[derive(Clone, Debug, PartialEq)]
+/// Something that the player does. The actions of each subject turn into this with `into`.
+#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Action {
     /// The surroundings have loaded, after entering or a teleport. Until then the player is hidden and cannot move.
     Arrived,
     /// The held keys have changed.
+    #[serde(skip)]
     Move {
         /// What is held now.
         motion: RawMotion,
@@ -32,6 +36,7 @@ pub enum Action {
         long_jump: bool,
     },
     /// A report of where the player is: about once a second while moving.
+    #[serde(skip)]
     Position {
         /// Where the player is.
         location: Location,
@@ -39,6 +44,7 @@ pub enum Action {
         on_ground: bool,
     },
     /// The player takes off.
+    #[serde(skip)]
     Jump {
         /// From 0 to 1.
         power: f32,
@@ -60,79 +66,68 @@ pub enum Action {
     },
     /// Says yes or no.
     Answer(QuestionId, bool),
-    /// Returns to the lifestone.
-    Recall,
+    /// With patron and vassals.
+    Allegiance(AllegianceAction),
+    /// With a book or sign.
+    Book(BookAction),
+    /// With its own statistics and standing.
+    Character(CharacterAction),
+    /// Speaks in another way.
+    Chat(ChatAction),
+    /// Fights or casts.
+    Combat(CombatAction),
+    /// With its fellows.
+    Fellowship(FellowshipAction),
+    /// With its house.
+    House(HouseAction),
+    /// With an item or a vendor.
+    Item(ItemAction),
+    /// With the options that the server keeps.
+    Options(OptionAction),
+    /// Is teleported somewhere.
+    Recall(Recall),
+    /// With friends, and those it does not want to hear.
+    Social(SocialAction),
+    /// With another player's goods.
+    Trade(TradeAction),
 }
 
-/// The keys that a player holds. The default is standing still.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct RawMotion {
-    /// [`RawMotion::RUN`] to run; absent or 1 to walk.
-    pub hold_key: Option<u32>,
-    /// A whole command; absent for peace.
-    pub stance: Option<u32>,
-    /// 0x45000005 forward, also to run, or 0x45000006 back.
-    pub forward: Drive,
-    /// 0x6500000F right or 0x65000010 left.
-    pub sidestep: Drive,
-    /// 0x6500000D right or 0x6500000E left.
-    pub turn: Drive,
-    /// Emotes to play.
-    pub gestures: Vec<Gesture>,
-}
+macro_rules! subjects {
+    ($($variant:ident($type:ty)),*) => {
+        wraps!(Action: $($variant($type)),*);
 
-/// One axis of a [`RawMotion`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Drive {
-    /// All 32 bits; absent to stop.
-    pub command: Option<u32>,
-    /// Absent to follow the motion's.
-    pub hold_key: Option<u32>,
-    /// Absent for 1.
-    pub speed: Option<f32>,
-}
+        impl Action {
+            fn read_subject(kind: u32, r: &mut Reader) -> Parsed<Option<Self>> {
+                $(if let Some(action) = <$type>::read(kind, r)? {
+                    return Ok(Some(action.into()));
+                })*
+                Ok(None)
+            }
 
-/// The newest counters of the player's object, which go with every report of a position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counters {
-    /// Which life of the guid.
-    pub instance: u16,
-    /// Motions that the server has imposed.
-    pub server_control: u16,
-    /// Teleports.
-    pub teleport: u16,
-    /// Corrections.
-    pub force_position: u16,
-}
+            fn write_subject(&self, w: &mut Writer) {
+                match self {
+                    $(Self::$variant(action) => action.write(w),)*
+                    _ => {}
+                }
+            }
 
-impl RawMotion {
-    /// The hold key for running.
-    pub const RUN: u32 = 2;
-
-    fn read(r: &mut Reader) -> Parsed<Self> {
-        let word = r.u32()?;
-        let (hold_key, stance) = (r.when(word & 0x1, Reader::u32)?, r.when(word & 0x2, Reader::u32)?);
-        let mut drive = |bits: u32| {
-            Ok(Drive {
-                command: r.when(bits & 0x1, Reader::u32)?,
-                hold_key: r.when(bits & 0x2, Reader::u32)?,
-                speed: r.when(bits & 0x4, Reader::f32)?,
-            })
-        };
-        let (forward, sidestep, turn) = (drive(word >> 2)?, drive(word >> 5)?, drive(word >> 8)?);
-        Ok(Self { hold_key, stance, forward, sidestep, turn, gestures: r.list(word >> 11, Gesture::read)? })
-    }
-
-    fn write(&self, w: &mut Writer) {
-        let drives = [self.forward, self.sidestep, self.turn];
-        let drives = drives.map(|drive| [drive.command, drive.hold_key, drive.speed.map(f32::to_bits)]);
-        let fields = [self.hold_key, self.stance].into_iter().chain(drives.into_iter().flatten());
-        let flags: u32 = fields.clone().enumerate().map(|(bit, field)| u32::from(field.is_some()) << bit).sum();
-        w.words(&[flags | (self.gestures.len() as u32) << 11]).words(&fields.flatten().collect::<Vec<_>>());
-        for gesture in &self.gestures {
-            w.halves(&[gesture.command, gesture.counter]).floats(&[gesture.speed]);
+            /// Shows `visit` each text in it.
+            pub(crate) fn texts(&mut self, visit: &mut dyn FnMut(&mut String)) {
+                match self {
+                    $(Self::$variant(action) => action.texts(visit),)*
+                    Self::Talk(text) => visit(text),
+                    Self::Tell { to, text } => [to, text].into_iter().for_each(visit),
+                    _ => {}
+                }
+            }
         }
-    }
+    };
+}
+
+subjects! {
+    Allegiance(AllegianceAction), Book(BookAction), Character(CharacterAction), Chat(ChatAction), Combat(CombatAction),
+    Fellowship(FellowshipAction), House(HouseAction), Item(ItemAction), Options(OptionAction), Recall(Recall),
+    Social(SocialAction), Trade(TradeAction)
 }
 
 impl Action {
@@ -155,8 +150,7 @@ impl Action {
             TALK => Self::Talk(r.text()?),
             TELL => Self::Tell { text: r.text()?, to: r.text()? },
             ANSWER => Self::Answer(QuestionId::read(r)?, r.u32()? != 0),
-            RECALL => Self::Recall,
-            _ => return Ok(None),
+            kind => return Self::read_subject(kind, r),
         }))
     }
 
@@ -180,10 +174,10 @@ impl Action {
                 place(w.words(&[JUMP]).floats(&[*power]).floats(velocity.as_slice()), location);
             }
             &Self::Answer(QuestionId { kind, context }, is_yes) => _ = w.words(&[ANSWER, kind, context, is_yes.into()]),
-            Self::Recall => _ = w.words(&[RECALL]),
             Self::Use(guid) => _ = w.words(&[USE, *guid]),
             Self::Talk(text) => _ = w.words(&[TALK]).text(text),
             Self::Tell { to, text } => _ = w.words(&[TELL]).text(text).text(to),
+            _ => self.write_subject(w),
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use storm_dat::Dats;
 
-use super::{Action, Counters};
+use super::channel::ROOM_MESSAGE;
+use super::{Action, Counters, NewCharacter, RoomLine};
 use crate::wire::{Malformed, Parsed, Reader, Writer};
 
 const DATA_VERSIONS: u32 = 0xF7E6;
@@ -11,7 +12,9 @@ const CREATE: u32 = 0xF656;
 const ASK_TO_ENTER: u32 = 0xF7C8;
 const ENTER: u32 = 0xF657;
 const LOG_OFF: u32 = 0xF653;
-const ACTION: u32 = 0xF7B1;
+const DELETE: u32 = 0xF655;
+const RESTORE: u32 = 0xF7D9;
+pub(crate) const ACTION: u32 = 0xF7B1;
 const ENGLISH: u32 = 1;
 
 /// Something that a client says. A [`Session`](crate::Session) sends these itself; a recording holds them.
@@ -23,6 +26,17 @@ pub enum ClientMessage {
     DataDone,
     /// Asks for a new character.
     Create(Box<NewCharacter>),
+    /// Marks a character for deletion.
+    Delete {
+        /// As the server spells it.
+        account: String,
+        /// Its place in the server's list.
+        slot: u32,
+    },
+    /// Takes that back for the character with this guid.
+    Restore(u32),
+    /// Speaks in a chat room.
+    Room(RoomLine),
     /// Asks whether a character may enter.
     AskToEnter,
     /// Enters the world.
@@ -55,28 +69,6 @@ pub struct DataVersion {
     patches: Vec<i32>,
 }
 
-/// The choices that make a character. A session takes them from its [`Rules`](crate::Rules).
-#[derive(Clone, Debug, PartialEq)]
-pub struct NewCharacter {
-    pub(crate) account: String,
-    pub(crate) heritage: u32,
-    pub(crate) gender: u32,
-    /// Eyes, nose, mouth, hair colour, eye colour, hair style.
-    pub(crate) face: [u32; 6],
-    /// The style and colour of hat, shirt, trousers and shoes.
-    pub(crate) clothes: [[u32; 2]; 4],
-    /// Of skin, hair and the four garments.
-    pub(crate) shades: [f64; 6],
-    pub(crate) template: u32,
-    /// Strength, endurance, coordination, quickness, focus, self.
-    pub(crate) attributes: [u32; 6],
-    pub(crate) slot: u32,
-    pub(crate) class: u32,
-    pub(crate) training: Vec<u32>,
-    pub(crate) name: String,
-    pub(crate) start_area: u32,
-}
-
 impl DataVersion {
     /// The versions of the portal, language and cell files. One that cannot be read is left out, and so not compared.
     #[doc(hidden)]
@@ -103,38 +95,6 @@ impl DataVersion {
     }
 }
 
-impl NewCharacter {
-    fn read(r: &mut Reader) -> Parsed<Self> {
-        let (account, [_version, heritage, gender]) = (r.text()?, r.array(Reader::u32)?);
-        Ok(Self {
-            account,
-            heritage,
-            gender,
-            face: r.array(Reader::u32)?,
-            clothes: r.array(|r| r.array(Reader::u32))?,
-            shades: r.array(Reader::f64)?,
-            template: r.u32()?,
-            attributes: r.array(Reader::u32)?,
-            slot: r.u32()?,
-            class: r.u32()?,
-            training: r.counted(Reader::u32)?,
-            name: r.text()?,
-            start_area: r.u32()?,
-        })
-    }
-
-    fn write(&self, w: &mut Writer) {
-        w.text(&self.account).words(&[1, self.heritage, self.gender]);
-        w.words(&self.face).words(self.clothes.as_flattened()).bytes(self.shades.map(f64::to_le_bytes).as_flattened());
-        w.words(&[self.template]).words(&self.attributes);
-        w.words(&[self.slot, self.class, self.training.len() as u32]).words(&self.training).text(&self.name);
-        // The original ends with a sum of the main choices, which ACE does not read.
-        let styles = self.clothes.map(|[style, _]| style);
-        let summed = [&[self.heritage, self.gender, self.template][..], &self.face, &styles, &self.attributes];
-        w.words(&[self.start_area, 0, 0, summed.concat().into_iter().fold(0, u32::wrapping_add)]);
-    }
-}
-
 impl ClientMessage {
     /// Reads a whole message, from its opcode; `None` if it is of a kind that this crate does not send.
     ///
@@ -146,6 +106,9 @@ impl ClientMessage {
             DATA_VERSIONS => r.skip(4).and_then(|()| r.counted(DataVersion::read)).map(Self::DataVersions)?,
             DATA_DONE => Self::DataDone,
             CREATE => Self::Create(Box::new(NewCharacter::read(r)?)),
+            DELETE => Self::Delete { account: r.text()?, slot: r.u32()? },
+            RESTORE => Self::Restore(r.u32()?),
+            ROOM_MESSAGE => return Ok(RoomLine::read(r)?.map(Self::Room)),
             ASK_TO_ENTER => Self::AskToEnter,
             ENTER => Self::Enter { guid: r.u32()?, account: r.text()? },
             LOG_OFF => Self::LogOff(r.u32().unwrap_or(0)),
@@ -173,6 +136,9 @@ impl ClientMessage {
             }
             Self::DataDone => _ = w.words(&[DATA_DONE]),
             Self::Create(character) => character.write(w.words(&[CREATE])),
+            Self::Delete { account, slot } => _ = w.words(&[DELETE]).text(account).words(&[*slot]),
+            Self::Restore(guid) => _ = w.words(&[RESTORE, *guid]),
+            Self::Room(line) => line.write(w.words(&[ROOM_MESSAGE])),
             Self::AskToEnter => _ = w.words(&[ASK_TO_ENTER]),
             Self::Enter { guid, account } => _ = w.words(&[ENTER, *guid]).text(account),
             Self::LogOff(guid) => _ = w.words(&[LOG_OFF, *guid]),
@@ -192,6 +158,6 @@ impl ClientMessage {
 
     /// Whether servers never send this opcode.
     pub(crate) fn is_exclusive(opcode: u32) -> bool {
-        [DATA_VERSIONS, CREATE, ASK_TO_ENTER, ENTER, ACTION].contains(&opcode)
+        [DATA_VERSIONS, CREATE, RESTORE, ASK_TO_ENTER, ENTER, ACTION].contains(&opcode)
     }
 }

@@ -1,37 +1,52 @@
-//! Whole messages, typed. Every `f32` in them is finite.
+//! Whole messages, typed. Every `f32` and `f64` in them is finite. A subject's file has both what a client sends of it
+//! and what a server does; things and people are named by their guids.
 
 mod action;
+mod allegiance;
 mod appearance;
+mod appraisal;
+mod bits;
+mod book;
+mod channel;
+mod character;
 mod chat;
 mod client;
+mod combat;
+mod description;
+mod error_code;
+mod fellowship;
+mod house;
+mod items;
 mod lobby;
 mod location;
+mod magic;
 mod motion;
+mod new_character;
+mod news;
+mod notices;
 mod object;
+mod options;
 mod physics;
+mod properties;
 mod question;
-mod stats;
+mod social;
+mod steering;
+mod trade;
+mod update;
+mod vendor;
 mod weenie;
+mod window_settings;
 mod world;
 
-pub use action::{Action, Counters, Drive, RawMotion};
-pub use appearance::{Appearance, SubPalette};
-pub use chat::{Chat, ChatKind};
-pub use client::{ClientMessage, DataVersion, NewCharacter};
-pub(crate) use lobby::is_refusal;
-pub use lobby::{Character, CharacterList, LobbyMessage};
-pub use location::Location;
-pub use motion::{Command, Gesture, GoTo, Motion, Movement};
-pub use object::Object;
-pub use physics::{Hold, ObjectCounters, Physics};
-pub use question::{Question, QuestionId};
-pub use stats::{Enchantment, Stat, Stats};
-pub use weenie::{HouseAccess, Weenie};
-pub use world::{Change, PositionUpdate, WorldMessage};
+pub mod key;
+
+pub use {
+    action::*, allegiance::*, appearance::*, appraisal::*, bits::*, book::*, channel::*, character::*, chat::*, client::*, combat::*, description::*, error_code::*, fellowship::*, house::*, items::*, lobby::*, location::*, magic::*, motion::*, new_character::*, news::*, object::*, options::*, physics::*, properties::*, question::*, social::*, steering::*, trade::*, update::*, vendor::*, weenie::*, world::*,
+};
 
 use crate::wire::{Malformed, Reader};
 
-const GAME_EVENT: u32 = 0xF7B0;
+pub(crate) const GAME_EVENT: u32 = 0xF7B0;
 
 /// Something that a server said.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +55,7 @@ pub enum ServerMessage {
     Lobby(LobbyMessage),
     /// About the world.
     World(WorldMessage),
-    /// Of a kind that this crate does not read, such as combat or inventory.
+    /// Of a kind that this crate does not read, such as chess or rent.
     Other,
 }
 

@@ -2,14 +2,17 @@
 
 use storm_geometry::behaviour;
 
+use super::{Stowage, item_type};
 use crate::wire::{Parsed, Reader};
 
 const ICON: u32 = 0x0600_0000;
 /// A behaviour bit that only says that a second word of flags follows.
 const HAS_MORE_FLAGS: u32 = 0x400_0000;
+/// One that a focus has.
+const TAKES_A_PACKS_PLACE: u32 = 0x80_0000;
 
 /// What an object is to a player. A server leaves out what does not apply.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Weenie {
     /// As shown over its head.
     pub name: String,
@@ -17,7 +20,7 @@ pub struct Weenie {
     pub class: u32,
     /// A RenderSurface's id.
     pub icon: u32,
-    /// Bits; 0x10 is a creature.
+    /// Bits of [`item_type`].
     pub item_type: u32,
     /// Bits of [`behaviour`].
     pub behaviour: u32,
@@ -53,7 +56,7 @@ pub struct Weenie {
     pub container: Option<u32>,
     /// The guid of who wears or wields it.
     pub wielder: Option<u32>,
-    /// Where it can be worn.
+    /// Where it can be worn, as bits of [`slot`](super::slot).
     pub valid_slots: Option<u32>,
     /// Where it is worn.
     pub slot: Option<u32>,
@@ -96,7 +99,7 @@ pub struct Weenie {
 }
 
 /// Who may enter a house, besides its owner.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct HouseAccess {
     /// Everyone.
     pub is_open: bool,
@@ -125,6 +128,25 @@ impl Weenie {
     /// Players are creatures too.
     pub fn is_creature(&self) -> bool {
         self.item_type & Self::CREATURE != 0
+    }
+
+    /// How many it is; 1 for what does not stack.
+    pub fn count(&self) -> u32 {
+        self.stack_size.map_or(1, |size| size.max(1).into())
+    }
+
+    /// Which kind of place it takes in a container.
+    pub fn stowage(&self) -> Stowage {
+        match self.item_type & item_type::CONTAINER {
+            0 if self.is(TAKES_A_PACKS_PLACE) => Stowage::Focus,
+            0 => Stowage::Item,
+            _ => Stowage::Pack,
+        }
+    }
+
+    /// Whether using it takes something to use it on.
+    pub fn needs_target(&self) -> bool {
+        self.usability.is_some_and(|bits| bits > 0xFFFF)
     }
 
     /// Takes a player-killer status, as integer property 134 has it.

@@ -3,7 +3,10 @@
 use ultraviolet::Vec3;
 
 use super::location::read_position;
-use super::{Appearance, Chat, Hold, HouseAccess, Location, Motion, Object, Question, QuestionId, Stats};
+use super::update::{Numbered, read_update};
+use super::{
+    Appearance, Chat, CombatNews, ErrorCode, Hold, HouseAccess, Location, Motion, News, Object, Question, QuestionId, Update,
+};
 use crate::wire::{Parsed, Reader};
 
 /// A message about the world.
@@ -28,10 +31,17 @@ pub enum WorldMessage {
     Teleport(u16),
     /// Text for the chat window.
     Chat(Chat),
-    /// The end of a use: with an error, or `None` after success.
-    UseDone(Option<Chat>),
-    /// The player's attributes, skills, vitals, load or spells.
-    Stats(Stats),
+    /// The end of a use, a spell or a deal with a vendor.
+    UseDone(ErrorCode),
+    /// One of the player's own statistics has a new value.
+    Update {
+        /// Orders the updates of this statistic, where they need an order.
+        counter: Option<u8>,
+        /// Which, and the value.
+        update: Update,
+    },
+    /// Anything else that the player learns.
+    News(News),
     /// The player is asked something.
     Question(Question),
     /// The time to answer has run out.
@@ -90,20 +100,8 @@ pub enum Change {
     },
     /// It plays the PhysicsScript with this id.
     Script(u32),
-    /// One of its integer properties has a new value.
-    Integer {
-        /// Which.
-        key: u32,
-        /// The value.
-        value: i32,
-    },
-    /// One of its properties names another object, or none if that is 0.
-    Guid {
-        /// Which.
-        key: u32,
-        /// The other object.
-        value: u32,
-    },
+    /// One of its statistics has a new value. The counter of this has eight bits.
+    Update(Update),
     /// Others may enter this house now.
     Access(HouseAccess),
 }
@@ -125,6 +123,24 @@ pub struct PositionUpdate {
     pub force_position: u16,
 }
 
+impl<T: Into<News>> From<T> for WorldMessage {
+    fn from(news: T) -> Self {
+        Self::News(news.into())
+    }
+}
+
+impl From<Update> for WorldMessage {
+    fn from(update: Update) -> Self {
+        Self::Update { counter: None, update }
+    }
+}
+
+impl From<Chat> for WorldMessage {
+    fn from(chat: Chat) -> Self {
+        Self::Chat(chat)
+    }
+}
+
 impl WorldMessage {
     pub(super) fn read(opcode: u32, r: &mut Reader) -> Parsed<Option<Self>> {
         Ok(Some(match opcode {
@@ -139,32 +155,32 @@ impl WorldMessage {
             0xF74B => counted(r.u32()?, Change::State(r.u32()?), r)?,
             0xF74E => counted(r.u32()?, Change::Vector { velocity: r.vec3()?, angular_velocity: r.vec3()? }, r)?,
             0xF625 => counted(r.u32()?, Change::Appearance(Appearance::read(r)?), r)?,
-            0x02CE => {
-                r.skip(1).and_then(|()| Ok(uncounted(r.u32()?, Change::Integer { key: r.u32()?, value: r.i32()? })))?
-            }
-            0x02DA => {
-                r.skip(1).and_then(|()| Ok(uncounted(r.u32()?, Change::Guid { key: r.u32()?, value: r.u32()? })))?
-            }
             0x0024 => uncounted(r.u32()?, Change::Delete),
             0xF750 => uncounted(r.u32()?, Change::Sound { key: r.u32()?, volume: r.f32()? }),
             0xF754 => uncounted(r.u32()?, Change::Script(r.u32()?)),
             0xF755 => uncounted(r.u32()?, Change::Effect { key: r.u32()?, intensity: r.f32()? }),
-            _ => return Ok(Stats::read(opcode, r)?.map(Self::Stats).or(Chat::read(opcode, r)?.map(Self::Chat))),
+            0x019E => CombatNews::Death { text: r.get()?, victim: r.get()?, killer: r.get()? }.into(),
+            _ => match read_update(opcode, r)? {
+                Some(Numbered { counter, guid: None, update }) => Self::Update { counter: Some(counter), update },
+                Some(Numbered { counter, guid: Some(guid), update }) => {
+                    Self::Change { guid, instance: None, counter: Some(counter.into()), change: Change::Update(update) }
+                }
+                None => return Ok(Chat::read(opcode, r)?.map(Self::Chat)),
+            },
         }))
     }
 
     pub(super) fn read_event(r: &mut Reader) -> Parsed<Option<Self>> {
-        let [_player, _sequence, event] = r.array(Reader::u32)?;
+        let [player, _sequence, event] = r.array(Reader::u32)?;
         Ok(Some(match event {
-            0x01C7 => Self::UseDone(Chat::error(r.u32()?, "")),
+            0x01C7 => Self::UseDone(r.get()?),
             0x0248 => r.skip(1).and_then(|()| Ok(uncounted(r.u32()?, Change::Access(HouseAccess::read(r)?))))?,
             0x0274 => Self::Question(Question { id: QuestionId::read(r)?, text: r.text()? }),
             0x0276 => Self::Withdrawn(QuestionId::read(r)?),
-            _ => {
-                return Ok(Stats::read_event(event, r)?
-                    .map(Self::Stats)
-                    .or(Chat::read_event(event, r)?.map(Self::Chat)));
-            }
+            _ => match News::read(event, player, r)? {
+                Some(news) => Self::News(news),
+                None => return Ok(Chat::read_event(event, r)?.map(Self::Chat)),
+            },
         }))
     }
 }

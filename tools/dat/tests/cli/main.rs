@@ -19,7 +19,7 @@ fn write_dats(folder: &Path, change: impl FnOnce(&mut DatWriter)) {
     fs::create_dir_all(folder).unwrap();
     let mut portal = DatWriter::new(DatKind::Portal);
     portal.insert(&Palette { id: PALETTE, colors: vec![7] });
-    portal.insert_bytes(0x0E00_000E, b"spells\n".to_vec());
+    portal.insert_bytes(0x0E00_001E, b"spells\n".to_vec());
     change(&mut portal);
     portal.write(folder.join("client_portal.dat")).unwrap();
     let mut cell = DatWriter::new(DatKind::Cell);
@@ -92,7 +92,7 @@ fn info_and_list_describe_the_files() {
 #[test]
 fn ids_are_taken_as_people_type_them() {
     let folder = dats(|_| {});
-    for id in ["0x0E00000E", "0X0e00000e", "0E00000E", "e00000e"] {
+    for id in ["0x0E00001E", "0X0e00001e", "0E00001E", "e00001e"] {
         assert_eq!(run(&folder, &format!("cat {id}")).stdout, b"spells\n");
     }
     for id in ["0x", "holtburg", "1A9B40171"] {
@@ -115,7 +115,7 @@ fn an_id_in_two_files_is_pointed_out() {
 fn errors_name_their_cause() {
     let folder = dats(|_| {});
     assert_fails(run(&folder, "show 1 --json"), 1, "no record 0x00000001");
-    assert_fails(run(&folder, "show 0E00000E"), 1, "unknown kind");
+    assert_fails(run(&folder, "show 0E00001E"), 1, "unknown kind");
     assert_fails(run(&folder, "list --db highres"), 1, "no client_highres.dat");
     assert_fails(run(&folder, "list --kind dragon"), 2, "GfxObj");
     assert_fails(run(folder.path().join("nowhere"), "info"), 1, "nowhere");
@@ -149,7 +149,7 @@ fn the_deepest_tree_can_be_shown() {
 #[test]
 fn a_closed_pipe_is_no_error_and_hides_none() {
     let folder = dats(|portal| portal.insert_bytes(0x0100_0000, vec![1]));
-    let sound = ["list", "info --json", "show 0400FFFF", "cat 0E00000E", "completions zsh"].map(|it| (it, 0));
+    let sound = ["list", "info --json", "show 0400FFFF", "cat 0E00001E", "completions zsh"].map(|it| (it, 0));
     for (arguments, code) in sound.into_iter().chain([("verify", 1)]) {
         let (_, pipe) = io::pipe().unwrap();
         let mut command = program(arguments);

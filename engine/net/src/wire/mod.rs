@@ -1,7 +1,13 @@
 //! The basic types of the wire.
 
+mod fields;
+
+use std::borrow::Cow;
+
 use encoding_rs::WINDOWS_1252;
 use ultraviolet::Vec3;
+
+pub(crate) use self::fields::*;
 
 /// Why some bytes are not a packet, message or table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,8 +69,18 @@ impl<'a> Reader<'a> {
         self.bytes().map(u64::from_le_bytes)
     }
 
+    pub(crate) fn flag(&mut self) -> Parsed<bool> {
+        Ok(self.u32()? != 0)
+    }
+
+    pub(crate) fn get<T: Field>(&mut self) -> Parsed<T> {
+        T::read(self)
+    }
+
+    /// Always finite, as an `f32` is.
     pub(crate) fn f64(&mut self) -> Parsed<f64> {
-        self.bytes().map(f64::from_le_bytes)
+        let value = f64::from_le_bytes(self.bytes()?);
+        Ok(if value.is_nan() { 0.0 } else { value.clamp(f64::MIN, f64::MAX) })
     }
 
     /// Always finite: NaN reads as 0, and an infinity as the largest number.
@@ -87,22 +103,28 @@ impl<'a> Reader<'a> {
         self.packed().map(|low| if low == 0 { 0 } else { low | prefix })
     }
 
-    /// A count in one, two or four bytes.
-    pub(crate) fn compressed(&mut self) -> Parsed<u32> {
+    /// A count of UTF-16 units in one or two bytes, and the units.
+    pub(crate) fn wide_text(&mut self) -> Parsed<String> {
         let first = u32::from(self.u8()?);
-        Ok(match first >> 6 {
-            0 | 1 => first,
-            2 => (first & 0x3F) << 8 | u32::from(self.u8()?),
-            _ => (first & 0x3F) << 24 | u32::from(self.u8()?) << 16 | u32::from(self.u16()?),
-        })
+        let count = if first < 0x80 { first } else { (first & 0x7F) << 8 | u32::from(self.u8()?) };
+        self.list(count, Self::u16).map(|units| String::from_utf16_lossy(&units))
+    }
+
+    /// The bytes from `start`, an earlier value of [`left`](Self::left), to here.
+    pub(crate) fn since(&self, start: usize) -> &'a [u8] {
+        &self.bytes[self.bytes.len() - start..self.at]
     }
 
     pub(crate) fn text(&mut self) -> Parsed<String> {
+        self.borrowed_text().map(Cow::into_owned)
+    }
+
+    fn borrowed_text(&mut self) -> Parsed<Cow<'a, str>> {
         let length = match self.u16()? {
             u16::MAX => self.u32()? as usize,
             short => short.into(),
         };
-        let text = WINDOWS_1252.decode_without_bom_handling(self.take(length)?).0.into_owned();
+        let text = WINDOWS_1252.decode_without_bom_handling(self.take(length)?).0;
         self.skip(((length + 2).wrapping_neg() % 4).min(self.left()))?;
         Ok(text)
     }
@@ -158,6 +180,11 @@ impl Writer {
         self
     }
 
+    pub(crate) fn put(&mut self, value: &impl Sent) -> &mut Self {
+        value.write(self);
+        self
+    }
+
     pub(crate) fn halves(&mut self, values: &[u16]) -> &mut Self {
         self.0.extend(values.iter().flat_map(|value| value.to_le_bytes()));
         self
@@ -179,6 +206,13 @@ impl Writer {
         self.halves(&[bytes.len() as u16]).bytes(&bytes);
         self.0.resize(self.0.len().next_multiple_of(4), 0);
         self
+    }
+
+    /// Of at most 32,767 units.
+    pub(crate) fn wide_text(&mut self, text: &str) -> &mut Self {
+        let units = Vec::from_iter(text.encode_utf16().take(0x7FFF));
+        let [high, low] = (units.len() as u16).to_be_bytes();
+        if units.len() < 0x80 { self.bytes(&[low]) } else { self.bytes(&[high | 0x80, low]) }.halves(&units)
     }
 
     pub(crate) fn finish(&mut self) -> Vec<u8> {
