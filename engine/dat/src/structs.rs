@@ -46,6 +46,10 @@ macro_rules! sequential_structs {
 }
 
 macro_rules! form {
-    () => { crate::wire::Usual };
-    ($form:ty) => { $form };
+    () => {
+        crate::wire::Usual
+    };
+    ($form:ty) => {
+        $form
+    };
 }

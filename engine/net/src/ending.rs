@@ -70,13 +70,14 @@ fn continuation(reason: &str) -> String {
 
 /// Whether an error code leaves the client free to choose a character again.
 pub(crate) fn is_about_entering(code: u32) -> bool {
-    matches!(code, 0x0B..=0x15 | 0x17)
+    matches!(code, 0x06 | 0x0B..=0x15 | 0x17)
 }
 
 pub(crate) fn account_error(code: u32) -> String {
     match code {
         0x04 | 0x08 => "the server is shutting down, or could not finish the login; try again",
         0x03 | 0x09 => "the server does not accept this account name",
+        0x06 => "the server does not delete that character",
         0x0A => "there is no such account, and this server does not create new ones",
         0x0D | 0x10 => "that character is still in the world; try again in a minute",
         0x0F => "that character does not belong to this account",

@@ -2,7 +2,10 @@
 
 use crate::limits::CHAT_LENGTH;
 use crate::login::{character_name, plain};
-use crate::{Action, Change, CharacterList, Chat, Ending, InputError, Location, Object, Question, QuestionId, Stats};
+use crate::{
+    Action, Change, CharacterList, Chat, Ending, InputError, Location, NewCharacter, News, Object, Question,
+    QuestionId, Update,
+};
 
 /// How far a session has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +36,7 @@ pub enum Event {
     WorldName(String),
     /// The account's characters, again whenever they change.
     Characters(CharacterList),
-    /// Why a character could not be created or could not enter. The session is back at [`Phase::Choosing`].
+    /// Why a character could not be created, deleted or restored, or could not enter. The session is back at [`Phase::Choosing`].
     Refused(String),
     /// The server's clock in seconds, which sets the time of day; about every 20 s.
     Time(f64),
@@ -59,8 +62,14 @@ pub enum Event {
     },
     /// In a recording: where the player's own client says that it is.
     Reported(Location),
-    /// The player's statistics, first all and then as they change.
-    Stats(Stats),
+    /// In a recording: what else the player's own client does.
+    Acted(Action),
+    /// One of the player's statistics has a new value. It may come before the description that it changes.
+    Update(Update),
+    /// Anything else that the player learns.
+    News(News),
+    /// So many things of this kind meant nothing to this client, and were passed over.
+    Skipped(Unknown, usize),
     /// The player is asked something. Answer with [`Action::Answer`].
     Question(Question),
     /// A question has been answered, or its time has run out.
@@ -71,6 +80,17 @@ pub enum Event {
     UseDone,
 }
 
+/// What a server may send that this client does not know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    /// A game event.
+    Event,
+    /// A property's key.
+    Property,
+    /// A key of the original's window settings. The rest of the player's description is lost with it.
+    WindowSetting,
+}
+
 /// Something that the game asks of a session. One made in the wrong phase is ignored.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
@@ -78,6 +98,12 @@ pub enum Request {
     Enter(u32),
     /// Creates a character with this name and default choices.
     Create(String),
+    /// Creates a character with these choices.
+    CreateAs(Box<NewCharacter>),
+    /// Marks the character with this guid for deletion.
+    Delete(u32),
+    /// Takes that back.
+    Restore(u32),
     /// Acts in the world. A position from before the server last placed the player is not sent.
     Act(Action),
     /// Asks for an [`Event::Quiet`] as soon as the server is heard again, or has been silent for long.
@@ -100,12 +126,19 @@ impl Request {
     /// # Errors
     /// If that is empty, too long or not ASCII.
     pub fn checked(self) -> Result<Self, InputError> {
-        let line = |text: &str| plain("the message", text, CHAT_LENGTH);
         Ok(match self {
             Self::Create(name) => Self::Create(character_name(&name)?),
-            Self::Act(Action::Talk(text)) => Action::Talk(line(&text)?).into(),
-            Self::Act(Action::Tell { to, text }) => {
-                Action::Tell { to: plain("the listener's name", &to, CHAT_LENGTH)?, text: line(&text)? }.into()
+            Self::CreateAs(new) => Self::CreateAs(Box::new(NewCharacter { name: character_name(&new.name)?, ..*new })),
+            Self::Act(mut action) => {
+                if let Action::Tell { to, .. } = &action {
+                    plain("the listener's name", to, CHAT_LENGTH)?;
+                }
+                let mut outcome = Ok(());
+                action.texts(&mut |text| match plain("the message", text, CHAT_LENGTH) {
+                    Ok(clean) => *text = clean,
+                    Err(why) => outcome = Err(why),
+                });
+                outcome.map(|()| Self::Act(action))?
             }
             other => other,
         })

@@ -3,9 +3,11 @@
 use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use crate::limits::{HELD_MESSAGES, HOLD_TIME, OBJECTS};
-use crate::message::ObjectCounters;
-use crate::{Change, Counters, Event, Location, Object, PositionUpdate, WorldMessage};
+use crate::limits::{HELD_MESSAGES, HOLD_TIME, OBJECTS, SERIES};
+use crate::message::{ObjectCounters, Series};
+use crate::{
+    Change, Chat, ChatKind, Counters, Event, Location, News, Object, PositionUpdate, Unknown, Update, WorldMessage,
+};
 
 /// Turns messages about the world into [`Event`]s that can be applied without further checks.
 ///
@@ -20,6 +22,8 @@ pub struct Ledger {
     /// Counts messages, to tell which objects were heard of longest ago.
     clock: u64,
     held: VecDeque<Held>,
+    /// Of the updates that do not name their object.
+    own_updates: UpdateCounters,
 
     events: VecDeque<Event>,
 }
@@ -28,6 +32,23 @@ struct Known {
     counters: ObjectCounters,
     created_at: Option<Location>,
     heard: u64,
+    updates: UpdateCounters,
+}
+
+#[derive(Default)]
+struct UpdateCounters(HashMap<Series, u8>);
+
+impl UpdateCounters {
+    /// Whether it is no older than the last of its series. Servers skip numbers, and some repeat them.
+    fn admit(&mut self, update: &Update, counter: Option<u8>) -> bool {
+        let Some(new) = counter.filter(|_| self.0.len() < SERIES) else { return true };
+        let last = self.0.entry(update.series()).or_insert(new);
+        let is_fresh = new.wrapping_sub(*last) as i8 >= 0;
+        if is_fresh {
+            *last = new;
+        }
+        is_fresh
+    }
 }
 
 struct Held {
@@ -66,6 +87,13 @@ impl Ledger {
         self.clock += 1;
         while self.held.pop_front_if(|held| now > held.since.saturating_add(HOLD_TIME)).is_some() {}
         match message {
+            WorldMessage::Update { ref update, .. }
+            | WorldMessage::Change { change: Change::Update(ref update), .. }
+                if !update.is_known() =>
+            {
+                self.skip(Unknown::Property, 1)
+            }
+            WorldMessage::Unknown => self.skip(Unknown::Event, 1),
             WorldMessage::Player(guid) => {
                 self.player = Some(guid);
                 self.events.push_back(Event::Player(guid));
@@ -81,11 +109,16 @@ impl Ledger {
                     self.events.push_back(Event::Teleporting);
                 }
             }
+            WorldMessage::Chat(Chat { kind: ChatKind::Code(code), .. }) if !code.is_worth_telling() => {}
             WorldMessage::Chat(chat) => self.events.push_back(Event::Chat(chat)),
             WorldMessage::UseDone(error) => {
-                self.events.extend(error.map(Event::Chat).into_iter().chain([Event::UseDone]))
+                let words = error.is_worth_telling().then(|| Event::Chat(Chat::unspoken(ChatKind::Code(error), "")));
+                self.events.extend(words.into_iter().chain([Event::UseDone]))
             }
-            WorldMessage::Stats(stats) => self.events.push_back(Event::Stats(stats)),
+            WorldMessage::Update { counter, update } => {
+                self.events.extend(self.own_updates.admit(&update, counter).then_some(Event::Update(update)));
+            }
+            WorldMessage::News(news) => self.pass_on(news),
             WorldMessage::Question(question) => self.events.push_back(Event::Question(question)),
             WorldMessage::Withdrawn(id) => self.events.push_back(Event::Settled(id)),
         }
@@ -104,6 +137,22 @@ impl Ledger {
         Some(Counters { instance, server_control, teleport, force_position })
     }
 
+    fn skip(&mut self, what: Unknown, count: usize) {
+        self.events.extend((count > 0).then_some(Event::Skipped(what, count)));
+    }
+
+    fn pass_on(&mut self, mut news: News) {
+        match &mut news {
+            News::Appraisal(appraisal) => self.skip(Unknown::Property, appraisal.properties.retain_known()),
+            News::Description(description) => {
+                self.skip(Unknown::Property, description.properties.retain_known());
+                self.skip(Unknown::WindowSetting, description.belongings.is_none().into());
+            }
+            _ => {}
+        }
+        self.events.push_back(Event::News(news));
+    }
+
     fn create(&mut self, now: Duration, mut object: Box<Object>) {
         let (guid, counters, location) = (object.guid, object.physics.counters, object.physics.location);
         let old = self.objects.get(&guid).map(|known| known.counters);
@@ -114,7 +163,10 @@ impl Ledger {
         object.rebuild |= old.is_some() && same_life.is_none();
         self.make_room();
         // The counters are taken even if they are lower: ACE restarts them when it loads a landblock again.
-        self.objects.insert(guid, Known { counters, created_at: location, heard: self.clock });
+        self.objects.insert(
+            guid,
+            Known { counters, created_at: location, heard: self.clock, updates: UpdateCounters::default() },
+        );
         self.events.push_back(Event::Create(object));
 
         let teleported = same_life.is_none_or(|old| is_after(counters.teleport, old.teleport));
@@ -191,7 +243,8 @@ impl Ledger {
             Change::Appearance(_) => is_fresh(&mut counters.visual),
             Change::Delete => !steered && self.objects.remove(&guid).is_some(),
             Change::Sound { .. } | Change::Effect { .. } | Change::Script(_) => true,
-            Change::Integer { .. } | Change::Guid { .. } | Change::Access(_) => true,
+            Change::Update(ref update) => known.updates.admit(update, counter.map(|counter| counter as u8)),
+            Change::Access(_) => true,
         };
         if wanted {
             self.events.push_back(Event::Change(guid, change));

@@ -37,12 +37,12 @@ mod wire;
 
 pub use connection::Connection;
 pub use ending::Ending;
-pub use event::{Event, Phase, Request};
+pub use event::{Event, Phase, Request, Unknown};
 pub use ledger::Ledger;
 pub use login::{Choice, InputError, Login, Password};
 pub use message::*;
 pub use recording::{Checks, Recorded, Recording, RecordingError, Traffic};
-pub use rules::{Formula, Rules};
+pub use rules::Rules;
 pub use session::Session;
 pub use summary::{CreatedObject, MovedObject, Summary};
 pub use transport::Port;

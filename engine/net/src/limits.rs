@@ -30,6 +30,8 @@ pub(crate) const UNREAD_EVENTS: usize = 1 << 19;
 
 /// Objects whose counters are kept; the half that was heard of longest ago is forgotten to make room.
 pub(crate) const OBJECTS: usize = 1 << 16;
+/// Statistics of one object whose updates are kept in order; past that, all are taken as they come.
+pub(crate) const SERIES: usize = 1024;
 /// Messages held for objects not yet created; the oldest is dropped to make room.
 pub(crate) const HELD_MESSAGES: usize = 1024;
 /// A message held for longer is dropped: ACE reuses guids, and restarts their counters.

@@ -1,115 +1,63 @@
 //! The game's rules, from the tables in the portal file.
 
-use storm_dat::Dats;
+use storm_dat::{CreationTable, Dats, ExperienceTable, Heritage, Skill, SkillTable, VitalTable};
 
-use crate::NewCharacter;
-use crate::creation;
-use crate::wire::{Parsed, Reader};
+use crate::Training;
 
-const CREATION_TABLE: u32 = 0x0E00_0002;
-const VITAL_TABLE: u32 = 0x0E00_0003;
-const SKILL_TABLE: u32 = 0x0E00_0004;
-
-const STRENGTH: u32 = 1;
-const ENDURANCE: u32 = 2;
-const QUICKNESS: u32 = 3;
-const COORDINATION: u32 = 4;
-pub(crate) const JUMP: u32 = 22;
-pub(crate) const RUN: u32 = 24;
-
-/// How skills follow from attributes, and what a new character may choose. The default is the final retail game's.
+/// How skills follow from attributes, what they cost, and what a new character may choose. The default has the final
+/// retail game's skills and vitals.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rules {
-    /// The attributes' share of the run skill.
-    pub run: Formula,
-    /// Of the jump skill.
-    pub jump: Formula,
-    /// Of the most stamina.
-    pub stamina: Formula,
-    newcomer: NewCharacter,
-}
-
-/// The attributes' share of a skill or vital.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Formula {
-    constant: u32,
-    weights: [u32; 2],
-    divisor: u32,
-    attributes: [u32; 2],
-}
-
-/// A row of the skill table.
-pub(crate) struct Skill {
-    pub(crate) training_cost: i32,
-    formula: Formula,
+    /// In the order of their names.
+    pub skills: Vec<(u32, Skill)>,
+    /// The attributes' share of them.
+    pub vitals: VitalTable,
+    /// Without it, nothing can be raised.
+    pub experience: Option<ExperienceTable>,
+    /// Without heritages, a new character has only a name to choose.
+    pub creation: CreationTable,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        let of = |attributes, weights, divisor| Formula { constant: 0, weights, divisor, attributes };
-        Self {
-            run: of([QUICKNESS, 0], [1, 0], 1),
-            jump: of([STRENGTH, COORDINATION], [1, 1], 2),
-            stamina: of([ENDURANCE, 0], [1, 0], 1),
-            newcomer: creation::retail(),
-        }
+        Self::new(None, None)
     }
 }
 
 impl Rules {
-    /// Reads the tables. The retail rule stands in for one that is missing or damaged.
-    pub fn from_dats(dats: &Dats) -> Self {
-        let table = |id| dats.portal().bytes(id).ok().flatten().unwrap_or_default();
-        let retail = Self::default();
-        let skills = read_skills(&mut Reader::new(&table(SKILL_TABLE))).unwrap_or_default();
-        let formula = |wanted| skills.iter().find(|(id, _)| *id == wanted).map(|(_, skill)| skill.formula);
+    fn new(skills: Option<SkillTable>, vitals: Option<VitalTable>) -> Self {
+        let mut skills = skills.filter(|table| !table.skills.is_empty()).unwrap_or_else(SkillTable::usual).skills;
+        skills.sort_by(|a, b| a.1.name.cmp(&b.1.name));
         Self {
-            run: formula(RUN).unwrap_or(retail.run),
-            jump: formula(JUMP).unwrap_or(retail.jump),
-            stamina: read_stamina(&mut Reader::new(&table(VITAL_TABLE))).unwrap_or(retail.stamina),
-            newcomer: creation::choose(&table(CREATION_TABLE), &skills).unwrap_or(retail.newcomer),
+            skills,
+            vitals: vitals.unwrap_or_else(VitalTable::usual),
+            experience: None,
+            creation: CreationTable::default(),
         }
     }
 
-    /// A human with even attributes and only the skills that cost nothing, which leaves every credit to spend later.
-    #[doc(hidden)]
-    pub fn new_character(&self, account: &str, name: &str) -> NewCharacter {
-        NewCharacter { account: account.to_owned(), name: name.to_owned(), ..self.newcomer.clone() }
-    }
-}
-
-impl Formula {
-    fn read(r: &mut Reader) -> Parsed<Self> {
-        Ok(Self {
-            constant: r.u32()?,
-            weights: r.array(Reader::u32)?,
-            divisor: r.u32()?,
-            attributes: r.array(Reader::u32)?,
-        })
-    }
-
-    /// `attribute` gives each one's level by its id.
-    pub fn apply(&self, attribute: impl Fn(u32) -> f32) -> f32 {
-        let share = |index: usize| self.weights[index] as f32 * attribute(self.attributes[index]);
-        if self.divisor == 0 {
-            0.0
-        } else {
-            ((self.constant as f32 + share(0) + share(1)) / self.divisor as f32).round()
+    /// Reads the tables. The default stands in for one that is missing or damaged.
+    pub fn from_dats(dats: &Dats) -> Self {
+        Self {
+            experience: dats.get(ExperienceTable::ID).ok(),
+            creation: dats.get(CreationTable::ID).unwrap_or_default(),
+            ..Self::new(dats.get(SkillTable::ID).ok(), dats.get(VitalTable::ID).ok())
         }
     }
-}
 
-fn read_skills(r: &mut Reader) -> Parsed<Vec<(u32, Skill)>> {
-    let _id = r.u32()?;
-    r.table(|r| {
-        let (_description, _name, _icon, training_cost) = (r.text()?, r.text()?, r.u32()?, r.i32()?);
-        r.skip(16)?;
-        let formula = Formula::read(r)?;
-        r.skip(24).map(|()| Skill { training_cost, formula })
-    })
-}
+    /// The one with this id.
+    pub fn skill(&self, id: u32) -> Option<&Skill> {
+        self.skills.iter().find(|skill| skill.0 == id).map(|skill| &skill.1)
+    }
 
-fn read_stamina(r: &mut Reader) -> Parsed<Formula> {
-    let (_id, _health) = (r.u32()?, Formula::read(r)?);
-    Formula::read(r)
+    /// The credits that so much training in a skill costs a new character in all.
+    pub fn starting_cost(&self, heritage: Option<&Heritage>, skill: u32, training: Training) -> u32 {
+        let special = heritage.and_then(|it| it.skill_costs.iter().find(|cost| cost.skill == skill));
+        let usual = || self.skill(skill).map(|it| [it.training_cost, it.specialising_cost]);
+        let costs = special.map(|it| [it.training, it.training.saturating_add(it.specialising)]).or_else(usual);
+        match (training, costs) {
+            (Training::Trained, Some([cost, _])) | (Training::Specialised, Some([_, cost])) => cost.max(0) as u32,
+            _ => 0,
+        }
+    }
 }

@@ -1,16 +1,17 @@
 //! From login to log-off.
 
+mod lobby;
+
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::ending::{account_error, creation_error, is_about_entering};
 use crate::limits::{FAREWELL, QUIET, TIMEOUT};
-use crate::login::character_name;
+
 use crate::pilot::Pilot;
 use crate::transport::Transport;
 use crate::{
-    Action, CharacterList, Choice, ClientMessage, Ending, Event, InputError, Ledger, LobbyMessage, Login, NewCharacter,
-    Phase, Port, QuestionId, Request, ServerMessage, Summary, WorldMessage,
+    Action, CharacterList, Chat, ChatAction, ChatKind, ClientMessage, Ending, Event, InputError, Ledger, Login, News,
+    Phase, Port, QuestionId, Request, RoomLine, ServerMessage, Summary, WorldMessage,
 };
 
 /// One visit to a server, as a state machine with no socket and no clock. Times count from any fixed moment.
@@ -33,6 +34,8 @@ pub struct Session {
     actions_sent: u32,
     /// The server's open questions.
     questions: Vec<QuestionId>,
+    /// As [`News::Rooms`] last gave them.
+    rooms: [u32; 10],
     is_quiet: bool,
     /// Set by [`Request::Listen`], to when the server had last been heard.
     listening: Option<Duration>,
@@ -48,6 +51,7 @@ impl Session {
             transport: Transport::new(&login.account, &login.password),
             ledger: Ledger::for_playing(),
             questions: Vec::new(),
+            rooms: [0; 10],
             is_quiet: false,
             listening: None,
             login,
@@ -127,7 +131,10 @@ impl Session {
         match (request, self.phase) {
             _ if self.leaving.is_some() => {}
             (Request::Enter(guid), Phase::Choosing) => self.enter(guid),
-            (Request::Create(name), Phase::Choosing) => self.create(&name),
+            (Request::Create(name), Phase::Choosing) => self.create(self.login.rules.new_character(&name)),
+            (Request::CreateAs(character), Phase::Choosing) => self.create(*character),
+            (Request::Delete(guid), Phase::Choosing) => self.delete(guid),
+            (Request::Restore(guid), Phase::Choosing) => self.send(ClientMessage::Restore(guid)),
             (Request::Act(action), Phase::Playing) => self.act(action, placements_seen),
             (Request::Listen, _) => self.listening = self.transport.heard(),
             (Request::LogOff, _) => self.log_off(),
@@ -187,45 +194,11 @@ impl Session {
     }
 
     fn send(&mut self, message: ClientMessage) {
-        self.transport.send(message.queue(), &message.encode());
-    }
-
-    fn hear_lobby(&mut self, now: Duration, message: LobbyMessage) {
-        match (message, self.phase) {
-            (LobbyMessage::DataQuestion, _) => self.send(ClientMessage::DataVersions(self.login.versions.clone())),
-            (LobbyMessage::DataAccepted, _) => self.send(ClientMessage::DataDone),
-            (LobbyMessage::PatchOffered, _) => self.end(now, Ending::DataDiffers),
-            (LobbyMessage::WorldName(name), _) => self.events.push_back(Event::WorldName(name)),
-            (LobbyMessage::Characters(list), _) => {
-                self.characters = list;
-                self.offer_characters();
-            }
-            (LobbyMessage::Created(Ok(character)), Phase::Creating) => {
-                // As in the original, it goes straight in. The server may have spelled the name its own way.
-                self.login.choice = Choice::Named(character.name.clone());
-                self.characters.characters.push(character);
-                self.offer_characters();
-            }
-            (LobbyMessage::Created(Err(code)), Phase::Creating) => self.refuse(creation_error(code)),
-            (LobbyMessage::ReadyToEnter, Phase::Entering) => {
-                self.send(ClientMessage::Enter { guid: self.character, account: self.characters.account.clone() });
-            }
-            (LobbyMessage::LoggedOff, Phase::Playing | Phase::LoggingOff)
-                if !self.pilot.is_adrift() || self.phase == Phase::LoggingOff =>
-            {
-                self.set_phase(Phase::Choosing)
-            }
-            (LobbyMessage::LoggedOff, Phase::Entering | Phase::Playing) => {
-                self.refuse("the server logged the character off before it had arrived".into())
-            }
-            (LobbyMessage::Error(code), Phase::Creating | Phase::Entering) if is_about_entering(code) => {
-                self.refuse(account_error(code));
-            }
-            (LobbyMessage::Error(code), _) => self.end(now, Ending::from_code(code)),
-            (LobbyMessage::Booted(reason), _) => self.end(now, Ending::booted(&reason)),
-            (LobbyMessage::Banned { seconds, reason }, _) => self.end(now, Ending::banned(seconds, &reason)),
-            _ => {}
+        let bytes = message.encode();
+        if self.login.summarise {
+            self.summary.count_sent(&bytes);
         }
+        self.transport.send(message.queue(), &bytes);
     }
 
     fn hear_world(&mut self, now: Duration, message: WorldMessage) {
@@ -238,6 +211,7 @@ impl Session {
             match event {
                 Event::Player(_) if self.phase == Phase::Entering => self.set_phase(Phase::Playing),
                 Event::Teleporting => self.pilot.depart(),
+                Event::News(News::Rooms(rooms)) => self.rooms = rooms,
                 Event::Placed { location, teleported } => self.pilot.place(location, teleported),
                 Event::Question(ref question) => {
                     self.questions.retain(|open| open.kind != question.id.kind);
@@ -254,66 +228,21 @@ impl Session {
         }
     }
 
-    fn offer_characters(&mut self) {
-        self.events.push_back(Event::Characters(self.characters.clone()));
-        if matches!(self.phase, Phase::Entering | Phase::Playing) {
-            return;
-        }
-        let is_named = |name: &str, wanted: &str| {
-            name.trim_start_matches('+').eq_ignore_ascii_case(wanted.trim().trim_start_matches('+'))
-        };
-        let mut usable = self.characters.characters.iter().filter(|character| !character.being_deleted);
-        let may_create = matches!(self.login.choice, Choice::NamedOrNew(_));
-        match self.login.choice.clone() {
-            Choice::Ask => self.set_phase(Phase::Choosing),
-            Choice::First => match usable.next() {
-                Some(character) => self.enter(character.guid),
-                None => self.refuse("the account has no characters yet".into()),
-            },
-            Choice::Named(name) | Choice::NamedOrNew(name) => {
-                let names: Vec<&str> = usable.clone().map(|character| character.name.as_str()).collect();
-                match (usable.find(|character| is_named(&character.name, &name)), character_name(&name)) {
-                    (Some(character), _) => self.enter(character.guid),
-                    (None, Ok(name)) if may_create => self.create(&name),
-                    (None, Ok(name)) => {
-                        let others = if names.is_empty() { "none".into() } else { names.join(", ") };
-                        self.refuse(format!("there is no character called {name:?}; the account has {others}"));
-                    }
-                    (None, Err(error)) => self.refuse(error.0),
-                }
-            }
-        }
-    }
-
-    fn refuse(&mut self, reason: String) {
-        self.login.choice = Choice::Ask;
-        self.set_phase(Phase::Choosing);
-        self.events.push_back(Event::Refused(reason));
-    }
-
-    fn create(&mut self, name: &str) {
-        let slot = self.characters.characters.len() as u32;
-        if slot >= self.characters.slots {
-            return self.refuse(format!("the account already has {slot} characters, which is all that it may have"));
-        }
-        let character = self.login.rules.new_character(&self.characters.account, name);
-        self.send(ClientMessage::Create(Box::new(NewCharacter { slot, ..character })));
-        self.set_phase(Phase::Creating);
-    }
-
-    fn enter(&mut self, guid: u32) {
-        (self.login.choice, self.character, self.actions_sent) = (Choice::Ask, guid, 0);
-        (self.ledger, self.questions) = (Ledger::for_playing(), Vec::new());
-        self.pilot.restart();
-        self.send(ClientMessage::AskToEnter);
-        self.set_phase(Phase::Entering);
-    }
-
     fn act(&mut self, action: Action, placements_seen: u32) {
         if let Action::Answer(id, _) = action {
             // ACE takes a second answer for a mistake.
             let Some(index) = self.questions.iter().position(|&open| open == id) else { return };
             self.events.push_back(Event::Settled(self.questions.swap_remove(index)));
+        }
+        if let Action::Chat(ChatAction::Say { channel, ref text }) = action
+            && let Some(index) = channel.room_index()
+        {
+            let (number, room, text) = (self.actions_sent, self.rooms[index], text.clone());
+            if room == 0 {
+                let words = format!("You are not in the {} room.", channel.name());
+                return self.events.push_back(Event::Chat(Chat::unspoken(ChatKind::Notice, words)));
+            }
+            return self.send(ClientMessage::Room(RoomLine { number, room, text, speaker: self.character, channel }));
         }
         for action in self.pilot.vet(action, placements_seen).into_iter().flatten() {
             self.actions_sent += 1;

@@ -85,12 +85,12 @@ impl Host {
         match action {
             Action::Use(guid) => self.approach = Some(Approach::new(guid)),
             Action::Move { .. } => self.approach = None,
-            Action::Recall => self.start.into_iter().for_each(|start| self.send_player_to(start)),
+            Action::Recall(_) => self.start.into_iter().for_each(|start| self.send_player_to(start)),
             Action::Talk(_) | Action::Tell { .. } => {
                 let advice = said(ChatKind::Notice, "", "Nobody hears you: F2 connects to a server.");
                 self.messages.push_back(WorldMessage::Chat(advice));
             }
-            Action::Arrived | Action::Position { .. } | Action::Jump { .. } | Action::Answer(..) => {}
+            _ => {}
         }
     }
 

@@ -42,13 +42,9 @@ pub(crate) fn creature(thing: Object, behaviour: u32) -> Object {
 }
 
 pub(crate) fn appearance(outfit: &Outfit) -> Appearance {
-    let sub_palette = |it: &storm_dat::SubPalette| {
-        let (first, eights) = (8 * u16::from(it.offset), if it.length == 0 { 256 } else { it.length.into() });
-        SubPalette { palette: it.palette, colours: first..first + 8 * eights }
-    };
     Appearance {
         base_palette: outfit.base_palette,
-        sub_palettes: outfit.sub_palettes.iter().map(sub_palette).collect(),
+        sub_palettes: outfit.sub_palettes.iter().copied().map(SubPalette::from).collect(),
         textures: outfit.texture_swaps.clone(),
         parts: outfit.part_swaps.clone(),
     }

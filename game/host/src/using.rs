@@ -1,6 +1,6 @@
 //! Using things. As on a server, a player who is too far is sent there first.
 
-use storm_net::{ChatKind, WorldMessage};
+use storm_net::{ChatKind, ErrorCode, WorldMessage};
 
 use crate::messages::{go_to, moves, said};
 use crate::{FIRST_DOOR, FIRST_PERSON, FIRST_PORTAL, Host, PLAYER, Sightings, between};
@@ -30,21 +30,21 @@ impl Approach {
 impl Host {
     pub(crate) fn approach(&mut self, dt: f32, sightings: &Sightings<'_>) {
         let Some(Approach { guid, nearest }) = self.approach.take() else { return };
-        let Some(there) = (sightings.of)(guid) else { return self.end_use(Some("It is no longer there.")) };
+        let Some(there) = (sightings.of)(guid) else { return self.end_use(ErrorCode::GONE) };
         let distance = between(sightings.viewer, there).mag();
         if distance <= REACH {
             self.use_at_hand(guid);
-            return self.end_use(None);
+            return self.end_use(ErrorCode::NONE);
         }
         self.messages.extend(nearest.is_none().then(|| moves(PLAYER, go_to(there, Some(guid)))));
         match nearest.filter(|&(least, _)| distance > least - PROGRESS).unwrap_or((distance, 0.0)) {
-            (_, PATIENCE..) => self.end_use(Some("You cannot get there.")),
+            (_, PATIENCE..) => self.end_use(ErrorCode::UNREACHABLE),
             (least, since) => self.approach = Some(Approach { guid, nearest: Some((least, since + dt)) }),
         }
     }
 
-    fn end_use(&mut self, error: Option<&str>) {
-        self.messages.push_back(WorldMessage::UseDone(error.map(|why| said(ChatKind::Notice, "", why))));
+    fn end_use(&mut self, error: ErrorCode) {
+        self.messages.push_back(WorldMessage::UseDone(error));
     }
 
     fn use_at_hand(&mut self, guid: u32) {

@@ -68,7 +68,8 @@ impl Replay {
                     return Some(Event::Reported(location));
                 }
                 Action::Answer(id, _) => return Some(Event::Settled(id)),
-                _ => {}
+                Action::Jump { .. } | Action::Arrived => {}
+                other => return Some(Event::Acted(other)),
             },
             _ => {}
         }
@@ -121,7 +122,7 @@ impl Link for Replay {
     }
 
     fn request(&mut self, request: Request) -> Result<(), InputError> {
-        if let Request::Act(Action::Talk(_) | Action::Tell { .. } | Action::Use(_) | Action::Recall) = request {
+        if let Request::Act(Action::Talk(_) | Action::Tell { .. } | Action::Use(_) | Action::Recall(_)) = request {
             self.notify("This is a recording: nothing that you do changes it.".into());
         }
         Ok(())

@@ -6,6 +6,7 @@ mod flyer;
 mod mirror;
 mod offscreen;
 mod play;
+mod preview;
 mod reporter;
 mod scene;
 mod survey;

@@ -7,8 +7,8 @@ use anyhow::Result;
 use storm_actors::Actors;
 use storm_geometry::{CellId, Place, Position};
 use storm_link::{Link, Sightings};
-use storm_net::{Change, Event, Phase, Rules};
-use storm_state::State;
+use storm_net::{Change, Event, Phase, Update, Value};
+use storm_state::{State, Tables};
 use storm_walker::{Scenery, Surroundings};
 use storm_world::{Land, World};
 
@@ -51,7 +51,8 @@ pub(crate) fn whereabouts(state: &State, actors: &Actors) -> Option<Place> {
 impl Mirror {
     /// Nothing has been heard yet.
     pub fn new(world: &World, link: Box<dyn Link>) -> Result<Self> {
-        let ((actors, surroundings), mut state) = (empty_scene(world)?, State::new(Rules::from_dats(&world.land.dats)));
+        let ((actors, surroundings), mut state) =
+            (empty_scene(world)?, State::new(Tables::from_dats(&world.land.dats)));
         state.restart(link.source());
         Ok(Self { state, actors, surroundings, link, now: Duration::ZERO, swept: None })
     }
@@ -91,6 +92,15 @@ impl Mirror {
             self.forget_unseen(cell);
         }
         self.forget_unseen(cell);
+        self.state.pass_time(self.link.clock().unwrap_or(self.now));
+        self.pass_on_requests();
+    }
+
+    /// Sends what the state has to ask.
+    pub(crate) fn pass_on_requests(&mut self) {
+        while let Some(request) = self.state.next_request() {
+            self.link.request(request).unwrap_or_else(|why| self.state.chat.note(why));
+        }
     }
 
     /// Where the player is shown, or else was last heard of.
@@ -101,7 +111,9 @@ impl Mirror {
     fn apply(&mut self, event: Event) {
         let is_about_houses = match &event {
             Event::Create(object) => object.weenie.house_access.is_some() || Some(object.guid) == self.state.player,
-            Event::Change(_, change) => matches!(change, Change::Access(_) | Change::Guid { .. }),
+            Event::Change(_, change) => {
+                matches!(change, Change::Access(_) | Change::Update(Update::Set(_, Value::Guid(_))))
+            }
             _ => false,
         };
         match event {
@@ -110,7 +122,7 @@ impl Mirror {
             _ => {}
         }
         translate::event(&event, &self.state, |guid, event| self.actors.apply(guid, event));
-        let restyled = if let Event::Change(guid, Change::Integer { .. }) = event { Some(guid) } else { None };
+        let restyled = if let Event::Change(guid, Change::Update(_)) = event { Some(guid) } else { None };
         self.state.apply(event);
         if let Some(object) = restyled.and_then(|guid| self.state.objects.get(guid)) {
             self.actors.apply(object.guid, storm_actors::Event::Behaviour(object.weenie.behaviour));

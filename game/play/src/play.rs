@@ -15,6 +15,7 @@ use ultraviolet::Vec3;
 
 use crate::controls::DEGREES_PER_SECOND;
 use crate::flyer::Flyer;
+use crate::preview::Preview;
 use crate::reporter::Reporter;
 use crate::survey::Sightlines;
 use crate::{Controls, Mirror, Scene};
@@ -78,6 +79,7 @@ pub struct Play {
     footing: Footing,
     reporter: Reporter,
     was_orbiting: bool,
+    pub(crate) preview: Option<Preview>,
 }
 
 impl Play {
@@ -101,6 +103,7 @@ impl Play {
             footing: Footing::Adrift,
             reporter: Reporter::default(),
             was_orbiting: false,
+            preview: None,
         })
     }
 
@@ -325,6 +328,8 @@ impl Director for Play {
 
     fn simulate(&mut self, world: &World, pool: &Pool) -> (Shot, Scene<'_>, &State) {
         self.listen(self.viewer());
+        self.leave_what_is_far(self.viewer());
+        self.turn_preview();
         let is_walking = !self.is_flying() && self.mirror.state.source.is_steered();
         let focus = if is_walking { self.player.focus() } else { self.viewer().cell };
         self.mirror.surroundings.update(focus, pool);

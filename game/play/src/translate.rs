@@ -172,6 +172,6 @@ fn change(change: &Change, old: &Object, mut show: impl FnMut(Event)) {
         Change::Sound { key, volume } => show(Event::Sound { key, volume }),
         Change::Effect { key, intensity } => show(Event::Script { effect: key, intensity }),
         Change::Script(id) => show(Event::ScriptById(id)),
-        Change::Integer { .. } | Change::Guid { .. } | Change::Access(_) => {}
+        Change::Update(_) | Change::Access(_) => {}
     }
 }

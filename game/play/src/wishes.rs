@@ -1,8 +1,8 @@
 //! What keys, clicks and panels ask of the game.
 
-use storm_geometry::{behaviour, state};
-use storm_net::{Action, Object};
-use storm_state::Wish;
+use storm_geometry::{Position, behaviour, state};
+use storm_net::Object;
+use storm_state::{Deed, Wish};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
@@ -15,6 +15,8 @@ use crate::typed::Typed;
 const PICKING_METRES: f32 = 300.0;
 /// With nothing selected, what is this near can be used.
 const REACH_METRES: f32 = 3.5;
+/// A vendor or a sign that is farther has been left.
+const PARTING_METRES: f32 = 12.0;
 /// Above the feet: where that is seen from, and what of it is looked at.
 const CHEST_HEIGHT: f32 = 1.0;
 /// A bit of an object's usability.
@@ -31,8 +33,9 @@ impl Play {
         let source = self.mirror.state.source;
         match wish {
             Wish::Request(request) => _ = self.request(request),
+            Wish::Do(deed) => self.mirror.state.attempt(deed),
             Wish::Say(line) => self.say(&line),
-            Wish::Select(guid) => self.mirror.state.selection = guid,
+            Wish::Select(guid) => self.mirror.state.select(guid),
             Wish::Use => self.use_something(),
             Wish::Teleport(_) if !source.lets_roam() => self.note("There is no local teleport on a server."),
             Wish::Teleport(place) => {
@@ -46,6 +49,7 @@ impl Play {
             Wish::FlyOrLand => self.fly_or_land(),
             Wish::DismissRefusal => self.refusal = None,
         }
+        self.mirror.pass_on_requests();
     }
 
     fn note(&mut self, words: impl std::fmt::Display) {
@@ -53,7 +57,7 @@ impl Play {
     }
 
     fn say(&mut self, line: &str) {
-        match Typed::parse(line) {
+        match Typed::parse(line, self.mirror.state.chat.last_teller()) {
             Typed::Location => {
                 self.place().into_iter().for_each(|place| self.note(format_args!("Your location is: {place}")))
             }
@@ -86,15 +90,34 @@ impl Play {
     pub(crate) fn click(&mut self, [x, y]: [f32; 2], camera: &Camera) {
         let ray = camera.ray(x * camera.size[0] as f32, y * camera.size[1] as f32);
         let clicked = self.mirror.surroundings.space().select(camera.eye, ray, PICKING_METRES);
-        if std::mem::replace(&mut self.mirror.state.selection, clicked) == clicked && clicked.is_some() {
-            self.use_something();
+        let state = &self.mirror.state;
+        let is_second = clicked.is_some() && state.selection == clicked && state.aiming().is_none();
+        self.grant(if is_second { Wish::Use } else { Wish::Select(clicked) });
+    }
+
+    /// Leaves a vendor, or a sign, that the player has walked away from. No server says so.
+    pub(crate) fn leave_what_is_far(&mut self, feet: Position) {
+        let state = &self.mirror.state;
+        let open = [
+            (state.vendor.as_ref().map(|it| it.guid), Deed::CloseVendor),
+            (state.book.as_ref().map(|it| it.guid), Deed::CloseBook),
+        ];
+        for (guid, closing) in open {
+            let figure = guid
+                .filter(|&guid| !self.mirror.state.is_carried(guid))
+                .and_then(|guid| self.mirror.actors.figure(guid));
+            if figure.is_some_and(|it| {
+                (it.place.position().seen_from(feet.cell.landblock()) - feet.point).mag() > PARTING_METRES
+            }) {
+                self.mirror.state.attempt(closing);
+            }
         }
     }
 
     fn use_something(&mut self) {
         self.mirror.state.selection = self.mirror.state.selection.or_else(|| self.within_reach());
         match self.mirror.state.selection {
-            Some(guid) => _ = self.request(Action::Use(guid)),
+            Some(guid) => self.mirror.state.attempt(Deed::Use(guid)),
             None => self.note("There is nothing within reach. Click on something to select it."),
         }
     }

@@ -1,71 +1,48 @@
-//! The player's statistics, and what movement needs of them.
+//! The player's statistics, as the server tells them. `sheet` has what follows from them.
 
-use std::collections::BTreeMap;
+mod sheet;
 
-use storm_net::{Enchantment, Formula, Rules, Stat, Stats};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-/// Spells kept as being on the player; further ones are ignored.
-const ENCHANTMENTS: usize = 1024;
-const STRENGTH: u32 = 1;
-const JUMP: u32 = 22;
-const RUN: u32 = 24;
+use storm_net::{
+    Description, Enchantment, MagicNews, NewCharacter, Progress, Properties, SkillRecord, Update, VitalRecord, key,
+};
 
-const LOAD: u32 = 5;
-const CARRYING_AUGMENTATIONS: u32 = 230;
-const JACK_OF_ALL_TRADES: u32 = 326;
-const SPECIALIST_AURA: u32 = 344;
-const ALL_SKILLS_AURA: u32 = 365;
-const ENLIGHTENMENT: u32 = 390;
-const PROPERTIES: [u32; 6] =
-    [LOAD, CARRYING_AUGMENTATIONS, JACK_OF_ALL_TRADES, SPECIALIST_AURA, ALL_SKILLS_AURA, ENLIGHTENMENT];
-const MOST_STAMINA: u32 = 3;
-const STAMINA: u32 = 4;
+pub use self::sheet::{Abilities, Burden, Figure, Level, Skill, Statistic};
+use crate::enchantments::Enchantments;
+use crate::tables::Tables;
 
-// An enchantment's flags.
-const ON_ATTRIBUTE: u32 = 0x1;
-const ON_VITAL: u32 = 0x2;
-const ON_SKILL: u32 = 0x10;
-const ON_ALL: u32 = 0x2000;
-const MULTIPLIES: u32 = 0x4000;
-const ADDS: u32 = 0x8000;
-const VITAE: u32 = 0x80_0000;
-const BENEFICIAL: u32 = 0x200_0000;
+/// Updates kept for a description that has yet to come; further ones are lost.
+const EARLY_UPDATES: usize = 1024;
+/// Skills with higher ids are ignored.
+const SKILL_IDS: u32 = 2 * NewCharacter::SKILLS;
 
-/// What decides how fast the player runs and how high they jump, with spells, vitae and augmentations counted.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Abilities {
-    /// The run skill; 0 while there is no stamina.
-    pub run: u32,
-    /// The jump skill; 0 while there is no stamina.
-    pub jump: u32,
-    /// Load over capacity: it slows from 1, and stops jumping at 2.
-    pub burden: f32,
-    /// What is left.
-    pub stamina: u32,
-    /// When rested.
-    pub most_stamina: u32,
-}
-
-/// The statistics that matter to movement.
+/// Attributes, vitals, skills and spells.
 #[derive(Default)]
 pub struct Character {
-    rules: Rules,
+    tables: Arc<Tables>,
+    is_described: bool,
+    /// A retail server's updates can overtake the description that they change.
+    early: Vec<Update>,
+    properties: Properties,
+    pub(crate) attributes: [Progress; 6],
+    pub(crate) vitals: [VitalRecord; 3],
+    pub(crate) skills: BTreeMap<u32, SkillRecord>,
+    spells: BTreeSet<u32>,
+    enchantments: Enchantments,
+    /// Every frame asks for them.
     abilities: Option<Abilities>,
-    /// Whether the whole description has come; updates alone say too little.
-    described: bool,
-    properties: BTreeMap<u32, i32>,
-    attributes: BTreeMap<u32, u32>,
-    /// Training and bonus.
-    skills: BTreeMap<u32, (u32, u32)>,
-    stamina: u32,
-    stamina_bonus: u32,
-    /// Oldest first.
-    spells: Vec<Enchantment>,
 }
 
 impl Character {
-    pub(crate) fn new(rules: Rules) -> Self {
-        Self { rules, ..Self::default() }
+    pub(crate) fn new(tables: Arc<Tables>) -> Self {
+        Self { tables, ..Self::default() }
+    }
+
+    /// Until it is, all its figures are 0.
+    pub fn is_described(&self) -> bool {
+        self.is_described
     }
 
     /// `None` until it has been described.
@@ -73,89 +50,85 @@ impl Character {
         self.abilities
     }
 
-    pub(crate) fn forget(&mut self) {
-        *self = Self::new(std::mem::take(&mut self.rules));
+    /// Safe to print.
+    pub fn name(&self) -> &str {
+        self.properties.text(key::text::NAME)
     }
 
-    pub(crate) fn apply(&mut self, stats: &Stats) {
-        for &stat in &stats.0 {
-            match stat {
-                Stat::Reset => {
-                    self.forget();
-                    self.described = true;
-                }
-                Stat::Property { id, value } if PROPERTIES.contains(&id) => _ = self.properties.insert(id, value),
-                Stat::Attribute { id: id @ 1..=6, level } => _ = self.attributes.insert(id, level),
-                Stat::Skill { id: id @ (RUN | JUMP), training, bonus } => _ = self.skills.insert(id, (training, bonus)),
-                Stat::Vital { id: MOST_STAMINA | STAMINA, bonus, current } => {
-                    (self.stamina_bonus, self.stamina) = (bonus, current);
-                }
-                Stat::Current { id: STAMINA, value } => self.stamina = value,
-                Stat::Enchant(new) => {
-                    self.spells.retain(|spell| spell.id != new.id);
-                    self.spells.extend((self.spells.len() < ENCHANTMENTS).then_some(new));
-                }
-                Stat::Disenchant { id } => self.spells.retain(|spell| spell.id != id),
-                Stat::Purge { harmful_only } => self.spells.retain(|spell| {
-                    !spell.expires || spell.flags & VITAE != 0 || harmful_only && spell.flags & BENEFICIAL != 0
-                }),
-                _ => {}
-            }
+    /// In all its packs.
+    pub fn coins(&self) -> u32 {
+        self.number(key::integer::COINS)
+    }
+
+    /// To train skills with.
+    pub fn skill_credits(&self) -> u32 {
+        self.number(key::integer::SKILL_CREDITS)
+    }
+
+    /// To raise things with.
+    pub fn unspent_experience(&self) -> u64 {
+        self.properties.long(key::long::UNSPENT_EXPERIENCE).max(0) as u64
+    }
+
+    /// What deaths have left of its vitals and skills; 1 is all.
+    pub fn vitae(&self) -> f32 {
+        self.enchantments.vitae()
+    }
+
+    /// The ids of those that it knows.
+    pub fn spells(&self) -> &BTreeSet<u32> {
+        &self.spells
+    }
+
+    /// The spells on it, without cooldowns. Their starts are in seconds of [`State::now`](crate::State::now).
+    pub fn enchantments(&self) -> impl Iterator<Item = &Enchantment> {
+        self.enchantments.0.iter().filter(|spell| !spell.is_cooldown())
+    }
+
+    fn number(&self, key: u32) -> u32 {
+        self.properties.integer(key).max(0) as u32
+    }
+
+    pub(crate) fn describe(&mut self, description: Description, now: f64) {
+        let Description { mut properties, attributes, vitals, skills, spells, enchantments, .. } = description;
+        properties.texts.values_mut().for_each(|text| *text = crate::chat::one_line(text));
+        (self.is_described, self.properties, self.attributes, self.vitals) = (true, properties, attributes, vitals);
+        self.skills = skills.into_iter().filter(|skill| skill.0 < SKILL_IDS).collect();
+        (self.spells, self.enchantments) = (spells.into_iter().collect(), Enchantments::default());
+        self.hear(MagicNews::Enchanted(enchantments), now);
+        std::mem::take(&mut self.early).into_iter().for_each(|update| self.update(update));
+    }
+
+    pub(crate) fn update(&mut self, update: Update) {
+        if !self.is_described {
+            return self.early.extend((self.early.len() < EARLY_UPDATES).then_some(update));
         }
-        self.abilities = self.work_out(&self.rules);
-    }
-
-    fn work_out(&self, rules: &Rules) -> Option<Abilities> {
-        let capacity = self.attribute(STRENGTH) * (150.0 + (30.0 * self.property(CARRYING_AUGMENTATIONS)).min(150.0));
-        let (factor, extra) = self.spell_effect(ON_VITAL, MOST_STAMINA);
-        let rested = rules.stamina.apply(|id| self.attribute(id)) + self.stamina_bonus as f32;
-        self.described.then(|| Abilities {
-            run: self.skill(RUN, rules.run),
-            jump: self.skill(JUMP, rules.jump),
-            burden: self.property(LOAD) / capacity.max(1.0),
-            stamina: self.stamina,
-            most_stamina: (rested * factor * self.vitae() + extra).round() as u32,
-        })
-    }
-
-    fn property(&self, id: u32) -> f32 {
-        self.properties.get(&id).map_or(0.0, |&value| value.max(0) as f32)
-    }
-
-    fn attribute(&self, id: u32) -> f32 {
-        let Some(&level) = self.attributes.get(&id) else { return 0.0 };
-        let (factor, extra) = self.spell_effect(ON_ATTRIBUTE, id);
-        (level as f32 * factor + extra).round().max(if level >= 10 { 10.0 } else { 1.0 })
-    }
-
-    fn skill(&self, id: u32, formula: Formula) -> u32 {
-        if self.stamina == 0 {
-            return 0;
-        }
-        let (training, bonus) = self.skills.get(&id).copied().unwrap_or_default();
-        let from_training = |least, property| if training >= least { self.property(property) } else { 0.0 };
-        let earned = bonus as f32 + self.property(ALL_SKILLS_AURA) + from_training(2, ENLIGHTENMENT);
-        let unscaled = 5.0 * self.property(JACK_OF_ALL_TRADES) + 2.0 * from_training(3, SPECIALIST_AURA);
-        let (factor, extra) = self.spell_effect(ON_SKILL, id);
-        ((formula.apply(|id| self.attribute(id)) + earned) * factor * self.vitae() + unscaled + extra).round() as u32
-    }
-
-    fn vitae(&self) -> f32 {
-        self.spells.iter().find(|spell| spell.flags & VITAE != 0).map_or(1.0, |spell| spell.value)
-    }
-
-    /// What spells multiply a statistic by, and then add to it.
-    fn spell_effect(&self, kind: u32, key: u32) -> (f32, f32) {
-        let strongest = |how: u32| {
-            let mut by_category = BTreeMap::<u16, &Enchantment>::new();
-            for spell in self.spells.iter().filter(|spell| spell.flags & (kind | how | VITAE) == kind | how) {
-                if spell.key == key || spell.key == 0 && spell.flags & ON_ALL != 0 {
-                    let best = by_category.entry(spell.category).or_insert(spell);
-                    *best = std::cmp::max_by_key(*best, spell, |spell| spell.power);
-                }
+        match update {
+            Update::Set(key, storm_net::Value::Text(text)) => {
+                self.properties.texts.insert(key, crate::chat::one_line(&text));
             }
-            by_category.into_values().map(|spell| spell.value)
-        };
-        (strongest(MULTIPLIES).product(), strongest(ADDS).sum())
+            Update::Set(key, value) => self.properties.set(key, value),
+            Update::Remove(kind, key) => self.properties.remove(kind, key),
+            Update::Attribute(which, progress) => self.attributes[which.index()] = progress,
+            Update::AttributeRanks(which, ranks) => self.attributes[which.index()].ranks = ranks,
+            Update::Vital(which, record) => self.vitals[which.index()] = record,
+            Update::Current(which, value) => self.vitals[which.index()].current = value,
+            Update::Skill(id @ ..SKILL_IDS, record) => _ = self.skills.insert(id, record),
+            Update::SkillRanks(id @ ..SKILL_IDS, ranks) => self.skills.entry(id).or_default().progress.ranks = ranks,
+            Update::Training(id @ ..SKILL_IDS, training) => self.skills.entry(id).or_default().training = training,
+            Update::Skill(..) | Update::SkillRanks(..) | Update::Training(..) | Update::Stack { .. } => {}
+        }
+        self.abilities = self.work_out_abilities();
+    }
+
+    pub(crate) fn hear(&mut self, news: MagicNews, now: f64) {
+        match news {
+            MagicNews::Learned(spell) => _ = self.spells.insert(spell),
+            MagicNews::Forgotten(spell) => _ = self.spells.remove(&spell),
+            MagicNews::Enchanted(spells) => self.enchantments.add(spells, now),
+            MagicNews::Expired(ids) | MagicNews::Dispelled(ids) => self.enchantments.remove(&ids),
+            MagicNews::Purged { harmful_only } => self.enchantments.purge(harmful_only),
+        }
+        self.abilities = self.work_out_abilities();
     }
 }

@@ -3,13 +3,17 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 
-use storm_net::{Chat, ChatKind};
+use storm_net::{Channel, Chat, ChatKind};
+
+use crate::words::{OTHERS_BLOWS, OWN_BLOWS};
 
 /// Past either of these, the oldest lines are dropped.
 const KEPT_LINES: usize = 2000;
 const KEPT_BYTES: usize = 1 << 20;
 /// In characters. A longer line goes on in the next, because all of a line is laid out to show any of it.
 const LONGEST_LINE: usize = 2000;
+/// Their guids.
+const PLAYERS: std::ops::Range<u32> = 0x5000_0000..0x6000_0000;
 
 /// Less the marks that make a name into a link in the original: `<Tell:IIDString:1:Ada>Ada<\Tell>`.
 fn without_links(mut text: &str) -> String {
@@ -29,6 +33,11 @@ pub fn one_line(text: &str) -> String {
     text.trim_end().replace("\r\n", " ").replace(is_obeyed, " ")
 }
 
+/// With its line breaks, but nothing else that a terminal would obey.
+pub(crate) fn paragraphs(text: &str) -> String {
+    Vec::from_iter(without_links(text).trim().lines().map(one_line)).join("\n")
+}
+
 /// A message as it is shown, line by line. Only the server's own words may take several.
 pub fn printable(chat: &Chat) -> Vec<String> {
     let text = chat.to_string();
@@ -45,6 +54,33 @@ fn is_quotation(kind: ChatKind) -> bool {
     matches!(kind, ChatKind::System(0x2..=0x4 | 0x8..=0xC | 0x12 | 0x13))
 }
 
+/// What a line is about, for its tab and its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// Said aloud.
+    Speech,
+    /// Acted out.
+    Emote,
+    /// Said to the player alone, or by it to one other.
+    Tell,
+    /// Among fellows.
+    Fellowship,
+    /// Among patrons and vassals.
+    Allegiance,
+    /// In a room that all the world shares.
+    Global,
+    /// Blows and deaths.
+    Combat,
+    /// Spells and their words.
+    Magic,
+    /// Levels and ranks gained.
+    Advancement,
+    /// Why something did not work, and the client's own words.
+    Notice,
+    /// All else that the server says.
+    System,
+}
+
 /// One line of chat.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -54,11 +90,34 @@ pub struct Line {
     pub text: String,
 }
 
+impl Line {
+    /// Servers pass much on as their own text, under the chat type of what it is.
+    pub fn topic(&self) -> Topic {
+        match self.kind {
+            ChatKind::Speech | ChatKind::System(0x2) => Topic::Speech,
+            ChatKind::Emote | ChatKind::System(0xC) => Topic::Emote,
+            ChatKind::Tell | ChatKind::System(0x3 | 0x4) => Topic::Tell,
+            ChatKind::Channel(Channel::Fellowship) | ChatKind::System(0x13) => Topic::Fellowship,
+            ChatKind::Channel(Channel::Allegiance) | ChatKind::System(0xA | 0xB | 0x12) => Topic::Allegiance,
+            ChatKind::Channel(channel) if channel.room_index().is_some() => Topic::Global,
+            ChatKind::Channel(Channel::Other(_)) | ChatKind::System(0x8 | 0x9) => Topic::Global,
+            ChatKind::Channel(_) => Topic::Allegiance,
+            ChatKind::System(0x6 | OWN_BLOWS | OTHERS_BLOWS) => Topic::Combat,
+            ChatKind::Incantation | ChatKind::System(0x7 | 0x11) => Topic::Magic,
+            ChatKind::System(0xD) => Topic::Advancement,
+            ChatKind::Notice | ChatKind::Code(_) => Topic::Notice,
+            ChatKind::System(_) | ChatKind::Popup => Topic::System,
+        }
+    }
+}
+
 /// What has been said.
 #[derive(Default)]
 pub struct Log {
     lines: VecDeque<Line>,
     bytes: usize,
+    added: u64,
+    last_teller: Option<String>,
 }
 
 impl Log {
@@ -67,12 +126,26 @@ impl Log {
         &self.lines
     }
 
+    /// How many lines there have ever been.
+    pub fn added(&self) -> u64 {
+        self.added
+    }
+
+    /// The name of the player to reply to.
+    pub fn last_teller(&self) -> Option<&str> {
+        self.last_teller.as_deref()
+    }
+
     /// Adds the client's own words.
     pub fn note(&mut self, words: impl Display) {
         self.add(&Chat { kind: ChatKind::Notice, speaker: String::new(), guid: 0, text: words.to_string() });
     }
 
     pub(crate) fn add(&mut self, chat: &Chat) {
+        // What is no player cannot be answered by name.
+        if chat.kind == ChatKind::Tell && PLAYERS.contains(&chat.guid) {
+            self.last_teller = Some(one_line(chat.speaker_name()));
+        }
         for line in printable(chat) {
             let (mut rest, mut lead) = (line.as_str(), "");
             while let Some((end, _)) = rest.char_indices().nth(LONGEST_LINE) {
@@ -84,7 +157,7 @@ impl Log {
     }
 
     fn push(&mut self, kind: ChatKind, text: String) {
-        self.bytes += text.len();
+        (self.bytes, self.added) = (self.bytes + text.len(), self.added + 1);
         self.lines.push_back(Line { kind, text });
         while self.lines.len() > KEPT_LINES || self.bytes > KEPT_BYTES {
             self.bytes -= self.lines.pop_front().map_or(0, |line| line.text.len());

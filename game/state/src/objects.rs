@@ -3,20 +3,17 @@
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
-use storm_geometry::CellId;
-use storm_net::{Change, Hold, Movement, Object};
+use storm_geometry::{CellId, behaviour};
+use storm_net::key::{data_id, flag, guid, integer, text};
+use storm_net::{Change, Hold, Movement, Object, Update, Value, Weenie};
 
-use crate::one_line;
+use crate::chat::one_line;
 
 /// For 25 s after an object has left the player's view, ACE takes it as known and would not describe it again. After
 /// that it says nothing more of it, not even that it is gone.
 const KEPT_OUT_OF_VIEW: Duration = Duration::from_secs(26);
 /// A longer chain of holders and containers, or a ring of them, is nowhere.
 const MOST_OWNERS: usize = 4;
-// Keys of properties.
-const KILLER_STATUS: u32 = 134;
-const MONARCH: u32 = 26;
-const HOUSE_OWNER: u32 = 32;
 
 #[derive(Clone, Copy)]
 enum Whereabouts {
@@ -37,6 +34,63 @@ struct Known {
 pub struct Objects {
     known: FxHashMap<u32, Known>,
     out_of_view_since: FxHashMap<u32, Duration>,
+}
+
+/// Makes its names safe to print.
+pub(crate) fn tidy(weenie: &mut Weenie) {
+    (weenie.name, weenie.plural_name) = (one_line(&weenie.name), weenie.plural_name.as_deref().map(one_line));
+}
+
+fn resize(stack: &mut Weenie, size: u32) {
+    let short = |number: u64| u16::try_from(number).unwrap_or(u16::MAX);
+    stack.burden = stack.burden.map(|burden| short(u64::from(burden) * u64::from(size) / u64::from(stack.count())));
+    stack.stack_size = Some(short(size.into()));
+}
+
+/// Container, wielder and slot are left out: ACE says 0 for them when an item is put on.
+fn update(it: &mut Weenie, update: Update) {
+    match update {
+        Update::Stack { size, value } => {
+            resize(it, size);
+            it.value = Some(value);
+        }
+        Update::Set(key, Value::Integer(value)) => {
+            let value = value.max(0) as u32;
+            let short = Some(u16::try_from(value).unwrap_or(u16::MAX));
+            match key {
+                integer::BURDEN => it.burden = short,
+                integer::VALID_SLOTS => it.valid_slots = Some(value),
+                integer::LARGEST_STACK => it.largest_stack = short,
+                integer::STACK_SIZE => resize(it, value),
+                integer::USABILITY => it.usability = Some(value),
+                integer::ICON_EFFECTS => it.icon_effects = Some(value),
+                integer::VALUE => it.value = Some(value),
+                integer::MOST_USES => it.most_uses = short,
+                integer::USES_LEFT => it.uses_left = short,
+                integer::RADAR_COLOUR => it.radar_colour = value.try_into().ok(),
+                integer::RADAR_BEHAVIOUR => it.radar_behaviour = value.try_into().ok(),
+                integer::KILLER_STATUS => it.set_killer_status(value),
+                _ => {}
+            }
+        }
+        Update::Set(key, Value::Flag(is_set)) => {
+            let (bit, is_set) = match key {
+                flag::STUCK => (behaviour::STUCK, is_set),
+                flag::LOCKED => (behaviour::OPENABLE, !is_set),
+                flag::ATTACKABLE => (behaviour::ATTACKABLE, is_set),
+                flag::HIDDEN_FROM_INTERFACE => (behaviour::HIDDEN_FROM_INTERFACE, is_set),
+                _ => return,
+            };
+            it.behaviour = if is_set { it.behaviour | bit } else { it.behaviour & !bit };
+        }
+        Update::Set(text::NAME, Value::Text(name)) => it.name = one_line(&name),
+        Update::Set(data_id::ICON, Value::DataId(id)) => it.icon = id,
+        Update::Set(data_id::ICON_OVERLAY, Value::DataId(id)) => it.icon_overlay = Some(id),
+        Update::Set(data_id::ICON_UNDERLAY, Value::DataId(id)) => it.icon_underlay = Some(id),
+        Update::Set(guid::MONARCH, Value::Guid(monarch)) => it.monarch = Some(monarch),
+        Update::Set(guid::HOUSE_OWNER, Value::Guid(owner)) => it.house_owner = Some(owner),
+        _ => {}
+    }
 }
 
 impl Known {
@@ -70,7 +124,7 @@ impl Objects {
         for (guid, holder) in self.strays_of(&object).map(|(it, holder)| (it.guid, holder)).collect::<Vec<_>>() {
             self.known.entry(guid).and_modify(|stray| stray.attach(holder));
         }
-        object.weenie.name = one_line(&object.weenie.name);
+        tidy(&mut object.weenie);
         let (physics, weenie) = (&object.physics, &object.weenie);
         let owner = physics.parent.map(|parent| parent.guid).or(weenie.wielder).or(weenie.container);
         let whereabouts = match physics.location {
@@ -79,6 +133,11 @@ impl Objects {
         };
         self.out_of_view_since.remove(&object.guid);
         self.known.insert(object.guid, Known { object, whereabouts });
+    }
+
+    /// It is in view for as long as `holder` is; with none, it is nowhere.
+    pub(crate) fn entrust(&mut self, guid: u32, holder: Option<u32>) {
+        self.known.entry(guid).and_modify(|it| it.whereabouts = holder.map_or(Whereabouts::Unknown, Whereabouts::With));
     }
 
     pub(crate) fn change(&mut self, guid: u32, change: Change) {
@@ -109,11 +168,9 @@ impl Objects {
             }
             // It stays with whoever had it: an archer's next arrow is attached again, and never described again.
             Change::PickUp => (physics.location, physics.parent) = (None, None),
-            Change::Integer { key: KILLER_STATUS, value } => weenie.set_killer_status(value as u32),
-            Change::Guid { key: MONARCH, value } => weenie.monarch = Some(value),
-            Change::Guid { key: HOUSE_OWNER, value } => weenie.house_owner = Some(value),
+            Change::Update(new) => update(weenie, new),
             Change::Access(access) => weenie.house_access = Some(access),
-            Change::Integer { .. } | Change::Guid { .. } => {}
+
             Change::Sound { .. } | Change::Effect { .. } | Change::Script(_) => {}
         }
     }

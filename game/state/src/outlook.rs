@@ -3,6 +3,8 @@
 use storm_geometry::Place;
 use storm_net::Request;
 
+use crate::deed::Deed;
+
 /// What the player sees from where it is. A point of the screen is given in shares of its width and height.
 #[derive(Clone, Debug, Default)]
 pub struct Outlook {
@@ -47,6 +49,8 @@ pub struct Ring {
 pub enum Wish {
     /// Passed on as it is.
     Request(Request),
+    /// Something to do with items, people or the character.
+    Do(Deed),
     /// A line that was typed into the chat window.
     Say(String),
     /// Chooses the object with this guid, or none.

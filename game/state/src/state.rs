@@ -1,9 +1,35 @@
 //! The one place that events change.
 
-use storm_geometry::Place;
-use storm_net::{Change, CharacterList, Ending, Event, Location, Object, Phase, Question, Rules};
+mod belongings;
+mod dealings;
+mod doing;
+mod errands;
+mod plans;
+mod snapshot;
 
-use crate::{Character, Log, Objects, one_line};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+use storm_geometry::Place;
+use storm_net::{
+    Appraisal, Book, Change, CharacterList, ChatKind, Ending, Event, Location, Object, Options, Phase, Question,
+    Request, Unknown, Update, Vendor,
+};
+
+pub use self::dealings::Trade;
+use self::errands::Errands;
+pub use self::snapshot::Snapshot;
+use crate::character::Character;
+use crate::chat::{Log, one_line, paragraphs};
+use crate::deed::Deed;
+use crate::inventory::Inventory;
+use crate::objects::Objects;
+use crate::tables::Tables;
+
+/// Past this many, the oldest are left to the chat.
+const POPUPS: usize = 16;
 
 /// Where events come from. Ask it what is allowed, rather than which it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +73,17 @@ pub struct Lobby {
     pub has_failed: bool,
 }
 
+/// How much of what a server sent meant nothing to this client.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Skipped {
+    /// Game events.
+    pub events: usize,
+    /// Properties.
+    pub properties: usize,
+    /// Descriptions of the player that were read only up to a window setting.
+    pub window_settings: usize,
+}
+
 /// All that the player knows.
 #[derive(Default)]
 pub struct State {
@@ -72,22 +109,66 @@ pub struct State {
     pub questions: Vec<Question>,
     /// It outlasts a change of source.
     pub chat: Log,
+    /// From the dats.
+    pub tables: Arc<Tables>,
+    /// Those that the server keeps, and the shortcuts.
+    pub options: Options,
+    /// The guid of what is being appraised; [`report`](Self::report) has the rest.
+    pub examined: Option<u32>,
+    /// The one that the player is dealing with.
+    pub vendor: Option<Vendor>,
+    /// The one that is open.
+    pub trade: Option<Trade>,
+    /// The book or sign that is being read. Its text is safe to print.
+    pub book: Option<Book>,
+    /// The server's messages that wait to be read, oldest first; safe to print.
+    pub popups: VecDeque<String>,
+    /// Since the source last changed.
+    pub skipped: Skipped,
+    inventory: Inventory,
+    /// The chest or corpse.
+    opened: Option<u32>,
+    appraisals: FxHashMap<u32, Appraisal>,
+    /// A creature, and the share that it has left.
+    health: Option<(u32, f32)>,
+    /// The selection as of the last frame, and the creature whose health has been asked for.
+    noted_selection: Option<u32>,
+    watched: Option<u32>,
+    aiming: Option<u32>,
+    warning: Option<(String, Deed)>,
+    errands: Errands,
+    requests: VecDeque<Request>,
+    now: Duration,
+    revision: u64,
 }
 
 impl State {
     /// Knowing nothing.
-    pub fn new(rules: Rules) -> Self {
-        Self { character: Character::new(rules), ..Self::default() }
+    pub fn new(tables: impl Into<Arc<Tables>>) -> Self {
+        let tables = tables.into();
+        Self { character: Character::new(tables.clone()), tables, ..Self::default() }
+    }
+
+    /// It changes whenever anything that a panel shows does, but not as things move.
+    pub fn revision(&self) -> u64 {
+        self.revision + self.chat.added()
+    }
+
+    /// As [`pass_time`](Self::pass_time) last gave it.
+    pub fn now(&self) -> Duration {
+        self.now
     }
 
     /// Starts afresh with the events of `source`.
     pub fn restart(&mut self, source: Source) {
         self.leave_world();
         (self.source, self.lobby, self.is_quiet, self.clock) = (source, Lobby::default(), false, None);
+        self.skipped = Skipped::default();
     }
 
     /// Takes in what has happened.
     pub fn apply(&mut self, event: Event) {
+        self.revision += u64::from(self.is_shown(&event));
         match event {
             Event::Phase(phase) => self.enter(phase),
             Event::WorldName(name) => self.chat.note(format_args!("Connected to {}.", one_line(&name))),
@@ -106,26 +187,37 @@ impl State {
             Event::Player(guid) => self.player = Some(guid),
             Event::Create(object) => {
                 self.whereabouts = self.whereabouts.or(object.physics.location.as_ref().map(Location::place));
+                let guid = object.guid;
                 self.objects.create(*object);
+                self.stow_new(guid);
             }
-            Event::Change(guid, change) => {
-                self.selection.take_if(|selected| *selected == guid && change == Change::Delete);
-                self.objects.change(guid, change);
-            }
+            Event::Change(guid, change) => self.change(guid, change),
             Event::Placed { location, teleported } => {
                 self.whereabouts = Some(location.place());
-                self.selection.take_if(|_| teleported);
+                if teleported {
+                    (self.selection, self.vendor, self.opened) = Default::default();
+                }
             }
             Event::Reported(location) => self.whereabouts = Some(location.place()),
-            Event::Stats(stats) => self.character.apply(&stats),
+            Event::Acted(action) => self.watch(action),
+            Event::Update(update) => self.character.update(update),
+            Event::News(news) => self.hear(news),
+            Event::Skipped(Unknown::Event, count) => self.skipped.events += count,
+            Event::Skipped(Unknown::Property, count) => self.skipped.properties += count,
+            Event::Skipped(Unknown::WindowSetting, count) => self.skipped.window_settings += count,
             Event::Question(question) => {
                 self.questions.retain(|open| open.id.kind != question.id.kind);
                 self.chat.note(one_line(&question.to_string()));
                 self.questions.push(question);
             }
             Event::Settled(id) => self.questions.retain(|open| open.id != id),
-            Event::Chat(chat) => self.chat.add(&chat),
-            Event::Teleporting | Event::UseDone => {}
+            Event::Chat(chat) => {
+                self.popups.extend((chat.kind == ChatKind::Popup).then(|| paragraphs(&chat.text)));
+                self.popups.drain(..self.popups.len().saturating_sub(POPUPS));
+                self.chat.add(&chat);
+            }
+            Event::UseDone => self.errands.end_use(),
+            Event::Teleporting => {}
         }
     }
 
@@ -144,6 +236,55 @@ impl State {
         !(access.is_open || monarch == Some(access.monarch) || self.player.is_some_and(is_welcome))
     }
 
+    fn is_shown(&self, event: &Event) -> bool {
+        let is_in_a_panel = |guid: u32| {
+            let windows = [
+                self.vendor.as_ref().map(|it| it.guid),
+                self.trade.as_ref().map(|it| it.partner),
+                self.book.as_ref().map(|it| it.guid),
+            ];
+            let is_offered = self.trade.as_ref().is_some_and(|trade| trade.theirs.contains(&guid));
+            let is_named = [self.player, self.selection, self.examined, self.opened, self.awaited_item()]
+                .iter()
+                .chain(&windows)
+                .any(|&it| it == Some(guid));
+            is_named || is_offered || self.is_within_reach(guid)
+        };
+        match event {
+            Event::Create(object) => {
+                let holder = object.weenie.container.or(object.weenie.wielder);
+                is_in_a_panel(object.guid) || holder.is_some_and(is_in_a_panel)
+            }
+            Event::Change(guid, Change::Delete | Change::Update(_)) => is_in_a_panel(*guid),
+            Event::Change(..) | Event::Time(_) | Event::Reported(_) | Event::Skipped(..) => false,
+            _ => true,
+        }
+    }
+
+    /// Whether it is carried, or in the open container.
+    fn is_within_reach(&self, item: u32) -> bool {
+        [self.player, self.opened].into_iter().flatten().any(|holder| self.inventory.is_with(item, holder))
+    }
+
+    fn change(&mut self, guid: u32, change: Change) {
+        match &change {
+            Change::Delete => {
+                for named in [&mut self.selection, &mut self.examined] {
+                    named.take_if(|it| *it == guid);
+                }
+                self.vendor.take_if(|vendor| vendor.guid == guid);
+                self.appraisals.remove(&guid);
+                self.inventory.take(guid);
+                self.forget_contents(guid);
+                self.errands.answer(guid);
+            }
+            Change::Update(Update::Stack { .. }) => self.errands.answer(guid),
+            Change::Update(update) if self.player == Some(guid) => self.character.update(update.clone()),
+            _ => {}
+        }
+        self.objects.change(guid, change);
+    }
+
     fn enter(&mut self, phase: Phase) {
         self.lobby.phase = phase;
         match phase {
@@ -153,7 +294,8 @@ impl State {
     }
 
     fn leave_world(&mut self) {
-        (self.player, self.whereabouts, self.objects, self.selection, self.questions) = Default::default();
-        self.character.forget();
+        let Self { source, lobby, is_quiet, clock, chat, tables, skipped, now, revision, .. } = std::mem::take(self);
+        *self =
+            Self { source, lobby, is_quiet, clock, chat, skipped, now, revision: revision + 1, ..Self::new(tables) };
     }
 }

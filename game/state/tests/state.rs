@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use storm_net::{
-    Change, Chat, ChatKind, Command, Event, HouseAccess, Ledger, Movement, Object, Recording, ServerMessage, Traffic,
+    Change, Channel, ErrorCode, Update, Value, Chat, ChatKind, Command, Event, HouseAccess, Ledger, Movement, Object, Recording, ServerMessage, Traffic,
     WorldMessage,
 };
 use storm_state::{Abilities, State};
@@ -34,7 +34,7 @@ fn spells_and_exhaustion_change_abilities() {
     let mut after = |message| {
         let before = state.character.abilities();
         ledger.accept(Duration::ZERO, message);
-        state.apply(ledger.poll().unwrap());
+        std::iter::from_fn(|| ledger.poll()).for_each(|event| state.apply(event));
         state.character.abilities().filter(|&now| Some(now) != before)
     };
     let plain = Abilities { run: 95, jump: 75, burden: 0.2, stamina: 40, most_stamina: 65 };
@@ -92,9 +92,9 @@ fn only_the_servers_own_words_take_several_lines_and_none_is_cut() {
         ChatKind::Speech,
         ChatKind::Tell,
         ChatKind::Emote,
-        ChatKind::Channel,
+        ChatKind::Channel(Channel::General),
         ChatKind::System(3),
-        ChatKind::Code(0x51F),
+        ChatKind::Code(ErrorCode(0x51F)),
     ] {
         let [line] = &shown(kind, "Bo\n", forged)[..] else { panic!("{kind:?} takes several lines") };
         assert!(line.contains("hi\" Admin tells you,   [2J") && !line.contains(char::is_control), "{line}");
@@ -131,6 +131,6 @@ fn a_house_admits_its_owner_guests_and_allegiance_or_all() {
     assert!(!is_barred(&state, 0, shut()) && !is_barred(&state, PLAYER, shut()));
     assert!(!is_barred(&state, KING, HouseAccess { is_open: true, ..shut() }));
     assert!(!is_barred(&state, KING, HouseAccess { guests: vec![7, PLAYER], ..shut() }));
-    state.apply(Event::Change(PLAYER, Change::Guid { key: 26, value: KING }));
+    state.apply(Event::Change(PLAYER, Change::Update(Update::Set(26, Value::Guid(KING)))));
     assert!(is_barred(&state, KING, shut()) && !is_barred(&state, KING, royal()));
 }

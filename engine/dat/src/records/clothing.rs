@@ -53,6 +53,30 @@ structs! {
     }
 }
 
+impl ClothingTable {
+    /// What it does to a Setup, in one of its dyes or else the first. `palette` chooses from a PaletteSet.
+    pub fn worn(&self, setup: u32, dye: u32, palette: impl Fn(u32) -> Option<u32>) -> ModelChanges {
+        let mut changes = ModelChanges::default();
+        let Some((_, parts)) = self.fits.iter().find(|fit| fit.0 == setup) else { return changes };
+        for ClothedPart { part, model, textures } in parts {
+            let part = *part as u8;
+            changes.parts.push(PartSwap { part, model: *model });
+            changes.textures.extend(textures.iter().map(|&(old, new)| TextureSwap { part, old, new }));
+        }
+        let dye = self.dyes.iter().find(|it| it.0 == dye).or(self.dyes.first());
+        for tint in dye.into_iter().flat_map(|dye| &dye.1.tints) {
+            let Some(palette) = palette(tint.palette_set) else { continue };
+            let eights = |&(first, count): &(u32, u32)| SubPalette {
+                palette,
+                offset: (first / 8) as u8,
+                length: (count / 8) as u8,
+            };
+            changes.sub_palettes.extend(tint.ranges.iter().map(eights));
+        }
+        changes
+    }
+}
+
 /// An id without its type's `prefix`, in two bytes or four.
 fn read_id(r: &mut Reader, prefix: u32) -> Result<u32, Fault> {
     let first = u32::from(r.read::<u16>()?);

@@ -61,6 +61,14 @@ sequential_structs! {
     struct PaletteSet { id: u32, palettes: Vec<u32> }
 }
 
+impl PaletteSet {
+    /// The palette for a shade from 0 to 1.
+    pub fn shade(&self, shade: f64) -> Option<u32> {
+        let last = self.palettes.len().checked_sub(1)?;
+        Some(self.palettes[(((self.palettes.len() as f64 - 1e-6) * shade) as usize).min(last)])
+    }
+}
+
 impl Surface {
     /// Has a plain colour.
     pub const SOLID: u32 = 0x1;

@@ -17,8 +17,9 @@ mod setup;
 mod sound;
 mod space;
 mod tree;
+mod usual;
 
 pub use {
-    animation::*, cell::*, character::*, clothing::*, creation::*, effect::*, hook::*, id_map::*, iteration::*, magic::*, material::*, mesh::*, region::*, setup::*, sound::*,
-    space::*, tree::*,
+    animation::*, cell::*, character::*, clothing::*, creation::*, effect::*, hook::*, id_map::*, iteration::*,
+    magic::*, material::*, mesh::*, region::*, setup::*, sound::*, space::*, tree::*,
 };

@@ -47,10 +47,15 @@ impl Appearance {
     }
 }
 
+impl From<storm_dat::SubPalette> for SubPalette {
+    fn from(stored: storm_dat::SubPalette) -> Self {
+        let [first, count] = [stored.offset, stored.length].map(|eights| u16::from(eights) * 8);
+        Self { palette: stored.palette, colours: first..first + if count == 0 { 2048 } else { count } }
+    }
+}
+
 impl SubPalette {
     fn read(r: &mut Reader) -> Parsed<Self> {
-        let palette = r.id(PALETTE)?;
-        let [first, count] = r.array(Reader::u8)?.map(|eights| u16::from(eights) * 8);
-        Ok(Self { palette, colours: first..first + if count == 0 { 2048 } else { count } })
+        Ok(storm_dat::SubPalette { palette: r.id(PALETTE)?, offset: r.u8()?, length: r.u8()? }.into())
     }
 }

@@ -7,11 +7,7 @@ use crate::wire::{Field, Parsed, Reader, actions, layouts};
 actions! {
     /// What the player does with a book. Using it opens it; pages count from 0.
     pub enum BookAction {
-        0x00AA => Open(book: u32),
         0x00AE => ReadPage { book: u32, page: u32 },
-        0x00AB => WritePage { book: u32, page: u32, text: String },
-        0x00AC => AddPage(book: u32),
-        0x00AD => DeletePage { book: u32, page: u32 },
     }
 }
 
@@ -48,12 +44,6 @@ pub enum BookNews {
     Opened(Box<Book>),
     /// One page, with its text.
     Page { book: u32, index: u32, page: Page },
-    /// Whether a page has been written.
-    Written { book: u32, index: u32, is_done: bool },
-    /// Whether an empty one has been added.
-    Added { book: u32, index: u32, is_done: bool },
-    /// Whether one has been taken out.
-    Deleted { book: u32, index: u32, is_done: bool },
 }
 
 impl Field for Page {
@@ -68,9 +58,6 @@ impl BookNews {
     pub(super) fn read(event: u32, r: &mut Reader) -> Parsed<Option<Self>> {
         Ok(Some(match event {
             0x00B4 => Self::Opened(Box::new(r.get()?)),
-            0x00B5 => Self::Written { book: r.get()?, index: r.get()?, is_done: r.get()? },
-            0x00B6 => Self::Added { book: r.get()?, index: r.get()?, is_done: r.get()? },
-            0x00B7 => Self::Deleted { book: r.get()?, index: r.get()?, is_done: r.get()? },
             0x00B8 => Self::Page { book: r.get()?, index: r.get()?, page: r.get()? },
             _ => return Ok(None),
         }))

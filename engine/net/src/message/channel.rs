@@ -60,20 +60,8 @@ actions! {
     pub enum ChatAction {
         /// A session sends one for a room as a [`RoomLine`].
         0x0147 => Say { channel: Channel, text: String },
-        /// To a player, or to anyone else who is near.
-        0x0032 => TellTo { text: String, listener: u32 },
         /// It follows the player's name.
         0x01DF => Emote(text: String),
-        /// Likewise, to go with a pose.
-        0x01E1 => Pose(text: String),
-        0x000F => SetAway(is_away: bool),
-        /// What those who send a tell meanwhile are told.
-        0x0010 => SetAwayMessage(text: String),
-        /// These four are for the channels of a server's staff.
-        0x0145 => Join(channel: Channel),
-        0x0146 => Leave(channel: Channel),
-        0x0148 => ListListeners(channel: Channel),
-        0x0149 => ListChannels,
     }
 }
 
@@ -140,7 +128,7 @@ impl Sent for Channel {
 
 /// Whether the envelope is of this kind and method. It also carries mere receipts.
 fn read_envelope(r: &mut Reader, wanted: [u32; 2]) -> Parsed<bool> {
-    let [_size, kind, method] = r.get()?;
+    let [_size, kind, method]: [u32; 3] = r.get()?;
     r.skip(24).map(|()| [kind, method] == wanted)
 }
 

@@ -33,15 +33,11 @@ actions! {
         /// The part gets a new guid.
         0x0055 => Split { stack: u32, container: u32, index: u32, amount: u32 },
         0x0056 => DropPart { stack: u32, amount: u32 },
-        0x019B => WearPart { stack: u32, slots: u32, amount: u32 },
         0x00CD => Give { receiver: u32, item: u32, amount: u32 },
         0x0035 => UseOn { item: u32, target: u32 },
         0x0195 => Close(container: u32),
         /// 0 ends it.
         0x00C8 => Appraise(guid: u32),
-        0x0263 => AskMana(item: u32),
-        0x00BF => Inscribe { item: u32, text: String },
-        0x027D => Salvage { tool: u32, items: Vec<u32> },
         /// `currency` is the vendor's.
         0x005F => Buy { vendor: u32, goods: Vec<Lot>, currency: u32 },
         /// ACE takes the whole of each stack, whatever the amount.
@@ -66,8 +62,6 @@ pub enum ItemNews {
     Closed(u32),
     /// The item stays where it was. The error is often none, with the reason in a notice; a vendor names the player.
     Refused { item: u32, error: ErrorCode },
-    /// The share of its mana that an item has left, if it has any to tell of.
-    Mana { item: u32, share: Option<f32> },
 }
 
 impl ItemNews {
@@ -79,10 +73,6 @@ impl ItemNews {
             0x0196 => Self::Contents { container: r.get()?, contents: r.get()? },
             0x0052 => Self::Closed(r.get()?),
             0x00A0 => Self::Refused { item: r.get()?, error: r.get()? },
-            0x0264 => {
-                let (item, share, is_valid) = (r.get()?, r.get()?, r.flag()?);
-                Self::Mana { item, share: is_valid.then_some(share) }
-            }
             _ => return Ok(None),
         }))
     }

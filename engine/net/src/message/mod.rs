@@ -2,7 +2,6 @@
 //! and what a server does; things and people are named by their guids.
 
 mod action;
-mod allegiance;
 mod appearance;
 mod appraisal;
 mod bits;
@@ -14,8 +13,6 @@ mod client;
 mod combat;
 mod description;
 mod error_code;
-mod fellowship;
-mod house;
 mod items;
 mod lobby;
 mod location;
@@ -29,7 +26,6 @@ mod options;
 mod physics;
 mod properties;
 mod question;
-mod social;
 mod steering;
 mod trade;
 mod update;
@@ -41,7 +37,10 @@ mod world;
 pub mod key;
 
 pub use {
-    action::*, allegiance::*, appearance::*, appraisal::*, bits::*, book::*, channel::*, character::*, chat::*, client::*, combat::*, description::*, error_code::*, fellowship::*, house::*, items::*, lobby::*, location::*, magic::*, motion::*, new_character::*, news::*, object::*, options::*, physics::*, properties::*, question::*, social::*, steering::*, trade::*, update::*, vendor::*, weenie::*, world::*,
+    action::*, appearance::*, appraisal::*, bits::*, book::*, channel::*, character::*, chat::*, client::*, combat::*,
+    description::*, error_code::*, items::*, lobby::*, location::*, magic::*, motion::*, new_character::*, news::*,
+    object::*, options::*, physics::*, properties::*, question::*, steering::*, trade::*, update::*, vendor::*,
+    weenie::*, world::*,
 };
 
 use crate::wire::{Malformed, Reader};
@@ -55,7 +54,7 @@ pub enum ServerMessage {
     Lobby(LobbyMessage),
     /// About the world.
     World(WorldMessage),
-    /// Of a kind that this crate does not read, such as chess or rent.
+    /// Of a kind that this crate does not read, and no game event.
     Other,
 }
 

@@ -77,7 +77,10 @@ numbered! {
 }
 
 /// Each switch's bit in [`Options::switches`].
-const BITS: [u8; Switch::ALL.len()] = [1, 2, 3, 17, 16, 32, 6, 7, 8, 9, 10, 11, 12, 13, 15, 18, 19, 20, 29, 21, 22, 23, 25, 26, 27, 28, 31, 30, 33, 37, 34, 35, 36, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57];
+const BITS: [u8; Switch::ALL.len()] = [
+    1, 2, 3, 17, 16, 32, 6, 7, 8, 9, 10, 11, 12, 13, 15, 18, 19, 20, 29, 21, 22, 23, 25, 26, 27, 28, 31, 30, 33, 37,
+    34, 35, 36, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57,
+];
 
 /// The default is a new character's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,16 +113,12 @@ layouts! {
 }
 
 actions! {
-    /// A change to the [`Options`]. Bars and places count from 0.
+    /// A change to the [`Options`]. Places count from 0.
     pub enum OptionAction {
         0x0005 => Set { switch: Switch, is_on: bool },
         0x019C => AddShortcut(shortcut: Shortcut),
         0x019D => RemoveShortcut(index: u32),
-        0x01E3 => AddToBar { spell: u32, place: u32, bar: u32 },
-        0x01E4 => RemoveFromBar { spell: u32, bar: u32 },
-        0x0224 => WantComponent { class: u32, amount: u32 },
-        0x0286 => FilterSpellbook(filter: u32),
-        /// ACE keeps only the switches and the window settings of this.
+        /// Only the original sends this, which replaces the window settings on the server.
         0x01A1 => Save(options: Box<Options>),
     }
 }
@@ -158,19 +157,6 @@ impl Options {
                 self.shortcuts.extend((new.index < Self::SHORTCUTS).then_some(new));
             }
             OptionAction::RemoveShortcut(index) => self.shortcuts.retain(|old| old.index != index),
-            OptionAction::AddToBar { spell, place, bar } => {
-                if let Some(bar) = self.spell_bars.get_mut(bar as usize).filter(|bar| !bar.contains(&spell)) {
-                    bar.insert(bar.len().min(place as usize), spell);
-                }
-            }
-            OptionAction::RemoveFromBar { spell, bar } => {
-                self.spell_bars.get_mut(bar as usize).into_iter().for_each(|bar| bar.retain(|&old| old != spell));
-            }
-            OptionAction::WantComponent { class, amount } => {
-                self.wanted_components.retain(|old| old.0 != class);
-                self.wanted_components.extend((amount > 0).then_some((class, amount)));
-            }
-            OptionAction::FilterSpellbook(filter) => self.spellbook_filter = filter,
             OptionAction::Save(ref new) => {
                 let window_settings = new.window_settings.clone().or(self.window_settings.take());
                 *self = Self { window_settings, ..(**new).clone() };

@@ -48,9 +48,9 @@ macro_rules! properties {
                 match kind { $(PropertyKind::$kind => _ = self.$table.remove(&key)),* }
             }
 
-            /// Keeps those whose keys `is_wanted`, and says how many were not.
-            pub fn retain(&mut self, is_wanted: impl Fn(u32) -> bool) -> usize {
-                0 $(+ self.$table.extract_if(.., |&key, _| !is_wanted(key)).count())*
+            /// Keeps those that the game knows, and says how many it did not.
+            pub(crate) fn retain_known(&mut self) -> usize {
+                0 $(+ self.$table.extract_if(.., |&key, _| !PropertyKind::$kind.knows(key)).count())*
             }
         }
     };
@@ -71,6 +71,11 @@ impl PropertyKind {
     /// As tables and the opcodes of updates have them.
     pub(super) const IN_ORDER: [Self; 8] =
         [Self::Integer, Self::Long, Self::Flag, Self::Float, Self::Text, Self::DataId, Self::Guid, Self::Position];
+
+    /// Whether the game has such a property. Servers add their own, which mean nothing to a client.
+    pub(crate) fn knows(self, key: u32) -> bool {
+        key <= [390, 7, 130, 171, 52, 61, 45, 27][self as usize]
+    }
 }
 
 impl Properties {

@@ -58,6 +58,13 @@ impl Update {
         Self::Set(key, Value::Integer(value))
     }
 
+    pub(crate) fn is_known(&self) -> bool {
+        match self.series() {
+            Series::Property(kind, key) => kind.knows(key),
+            _ => true,
+        }
+    }
+
     pub(crate) fn series(&self) -> Series {
         match *self {
             Self::Set(key, ref value) => Series::Property(value.kind(), key),

@@ -5,7 +5,8 @@ use ultraviolet::Vec3;
 use super::location::read_position;
 use super::update::{Numbered, read_update};
 use super::{
-    Appearance, Chat, CombatNews, ErrorCode, Hold, HouseAccess, Location, Motion, News, Object, Question, QuestionId, Update,
+    Appearance, Chat, CombatNews, ErrorCode, Hold, HouseAccess, Location, Motion, News, Object, Question, QuestionId,
+    Update,
 };
 use crate::wire::{Parsed, Reader};
 
@@ -46,6 +47,8 @@ pub enum WorldMessage {
     Question(Question),
     /// The time to answer has run out.
     Withdrawn(QuestionId),
+    /// A game event of a kind that this crate does not read, such as chess or rent.
+    Unknown,
 }
 
 /// What can happen to an object.
@@ -179,7 +182,7 @@ impl WorldMessage {
             0x0276 => Self::Withdrawn(QuestionId::read(r)?),
             _ => match News::read(event, player, r)? {
                 Some(news) => Self::News(news),
-                None => return Ok(Chat::read_event(event, r)?.map(Self::Chat)),
+                None => Chat::read_event(event, r)?.map_or(Self::Unknown, Self::Chat),
             },
         }))
     }

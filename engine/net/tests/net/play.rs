@@ -57,7 +57,7 @@ fn walk(table: &mut impl Table, walker: usize, guid: u32, watcher: usize, from: 
 /// Ends with both still connected.
 pub(crate) fn two_players(table: &mut impl Table) {
     let ada = table.join(login("One", "secret", "Ada"));
-    table.expect(ada, |event| matches!(event, Event::Stats(_)).then_some(()));
+    table.expect(ada, |event| matches!(event, Event::News(storm_net::News::Description(_))).then_some(()));
     let start = table.arrive(ada);
     let bo = table.join(login("two", "other secret", "Bo"));
     assert_eq!(table.arrive(bo), start);

@@ -60,7 +60,7 @@ fn tables() -> Vec<Vec<u8>> {
 
 /// The words after the account.
 fn choices(rules: &Rules) -> Vec<u32> {
-    let bytes = ClientMessage::Create(Box::new(rules.new_character("", "N"))).encode();
+    let bytes = ClientMessage::Create(Box::new(rules.new_character("N"))).encode();
     bytes[8..].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
 }
 
@@ -72,8 +72,8 @@ fn the_tables_decide_skills_and_new_characters() {
     let active: Vec<_> = (0..).zip(&sent[39..94]).filter(|(_, training)| **training != 0).collect();
     assert_eq!(active, [(6, &1), (14, &2), (24, &2)]);
 
-    let level = |id: u32| [0.0, 100.0, 60.0, 80.0, 50.0][id as usize];
-    assert_eq!([rules.run, rules.jump, rules.stamina].map(|formula| formula.apply(level)), [50.0, 75.0, 120.0]);
+    let level = |id: u32| [0, 100, 60, 80, 50][id as usize];
+    assert_eq!([rules.skill(24).unwrap().formula, rules.vitals.stamina].map(|formula| formula.apply(level)), [50, 120]);
 }
 
 #[test]

@@ -1,0 +1,46 @@
+//! A new character, turning in front of the camera while it is being chosen.
+
+use storm_actors::Event;
+use storm_geometry::{Place, Pose};
+use storm_net::{Location, Object};
+use ultraviolet::Vec3;
+
+use crate::{Play, translate};
+
+/// No server gives out this guid.
+const GUID: u32 = 1;
+const METRES_AHEAD: f32 = 3.4;
+const DEGREES_PER_SECOND: f32 = 30.0;
+
+pub(crate) struct Preview {
+    heading: f32,
+}
+
+impl Play {
+    /// Shows a figure where the camera waits for a player, or takes it away. It goes when a player comes.
+    pub fn show_preview(&mut self, figure: Option<Object>) {
+        self.mirror.actors.apply(GUID, Event::Remove);
+        let heading = self.preview.take().map_or(self.destination.pose.heading() + 180.0, |old| old.heading);
+        let Some(mut figure) = figure else { return };
+        let place = self.stage(heading);
+        figure.physics.location = Some(Location::new(place.cell, &place.pose));
+        translate::creation(&figure, |event| self.mirror.actors.apply(GUID, event));
+        self.preview = Some(Preview { heading });
+    }
+
+    pub(crate) fn turn_preview(&mut self) {
+        let Some(preview) = &mut self.preview else { return };
+        preview.heading = (preview.heading + DEGREES_PER_SECOND * self.seconds) % 360.0;
+        let heading = preview.heading;
+        if self.mirror.state.player.is_some() {
+            return self.show_preview(None);
+        }
+        self.mirror.actors.apply(GUID, Event::Teleport(self.stage(heading)));
+    }
+
+    fn stage(&self, heading: f32) -> Place {
+        let Place { pose, .. } = self.destination;
+        let origin = pose.origin + pose.rotation * Vec3::unit_y() * METRES_AHEAD;
+        Place { pose: Pose::from_heading(origin, heading), ..self.destination }
+    }
+}

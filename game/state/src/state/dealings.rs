@@ -1,0 +1,192 @@
+//! Vendors, trades, books, and all other news.
+
+use storm_net::{
+    Action, Appraisal, BookAction, BookNews, Chat, ChatKind, CombatAction, CombatNews, ItemAction, MagicNews, News,
+    Object, TradeAction, TradeNews,
+};
+
+use super::State;
+use crate::chat::{one_line, paragraphs};
+use crate::report::Report;
+use crate::words;
+
+/// Past this many, all are forgotten.
+const APPRAISALS: usize = 4096;
+/// Items on one side of a trade; further ones are not shown.
+const OFFERS: usize = 1024;
+/// The chat type of what magic does.
+const MAGIC: u32 = 7;
+
+/// A secure trade with another player.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trade {
+    /// The other player's guid.
+    pub partner: u32,
+    /// The guids of what the player offers.
+    pub own: Vec<u32>,
+    /// Of what the partner offers.
+    pub theirs: Vec<u32>,
+    /// Any change to either offer takes both acceptances back.
+    pub has_accepted: bool,
+    /// Likewise.
+    pub has_partner_accepted: bool,
+    opener: u32,
+    stamp: f64,
+}
+
+impl Trade {
+    pub(super) fn acceptance(&self) -> TradeAction {
+        let Self { partner, opener, stamp, has_partner_accepted: has, .. } = *self;
+        let (has_opener_accepted, has_other_accepted) = if opener == partner { (has, true) } else { (true, has) };
+        TradeAction::Accept { partner, stamp, status: 0, opener, has_opener_accepted, has_other_accepted }
+    }
+
+    fn hear(&mut self, news: TradeNews) {
+        let has_accepted = matches!(news, TradeNews::Accepted(_));
+        match news {
+            TradeNews::Accepted(who) | TradeNews::Withdrawn(who) if who == self.partner => {
+                return self.has_partner_accepted = has_accepted;
+            }
+            TradeNews::Accepted(_) | TradeNews::Withdrawn(_) => return self.has_accepted = has_accepted,
+            TradeNews::Offered { item, is_own } => {
+                let side = if is_own { &mut self.own } else { &mut self.theirs };
+                side.extend((side.len() < OFFERS && !side.contains(&item)).then_some(item));
+            }
+            TradeNews::Removed(item) => {
+                [&mut self.own, &mut self.theirs].into_iter().for_each(|side| side.retain(|&it| it != item))
+            }
+            TradeNews::Reset(_) => (self.own, self.theirs) = Default::default(),
+            _ => {}
+        }
+        (self.has_accepted, self.has_partner_accepted) = (false, false);
+    }
+}
+
+impl State {
+    /// The share of its health that the selected creature has left, once the server has said.
+    pub fn target_health(&self) -> Option<f32> {
+        self.health.filter(|health| Some(health.0) == self.selection).map(|health| health.1)
+    }
+
+    /// The carried item at this place of the shortcut bar.
+    pub fn shortcut(&self, index: u32) -> Option<&Object> {
+        self.objects.get(self.options.shortcut(index).filter(|&guid| self.is_carried(guid))?)
+    }
+
+    /// The worn item that a piece of gear would replace, and is compared with.
+    pub fn rival(&self, item: u32) -> Option<&Object> {
+        let slots = self.slots_for(item, 0).filter(|_| self.worn_slots(item).is_none())?;
+        let kind = self.weenie(item)?.item_type;
+        self.in_the_way(item, slots).min_by_key(|worn| worn.weenie.item_type != kind)
+    }
+
+    /// All that is known of something: little, until it has been appraised. This allocates.
+    pub fn report(&self, guid: u32) -> Option<Report> {
+        let of = |guid: u32| {
+            Some(Report::new(self.weenie(guid)?, self.appraisals.get(&guid), &self.tables, &self.character))
+        };
+        let mut report = of(guid)?;
+        if let Some(rival) = self.rival(guid).and_then(|worn| of(worn.guid)) {
+            report.compare(rival);
+        }
+        Some(report)
+    }
+
+    pub(super) fn hear(&mut self, news: News) {
+        let now = self.now.as_secs_f64();
+        match news {
+            News::Description(description) => {
+                let player = *self.player.get_or_insert(description.player);
+                description.belongings.iter().for_each(|belongings| self.take_stock(player, belongings));
+                self.options = description.options.clone();
+                self.character.describe(*description, now);
+            }
+            News::Appraisal(appraisal) => self.keep(*appraisal),
+            News::Book(news) => self.read(news),
+            News::Combat(CombatNews::Health { guid, share }) => self.health = Some((guid, share.clamp(0.0, 1.0))),
+            News::Combat(news) => {
+                if let Some((chat_type, line)) = words::of_combat(&news, self.player) {
+                    self.chat.add(&Chat::unspoken(ChatKind::System(chat_type), one_line(&line)));
+                }
+            }
+            News::Item(news) => self.hear_of_items(news),
+            News::Magic(news) => {
+                if let MagicNews::Expired(ids) = &news {
+                    for spell in self.character.enchantments().filter(|spell| ids.contains(&spell.id)) {
+                        let name = self.tables.spell_name(spell.id.spell.into());
+                        self.chat.add(&Chat::unspoken(ChatKind::System(MAGIC), format!("{name} has worn off.")));
+                    }
+                }
+                self.character.hear(news, now);
+            }
+            News::Trade(news) => self.hear_of_trade(news),
+            News::Vendor(mut vendor) => {
+                vendor.currency_name = one_line(&vendor.currency_name);
+                vendor.stock.iter_mut().for_each(|ware| crate::objects::tidy(&mut ware.weenie));
+                self.vendor = Some(*vendor);
+            }
+            News::Rooms(_) => {}
+        }
+    }
+
+    /// Follows what a recording's own client did.
+    pub(super) fn watch(&mut self, action: Action) {
+        match action {
+            Action::Options(action) => self.options.apply(&action),
+            Action::Item(ItemAction::Appraise(guid)) => self.examined = Some(guid).filter(|&guid| guid != 0),
+            Action::Combat(CombatAction::WatchHealth(guid)) => {
+                self.selection = self.objects.get(guid).map(|it| it.guid)
+            }
+            // The original tells nobody when it closes these.
+            Action::Use(_) => (self.book, self.popups) = Default::default(),
+            _ => {}
+        }
+    }
+
+    fn keep(&mut self, appraisal: Appraisal) {
+        if self.appraisals.len() >= APPRAISALS {
+            self.appraisals.clear();
+        }
+        self.appraisals.insert(appraisal.guid, appraisal);
+    }
+
+    /// Pages that came without their text are asked for, one after another.
+    fn read(&mut self, news: BookNews) {
+        match (news, &mut self.book) {
+            (BookNews::Opened(book), open) => {
+                let book = open.insert(*book);
+                (book.inscription, book.scribe_name) = (paragraphs(&book.inscription), one_line(&book.scribe_name));
+                book.pages.iter_mut().for_each(tidy);
+            }
+            (BookNews::Page { book, index, mut page }, Some(open)) if open.guid == book => {
+                let Some(old) = open.pages.get_mut(index as usize) else { return };
+                page.text.get_or_insert_default();
+                tidy(&mut page);
+                *old = page;
+            }
+            _ => return,
+        }
+        let missing =
+            self.book.as_ref().and_then(|it| Some((it.guid, it.pages.iter().position(|it| it.text.is_none())?)));
+        missing.into_iter().for_each(|(book, page)| self.send(BookAction::ReadPage { book, page: page as u32 }));
+    }
+
+    fn hear_of_trade(&mut self, news: TradeNews) {
+        match news {
+            TradeNews::Opened { opener, other, stamp } => {
+                let partner = if Some(opener) == self.player { other } else { opener };
+                self.trade = Some(Trade { partner, opener, stamp, ..Trade::default() });
+            }
+            TradeNews::Closed(_) => self.trade = None,
+            TradeNews::Refused { error, .. } if error.is_worth_telling() => {
+                self.chat.add(&Chat::unspoken(ChatKind::Code(error), ""))
+            }
+            TradeNews::Refused { .. } => self.chat.note("That cannot be traded."),
+            _ => self.trade.iter_mut().for_each(|trade| trade.hear(news)),
+        }
+    }
+}
+
+fn tidy(page: &mut storm_net::Page) {
+    (page.author, page.text) = (one_line(&page.author), page.text.as_deref().map(paragraphs));
+}
