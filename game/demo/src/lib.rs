@@ -30,7 +30,10 @@ use std::path::{Path, PathBuf};
 
 use storm_jobs::Pool;
 
-pub use life::{Body, Door, Outfit, Population, Portal, Stop, Townsperson, population};
+pub use life::{
+    Body, Door, Fixture, Good, Make, Market, Outfit, Population, Portal, RING_SPELL, Role, Stop, Townsperson,
+    experience, market, population,
+};
 pub use places::{place, places, route};
 pub use stress::StressScene;
 

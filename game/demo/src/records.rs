@@ -79,7 +79,8 @@ impl Records {
         self.0.into_iter().for_each(|(id, bytes)| writer.insert_bytes(id, bytes));
     }
 
-    pub(crate) fn add_texture(&mut self, number: u16, picture: &Picture, format: Format) {
+    /// Gives its id.
+    pub(crate) fn add_image(&mut self, number: u16, picture: &Picture, format: Format) -> u32 {
         let (palette_id, image_id) = (palette_id(number), image_id(number));
         let (source_data, colors) = encode(picture, format);
         let (side, default_palette_id) = (picture.side as i32, colors.as_ref().map(|_| palette_id));
@@ -96,6 +97,11 @@ impl Records {
             source_data,
             default_palette_id,
         });
+        image_id
+    }
+
+    pub(crate) fn add_texture(&mut self, number: u16, picture: &Picture, format: Format) {
+        let image_id = self.add_image(number, picture, format);
         self.add(&SurfaceTexture {
             id: texture_id(number),
             data_category: 0,

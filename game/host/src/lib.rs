@@ -1,28 +1,49 @@
 //! The offline world's rules: the protocol's actions in, and its messages out.
 
+mod character;
 mod doors;
+mod handling;
+mod items;
+mod market;
 mod messages;
 mod townsfolk;
+mod trading;
 mod using;
+mod wares;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
-use storm_demo::{Body, Population};
+use storm_demo::{Body, Market, Population};
 use storm_geometry::{Landblock, Place, Position, behaviour, state};
-use storm_net::{Action, Change, ChatKind, Object, WorldMessage};
+use storm_net::{
+    Action, BookAction, Change, ChatKind, CombatAction, CombatNews, Description, Object, Vital, WorldMessage,
+};
 use ultraviolet::Vec3;
 
 use crate::doors::Door;
+use crate::items::Item;
 use crate::messages::{appearance, change, creature, door_motion, marked, said, teleport, thing};
 use crate::townsfolk::{Walker, standing};
+use crate::trading::Trade;
 use crate::using::Approach;
 
 /// The player's guid.
 pub const PLAYER: u32 = 0x5000_0001;
+/// The guid of the one who trades as a player does.
+pub const PEDLAR: u32 = 0x5000_0002;
+/// The vendor's.
+pub const MERCHANT: u32 = 0x7200_0000;
+/// The chest's.
+pub const CHEST: u32 = MERCHANT + 1;
+/// The signpost's.
+pub const SIGN: u32 = MERCHANT + 2;
+/// That of the book on its stand.
+pub const BOOK: u32 = MERCHANT + 3;
 /// The game's own.
 pub const HUMAN: Body = Body { setup: 0x0200_0001, motion_table: 0x0900_0001, sound_table: 0 };
 const FIRST_DOOR: u32 = 0x7000_0000;
 const FIRST_PORTAL: u32 = 0x7100_0000;
+const FIRST_ITEM: u32 = 0x7400_0000;
 const FIRST_PERSON: u32 = 0x8000_0000;
 /// The original's colour for those who do not fight.
 const YELLOW: u8 = 8;
@@ -52,6 +73,15 @@ pub struct Host {
     /// Whether the player has been in a portal ever since the last teleport.
     is_in_portal: bool,
     messages: VecDeque<WorldMessage>,
+    /// `None` unless the player has a character.
+    market: Option<Market>,
+    character: Description,
+    /// Seconds since its vitals last mended.
+    resting: f32,
+    items: BTreeMap<u32, Item>,
+    items_made: u32,
+    is_chest_open: bool,
+    trade: Option<Trade>,
 }
 
 fn between(from: Position, to: Position) -> Vec3 {
@@ -75,6 +105,23 @@ impl Host {
         Self { start: Some(start), ..self }
     }
 
+    /// Puts the player at `start` as a traveller with a character and belongings, and the demo's market in the town. Its
+    /// packs are filled up to `least_items`, as far as they have room.
+    pub fn with_traveller(self, start: Place, least_items: usize) -> Self {
+        let mut host = Self {
+            market: Some(storm_demo::market()),
+            character: character::traveller(),
+            ..self.with_player(start, true)
+        };
+        host.equip(least_items);
+        let looks = appearance(&host.outfit());
+        if let Some(WorldMessage::Create(player)) = host.messages.back_mut() {
+            (player.appearance, player.weenie.icon) = (looks, storm_demo::Good::Backpack.icon());
+        }
+        host.describe_player();
+        host
+    }
+
     /// The next message, if there is one.
     pub fn poll(&mut self) -> Option<WorldMessage> {
         self.messages.pop_front()
@@ -83,10 +130,17 @@ impl Host {
     /// Takes what the player does.
     pub fn act(&mut self, action: Action) {
         match action {
-            Action::Use(guid) => self.approach = Some(Approach::new(guid)),
-            Action::Move { .. } => self.approach = None,
+            Action::Use(_) | Action::Item(_) | Action::Trade(_) => self.set_out(action),
+            Action::Move { .. } => self.turn_back(),
+            Action::Book(BookAction::ReadPage { book, page }) => self.show_page(book, page),
+            Action::Character(action) => _ = self.advance(action),
+            Action::Combat(CombatAction::WatchHealth(guid @ 1..)) => {
+                let own = self.character.vitals[0].current as f32 / self.most(Vital::Health).max(1) as f32;
+                self.messages
+                    .push_back(CombatNews::Health { guid, share: if guid == PLAYER { own } else { 1.0 } }.into());
+            }
             Action::Recall(_) => self.start.into_iter().for_each(|start| self.send_player_to(start)),
-            Action::Talk(_) | Action::Tell { .. } => {
+            Action::Talk(_) | Action::Tell { .. } | Action::Chat(_) => {
                 let advice = said(ChatKind::Notice, "", "Nobody hears you: F2 connects to a server.");
                 self.messages.push_back(WorldMessage::Chat(advice));
             }
@@ -102,6 +156,11 @@ impl Host {
             self.follow(old, viewer.cell.landblock());
         }
         self.approach(dt, sightings);
+        self.resting += dt;
+        if self.resting > character::MENDING {
+            self.resting = 0.0;
+            Vital::ALL.into_iter().for_each(|vital| _ = self.restore(vital, 1));
+        }
         for index in 0..self.walkers.len() {
             if let Some(position) = (sightings.of)(FIRST_PERSON + index as u32) {
                 self.walk(index, position, dt);
@@ -136,6 +195,9 @@ impl Host {
                 object.physics.state = if door.is_open() { state::ETHEREAL } else { 0 };
                 object
             });
+        }
+        for (guid, it) in self.market.iter().flat_map(market::fixtures) {
+            sync(guid, it.place.position(), &|| market::creation(guid, it));
         }
         for (guid, it) in (FIRST_PORTAL..).zip(&self.population.portals) {
             let portal = || thing(guid, &it.name, it.body, it.place);

@@ -93,7 +93,12 @@ pub(crate) fn moves(guid: u32, motion: Motion) -> WorldMessage {
 /// `teleports` is the object's count of them, which this raises.
 pub(crate) fn teleport(guid: u32, place: Place, teleports: &mut u16) -> WorldMessage {
     *teleports = teleports.wrapping_add(1);
-    let (location, teleport) = (Location::new(place.cell, &place.pose), *teleports);
+    put_at(guid, place, *teleports)
+}
+
+/// `teleport` is the object's count of them.
+pub(crate) fn put_at(guid: u32, place: Place, teleport: u16) -> WorldMessage {
+    let location = Location::new(place.cell, &place.pose);
     let update =
         PositionUpdate { location, velocity: None, placement: None, on_ground: true, teleport, force_position: 0 };
     change(guid, Change::Position(update))

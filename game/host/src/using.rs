@@ -1,53 +1,125 @@
-//! Using things. As on a server, a player who is too far is sent there first.
+//! Using and handling things. As on a server, a player who is too far is sent there first.
 
-use storm_net::{ChatKind, ErrorCode, WorldMessage};
+use storm_net::{Action, ChatKind, ErrorCode, ItemAction, ItemNews, TradeAction, WorldMessage};
 
 use crate::messages::{go_to, moves, said};
-use crate::{FIRST_DOOR, FIRST_PERSON, FIRST_PORTAL, Host, PLAYER, Sightings, between};
+use crate::{BOOK, CHEST, FIRST_DOOR, FIRST_PERSON, FIRST_PORTAL, Host, MERCHANT, PLAYER, SIGN, Sightings, between};
 
 /// Things can be used from this many metres.
 const REACH: f32 = 4.0;
+/// The chest shuts when the player is this far.
+const PARTING: f32 = 7.0;
 /// Seconds that a door stays open for the player, which is a server's default.
 const OPEN_FOR_PLAYER: f32 = 30.0;
 /// A use is given up after so many seconds that bring the player no nearer by [`PROGRESS`].
 const PATIENCE: f32 = 3.0;
 const PROGRESS: f32 = 0.2;
 
-/// A use that is waiting for the player to get there.
-#[derive(Clone, Copy)]
+/// An action that is waiting for the player to get there.
 pub(crate) struct Approach {
     guid: u32,
+    action: Action,
     /// The least distance so far, and the seconds since; `None` until the player has been sent.
     nearest: Option<(f32, f32)>,
 }
 
-impl Approach {
-    pub(crate) fn new(guid: u32) -> Self {
-        Self { guid, nearest: None }
+/// The guids that an action is about, the item first.
+fn concerns(action: &Action) -> [u32; 2] {
+    match *action {
+        Action::Use(guid) | Action::Trade(TradeAction::Open(guid)) => [guid, PLAYER],
+        Action::Item(
+            ItemAction::Wear { item, .. } | ItemAction::Drop(item) | ItemAction::DropPart { stack: item, .. },
+        ) => [item, PLAYER],
+        Action::Item(
+            ItemAction::Move { item, container: other, .. }
+            | ItemAction::Split { stack: item, container: other, .. }
+            | ItemAction::Merge { from: item, to: other, .. }
+            | ItemAction::Give { item, receiver: other, .. }
+            | ItemAction::UseOn { item, target: other },
+        ) => [item, other],
+        _ => [PLAYER; 2],
     }
 }
 
 impl Host {
+    pub(crate) fn set_out(&mut self, action: Action) {
+        let is_at_hand = |root: u32| root == PLAYER || root == CHEST && self.is_chest_open;
+        match concerns(&action).map(|guid| self.root(guid)).into_iter().find(|&root| !is_at_hand(root)) {
+            None => self.carry_out(&action),
+            Some(guid) => {
+                self.turn_back();
+                self.approach = Some(Approach { guid, action, nearest: None });
+            }
+        }
+    }
+
+    /// The client waits for an answer about an item, and for none to a use.
+    pub(crate) fn turn_back(&mut self) {
+        if let Some(Approach { action: action @ Action::Item(_), .. }) = self.approach.take() {
+            self.messages
+                .push_back(ItemNews::Refused { item: concerns(&action)[0], error: ErrorCode::CANCELLED }.into());
+        }
+    }
+
     pub(crate) fn approach(&mut self, dt: f32, sightings: &Sightings<'_>) {
-        let Some(Approach { guid, nearest }) = self.approach.take() else { return };
-        let Some(there) = (sightings.of)(guid) else { return self.end_use(ErrorCode::GONE) };
+        if self.is_chest_open
+            && (sightings.of)(CHEST).is_none_or(|chest| between(sightings.viewer, chest).mag() > PARTING)
+        {
+            self.close_chest();
+        }
+        let Some(Approach { guid, action, nearest }) = self.approach.take() else { return };
+        let Some(there) = (sightings.of)(guid) else { return self.end(&action, Err(ErrorCode::GONE), true) };
         let distance = between(sightings.viewer, there).mag();
         if distance <= REACH {
-            self.use_at_hand(guid);
-            return self.end_use(ErrorCode::NONE);
+            let outcome = self.perform(&action);
+            return self.end(&action, outcome, true);
         }
         self.messages.extend(nearest.is_none().then(|| moves(PLAYER, go_to(there, Some(guid)))));
         match nearest.filter(|&(least, _)| distance > least - PROGRESS).unwrap_or((distance, 0.0)) {
-            (_, PATIENCE..) => self.end_use(ErrorCode::UNREACHABLE),
-            (least, since) => self.approach = Some(Approach { guid, nearest: Some((least, since + dt)) }),
+            (_, PATIENCE..) => self.end(&action, Err(ErrorCode::UNREACHABLE), true),
+            (least, since) => self.approach = Some(Approach { guid, action, nearest: Some((least, since + dt)) }),
         }
     }
 
-    fn end_use(&mut self, error: ErrorCode) {
-        self.messages.push_back(WorldMessage::UseDone(error));
+    fn carry_out(&mut self, action: &Action) {
+        let outcome = self.perform(action);
+        let is_use = matches!(
+            action,
+            Action::Use(_) | Action::Item(ItemAction::UseOn { .. } | ItemAction::Buy { .. } | ItemAction::Sell { .. })
+        );
+        self.end(action, outcome, is_use);
     }
 
-    fn use_at_hand(&mut self, guid: u32) {
+    /// The end of a use is also what stops the player's walk.
+    fn end(&mut self, action: &Action, outcome: Result<(), ErrorCode>, ends_use: bool) {
+        let mut error = outcome.err().unwrap_or_default();
+        if outcome.is_err() && matches!(action, Action::Item(_)) {
+            self.messages
+                .push_back(ItemNews::Refused { item: concerns(action)[0], error: std::mem::take(&mut error) }.into());
+        }
+        self.tally();
+        self.messages.extend(ends_use.then_some(WorldMessage::UseDone(error)));
+    }
+
+    fn perform(&mut self, action: &Action) -> Result<(), ErrorCode> {
+        match *action {
+            Action::Item(ref action) => return self.handle(action),
+            Action::Use(guid) if self.items.contains_key(&guid) => return self.use_item(guid),
+            Action::Use(MERCHANT) => self.show_stock(),
+            Action::Use(guid @ (SIGN | BOOK)) => self.open_book(guid),
+            Action::Use(CHEST) if self.is_chest_open => self.close_chest(),
+            Action::Use(CHEST) => {
+                self.is_chest_open = true;
+                self.show_contents(CHEST);
+            }
+            Action::Use(guid) => self.use_in_town(guid),
+            Action::Trade(ref action) => self.trade(action.clone()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn use_in_town(&mut self, guid: u32) {
         let [door, portal, person] =
             [FIRST_DOOR, FIRST_PORTAL, FIRST_PERSON].map(|first| guid.wrapping_sub(first) as usize);
         if let Some(portal) = self.population.portals.get(portal) {

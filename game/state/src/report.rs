@@ -25,7 +25,7 @@ const REQUIREMENTS: [u32; 4] = [integer::REQUIREMENT_KIND, 270, 273, 276];
 /// Integers that are shown as they are.
 const PLAIN: [(u32, &str); 6] = [
     (38, "Lockpick resistance"),
-    (90, "Restores"),
+    (integer::RESTORES, "Restores"),
     (105, "Workmanship"),
     (106, "Spellcraft"),
     (109, "Arcane Lore needed"),

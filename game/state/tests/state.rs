@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use storm_net::{
-    Change, Channel, ErrorCode, Update, Value, Chat, ChatKind, Command, Event, HouseAccess, Ledger, Movement, Object, Recording, ServerMessage, Traffic,
-    WorldMessage,
+    Change, Channel, Chat, ChatKind, Command, ErrorCode, Event, HouseAccess, Ledger, Movement, Object, Recording,
+    ServerMessage, Traffic, Update, Value, WorldMessage,
 };
 use storm_state::{Abilities, State};
 

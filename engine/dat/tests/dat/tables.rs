@@ -121,7 +121,7 @@ fn another_reader_finds_the_same_spells_and_choices() {
     }
     let (bytes, mut read) = (creation().encode(), Cursor::new(creation().encode()));
     let theirs = asheron_rs::dat::file_types::CharGen::read(&mut read).unwrap();
-    assert_eq!((theirs.heritage_groups[&1].skill_credits, read.position()), (52, bytes.len() as u64));
+    assert_eq!((theirs.heritage_groups[0].skill_credits, read.position()), (52, bytes.len() as u64));
 }
 
 #[test]

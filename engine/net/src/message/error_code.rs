@@ -17,7 +17,7 @@ pub struct ErrorCode(pub u32);
 impl ErrorCode {
     /// Success, or a failure that is explained in another message.
     pub const NONE: Self = Self(0);
-    pub const TOO_HEAVY: Self = Self(0x2A);
+    pub const CANNOT_GO_THERE: Self = Self(0x20);
     pub const CANCELLED: Self = Self(0x36);
     pub const GONE: Self = Self(0x37);
     pub const UNREACHABLE: Self = Self(0x39);

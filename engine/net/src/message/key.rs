@@ -15,6 +15,8 @@ pub mod integer {
     pub const LEVEL: u32 = 25;
     pub const ARMOUR_LEVEL: u32 = 28;
 
+    /// The points of a vital that using it gives back.
+    pub const RESTORES: u32 = 90;
     pub const MOST_USES: u32 = 91;
     pub const USES_LEFT: u32 = 92;
     pub const RADAR_COLOUR: u32 = 95;

@@ -2,6 +2,7 @@
 
 pub(crate) mod built;
 pub(crate) mod encode;
+pub(crate) mod glyph;
 pub(crate) mod material;
 pub(crate) mod nature;
 pub(crate) mod sky;

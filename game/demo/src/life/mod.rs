@@ -4,6 +4,7 @@ mod door;
 mod effects;
 mod folk;
 mod human;
+mod kit;
 mod motions;
 mod outfit;
 mod population;
@@ -25,6 +26,7 @@ use ultraviolet::Vec3;
 use crate::records::Records;
 
 pub use folk::population;
+pub use kit::{Fixture, Good, Make, Market, RING_SPELL, Role, experience, market};
 pub use population::{Body, Door, Outfit, Population, Portal, Stop, Townsperson};
 pub(crate) use props::adorn;
 pub(crate) use sharp::sharp_images;
@@ -39,6 +41,9 @@ const FIRST_SPRITE: u16 = 0x3E80;
 const FIRST_PROP: u16 = 0x3EA0;
 const FIRST_DOOR: u16 = 0x3EC0;
 const FIRST_WEATHER: u16 = 0x3ED0;
+const FIRST_GEAR: u16 = 0x3F00;
+const FIRST_SHADE: u16 = 0x3F10;
+const FIRST_ICON: u16 = 0x5000;
 
 /// The stance of everything at peace, doors included.
 const AT_PEACE: u32 = 0x8000_003D;
@@ -47,7 +52,7 @@ const FRAME_RATE: f32 = 30.0;
 const HAS_HOOKS: u32 = 2;
 
 pub(crate) fn records(pool: &Pool) -> Vec<Records> {
-    let makers: [fn(&mut Records); 9] = [
+    let makers: [fn(&mut Records); 10] = [
         sounds::add,
         human::add,
         motions::add,
@@ -57,6 +62,7 @@ pub(crate) fn records(pool: &Pool) -> Vec<Records> {
         effects::add,
         props::add,
         sharp::add,
+        kit::add,
     ];
     pool.map("demo life", &makers, |&make| Records::made_by(make))
 }

@@ -147,7 +147,7 @@ fn belted(u: f32, v: f32) -> (Band, f32) {
 }
 
 /// `dye` gives each band's colour.
-fn palette(id: u32, dye: impl Fn(usize) -> u32) -> Palette {
+pub(super) fn palette(id: u32, dye: impl Fn(usize) -> u32) -> Palette {
     let entry = |index: usize| {
         let (band, brightness) = (index / SHADES, (index % SHADES) as f32 / SHADES as f32 / 0.75);
         let colour = mix(rgb(dye(band)), rgb(0xA03838), if band == Lips as usize { 0.45 } else { 0.0 });

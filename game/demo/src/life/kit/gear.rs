@@ -1,0 +1,92 @@
+//! The models of what is held, lies on the ground or stands in the market. A weapon points along +y from its grip.
+
+use strum::VariantArray;
+use ultraviolet::Vec3;
+
+use crate::art::material::*;
+use crate::life::{FIRST_GEAR, turned};
+use crate::models::Model;
+use crate::records::{Records, setup_id};
+use crate::shape::at;
+use crate::shape::mesh::{Mesh, prism};
+
+const STEEL: Material = Material { number: FIRST_GEAR, metres: [1.0; 2] };
+const BRASS: Material = Material { number: FIRST_GEAR + 1, metres: [1.0; 2] };
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub(super) enum Gear {
+    Bundle,
+    Dagger,
+    Sword,
+    Staff,
+    Shield,
+    Signpost,
+    Lectern,
+}
+
+fn blade(mesh: &mut Mesh, length: f32) {
+    let outline = [[0.1, -0.028], [length - 0.08, -0.022], [length, 0.0], [length - 0.08, 0.022], [0.1, 0.028]];
+    mesh.outlines(&prism(&outline.map(|[y, z]| at(-0.006, y, z)), at(0.012, 0.0, 0.0)), STEEL);
+    mesh.block([-0.016, -0.09, -0.016], [0.016, 0.08, 0.016], DARK_WOOD);
+    mesh.block([-0.02, 0.08, -0.05 - 0.06 * length], [0.02, 0.1, 0.05 + 0.06 * length], BRASS);
+}
+
+impl Gear {
+    pub(super) fn setup(self) -> u32 {
+        setup_id(FIRST_GEAR + self as u16)
+    }
+
+    fn model(self) -> Model {
+        let (mut drawn, mut cylinder) = (Mesh::default(), None);
+        match self {
+            Self::Bundle => {
+                let profile =
+                    [[0.0, 0.0], [0.15, 0.0], [0.2, 0.1], [0.16, 0.22], [0.05, 0.3], [0.1, 0.38], [0.0, 0.36]];
+                drawn.lathe(Vec3::zero(), &profile, 8, LINEN);
+            }
+            Self::Dagger => blade(&mut drawn, 0.38),
+            Self::Sword => blade(&mut drawn, 0.92),
+            Self::Staff => {
+                drawn.beam([0.0, -0.5, 0.0], [0.0, 0.95, 0.0], 0.035, DARK_WOOD);
+                drawn.beam([0.0, 0.95, 0.0], [0.0, 1.04, 0.0], 0.08, LANTERN);
+            }
+            Self::Shield => {
+                let mut disc = Mesh::default();
+                disc.lathe(Vec3::zero(), &[[0.0, 0.0], [0.3, 0.0], [0.3, 0.02], [0.07, 0.05]], 12, BLUE_BOARDS);
+                disc.lathe(Vec3::zero(), &[[0.07, 0.05], [0.05, 0.09], [0.0, 0.1]], 12, STEEL);
+                drawn.add(&disc, turned(Vec3::zero(), Vec3::unit_y(), -std::f32::consts::FRAC_PI_2));
+            }
+            Self::Signpost => {
+                drawn.slab([0.1, 0.1], 0.0, 1.9, DARK_WOOD).block([-0.5, 0.05, 1.15], [0.5, 0.09, 1.75], PALE_WOOD);
+                for (z, half) in [(1.6, 0.36), (1.45, 0.3), (1.3, 0.34)] {
+                    drawn.block([-half, 0.09, z - 0.02], [half, 0.095, z + 0.02], DARK_WOOD);
+                }
+                cylinder = Some([0.2, 1.9]);
+            }
+            Self::Lectern => {
+                let mut book = Mesh::default();
+                book.block([-0.32, -0.22, 0.0], [0.32, 0.22, 0.04], DARK_WOOD);
+                book.block([-0.26, -0.17, 0.04], [-0.01, 0.17, 0.08], LINEN).block(
+                    [0.01, -0.17, 0.04],
+                    [0.26, 0.17, 0.08],
+                    LINEN,
+                );
+                drawn.lathe(
+                    Vec3::zero(),
+                    &[[0.0, 0.0], [0.26, 0.0], [0.07, 0.14], [0.05, 1.07], [0.0, 1.07]],
+                    8,
+                    DARK_WOOD,
+                );
+                drawn.add(&book, turned(at(0.0, 0.0, 1.05), Vec3::unit_x(), -0.45));
+                cylinder = Some([0.3, 1.2]);
+            }
+        }
+        Model { drawn, cylinder, ..Model::default() }
+    }
+}
+
+pub(super) fn add(records: &mut Records) {
+    records.add_material(STEEL, Finish::Opaque, Look::Flat(0xC4CCD8));
+    records.add_material(BRASS, Finish::Opaque, Look::Flat(0xD8B050));
+    Gear::VARIANTS.iter().for_each(|&gear| gear.model().store(FIRST_GEAR + gear as u16, records));
+}
