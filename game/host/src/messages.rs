@@ -42,13 +42,9 @@ pub(crate) fn creature(thing: Object, behaviour: u32) -> Object {
 }
 
 pub(crate) fn appearance(outfit: &Outfit) -> Appearance {
-    let sub_palette = |it: &storm_dat::SubPalette| {
-        let (first, eights) = (8 * u16::from(it.offset), if it.length == 0 { 256 } else { it.length.into() });
-        SubPalette { palette: it.palette, colours: first..first + 8 * eights }
-    };
     Appearance {
         base_palette: outfit.base_palette,
-        sub_palettes: outfit.sub_palettes.iter().map(sub_palette).collect(),
+        sub_palettes: outfit.sub_palettes.iter().copied().map(SubPalette::from).collect(),
         textures: outfit.texture_swaps.clone(),
         parts: outfit.part_swaps.clone(),
     }
@@ -97,7 +93,12 @@ pub(crate) fn moves(guid: u32, motion: Motion) -> WorldMessage {
 /// `teleports` is the object's count of them, which this raises.
 pub(crate) fn teleport(guid: u32, place: Place, teleports: &mut u16) -> WorldMessage {
     *teleports = teleports.wrapping_add(1);
-    let (location, teleport) = (Location::new(place.cell, &place.pose), *teleports);
+    put_at(guid, place, *teleports)
+}
+
+/// `teleport` is the object's count of them.
+pub(crate) fn put_at(guid: u32, place: Place, teleport: u16) -> WorldMessage {
+    let location = Location::new(place.cell, &place.pose);
     let update =
         PositionUpdate { location, velocity: None, placement: None, on_ground: true, teleport, force_position: 0 };
     change(guid, Change::Position(update))

@@ -8,6 +8,7 @@ mod mirror;
 mod offscreen;
 mod planner;
 mod play;
+mod preview;
 mod reporter;
 mod scene;
 mod sightlines;

@@ -5,6 +5,8 @@ use storm_dat::Icon;
 use storm_geometry::{Landblock, Place};
 use storm_net::Request;
 
+use crate::deed::Deed;
+
 /// Landblocks along each side of one picture of the land.
 pub const TILE_BLOCKS: usize = 32;
 
@@ -108,6 +110,8 @@ impl Picture {
 pub enum Wish {
     /// Passed on as it is.
     Request(Request),
+    /// Something to do with items, people or the character.
+    Do(Deed),
     /// A line that was typed into the chat window.
     Say(String),
     /// Chooses the object with this guid, or none.
