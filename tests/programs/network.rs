@@ -41,6 +41,7 @@ fn a_new_account_enters_and_logs_off_and_a_wrong_password_is_named_but_never_sho
     let trace = folder.path().join("trace.json");
     let report = json(headless(&server, "carol").args(["--trace", text(&trace)]));
     assert!(report["server_messages"]["0xF745"] == 2 && report["undecodable"] == 0, "{report}");
+    assert!(report["player"]["skills"]["24"]["ranks"] == 100 && report["game_actions"]["0x00A1"] == 1, "{report}");
     assert!(!std::fs::read_to_string(trace).unwrap().contains(PASSWORD));
     assert_eq!(server.server().log_offs(), 1);
     assert_eq!(server.server().faults(), [""; 0]);
@@ -75,6 +76,22 @@ fn both_captures_replay_as_another_decoder_read_them() {
             };
             assert_eq!(rows(&report), rows(expected), "{name}");
         }
+    }
+}
+
+#[test]
+fn all_three_captures_end_with_the_player_that_another_decoder_found() {
+    for name in ["ace-login", "retail-academy", "retail-academy-long"] {
+        let Some(expected) = outside_json(&format!("captures/{name}.play.json")) else { return };
+        let capture = outside_data(&format!("captures/{name}.pcap")).unwrap();
+        let report = json(&mut portalstorm(&["replay", text(&capture), "--headless"]));
+        assert_eq!(expected.as_object().unwrap().len(), 6);
+        expected
+            .as_object()
+            .unwrap()
+            .iter()
+            .for_each(|(key, theirs)| assert_eq!(&report[key], theirs, "{name}: {key}"));
+        assert_eq!(report["undecodable"], 0);
     }
 }
 

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use storm_launch::Interrupt;
 use storm_net::{Action, Choice, Connection, Event, Phase, Request};
-use storm_state::{one_line, printable};
+use storm_state::{Source, State, one_line, printable};
 
 use crate::common::Common;
 use crate::credentials::{Credentials, DEFAULT_SERVER};
 use crate::output;
-use crate::traffic::Report;
+use crate::traffic::Findings;
 use crate::window::{self, Opening};
 
 const POLLING_PERIOD: Duration = Duration::from_millis(10);
@@ -69,19 +69,21 @@ pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) 
     );
     common.files.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
     let mut connection = credentials.open(common.files.open_unless_demo()?.as_ref())?;
-    stay(&mut connection, options.seconds, &common.interrupt)?;
-    output::report(common.json, &Report(connection.close()))
+    let mut state = State::default();
+    state.restart(Source::Server);
+    stay(&mut connection, &mut state, options.seconds, &common.interrupt)?;
+    output::report(common.json, &Findings::new(connection.close(), &state))
 }
 
 /// Counts `time` from entering the world, and then makes sure that the server is still there.
-fn stay(connection: &mut Connection, time: Duration, interrupt: &Interrupt) -> Result<()> {
+fn stay(connection: &mut Connection, state: &mut State, time: Duration, interrupt: &Interrupt) -> Result<()> {
     let (mut entered, mut is_leaving): (Option<Instant>, _) = (None, false);
     while !interrupt.is_raised() {
         if !is_leaving && entered.is_some_and(|entered| entered.elapsed() >= time) {
             is_leaving = true;
             connection.request(Request::Listen)?;
         }
-        match connection.poll() {
+        match connection.poll().inspect(|event| state.apply(event.clone())) {
             Some(Event::Placed { teleported: true, .. }) => {
                 connection.request(Action::Arrived.into())?;
                 entered.get_or_insert_with(Instant::now);

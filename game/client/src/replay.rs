@@ -7,11 +7,12 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use storm_launch::Interrupt;
 use storm_link::Replay;
-use storm_net::{Checks, Recording, RecordingError, Summary};
+use storm_net::{Checks, Ledger, Recording, RecordingError, ServerMessage, Summary, Traffic};
+use storm_state::{Source, State};
 
 use crate::common::Common;
 use crate::output;
-use crate::traffic::Report;
+use crate::traffic::Findings;
 use crate::window::{self, Opening};
 
 #[derive(clap::Args)]
@@ -31,7 +32,7 @@ pub(crate) struct Options {
 pub(crate) struct Survey {
     file: String,
     #[serde(flatten)]
-    messages: Report,
+    findings: Findings,
     capture: Checks,
     pub(crate) warnings: Vec<String>,
     /// What ended the reading early.
@@ -44,16 +45,23 @@ impl Survey {
         let file = path.display().to_string();
         let mut recording = Recording::open(path).with_context(|| format!("could not play {file}"))?;
         let (mut summary, mut damage) = (Summary::default(), None);
+        let (mut ledger, mut state) = (Ledger::for_watching(), State::default());
+        state.restart(Source::Recording);
         for recorded in &mut recording {
             interrupt.check()?;
-            damage = recorded.map(|recorded| summary.add(&recorded)).err();
+            let Ok(recorded) = recorded.map_err(|error| damage = Some(error)) else { break };
+            summary.add(&recorded);
+            if let Traffic::Server(Ok(ServerMessage::World(message))) = recorded.traffic {
+                ledger.accept(recorded.time, message);
+                std::iter::from_fn(|| ledger.poll()).for_each(|event| state.apply(event));
+            }
         }
         let capture = recording.checks();
         let undecodable =
             (summary.undecodable > 0).then(|| format!("{} messages are undecodable", summary.undecodable));
         let warnings: Vec<_> = capture.losses().into_iter().chain(undecodable).collect();
         warnings.iter().for_each(|warning| tracing::warn!("{file}: {warning}"));
-        Ok(Self { file, messages: Report(summary), capture, warnings, damage })
+        Ok(Self { file, findings: Findings::new(summary, &state), capture, warnings, damage })
     }
 
     /// Reads a capture through before it is played, warns of its losses, and fails if there is nothing to play.
@@ -68,7 +76,7 @@ impl Survey {
 
     fn ensure_messages(&self) -> Result<()> {
         let (Summary { server_messages, undecodable, .. }, Checks { frames, packets, .. }) =
-            (&self.messages.0, self.capture);
+            (&self.findings.messages.0, self.capture);
         ensure!(
             server_messages.values().sum::<u64>() > *undecodable,
             "{} has no message from a server that can be read, in {frames} frames with {packets} of the game's packets",
@@ -82,7 +90,7 @@ impl fmt::Display for Survey {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Checks { frames, packets, failed, damaged, cut_short, unknown_link, truncated, .. } = self.capture;
         let unread = failed + damaged + cut_short + unknown_link + u64::from(truncated);
-        writeln!(out, "{}", self.messages)?;
+        writeln!(out, "{}", self.findings)?;
         write!(out, "in {}: {frames} frames, {packets} of the game's packets, {unread} unreadable", self.file)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A [`Server`] owns no socket and no clock, so tests can run it in simulated time, through a lossy [`Wire`].
 //! [`Loopback`] runs one on a thread, on ports that the system picks. Accounts are created at first login. Players can
-//! walk, jump, talk, tell and use things, and have the commands `@teleloc` and `@boot`. [`Server::add`] and
+//! walk, jump, talk, tell, trade and use things, and have the commands `@teleloc` and `@boot`. [`Server::add`] and
 //! [`Server::stage`] do the rest of what a world does.
 
 mod asking;
@@ -18,6 +18,7 @@ mod server;
 mod staging;
 mod statistics;
 mod talking;
+mod trading;
 mod using;
 mod view;
 mod wire;

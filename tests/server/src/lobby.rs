@@ -20,7 +20,9 @@ impl Server {
         let account = self.client(address).account.clone();
         let own: Vec<_> = (FIRST_GUID..).zip(&self.characters).filter(|(_, (owner, _))| *owner == account).collect();
         let start = words(&[0xF658, 0, own.len() as u32]);
-        let list = own.into_iter().fold(start, |out, (guid, (_, name))| out.u32s(&[guid]).text(name).u32s(&[0]));
+        let list = own.into_iter().fold(start, |out, (guid, (_, name))| {
+            out.u32s(&[guid]).text(name).u32s(&[3600 * u32::from(self.doomed.contains(&guid))])
+        });
         let peer = &mut self.client(address).peer;
         peer.send(&list.u32s(&[0, SLOTS]).text(&account).u32s(&[1, 1]));
         peer.send(&words(&[0xF7E1, 0, 128]).text("Loopback"));
@@ -33,6 +35,8 @@ impl Server {
             (0xF7E6, None) => self.check_versions(address, message)?,
             (0xF7EA, _) => {}
             (0xF656, None) => self.create(address, message)?,
+            (0xF655, None) => self.delete(address, &message.text()?, message.u32()?)?,
+            (0xF7D9, None) => self.restore(address, message.u32()?),
             (0xF7C8, None) => client.peer.send(&words(&[0xF7DF])),
             (0xF657, None) => self.enter(address, message.u32()?, &message.text()?),
             (0xF653, Some(player)) => {
@@ -87,6 +91,24 @@ impl Server {
         };
         self.client(address).peer.send(&reply);
         Some(())
+    }
+
+    /// ACE fails on a slot that is not in its list.
+    fn delete(&mut self, address: SocketAddr, account: &str, slot: u32) -> Option<()> {
+        let mut own = (FIRST_GUID..).zip(&self.characters).filter(|(_, (owner, _))| owner == account);
+        let (guid, _) = own.nth(slot as usize).filter(|_| self.clients[&address].account == account)?;
+        self.doomed.push(guid);
+        self.client(address).peer.send(&words(&[0xF655]));
+        self.list_characters(address);
+        Some(())
+    }
+
+    fn restore(&mut self, address: SocketAddr, guid: u32) {
+        let reply = match self.doomed.extract_if(.., |doomed| *doomed == guid).count() {
+            0 => words(&[0xF659, 0x0F]),
+            _ => words(&[0xF643, 1, guid]).text(&self.characters[(guid - FIRST_GUID) as usize].1).u32s(&[0]),
+        };
+        self.client(address).peer.send(&reply);
     }
 
     fn enter(&mut self, address: SocketAddr, guid: u32, account: &str) {

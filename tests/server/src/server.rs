@@ -40,6 +40,8 @@ pub struct Server {
     accounts: BTreeMap<String, String>,
     /// Account and name; the index gives the guid.
     pub(crate) characters: Vec<(String, String)>,
+    /// The guids of those that are marked for deletion.
+    pub(crate) doomed: Vec<u32>,
     pub(crate) props: BTreeMap<u32, Thing>,
     pub(crate) last_guid: u32,
     pub(crate) reports: Vec<Report>,
@@ -94,6 +96,7 @@ impl Server {
             reports,
             logins,
             answers: Vec::new(),
+            doomed: Vec::new(),
             faults,
             log_offs,
             now,

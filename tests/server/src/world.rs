@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::asking::Open;
 use crate::bytes::{In, Out, words};
 use crate::describe::{HIDDEN, Thing};
+use crate::trading::Side;
 use crate::{Kind, Prop, Server, Site, Spot, statistics, view};
 
 pub(crate) struct Player {
@@ -22,6 +23,7 @@ pub(crate) struct Player {
     /// The guid of what it is on its way to use.
     pub(crate) uses: Option<u32>,
     pub(crate) leaves_at: Option<Duration>,
+    pub(crate) trade: Option<Side>,
 }
 
 impl Player {
@@ -83,6 +85,7 @@ impl Server {
             jumped: None,
             uses: None,
             leaves_at: None,
+            trade: None,
         });
         self.event(address, 0x0013, statistics::description());
         self.client(address).peer.send(&words(&[0xF746, guid]));
@@ -92,6 +95,7 @@ impl Server {
     }
 
     pub(crate) fn leave_world(&mut self, address: SocketAddr) {
+        self.close_trade(address);
         if let Some(Player { thing, .. }) = self.client(address).player.take() {
             self.broadcast(&thing.delete());
         }
@@ -113,6 +117,21 @@ impl Server {
             0xF753 => self.step(address, message)?,
             0xF61B => self.jump(address, message)?,
             0x0036 => self.start_use(address, message.u32()?),
+            0x01F6 => self.open_trade(address, message.u32()?),
+            kind @ (0x01F7 | 0x01F8 | 0x01FA | 0x01FB | 0x0204) => self.trade(address, kind, message)?,
+            // Every creature is a little hurt.
+            0x01BF => match message.u32()? {
+                0 => {}
+                guid => self.event(address, 0x01C0, words(&[guid]).f32s(&[0.75])),
+            },
+            0x00C8 => match message.u32()? {
+                0 => {}
+                guid => self.event(address, 0x00C9, words(&[guid, 0, 1])),
+            },
+            // Options and shortcuts get no answer.
+            0x0005 => _ = message.u32s(2)?,
+            0x019C => _ = message.u32s(3)?,
+            0x019D => _ = message.u32()?,
             0x0015 => self.talk(address, &message.text()?),
             0x005D => self.tell(address, &message.text()?, &message.text()?),
             _ => return None,

@@ -77,7 +77,7 @@ impl Game {
         let mut play = Play::new(&mut engine.world, link, start, DEFAULT_FOV)?;
         let feet = engine.arrive(&start)?;
         if has_crowd {
-            let crowd = storm_measure::crowd(&storm_demo::population(), 150, 2000, feet, |_| feet.point.z);
+            let crowd = storm_measure::crowd(150, 2000, feet, |_| feet.point.z);
             crowd.into_iter().for_each(|(guid, event)| play.mirror.actors.apply(guid, event));
         }
         play.settle(feet, &mut engine)?;

@@ -40,7 +40,7 @@ fn summaries_and_checksums_match() {
         let mut summary = Summary::default();
         messages.iter().for_each(|message| summary.add(message));
         let json: Value = serde_json::from_str(&serde_json::to_string(&summary).unwrap()).unwrap();
-        assert_eq!(json.as_object().unwrap().len(), 4);
+        assert_eq!(json.as_object().unwrap().len(), 9);
         assert_eq!((&json["server_messages"], &json["undecodable"]), (&expected["server_messages"], &0.into()));
         for (list, keys) in
             [("created_objects", &["guid", "name", "cell"][..]), ("position_updates", &["guid", "cell"])]
@@ -106,15 +106,39 @@ fn client_messages_encode_to_the_same_bytes() {
     }
 }
 
+/// The long capture has all that a player does with items.
+#[test]
+fn every_request_of_a_kind_that_we_send_encodes_to_the_same_bytes() {
+    // Asking after an allegiance, a house and an item's mana, and fighting.
+    let not_sent = ["0x001F", "0x021E", "0x0263", "0x0008", "0x0053", "0x01B7"];
+    for name in ["ace-login", "retail-academy", "retail-academy-long"] {
+        let Some(expected) = outside_json(&format!("captures/{name}.play.json")) else { return };
+        let mut counts = serde_json::Map::new();
+        for recorded in read(capture(&format!("{name}.pcap")).unwrap()).0 {
+            let Traffic::Client(Some(message)) = &recorded.traffic else { continue };
+            assert_eq!(message.encode(), recorded.bytes, "{message:?}");
+            if matches!(message, ClientMessage::Action { .. }) {
+                let count =
+                    counts.entry(format!("0x{:02X}{:02X}", recorded.bytes[9], recorded.bytes[8])).or_insert(0.into());
+                *count = (count.as_u64().unwrap() + 1).into();
+            }
+        }
+        let mut theirs = expected["game_actions"].as_object().unwrap().clone();
+        theirs.retain(|kind, _| !not_sent.contains(&kind.as_str()));
+        assert_eq!(counts, theirs, "{name}");
+    }
+}
+
 /// A layout that is too short would still decode, so the last word of each message must be needed.
 #[test]
 fn layouts_reach_the_end_of_each_message() {
-    let Some(messages) = all_messages() else { return };
+    let Some((short, long)) = capture(FILES[0]).zip(capture("retail-academy-long.pcap")) else { return };
+    let messages = [short, long].into_iter().flat_map(|file| read(file).0);
     let mut checked = 0;
     for recorded in messages {
         let is_event = recorded.bytes[..2] == [0xB0, 0xF7];
-        // The description's options and a tell's spare word are not read.
-        if world(&recorded).is_some()
+        // A description may end early, and a tell's spare word is not read.
+        if world(&recorded).is_some_and(|message| *message != WorldMessage::Unknown)
             && !(is_event && [[0x13, 0], [0xBD, 2]].contains(&[recorded.bytes[12], recorded.bytes[13]]))
         {
             let cut = &recorded.bytes[..recorded.bytes.len() - 4];

@@ -1,5 +1,9 @@
 //! Events in, state out.
 
+mod captures;
+mod deeds;
+mod server;
+
 use std::time::Duration;
 
 use storm_net::{
