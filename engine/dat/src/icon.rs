@@ -1,7 +1,5 @@
 //! The icons of items and spells, which are several images laid over each other.
 
-use image::{Pixel, Rgba};
-
 use crate::{Dats, IdMap, Pixels, RenderSurface, Spell};
 
 const WHITE: [u8; 4] = [255; 4];
@@ -90,15 +88,22 @@ impl Icon {
             let of = |image: &Option<Pixels>| image.as_ref().map(|image| sample(image, x, y));
             let outlined = |colour| if colour == WHITE { of(&outline).unwrap_or(BLACK) } else { colour };
             let picture = of(&picture).or_else(|| disc(x, y));
-            let mut sum = Rgba([0; 4]);
-            for colour in [of(&backing), of(&underlay), picture.map(outlined), of(&overlay).map(outlined)] {
-                colour.inspect(|&colour| sum.blend(&Rgba(colour)));
-            }
-            sum.0
+            [of(&backing), of(&underlay), picture.map(outlined), of(&overlay).map(outlined)]
+                .into_iter()
+                .flatten()
+                .fold([0; 4], laid_over)
         };
         let rgba = (0..Self::SIDE * Self::SIDE).flat_map(|at| pixel(at % Self::SIDE, at / Self::SIDE)).collect();
         Pixels { width: Self::SIDE, height: Self::SIDE, rgba }
     }
+}
+
+/// In whole numbers, so that what is opaque stays so.
+fn laid_over(below: [u8; 4], above: [u8; 4]) -> [u8; 4] {
+    let own = u32::from(above[3]);
+    let rest = (u32::from(below[3]) * (255 - own) + 127) / 255;
+    let mixed = |at: usize| (u32::from(above[at]) * own + u32::from(below[at]) * rest) / (own + rest).max(1);
+    [mixed(0), mixed(1), mixed(2), own + rest].map(|channel| channel as u8)
 }
 
 fn decoded(dats: &Dats, id: u32) -> Option<Pixels> {

@@ -41,7 +41,7 @@ pub use event::{Event, Phase, Request, Unknown};
 pub use ledger::Ledger;
 pub use login::{Choice, InputError, Login, Password};
 pub use message::*;
-pub use recording::{Checks, Recorded, Recording, RecordingError, Traffic};
+pub use recording::{Checks, InOrder, Recorded, Recording, RecordingError, Traffic};
 pub use rules::Rules;
 pub use session::Session;
 pub use summary::{CreatedObject, MovedObject, Summary};

@@ -54,3 +54,6 @@ pub(crate) const FLOWS: usize = 64;
 pub(crate) const REMEMBERED_PACKETS: usize = 1 << 14;
 /// Keys are followed across a gap of this many packets in a capture; after a longer one, packets go unverified.
 pub(crate) const CAPTURE_GAP: u32 = 1 << 16;
+/// A game event that comes this much after one that overtook it, or this many messages after, is left where it is.
+pub(crate) const LATENESS: Duration = Duration::from_secs(3);
+pub(crate) const LATE_MESSAGES: usize = 512;

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use storm_launch::Interrupt;
 use storm_link::Replay;
-use storm_net::{Checks, Ledger, Recording, RecordingError, ServerMessage, Summary, Traffic};
+use storm_net::{Checks, InOrder, Ledger, Recording, RecordingError, ServerMessage, Summary, Traffic};
 use storm_state::{Source, State};
 
 use crate::common::Common;
@@ -47,7 +47,7 @@ impl Survey {
         let (mut summary, mut damage) = (Summary::default(), None);
         let (mut ledger, mut state) = (Ledger::for_watching(), State::default());
         state.restart(Source::Recording);
-        for recorded in &mut recording {
+        for recorded in InOrder::new(&mut recording) {
             interrupt.check()?;
             let Ok(recorded) = recorded.map_err(|error| damage = Some(error)) else { break };
             summary.add(&recorded);

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use storm_net::{
-    Action, Chat, ChatKind, ClientMessage, Event, InputError, Ledger, Recorded, Recording, Request, ServerMessage,
-    Summary, Traffic, WorldMessage,
+    Action, Chat, ChatKind, ClientMessage, Event, InOrder, InputError, Ledger, Recorded, Recording, Request,
+    ServerMessage, Summary, Traffic, WorldMessage,
 };
 use storm_state::Source;
 
@@ -20,7 +20,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 pub fn read(path: &Path) -> Result<impl Iterator<Item = Result<Recorded>> + Send + use<>> {
     let path: PathBuf = path.to_owned();
     let recording = Recording::open(&path).with_context(|| format!("could not play {}", path.display()))?;
-    Ok(recording.map(move |recorded| recorded.with_context(|| format!("could not play {}", path.display()))))
+    Ok(InOrder::new(recording)
+        .map(move |recorded| recorded.with_context(|| format!("could not play {}", path.display()))))
 }
 
 /// A capture's events, each when it falls due.
@@ -122,7 +123,10 @@ impl Link for Replay {
     }
 
     fn request(&mut self, request: Request) -> Result<(), InputError> {
-        if let Request::Act(Action::Talk(_) | Action::Tell { .. } | Action::Use(_) | Action::Recall(_)) = request {
+        if let Request::Act(
+            Action::Talk(_) | Action::Tell { .. } | Action::Chat(_) | Action::Use(_) | Action::Recall(_),
+        ) = request
+        {
             self.notify("This is a recording: nothing that you do changes it.".into());
         }
         Ok(())

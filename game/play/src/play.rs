@@ -15,7 +15,7 @@ use ultraviolet::Vec3;
 
 use crate::controls::DEGREES_PER_SECOND;
 use crate::flyer::Flyer;
-use crate::preview::Preview;
+
 use crate::reporter::Reporter;
 use crate::survey::Sightlines;
 use crate::{Controls, Mirror, Scene};
@@ -79,7 +79,8 @@ pub struct Play {
     footing: Footing,
     reporter: Reporter,
     was_orbiting: bool,
-    pub(crate) preview: Option<Preview>,
+    /// The heading of the new character that is on show.
+    pub(crate) preview: Option<f32>,
 }
 
 impl Play {

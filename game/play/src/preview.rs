@@ -12,26 +12,21 @@ const GUID: u32 = 1;
 const METRES_AHEAD: f32 = 3.4;
 const DEGREES_PER_SECOND: f32 = 30.0;
 
-pub(crate) struct Preview {
-    heading: f32,
-}
-
 impl Play {
     /// Shows a figure where the camera waits for a player, or takes it away. It goes when a player comes.
     pub fn show_preview(&mut self, figure: Option<Object>) {
         self.mirror.actors.apply(GUID, Event::Remove);
-        let heading = self.preview.take().map_or(self.destination.pose.heading() + 180.0, |old| old.heading);
+        let heading = self.preview.take().unwrap_or(self.destination.pose.heading() + 180.0);
         let Some(mut figure) = figure else { return };
         let place = self.stage(heading);
         figure.physics.location = Some(Location::new(place.cell, &place.pose));
         translate::creation(&figure, |event| self.mirror.actors.apply(GUID, event));
-        self.preview = Some(Preview { heading });
+        self.preview = Some(heading);
     }
 
     pub(crate) fn turn_preview(&mut self) {
-        let Some(preview) = &mut self.preview else { return };
-        preview.heading = (preview.heading + DEGREES_PER_SECOND * self.seconds) % 360.0;
-        let heading = preview.heading;
+        let Some(old) = self.preview else { return };
+        let heading = *self.preview.insert((old + DEGREES_PER_SECOND * self.seconds) % 360.0);
         if self.mirror.state.player.is_some() {
             return self.show_preview(None);
         }

@@ -127,8 +127,10 @@ impl Play {
         let (place, space) = (self.place()?, self.mirror.surroundings.space());
         let (chest, ahead) =
             (space.follow(place.position(), Vec3::unit_z() * CHEST_HEIGHT), place.pose.rotation * Vec3::unit_y());
-        let is_usable =
-            |it: &&Object| !it.weenie.is(behaviour::PLAYER) && it.weenie.usability != Some(UNUSABLE) && is_listed(it);
+        let is_usable = |it: &&Object| {
+            let has_use = it.weenie.usability != Some(UNUSABLE) || self.mirror.state.is_loose(it.guid);
+            has_use && !it.weenie.is(behaviour::PLAYER) && is_listed(it) && !self.mirror.state.is_carried(it.guid)
+        };
         let near = self.mirror.state.objects.iter().filter(is_usable).filter_map(|object| {
             let figure = self.mirror.actors.figure(object.guid)?;
             let middle =

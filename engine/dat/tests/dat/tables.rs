@@ -120,6 +120,8 @@ fn another_reader_finds_the_same_spells_and_choices() {
         assert_eq!((&theirs.name, theirs.power, theirs.mana_mod), (&ours.name, ours.power, ours.extra_mana));
     }
     let (bytes, mut read) = (creation().encode(), Cursor::new(creation().encode()));
+    // It starts after the id.
+    read.set_position(4);
     let theirs = asheron_rs::dat::file_types::CharGen::read(&mut read).unwrap();
     assert_eq!((theirs.heritage_groups[0].skill_credits, read.position()), (52, bytes.len() as u64));
 }

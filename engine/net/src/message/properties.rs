@@ -74,7 +74,7 @@ impl PropertyKind {
 
     /// Whether the game has such a property. Servers add their own, which mean nothing to a client.
     pub(crate) fn knows(self, key: u32) -> bool {
-        key <= [390, 7, 130, 171, 52, 61, 45, 27][self as usize]
+        key <= [390, 8, 130, 171, 52, 61, 45, 27][self as usize]
     }
 }
 

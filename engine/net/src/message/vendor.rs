@@ -50,6 +50,16 @@ impl Field for Ware {
     }
 }
 
+impl Ware {
+    /// How many are bought by asking for `wanted`. ACE parts with a stack that it has bought only as a whole.
+    pub fn dealt(&self, wanted: u32) -> u32 {
+        match self.amount {
+            Some(all) if wanted > 0 && all == self.weenie.count() => all,
+            left => wanted.min(left.unwrap_or(u16::MAX.into())),
+        }
+    }
+}
+
 fn value_of(item: &Weenie, amount: u32) -> f32 {
     (u64::from(item.value.unwrap_or(0)) * u64::from(amount) / u64::from(item.count())) as f32
 }

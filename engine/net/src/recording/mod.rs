@@ -3,6 +3,7 @@
 mod checks;
 mod flows;
 mod frames;
+mod order;
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -13,6 +14,7 @@ use std::time::Duration;
 pub use self::checks::Checks;
 use self::flows::Flows;
 use self::frames::Frames;
+pub use self::order::InOrder;
 use crate::{ClientMessage, Malformed, ServerMessage};
 
 /// The messages in a pcap or pcapng file, read as they are asked for, in the order in which they became whole.

@@ -129,6 +129,21 @@ fn every_request_of_a_kind_that_we_send_encodes_to_the_same_bytes() {
     }
 }
 
+#[test]
+fn events_that_overtook_each_other_are_put_in_order_and_nothing_is_lost() {
+    let Some((mut messages, _)) = capture("retail-academy-long.pcap").map(read) else { return };
+    let mut sorted = Vec::from_iter(InOrder::new(messages.iter().cloned().map(Ok)).map(Result::unwrap));
+    let overtakings = |messages: &[Recorded]| {
+        let events = messages.iter().filter(|it| it.bytes[..2] == [0xB0, 0xF7]);
+        let numbers = Vec::from_iter(events.map(|it| u32::from_le_bytes(it.bytes[8..12].try_into().unwrap())));
+        numbers.windows(2).filter(|pair| pair[1] < pair[0]).count()
+    };
+
+    assert!(overtakings(&messages) == 12 && overtakings(&sorted) == 0 && sorted.is_sorted_by_key(|it| it.time));
+    [&mut messages, &mut sorted].into_iter().for_each(|list| list.sort_by(|a, b| a.bytes.cmp(&b.bytes)));
+    assert!(messages.iter().map(|it| &it.bytes).eq(sorted.iter().map(|it| &it.bytes)));
+}
+
 /// A layout that is too short would still decode, so the last word of each message must be needed.
 #[test]
 fn layouts_reach_the_end_of_each_message() {

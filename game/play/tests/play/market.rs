@@ -172,13 +172,8 @@ fn three_hundred_items_have_icons_and_cost_a_steady_frame_no_allocation() {
     let pictures = std::collections::HashSet::<_>::from_iter(icons.iter().map(|icon| icon.compose(&dats).rgba));
     assert_eq!(pictures.len(), storm_demo::Good::ALL.len());
     assert!(
-        pictures.iter().flat_map(|it| it.as_chunks().0).all(|pixel: &[u8; 4]| pixel[3] >= 254 && *pixel != [255; 4])
+        pictures.iter().flat_map(|it| it.as_chunks().0).all(|pixel: &[u8; 4]| pixel[3] == 255 && *pixel != [255; 4])
     );
-    if let Ok(path) = std::env::var("ICONS") {
-        let mut all: Vec<_> = pictures.into_iter().collect();
-        all.extend(state.character.skills().map(|s| s.icon.compose(&dats).rgba));
-        std::fs::write(path, all.concat()).unwrap();
-    }
     game.run(1.0);
     let (before, Game(Client { game: play, world, live, .. }, pool)) = (game.state().revision(), &mut game);
     let ((), used) = storm_testkit::heap::measure(|| {

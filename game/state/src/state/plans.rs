@@ -29,7 +29,11 @@ impl State {
 
     /// What the open vendor asks for these wares, in its currency.
     pub fn price(&self, goods: &[Lot]) -> u64 {
-        let of = |lot: &Lot| self.vendor.as_ref().and_then(|it| Some(it.price(&it.ware(lot.guid)?.weenie, lot.amount)));
+        let of = |lot: &Lot| {
+            self.vendor
+                .as_ref()
+                .and_then(|it| it.ware(lot.guid).map(|ware| it.price(&ware.weenie, ware.dealt(lot.amount))))
+        };
         goods.iter().filter_map(of).fold(0, u64::saturating_add)
     }
 
@@ -166,9 +170,7 @@ impl State {
 
     fn plan_purchase(&self, goods: &[Lot]) -> Plan {
         let vendor = self.vendor.as_ref().ok_or("You are not with a vendor.")?;
-        let in_stock = |lot: &Lot| {
-            Some(Lot { amount: lot.amount.min(vendor.ware(lot.guid)?.amount.unwrap_or(u16::MAX.into())), ..*lot })
-        };
+        let in_stock = |lot: &Lot| Some(Lot { amount: vendor.ware(lot.guid)?.dealt(lot.amount), ..*lot });
         let goods = Vec::from_iter(goods.iter().filter_map(in_stock).filter(|lot| lot.amount > 0));
         match (self.price(&goods), self.funds()) {
             _ if goods.is_empty() => Err("There is nothing of that to buy.".into()),

@@ -1,7 +1,7 @@
 //! Recordings of the original client, against another decoder's findings and the servers' own sums.
 
 use storm_net::{
-    Action, Attribute, CharacterAction, ClientMessage, Event, ItemAction, Ledger, News, Recorded, Recording,
+    Action, Attribute, CharacterAction, ClientMessage, Event, InOrder, ItemAction, Ledger, News, Recorded, Recording,
     ServerMessage, Traffic, Vital,
 };
 use storm_state::{Deed, Request, State, Statistic};
@@ -12,7 +12,9 @@ const LONG: &str = "retail-academy-long";
 /// `watch` sees the state before each message. `None` without the captures.
 fn play(name: &str, mut watch: impl FnMut(&mut State, &Recorded)) -> Option<State> {
     let (mut ledger, mut state) = (Ledger::for_watching(), State::default());
-    for recorded in Recording::open(outside_data(&format!("captures/{name}.pcap"))?).unwrap().map(Result::unwrap) {
+    for recorded in
+        InOrder::new(Recording::open(outside_data(&format!("captures/{name}.pcap"))?).unwrap()).map(Result::unwrap)
+    {
         watch(&mut state, &recorded);
         if let Traffic::Server(Ok(ServerMessage::World(message))) = recorded.traffic {
             ledger.accept(recorded.time, message);
@@ -92,7 +94,7 @@ fn each_deal_changes_the_coins_by_our_price() {
 /// Given what the recorded player meant, we ask for what its client did.
 #[test]
 fn deeds_become_the_originals_requests_and_the_recorded_answers_end_them() {
-    let mut compared = 0;
+    let (mut compared, mut impatient) = (0, Vec::new());
     let watch = |state: &mut State, recorded: &Recorded| {
         let Some(Action::Item(theirs)) = action(recorded) else { return };
         let deed = match *theirs {
@@ -106,7 +108,8 @@ fn deeds_become_the_originals_requests_and_the_recorded_answers_end_them() {
             ItemAction::Sell { ref goods, .. } => Deed::Sell(goods.clone()),
             _ => return,
         };
-        assert!(!state.is_busy(), "frame {}", recorded.frame);
+        impatient.extend(state.is_busy().then_some(recorded.frame));
+        state.pass_time(state.now() + std::time::Duration::from_secs(60));
         while state.next_request().is_some() {}
         [deed, Deed::Confirm(true)].into_iter().for_each(|deed| state.attempt(deed));
         let ours = Vec::from_iter(std::iter::from_fn(|| state.next_request()));
@@ -120,7 +123,8 @@ fn deeds_become_the_originals_requests_and_the_recorded_answers_end_them() {
         compared += 1;
     };
     if play(LONG, watch).is_some() {
-        assert_eq!(compared, 46);
+        // Once, the original buys again while the end of its last purchase is late.
+        assert_eq!((compared, impatient), (46, vec![4851]));
     }
 }
 
@@ -169,19 +173,14 @@ fn every_recorded_appraisal_is_put_into_words() {
         }
     };
     if play(LONG, watch).is_some() {
-        reports.dedup();
-        for it in &reports {
-            println!(
-                "{} {:?} {:?} {:?}",
-                it.name,
-                it.facts
-                    .iter()
-                    .map(|f| format!("{}={}{}", f.label, f.value, f.difference.as_ref().map_or("", |d| &d.text)))
-                    .collect::<Vec<_>>(),
-                it.compared_with,
-                it.spells
-            );
-        }
-        assert!(reports.len() > 50 && reports.iter().all(|it| it.has_succeeded.is_some()));
+        assert!(reports.len() > 150 && reports.iter().all(|it| it.has_succeeded.is_some()));
+        let sword = reports.iter().find(|it| it.name == "Singularity Sword").unwrap();
+        let fact = |label| sword.facts.iter().find(|it| it.label == label).unwrap();
+        assert_eq!(
+            [fact("Damage"), fact("Requires")].map(|it| &it.value),
+            ["27.7 to 33 slashing, piercing", "Light Weapons 250"]
+        );
+        assert!(fact("Requires").is_unmet && fact("Damage").difference.as_ref().unwrap().is_better);
+        assert_eq!(sword.compared_with.as_deref(), Some("Academy Handwraps"));
     }
 }

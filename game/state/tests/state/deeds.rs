@@ -236,9 +236,5 @@ fn shortcuts_and_options_are_sent_one_by_one_so_window_settings_stay() {
     let sent =
         [add(3), OptionAction::RemoveShortcut(3), add(5), OptionAction::Set { switch: Switch::Charge, is_on: true }];
     assert_eq!(Vec::from_iter(std::iter::from_fn(|| state.next_request())), sent.map(|it| Request::Act(it.into())));
-    assert!(
-        state.shortcut(3).is_none()
-            && state.shortcut(5).is_some()
-            && state.options.switches == state.options.switches | 0x1000_0000
-    );
+    assert!(state.shortcut(3).is_none() && state.shortcut(5).is_some() && state.options.has(Switch::Charge));
 }
