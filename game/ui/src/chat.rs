@@ -15,11 +15,11 @@ use self::lines::{Lines, Scroll};
 use crate::brush::drawn;
 use crate::frames::Panel;
 use crate::prompt::{Outcome, Prompt};
-use crate::theme::{FADED, SMALL};
+use crate::theme::{PARCHMENT, SHADE, SMALL};
 use crate::widgets::{fitted, named, tabs};
 use crate::{Action, View};
 
-pub(crate) const PANEL: Panel = Panel::new("chat", [0.0, 1.0, 440.0, 200.0], [220.0, 100.0]).within([0.45, 0.35]);
+pub(crate) const PANEL: Panel = Panel::new("chat", [0.0, 1.0, 440.0, 200.0], [140.0, 80.0]).within([0.45, 0.35]);
 /// While the chat is not in use, a line leaves the screen after so many seconds.
 const LINGERING: f64 = 45.0;
 const KEPT_INPUTS: usize = 100;
@@ -85,7 +85,7 @@ impl Chat {
         }
         let since = if is_in_use { f64::NEG_INFINITY } else { now - LINGERING };
         let lines = Lines { log, stamps: &self.stamps.0, tab: self.tab, shows_times, since };
-        let shown = lines.show(ui, if is_in_use { body.shrink2(vec2(0.0, 3.0)) } else { inner }, &mut self.scroll);
+        let shown = lines.show(ui, body.shrink2(vec2(0.0, 3.0)), &mut self.scroll);
         if let Some(oldest) = shown.oldest.filter(|_| !is_in_use) {
             ui.request_repaint_after(Duration::from_secs_f64((oldest - since).max(0.0) + 0.1));
         }
@@ -93,9 +93,7 @@ impl Chat {
         if shown.wants_reply {
             self.reply(log);
         }
-        if is_in_use {
-            self.input(ui, foot, view, actions);
-        }
+        self.input(ui, foot, view, actions);
     }
 
     fn input(&mut self, ui: &mut Ui, rect: Rect, view: View<'_>, actions: &mut Vec<Action>) {
@@ -104,7 +102,9 @@ impl Chat {
             named(&response, || "Speak");
             let hint =
                 view.status.key(KeyAction::Chat).map_or("Click to speak".into(), |key| format!("{key} to speak"));
-            fitted(ui, rect.shrink2(vec2(4.0, 0.0)), Align2::LEFT_CENTER, hint, SMALL, FADED);
+            let ground = ui.painter().add(egui::Shape::Noop);
+            let words = fitted(ui, rect.shrink2(vec2(4.0, 0.0)), Align2::LEFT_CENTER, hint, SMALL, PARCHMENT);
+            ui.painter().set(ground, drawn(ui, |brush| brush.fill(words.expand2(vec2(4.0, 2.0)), SHADE)));
             return if response.clicked() {
                 self.open(String::new())
             };

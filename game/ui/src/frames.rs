@@ -49,14 +49,15 @@ impl Frames<'_> {
         )
     }
 
-    /// Always within the window, whatever the settings say.
+    /// Within the window whatever the settings say, unless that is smaller than the panel can be.
     fn rect_of(&self, panel: Panel) -> Rect {
         let saved = self.places.get(panel.name).map(|place| place.map(|it| it as f32));
         let saved = saved.filter(|place| place.iter().all(|it| it.is_finite()));
         let ([x, y, width, height], room) = (saved.unwrap_or(panel.usual), self.room());
         let most = room.size() * if saved.is_some() { Vec2::splat(1.0) } else { panel.most_share.into() };
-        let size = vec2(width, height).max(panel.least.into()).min(most);
-        Rect::from_min_size(room.min + (room.size() - size) * vec2(x, y).clamp(Vec2::ZERO, Vec2::splat(1.0)), size)
+        let size = vec2(width, height).min(most).max(panel.least.into()).round();
+        let offset = (room.size() - size).max(Vec2::ZERO) * vec2(x, y).clamp(Vec2::ZERO, Vec2::splat(1.0));
+        Rect::from_min_size((room.min + offset).round(), size)
     }
 
     fn put(&mut self, panel: Panel, rect: Rect) {
@@ -97,7 +98,7 @@ impl Frames<'_> {
             ui.expand_to_include_rect(rect);
             let [handle, inner] = dress(ui, rect);
             self.handle(ui, panel, rect, handle, false);
-            let inner = Rect::from_min_size(inner.min, inner.size().max(Vec2::splat(1.0)));
+
             let mut inside = ui.new_child(UiBuilder::new().max_rect(inner));
             inside.shrink_clip_rect(inner.expand(2.0));
             contents(&mut inside);

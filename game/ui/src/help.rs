@@ -8,7 +8,7 @@ use crate::frames::Panel;
 use crate::theme::{GOLD, PARCHMENT, SMALL};
 use crate::widgets::{fitted, named};
 
-pub(crate) const PANEL: Panel = Panel::new("help", [0.3, 0.3, 680.0, 524.0], [300.0, 160.0]);
+pub(crate) const PANEL: Panel = Panel::new("help", [0.3, 0.3, 680.0, 520.0], [300.0, 160.0]);
 const LEAST_COLUMN_WIDTH: f32 = 310.0;
 const ROW_HEIGHT: f32 = 15.0;
 /// Actions that share a row: the first, how many there are, and what they do.

@@ -56,10 +56,15 @@ fn dress(style: &mut Style) {
     style.visuals.text_cursor.blink = false;
     (style.interaction.selectable_labels, style.interaction.tooltip_delay) = (false, 0.25);
 
+    #[cfg(debug_assertions)]
+    {
+        style.debug.show_unaligned = false;
+    }
+
     let spacing = &mut style.spacing;
     (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 4.0), vec2(8.0, 2.0));
     (spacing.scroll, spacing.tooltip_width) = (ScrollStyle::solid(), 300.0);
-    spacing.scroll.fade.strength = 0.0;
+    (spacing.scroll.fade.strength, spacing.scroll.foreground_color, spacing.scroll.bar_width) = (0.0, true, 5.0);
 
     let look = |fill: Color32, edge: Color32, text: Color32| WidgetVisuals {
         bg_fill: fill,

@@ -45,19 +45,27 @@ pub(crate) fn target(ui: &mut Ui, guid: u32, View { state, .. }: View<'_>, actio
     } else {
         verb_for(weenie).filter(|_| state.objects.get(guid).is_some())
     };
-    match (state.target_health(), verb) {
-        (Some(share), _) => {
-            _ = gauge(ui, left, "Its health", format_args!("{:.0}%", (100.0 * share).ceil()), share, COLOURS[0])
+    let (bar, button) = match (weenie.is_creature(), verb) {
+        (true, Some(_)) => left.split_left_right_at_x(left.right() - (left.width() * 0.55).min(84.0)),
+        _ => (left, left),
+    };
+    match state.target_health() {
+        Some(share) => {
+            _ = gauge(
+                ui,
+                bar.with_max_x(bar.right() - 3.0),
+                "",
+                format_args!("{:.0}%", (100.0 * share).ceil()),
+                share,
+                COLOURS[0],
+            )
         }
-        (None, Some(verb)) => {
-            let words = verb[..1].to_uppercase() + &verb[1..];
-            actions.extend(
-                knob(ui, left, &words, SMALL, false, || "Use the selected").clicked().then(|| Deed::Use(guid).into()),
-            );
-        }
-        (None, None) if weenie.is_creature() => {
-            _ = fitted(ui, left, Align2::LEFT_CENTER, "Health unknown", SMALL, FADED)
-        }
-        (None, None) => {}
+        None if weenie.is_creature() => _ = fitted(ui, bar, Align2::LEFT_CENTER, "Health unknown", SMALL, FADED),
+        None => {}
+    }
+    if let Some(words) = verb.map(|verb| verb[..1].to_uppercase() + &verb[1..]) {
+        actions.extend(
+            knob(ui, button, &words, SMALL, false, || "Use the selected").clicked().then(|| Deed::Use(guid).into()),
+        );
     }
 }

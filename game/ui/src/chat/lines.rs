@@ -92,7 +92,7 @@ impl Lines<'_> {
         let last = self.indices(0..count).next_back()?;
         let kept = scroll.0.map(|(number, cut)| ((number.saturating_sub(first) as usize).min(last), cut));
         let (mut lowest, mut cut) = kept.unwrap_or((last, 0.0));
-        cut += if ui.rect_contains_pointer(rect.union(bar)) { ui.input(|it| it.smooth_scroll_delta.y) } else { 0.0 };
+        cut += if ui.rect_contains_pointer(ui.max_rect()) { ui.input(|it| it.smooth_scroll_delta.y) } else { 0.0 };
         cut +=
             0.8 * rect.height() * (f32::from(is_pressed(ui, Key::PageUp)) - f32::from(is_pressed(ui, Key::PageDown)));
         let handle = ui.interact(bar, ui.id().with("scroll"), Sense::DRAG);

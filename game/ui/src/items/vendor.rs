@@ -10,7 +10,7 @@ use crate::frames::Panel;
 use crate::theme::{BODY, BRONZE, FADED, GOLD, PARCHMENT, SMALL, WORSE};
 use crate::widgets::{fitted, knob, strip, tabs};
 
-pub(super) const PANEL: Panel = Panel::new("vendor", [0.37, 0.27, 350.0, 430.0], [300.0, 280.0]);
+pub(super) const PANEL: Panel = Panel::new("vendor", [0.355, 0.27, 330.0, 430.0], [300.0, 280.0]);
 const LOT_HEIGHT: f32 = 23.0;
 /// More than these scroll.
 const LOTS_SHOWN: usize = 4;

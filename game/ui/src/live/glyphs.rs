@@ -106,7 +106,9 @@ impl Pen<'_> {
         let mut at = (rect.min.to_vec2() + vec2(4.0, 1.0)).round_to_pixels(self.brush.scale);
         for letter in shortened(words) {
             let glyph = self.glyphs.get(letter);
-            self.stamp(glyph, corners(glyph.rect.translate(at)), colour);
+            if glyph.texels.is_positive() {
+self.stamp(glyph, corners(glyph.rect.translate(at)), colour);
+}
             at.x += glyph.advance;
         }
     }

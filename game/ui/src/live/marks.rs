@@ -6,13 +6,13 @@ use storm_state::Ring;
 
 use super::blips::colour_of;
 use super::glyphs::{LINE_HEIGHT, LONGEST, Pen};
-use crate::theme::{FADED, GOLD, PARCHMENT, SHADE};
+use crate::theme::{GOLD, PARCHMENT, SHADE};
 use crate::things::verb_for;
 use crate::{Status, View};
 
 /// The nearest get them.
 const MOST_TAGS: usize = 24;
-pub(super) const MOST_QUADS: usize = (MOST_TAGS + 1) * (LONGEST + 1) + 64;
+pub(super) const MOST_QUADS: usize = (MOST_TAGS + 1) * (LONGEST + 1) + 96;
 /// A name that would have to rise by more lines than this to be clear of the others is left out.
 const MOST_RISES: usize = 3;
 /// In points.
@@ -44,8 +44,10 @@ fn brackets(pen: &mut Pen<'_>, screen: Rect, ring: Ring, width: f32, colour: Col
     let (centre, arm) = (screen.lerp_inside(ring.centre), (half.min_elem() * 0.6).min(14.0));
     for sign in [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)] {
         let corner = centre + sign * half;
-        for size in [vec2(arm, width), vec2(width, arm)] {
-            pen.brush.fill(Rect::from_two_pos(corner, corner - sign * size), colour);
+        for (edge, colour) in [(1.0, SHADE), (0.0, colour)] {
+            for size in [vec2(arm, width), vec2(width, arm)] {
+                pen.brush.fill(Rect::from_two_pos(corner, corner - sign * size).expand(edge), colour);
+            }
         }
     }
     Rect::from_center_size(centre, 2.0 * half)
@@ -60,7 +62,12 @@ pub(super) fn draw(pen: &mut Pen<'_>, screen: Rect, shows_names: bool, View { st
         tags.put(pen, rect.center_top() - vec2(0.0, 3.0), &object.weenie.name, colour);
         let hint = status.key(KeyAction::Use).zip(verb_for(&object.weenie));
         if let Some((key, verb)) = hint.filter(|_| Some(ring.guid) == state.selection && state.source.is_steered()) {
-            pen.write(rect.center_bottom() + vec2(0.0, 3.0), Align2::CENTER_TOP, format_args!("{key}: {verb}"), FADED);
+            pen.write(
+                rect.center_bottom() + vec2(0.0, 3.0),
+                Align2::CENTER_TOP,
+                format_args!("{key}: {verb}"),
+                PARCHMENT,
+            );
         }
     }
     let has_ring = |guid: u32| [outlook.selection, hovered].iter().flatten().any(|ring| ring.guid == guid);

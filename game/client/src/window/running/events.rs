@@ -55,7 +55,10 @@ impl Running {
         if is_for_panels {
             self.bridge.pass_on(&self.game.window, event, &mut self.hud.screen);
         }
-        if self.game.mouse.is_looking() && std::mem::take(&mut self.game.interface.menu.is_open) {
+        if self.game.mouse.is_looking()
+            && (std::mem::take(&mut self.game.interface.menu.is_open) || self.bridge.is_editing())
+        {
+            self.hud.screen.context().memory_mut(egui::Memory::stop_text_input);
             self.hud.screen.wake(Duration::ZERO);
         }
     }

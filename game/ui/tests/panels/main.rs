@@ -1,0 +1,11 @@
+//! The panels, driven by the mouse through the names of their widgets.
+
+mod belongings;
+mod chat;
+mod cost;
+mod doors;
+mod places;
+mod player;
+
+#[global_allocator]
+static ALLOCATOR: storm_testkit::heap::Counting = storm_testkit::heap::Counting;
