@@ -8,11 +8,15 @@ use storm_dat::{Gender, Heritage};
 
 use crate::{NewCharacter, Rules, Training};
 
+/// Gear Knights and both kinds of Olthoi, whose clothes ACE does not look up.
+const UNCLOTHED: [u32; 3] = [6, 12, 13];
+
 /// Whether the first entry of every list that a server looks in exists.
-fn is_complete(gender: &Gender) -> bool {
+fn is_complete(heritage: u32, gender: &Gender) -> bool {
     let Gender { hair_colours, hair_styles, eye_colours, eyes, noses, mouths, shirts, trousers, shoes, .. } = gender;
     let face = [hair_colours.len(), hair_styles.len(), eye_colours.len(), eyes.len(), noses.len(), mouths.len()];
-    !face.contains(&0) && [shirts, trousers, shoes].iter().all(|garments| !garments.is_empty())
+    !face.contains(&0)
+        && (UNCLOTHED.contains(&heritage) || [shirts, trousers, shoes].iter().all(|garments| !garments.is_empty()))
 }
 
 impl Rules {
@@ -28,7 +32,7 @@ impl Rules {
     /// The same of one heritage and gender, with no name; `None` if a server could not make one.
     pub fn newcomer(&self, heritage: u32, gender: u32) -> Option<NewCharacter> {
         let people = &self.creation.heritages.iter().find(|it| it.0 == heritage && !it.1.templates.is_empty())?.1;
-        let body = &people.genders.iter().find(|it| it.0 == gender && is_complete(&it.1))?.1;
+        let body = &people.genders.iter().find(|it| it.0 == gender && is_complete(heritage, &it.1))?.1;
         let exists = |&area: &u32| self.creation.start_areas.get(area as usize).is_some_and(|it| !it.places.is_empty());
         let start_area = people.start_areas.iter().chain(&people.other_start_areas).copied().find(exists)?;
         let each = Some((people.attribute_credits / 6).min(100)).filter(|&each| each >= 10)?;

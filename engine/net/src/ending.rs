@@ -93,6 +93,7 @@ pub(crate) fn account_error(code: u32) -> String {
 
 pub(crate) fn creation_error(code: u32) -> String {
     match code {
+        2 => "the server does not allow that heritage",
         3 => "that name is taken",
         4 => "the server does not allow that name",
         5 => "the server finds the new character's choices invalid; its data files may differ from these",

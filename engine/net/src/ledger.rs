@@ -145,6 +145,8 @@ impl Ledger {
         match &mut news {
             News::Appraisal(appraisal) => self.skip(Unknown::Property, appraisal.properties.retain_known()),
             News::Description(description) => {
+                // Each visit to the world counts afresh.
+                self.own_updates = UpdateCounters::default();
                 self.skip(Unknown::Property, description.properties.retain_known());
                 self.skip(Unknown::WindowSetting, description.belongings.is_none().into());
             }

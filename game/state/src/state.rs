@@ -174,6 +174,7 @@ impl State {
             Event::WorldName(name) => self.chat.note(format_args!("Connected to {}.", one_line(&name))),
             Event::Characters(mut list) => {
                 list.characters.iter_mut().for_each(|character| character.name = one_line(&character.name));
+                self.lobby.trouble.take_if(|_| list != self.lobby.characters);
                 self.lobby.characters = list;
             }
             Event::Refused(why) => self.lobby.trouble = Some(one_line(&why)),

@@ -122,11 +122,6 @@ impl Spell {
     pub fn scarab_power(&self) -> u32 {
         self.components.first().copied().and_then(ComponentTable::scarab_power).unwrap_or(0)
     }
-
-    /// From 1 to 8, as the spellbook's filters count; 0 if it has no scarab.
-    pub fn level(&self) -> u32 {
-        [0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 8][self.scarab_power() as usize]
-    }
 }
 
 fn disguise(name: &str, description: &str) -> u32 {

@@ -18,13 +18,11 @@ const TELL: u32 = 0x005D;
 const ANSWER: u32 = 0x0275;
 
 /// Something that the player does. The actions of each subject turn into this with `into`.
-#[derive(Clone, Debug, PartialEq, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     /// The surroundings have loaded, after entering or a teleport. Until then the player is hidden and cannot move.
     Arrived,
     /// The held keys have changed.
-    #[serde(skip)]
     Move {
         /// What is held now.
         motion: RawMotion,
@@ -36,7 +34,6 @@ pub enum Action {
         long_jump: bool,
     },
     /// A report of where the player is: about once a second while moving.
-    #[serde(skip)]
     Position {
         /// Where the player is.
         location: Location,
@@ -44,7 +41,6 @@ pub enum Action {
         on_ground: bool,
     },
     /// The player takes off.
-    #[serde(skip)]
     Jump {
         /// From 0 to 1.
         power: f32,

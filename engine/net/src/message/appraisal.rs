@@ -1,7 +1,5 @@
 //! What a close look at something tells.
 
-use serde::Serialize;
-
 use super::Properties;
 use crate::wire::{Field, Parsed, Reader, layouts};
 
@@ -9,7 +7,7 @@ use crate::wire::{Field, Parsed, Reader, layouts};
 const ENCHANTMENT: u32 = 1 << 31;
 
 /// A server leaves out what does not apply.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Appraisal {
     /// Of what.
     pub guid: u32,
@@ -40,7 +38,7 @@ pub struct Appraisal {
 }
 
 /// A creature's statistics.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct CreatureProfile {
     /// What is left.
     pub health: u32,

@@ -1,7 +1,5 @@
 //! Books, letters and signs.
 
-use serde::Serialize;
-
 use crate::wire::{Field, Parsed, Reader, actions, layouts};
 
 actions! {
@@ -27,7 +25,7 @@ layouts! {
 }
 
 /// One page.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Page {
     /// Its writer's name.
     pub author: String,
@@ -36,8 +34,7 @@ pub struct Page {
 }
 
 /// What a book holds.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum BookNews {
     /// The player begins to read it.

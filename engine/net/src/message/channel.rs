@@ -1,7 +1,5 @@
 //! Speaking to a group: the game's own channels, and the chat rooms that were added later.
 
-use serde::{Deserialize, Serialize};
-
 use crate::wire::{Field, Parsed, Reader, Sent, Writer, actions};
 
 pub(super) const ROOM_MESSAGE: u32 = 0xF7DE;
@@ -12,8 +10,7 @@ const SAID: [u32; 2] = [3, 2];
 const TRAILER: u32 = 12;
 
 /// Who hears a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "a channel is described where its name is not enough")]
 pub enum Channel {
     Fellowship,

@@ -1,7 +1,5 @@
 //! Attributes, vitals and skills, and what a character can do about itself.
 
-use serde::Serialize;
-
 use crate::wire::{Field, Parsed, Reader, actions, layouts, numbered};
 
 numbered! {
@@ -13,7 +11,6 @@ numbered! {
         Coordination = 4,
         Focus = 5,
         /// The game calls it self.
-        #[serde(rename = "self")]
         Will = 6,
     }
 }
@@ -53,7 +50,7 @@ layouts! {
 }
 
 /// A skill, less the attributes' share.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SkillRecord {
     /// Its `innate` is the bonus for training it at the start.
     pub progress: Progress,

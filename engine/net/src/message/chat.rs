@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
 use super::channel::ROOM_MESSAGE;
 use super::{Channel, ErrorCode, RoomLine, notices};
 use crate::wire::{Parsed, Reader};
@@ -15,7 +13,7 @@ const FELLOWSHIP: u32 = 0x13;
 const FELLOWSHIP_NEWS: Channel = Channel::Other(0x400_0000);
 
 /// Something for the chat window. It displays as a whole line. The text is the server's, and may hold any character.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chat {
     /// How it was said.
     pub kind: ChatKind,
@@ -28,8 +26,7 @@ pub struct Chat {
 }
 
 /// How something was said.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChatKind {
     /// By the server, with its chat type: 0 broadcast, 4 the player's own tell, 5 system, 7 magic, and others.
     System(u32),

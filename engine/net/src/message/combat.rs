@@ -1,6 +1,5 @@
 //! Blows, deaths and the health of creatures.
 
-use serde::Serialize;
 use smol_str::SmolStr;
 
 use crate::wire::{Parsed, Reader, actions};
@@ -15,7 +14,7 @@ actions! {
 }
 
 /// A blow or shot that landed and did not kill.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hit {
     /// The other one's name. A short one takes no allocation.
     pub name: SmolStr,
@@ -34,8 +33,7 @@ pub struct Hit {
 }
 
 /// How a fight goes. A spell's damage comes as plain text.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum CombatNews {
     /// By the player.

@@ -1,12 +1,10 @@
 //! All that a server says of the player on entering the world.
 
-use serde::Serialize;
-
 use super::{Content, Enchantment, Options, Progress, Properties, SkillRecord, VitalRecord};
 use crate::wire::{Parsed, Reader, layouts};
 
 /// It replaces all that was known of the player. Each item is created separately.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Description {
     /// Its guid.
     pub player: u32,

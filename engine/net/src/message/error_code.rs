@@ -2,15 +2,13 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
 use crate::wire::{Field, Parsed, Reader};
 
 /// Each line is some codes in hexadecimal, a colon and their words. `{}` is the detail that comes with the code.
 const WORDS: &str = include_str!("error_codes.txt");
 
 /// Why something failed, or another notice that has a number. It displays as a sentence.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ErrorCode(pub u32);
 
 #[allow(missing_docs, reason = "a code is described where its name is not enough")]

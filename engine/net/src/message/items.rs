@@ -1,7 +1,5 @@
 //! Moving items, and dealing with vendors.
 
-use serde::{Deserialize, Serialize};
-
 use super::ErrorCode;
 use crate::wire::{Parsed, Reader, Sent, Writer, actions, layouts, numbered};
 
@@ -17,7 +15,7 @@ layouts! {
     pub struct Content { pub guid: u32, pub stowage: Stowage }
 
     /// So many of one item.
-    #[derive(Copy, Deserialize)]
+    #[derive(Copy)]
     pub struct Lot { pub amount: u32, pub guid: u32 }
 }
 
@@ -46,8 +44,7 @@ actions! {
 }
 
 /// Where items have gone. An item that is gone altogether is deleted like any object.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum ItemNews {
     /// It is not worn, and later items move up. The container may be someone else, and the item not yet created.

@@ -38,13 +38,6 @@ impl Location {
     }
 }
 
-/// As its cell, point and rotation.
-impl serde::Serialize for Location {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.position.cell.0, self.position.point.as_array(), self.rotation).serialize(serializer)
-    }
-}
-
 pub(super) fn read_position(r: &mut Reader) -> Parsed<Position> {
     Ok(Position { cell: CellId(r.u32()?), point: r.vec3()? })
 }

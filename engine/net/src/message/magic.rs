@@ -1,7 +1,5 @@
 //! The spells that the player knows, and those that are on it.
 
-use serde::Serialize;
-
 use crate::wire::{Field, Parsed, Reader, layouts};
 
 layouts! {
@@ -11,7 +9,7 @@ layouts! {
 }
 
 /// A spell that is on the player. Only the server ends it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Enchantment {
     /// A cooldown's spell is [`Self::FIRST_COOLDOWN`] plus the items' cooldown id.
     pub id: Layer,
@@ -36,8 +34,7 @@ pub struct Enchantment {
 }
 
 /// A change to the player's spells.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum MagicNews {
     /// The spell with this id is in the book.
@@ -58,12 +55,7 @@ pub enum MagicNews {
 impl Enchantment {
     pub const ON_ATTRIBUTE: u32 = 0x1;
     pub const ON_VITAL: u32 = 0x2;
-    pub const ON_INTEGER: u32 = 0x4;
-    pub const ON_FLOAT: u32 = 0x8;
     pub const ON_SKILL: u32 = 0x10;
-    pub const ON_ARMOUR: u32 = 0x80;
-    /// On the one that its key names.
-    pub const ON_ONE: u32 = 0x1000;
     /// On all of its kind.
     pub const ON_ALL: u32 = 0x2000;
     pub const MULTIPLIES: u32 = 0x4000;

@@ -1,14 +1,11 @@
 //! The game events that go to the player's state as they are.
 
-use serde::Serialize;
-
 use super::{Appraisal, BookNews, CombatNews, Description, ItemNews, MagicNews, TradeNews, Vendor};
 use crate::wire::{Parsed, Reader, wraps};
 
 /// Something that the player learns. Each variant's contents turn into this, and into a
 /// [`WorldMessage`](super::WorldMessage), with `into`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "the contents are described")]
 pub enum News {
     Appraisal(Box<Appraisal>),

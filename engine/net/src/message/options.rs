@@ -1,7 +1,5 @@
 //! The options, shortcuts and spell bars that a server keeps for a character. It answers no change to them.
 
-use serde::{Deserialize, Serialize};
-
 use super::window_settings;
 use crate::wire::{Field, Malformed, Parsed, Reader, Sent, Writer, actions, layouts, numbered};
 
@@ -83,7 +81,7 @@ const BITS: [u8; Switch::ALL.len()] = [
 ];
 
 /// The default is a new character's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Options {
     /// Bits; the first of the two words on the wire is the low half.
     pub switches: u64,
@@ -96,13 +94,12 @@ pub struct Options {
     /// What the spellbook shows: 0x1 creature, 0x2 item, 0x4 life, 0x8 war and 0x2000 void magic; 0x10 and up, levels.
     pub spellbook_filter: u32,
     /// The original client's, as they came. Saving without them leaves those on the server as they are.
-    #[serde(skip)]
     pub window_settings: Option<Vec<u8>>,
 }
 
 layouts! {
     /// One place on the shortcut bar.
-    #[derive(Copy, Deserialize)]
+    #[derive(Copy)]
     pub struct Shortcut {
         /// From 0.
         pub index: u32,

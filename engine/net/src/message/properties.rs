@@ -2,27 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
-
 use super::Location;
 use crate::wire::{Parsed, Reader};
 
 macro_rules! properties {
     ($($kind:ident($type:ty) in $table:ident by $read:expr,)*) => {
         /// The kinds of property. Each has its own [keys](super::key).
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-        #[serde(rename_all = "snake_case")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[allow(missing_docs)]
         pub enum PropertyKind { $($kind),* }
 
         /// One property's value.
-        #[derive(Clone, Debug, PartialEq, Serialize)]
-        #[serde(rename_all = "snake_case")]
+        #[derive(Clone, Debug, PartialEq)]
         #[allow(missing_docs)]
         pub enum Value { $($kind($type)),* }
 
         /// Values by kind and [key](super::key).
-        #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+        #[derive(Clone, Debug, Default, PartialEq)]
         #[allow(missing_docs)]
         pub struct Properties { $(pub $table: BTreeMap<u32, $type>),* }
 

@@ -8,7 +8,7 @@ const ALLEGIANCE: u32 = 1;
 const FELLOWSHIP: u32 = 4;
 
 /// Which question is meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct QuestionId {
     /// 1 allegiance, 2 skill, 3 attribute, 4 fellowship, 5 crafting, 6 augmentation, 7 any other. A server has one of
     /// each kind open at a time.
@@ -18,7 +18,7 @@ pub struct QuestionId {
 }
 
 /// Something to answer with yes or no. It displays as a whole sentence.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
     /// To answer it by.
     pub id: QuestionId,

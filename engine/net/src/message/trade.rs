@@ -1,7 +1,5 @@
 //! Secure trade between two players.
 
-use serde::Serialize;
-
 use super::ErrorCode;
 use crate::wire::{Parsed, Reader, actions};
 
@@ -23,8 +21,7 @@ actions! {
 }
 
 /// How a trade goes. When both have accepted, the items are deleted and created anew, and it is reset.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum TradeNews {
     /// The partner is whichever is not the player; ACE may name it twice.

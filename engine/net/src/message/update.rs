@@ -1,7 +1,5 @@
 //! New values of an object's statistics.
 
-use serde::Serialize;
-
 use super::{Attribute, Progress, PropertyKind, SkillRecord, Training, Value, Vital, VitalRecord, key};
 use crate::wire::{Parsed, Reader};
 
@@ -9,8 +7,7 @@ const STACK: u32 = 0x0197;
 const TEXT_OF_ANOTHER: u32 = 0x02D6;
 
 /// One statistic's new value.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum Update {
     /// A property, by its key.

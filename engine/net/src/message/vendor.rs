@@ -1,7 +1,5 @@
 //! A vendor's stock and prices.
 
-use serde::Serialize;
-
 use super::{Weenie, item_type};
 use crate::wire::{Field, Parsed, Reader, layouts};
 
@@ -32,7 +30,7 @@ layouts! {
 }
 
 /// Something for sale. It is not created in the world.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ware {
     /// To buy or appraise it by.
     pub guid: u32,

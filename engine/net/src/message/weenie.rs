@@ -12,7 +12,7 @@ const HAS_MORE_FLAGS: u32 = 0x400_0000;
 const TAKES_A_PACKS_PLACE: u32 = 0x80_0000;
 
 /// What an object is to a player. A server leaves out what does not apply.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Weenie {
     /// As shown over its head.
     pub name: String,
@@ -99,7 +99,7 @@ pub struct Weenie {
 }
 
 /// Who may enter a house, besides its owner.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct HouseAccess {
     /// Everyone.
     pub is_open: bool,

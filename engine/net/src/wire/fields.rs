@@ -86,7 +86,7 @@ impl<T: Sent> Sent for Vec<T> {
 macro_rules! layouts {
     ($($(#[$meta:meta])* pub struct $name:ident { $($(#[$doc:meta])* pub $field:ident: $type:ty),* $(,)? })*) => {$(
         $(#[$meta])*
-        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+        #[derive(Clone, Debug, Default, PartialEq)]
         #[allow(missing_docs, reason = "a field is described where its name is not enough")]
         pub struct $name { $($(#[$doc])* pub $field: $type),* }
 
@@ -102,8 +102,7 @@ macro_rules! layouts {
 macro_rules! numbered {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $number:literal),* $(,)? }) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        #[serde(rename_all = "snake_case")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[allow(missing_docs, reason = "a variant is described where its name is not enough")]
         pub enum $name { $($(#[$doc])* $variant = $number),* }
 
@@ -138,8 +137,7 @@ macro_rules! actions {
         $kind:literal => $variant:ident $(($only:ident: $only_type:ty))? $({ $($field:ident: $type:ty),* })?
     ),* $(,)?}) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
-        #[serde(rename_all = "snake_case")]
+        #[derive(Clone, Debug, PartialEq)]
         #[allow(missing_docs, reason = "an action is described where its names are not enough")]
         pub enum $name { $($(#[$doc])* $variant $(($only_type))? $({ $($field: $type),* })?),* }
 

@@ -96,7 +96,11 @@ impl State {
         let now = self.now.as_secs_f64();
         match news {
             News::Description(description) => {
-                let player = *self.player.get_or_insert(description.player);
+                // A recording may go on past a log-off.
+                if let Some(earlier) = self.player.filter(|_| self.character.is_described()) {
+                    self.forget_contents(earlier);
+                }
+                let player = *self.player.insert(description.player);
                 description.belongings.iter().for_each(|belongings| self.take_stock(player, belongings));
                 self.options = description.options.clone();
                 self.character.describe(*description, now);

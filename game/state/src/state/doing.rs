@@ -50,7 +50,7 @@ impl State {
     /// Chooses an object, or none. While aiming, that is the target instead.
     pub fn select(&mut self, guid: Option<u32>) {
         self.revision += 1;
-        match (self.aiming().take_if(|_| self.aiming.take().is_some()), guid) {
+        match (self.aiming.take().filter(|&item| self.is_carried(item)), guid) {
             (Some(item), Some(target)) => self.attempt(Deed::UseOn { item, target }),
             _ => self.selection = guid,
         }

@@ -16,9 +16,9 @@ pub struct Snapshot {
     level: u32,
     total_xp: u64,
     /// Without spells.
-    attributes: BTreeMap<Attribute, u32>,
+    attributes: BTreeMap<String, u32>,
     /// What is left of each.
-    vitals: BTreeMap<Vital, u32>,
+    vitals: BTreeMap<String, u32>,
     skills: BTreeMap<u32, Skill>,
     spells: Vec<u32>,
     /// Once for each layer.
@@ -67,8 +67,10 @@ impl State {
             name: it.name().into(),
             level: it.level().number,
             total_xp: it.level().experience,
-            attributes: Attribute::ALL.map(|which| (which, it.attributes[which.index()].level())).into(),
-            vitals: Vital::ALL.map(|which| (which, it.current(which))).into(),
+            attributes: Attribute::ALL
+                .map(|which| (which.name().to_lowercase(), it.attributes[which.index()].level()))
+                .into(),
+            vitals: Vital::ALL.map(|which| (which.name().to_lowercase(), it.current(which))).into(),
             skills: it
                 .skills()
                 .map(|it| (it.id, Skill { ranks: it.figure.ranks, training: it.training as u32 }))

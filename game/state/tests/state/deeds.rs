@@ -238,3 +238,19 @@ fn shortcuts_and_options_are_sent_one_by_one_so_window_settings_stay() {
     assert_eq!(Vec::from_iter(std::iter::from_fn(|| state.next_request())), sent.map(|it| Request::Act(it.into())));
     assert!(state.shortcut(3).is_none() && state.shortcut(5).is_some() && state.options.has(Switch::Charge));
 }
+
+#[test]
+fn a_second_description_replaces_the_first_and_its_counters() {
+    let (mut ledger, state) = (Ledger::for_watching(), &mut entered());
+    let coins = |counter, coins| WorldMessage::Update {
+        counter: Some(counter),
+        update: Update::integer(key::integer::COINS, coins),
+    };
+    let mut after = |message| {
+        ledger.accept(Duration::ZERO, message);
+        std::iter::from_fn(|| ledger.poll()).for_each(|event| state.apply(event));
+        (state.character.coins(), state.carried().count())
+    };
+    assert_eq!([coins(250, 1), coins(3, 2), coins(255, 3)].map(&mut after), [(1, 1), (2, 1), (2, 1)]);
+    assert_eq!([description(), coins(0, 4)].map(after), [(0, 0), (4, 0)]);
+}

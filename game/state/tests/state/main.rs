@@ -53,6 +53,29 @@ fn spells_and_exhaustion_change_abilities() {
     assert_eq!(after(exhausted), Some(Abilities { run: 0, jump: 0, stamina: 0, ..weak }));
 }
 
+/// Worked by hand from the order of operations in ACE's `CreatureSkill` and `CreatureVital`.
+#[test]
+fn augmentations_count_before_and_after_vitae() {
+    use storm_state::{Statistic, Training, Vital};
+    let mut state = State::default();
+    let WorldMessage::News(description) = description() else { panic!() };
+    state.apply(Event::News(description));
+    let updates =
+        [(300, 1), (326, 1), (344, 3), (365, 4), (379, 7), (390, 2)].map(|(key, value)| Update::integer(key, value));
+    updates
+        .into_iter()
+        .chain([Update::Training(44, Training::Specialised)])
+        .for_each(|it| state.apply(Event::Update(it)));
+    let figures = |state: &State| {
+        [Statistic::Skill(44), Statistic::Skill(24), Statistic::Skill(34), Statistic::Vital(Vital::Health)]
+            .map(|it| state.character.figure(it).value)
+    };
+    assert_eq!(figures(&state), [50 + 10 + 4 + 2 + 5 + 6, 95 + 4 + 2 + 5, 4 + 5, 30 + 7 + 4]);
+    let vitae = storm_net::Enchantment { flags: 0xA0_6012, value: 0.5, ..Default::default() };
+    state.apply(Event::News(storm_net::MagicNews::Enchanted(vec![vitae]).into()));
+    assert_eq!(figures(&state), [33 + 11, 51 + 5, 2 + 5, 21]);
+}
+
 /// The run rate that the server gives the player follows from the run skill and the burden.
 #[test]
 fn abilities_explain_the_recorded_run_rates() {

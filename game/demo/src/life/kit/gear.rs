@@ -1,4 +1,4 @@
-//! The models of what is held, lies on the ground or stands in the market. A weapon points along +y from its grip.
+//! The models of what is held, lies on the ground or stands in the market. A weapon rises ahead of its grip.
 
 use strum::VariantArray;
 use ultraviolet::Vec3;
@@ -24,11 +24,13 @@ pub(super) enum Gear {
     Lectern,
 }
 
-fn blade(mesh: &mut Mesh, length: f32) {
+fn blade(length: f32) -> Mesh {
+    let mut mesh = Mesh::default();
     let outline = [[0.1, -0.028], [length - 0.08, -0.022], [length, 0.0], [length - 0.08, 0.022], [0.1, 0.028]];
     mesh.outlines(&prism(&outline.map(|[y, z]| at(-0.006, y, z)), at(0.012, 0.0, 0.0)), STEEL);
     mesh.block([-0.016, -0.09, -0.016], [0.016, 0.08, 0.016], DARK_WOOD);
     mesh.block([-0.02, 0.08, -0.05 - 0.06 * length], [0.02, 0.1, 0.05 + 0.06 * length], BRASS);
+    mesh
 }
 
 impl Gear {
@@ -38,17 +40,25 @@ impl Gear {
 
     fn model(self) -> Model {
         let (mut drawn, mut cylinder) = (Mesh::default(), None);
+        // Level, it would be hidden from a camera behind.
+        let raised = turned(Vec3::zero(), Vec3::unit_x(), 0.6);
         match self {
             Self::Bundle => {
                 let profile =
                     [[0.0, 0.0], [0.15, 0.0], [0.2, 0.1], [0.16, 0.22], [0.05, 0.3], [0.1, 0.38], [0.0, 0.36]];
                 drawn.lathe(Vec3::zero(), &profile, 8, LINEN);
             }
-            Self::Dagger => blade(&mut drawn, 0.38),
-            Self::Sword => blade(&mut drawn, 0.92),
+            Self::Dagger => _ = drawn.add(&blade(0.38), raised),
+            Self::Sword => _ = drawn.add(&blade(0.92), raised),
             Self::Staff => {
-                drawn.beam([0.0, -0.5, 0.0], [0.0, 0.95, 0.0], 0.035, DARK_WOOD);
-                drawn.beam([0.0, 0.95, 0.0], [0.0, 1.04, 0.0], 0.08, LANTERN);
+                let mut staff = Mesh::default();
+                staff.beam([0.0, -0.5, 0.0], [0.0, 0.95, 0.0], 0.035, DARK_WOOD).beam(
+                    [0.0, 0.95, 0.0],
+                    [0.0, 1.04, 0.0],
+                    0.08,
+                    LANTERN,
+                );
+                drawn.add(&staff, raised);
             }
             Self::Shield => {
                 let mut disc = Mesh::default();

@@ -58,6 +58,6 @@ pub fn market() -> Market {
         pedlar: person("Sable the Pedlar", 34, [115.6, 83.2]),
         chest: fixture("Chest", Thing::Chest.id(), 1, [115.2, 80.6]),
         sign: fixture("Signpost", Gear::Signpost.setup(), 2, [109.8, 77.2]),
-        book: fixture("Town Chronicle", Gear::Lectern.setup(), 3, [108.2, 78.2]),
+        book: fixture("Town Chronicle", Gear::Lectern.setup(), 3, [109.7, 79.0]),
     }
 }
