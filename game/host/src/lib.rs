@@ -99,27 +99,20 @@ impl Host {
 
     /// Puts the player at `start`, as the game's human if the dats have that.
     pub fn with_player(mut self, start: Place, has_human: bool) -> Self {
-        let player =
-            creature(thing(PLAYER, "You", if has_human { HUMAN } else { Body::default() }, start), behaviour::PLAYER);
-        self.messages.extend([WorldMessage::Player(PLAYER), WorldMessage::Create(Box::new(player))]);
-        Self { start: Some(start), ..self }
+        self.enter(thing(PLAYER, "You", if has_human { HUMAN } else { Body::default() }, start), start);
+        self
     }
 
     /// Puts the player at `start` as a traveller with a character and belongings, and the demo's market in the town. Its
     /// packs are filled up to `least_items`, as far as they have room.
-    pub fn with_traveller(self, start: Place, least_items: usize) -> Self {
-        let mut host = Self {
-            market: Some(storm_demo::market()),
-            character: character::traveller(),
-            ..self.with_player(start, true)
-        };
-        host.equip(least_items);
-        let looks = appearance(&host.outfit());
-        if let Some(WorldMessage::Create(player)) = host.messages.back_mut() {
-            (player.appearance, player.weenie.icon) = (looks, storm_demo::Good::Backpack.icon());
-        }
-        host.describe_player();
-        host
+    pub fn with_traveller(mut self, start: Place, least_items: usize) -> Self {
+        (self.market, self.character) = (Some(storm_demo::market()), character::traveller());
+        self.equip(least_items);
+        let mut player = thing(PLAYER, "You", HUMAN, start);
+        (player.appearance, player.weenie.icon) = (appearance(&self.outfit()), storm_demo::Good::Backpack.icon());
+        self.enter(player, start);
+        self.describe_player();
+        self
     }
 
     /// The next message, if there is one.
@@ -172,6 +165,14 @@ impl Host {
         let (destination, was_in_portal) = (entered.map(|it| it.destination), self.is_in_portal);
         self.is_in_portal = destination.is_some();
         destination.filter(|_| !was_in_portal).into_iter().for_each(|place| self.send_player_to(place));
+    }
+
+    fn enter(&mut self, player: Object, start: Place) {
+        self.start = Some(start);
+        self.messages.extend([
+            WorldMessage::Player(PLAYER),
+            WorldMessage::Create(Box::new(creature(player, behaviour::PLAYER))),
+        ]);
     }
 
     fn send_player_to(&mut self, place: Place) {

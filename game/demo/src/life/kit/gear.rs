@@ -56,7 +56,7 @@ impl Gear {
                     [0.0, 0.95, 0.0],
                     [0.0, 1.04, 0.0],
                     0.08,
-                    LANTERN,
+                    BRASS,
                 );
                 drawn.add(&staff, raised);
             }

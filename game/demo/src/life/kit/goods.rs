@@ -162,7 +162,7 @@ impl Good {
             Self::Dagger => new("Dagger", DAGGER, 0, [40, 135], weapon(0x10_0000, 7, 20, 46)).shown(Gear::Dagger),
             Self::Sword => new("Long Sword", SWORD, 0, [340, 450], weapon(0x10_0000, 16, 40, 44)).shown(Gear::Sword)
                 .told("From Hadric's forge."),
-            Self::Staff => new("Lantern Staff", STAFF, 7, [260, 400], weapon(0x200_0000, 12, 35, 41)).shown(Gear::Staff)
+            Self::Staff => new("Brass-shod Staff", STAFF, 7, [260, 400], weapon(0x200_0000, 12, 35, 41)).shown(Gear::Staff)
                 .told("It takes both hands."),
             Self::Shield => new("Round Shield", SHIELD, 0, [120, 690], Shield(30)).shown(Gear::Shield),
             Self::Ring => new("Jade Ring", RING, 4, [85, 15], Jewel { slots: 0xC_0000, is_magical: false }),
