@@ -67,7 +67,18 @@ impl Desktop {
         Self::launch(folder, &[arguments, &["--size", "320x240"]].concat(), &[])
     }
 
+    /// Goes past the front door, if that is shown.
     pub(crate) fn launch(folder: TempDir, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
+        let desktop = Self::open(folder, arguments, variables);
+        desktop.until("the interface", |desktop| desktop.widget("Explore").or(desktop.widget("Menu")));
+        if desktop.widget("Explore").is_some() {
+            desktop.xdotool(&["key", "Escape"]);
+            desktop.until_shown("Menu");
+        }
+        desktop
+    }
+
+    pub(crate) fn open(folder: TempDir, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
         let (server, display) = display(folder.path());
         let mut command = portalstorm(arguments);
         command.args(["--validate", "--radius", "1", "--probe", "widgets"]).env("PORTALSTORM_PASSWORD", PASSWORD);
@@ -110,9 +121,17 @@ impl Desktop {
 
     /// The middle of the widget with this name, or else of one whose name holds it, and whether it has the keyboard.
     pub(crate) fn widget(&self, name: &str) -> Option<(i32, i32, bool)> {
-        let parse = |line: &str| serde_json::from_str(line.split_once("widgets: ")?.1).ok();
-        let all: BTreeMap<String, (i32, i32, bool)> = self.said().lines().rev().find_map(parse)?;
+        let all = self.widgets()?;
         all.get(name).or_else(|| all.iter().find(|it| it.0.contains(name)).map(|it| it.1)).copied()
+    }
+
+    fn widgets(&self) -> Option<BTreeMap<String, (i32, i32, bool)>> {
+        self.said().lines().rev().find_map(|line| serde_json::from_str(line.split_once("widgets: ")?.1).ok())
+    }
+
+    /// The rest of the name that starts so.
+    pub(crate) fn name_after(&self, start: &str) -> Option<String> {
+        self.widgets()?.keys().find_map(|name| Some(name.strip_prefix(start)?.to_owned()))
     }
 
     pub(crate) fn until_shown(&self, name: &str) {
@@ -124,8 +143,13 @@ impl Desktop {
     }
 
     pub(crate) fn click(&self, name: &str) {
+        self.at(name, &["click", "1"]);
+    }
+
+    /// Puts the pointer on a widget, and gives xdotool these commands.
+    pub(crate) fn at(&self, name: &str, commands: &[&str]) {
         let (x, y, _) = self.until(name, |desktop| desktop.widget(name));
-        self.xdotool(&["mousemove", &x.to_string(), &y.to_string(), "click", "1"]);
+        self.xdotool(&[&["mousemove", &x.to_string(), &y.to_string()], commands].concat());
     }
 
     pub(crate) fn fill_screen(&self) {

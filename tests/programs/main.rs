@@ -22,6 +22,7 @@ mod network;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod own_files;
+mod panels;
 mod program;
 mod quality;
 mod settings;

@@ -28,7 +28,8 @@ fn a_change_applies_at_once_and_is_saved_beside_what_the_player_wrote() {
     desktop.click("W, Up");
     desktop.until_shown("press a key");
     desktop.xdotool(&["key", "i"]);
-    let saved = desktop.until_saved(r#"forward = ["I"]"#);
+    let saved = desktop.until_saved(r#"forward = ["I", "Up"]"#);
+    desktop.until_shown("I is no longer the key for: inventory");
     assert!(saved.contains("# mine") && saved.contains("bloom = true"), "{saved}");
     assert!(!saved.contains("volume") && !saved.contains("render_scale"), "options were saved: {saved}");
 

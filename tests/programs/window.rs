@@ -87,5 +87,6 @@ fn a_recording_plays_in_the_window_although_its_models_are_missing() {
     let desktop = Desktop::start(&["replay", text(&capture), "--demo"]);
     desktop.until_at("the recorded player", |place| place.cell.0 >> 16 != 0x8080);
     desktop.until_shown("which these files lack");
+    desktop.until_shown("Health: ");
     desktop.quit();
 }

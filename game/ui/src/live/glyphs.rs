@@ -107,8 +107,8 @@ impl Pen<'_> {
         for letter in shortened(words) {
             let glyph = self.glyphs.get(letter);
             if glyph.texels.is_positive() {
-self.stamp(glyph, corners(glyph.rect.translate(at)), colour);
-}
+                self.stamp(glyph, corners(glyph.rect.translate(at)), colour);
+            }
             at.x += glyph.advance;
         }
     }

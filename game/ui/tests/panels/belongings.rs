@@ -32,7 +32,7 @@ fn gear_goes_on_and_off_by_drag_double_click_and_right_click() {
     player.double_click("Shield: Round Shield");
     assert!(player.sees("Empty Head") && player.sees("Empty Shield") && !player.sees("Felt Cap"));
     player.click("Pack: Sack");
-    assert!(player.sees("Felt Cap") && !player.sees("Round Shield"));
+    assert!(player.sees("Felt Cap") && !player.sees("Journal"));
 }
 
 #[test]

@@ -45,9 +45,9 @@ fn a_failed_login_and_every_step_of_one_can_be_left_in_every_way() {
         player.has_asked(&[]);
         for phase in [Phase::Connecting, Phase::Choosing, Phase::Entering, Phase::LoggingOff] {
             let mut player = Player::online(Phase::Connecting);
-let characters = vec![Character { guid: 2, name: "Ada".into(), being_deleted: false }];
-player.hear(Event::Characters(CharacterList { characters, ..Default::default() }));
-player.hear(Event::Phase(phase));
+            let characters = vec![Character { guid: 2, name: "Ada".into(), being_deleted: false }];
+            player.hear(Event::Characters(CharacterList { characters, ..Default::default() }));
+            player.hear(Event::Phase(phase));
             leave(&mut player);
             player.has_asked(&[Action::Disconnect]);
         }
