@@ -61,7 +61,8 @@ impl ConnectScreen {
         Some(wanted)
     }
 
-    pub(crate) fn is_creating(&self) -> bool {
+    /// Whether a new character is being chosen.
+    pub fn is_creating(&self) -> bool {
         self.creation.is_some() && self.phase == Phase::Choosing
     }
 

@@ -20,7 +20,8 @@ pub(crate) fn is_loose(weenie: &Weenie) -> bool {
 /// What using it where it stands does.
 pub(crate) fn verb_for(weenie: &Weenie) -> Option<&'static str> {
     Some(match () {
-        () if weenie.is(behaviour::PLAYER) || is_monster(weenie) => return None,
+        () if is_monster(weenie) => return None,
+        () if weenie.is(behaviour::PLAYER) => "trade",
         () if weenie.is(behaviour::VENDOR) => "buy and sell",
         () if weenie.is(behaviour::PORTAL) => "enter",
         () if weenie.is(behaviour::DOOR) => "open or close",

@@ -18,6 +18,7 @@ use storm_play::Play;
 use storm_render::{Delivery, RenderError, Renderer};
 use storm_state::Wish;
 use storm_ui::{Action, Interface, Switches};
+use storm_world::SkyTime;
 use winit::window::Window;
 
 use self::files::Picker;
@@ -267,7 +268,11 @@ impl Running {
         let Game { play, pace, keyboard, preferences, interface, sheet, switches, actions, .. } = &mut self.game;
         let desk = &mut Desk { interface, sheet, settings: &mut preferences.settings, switches, actions };
         let (start, teleports) = (Instant::now(), play.teleports);
+        // A new character's colours are chosen by daylight, whatever the server's time.
+        let time = self.engine.time;
+        self.engine.time = if desk.interface.lobby.is_creating() { SkyTime::NOON } else { time };
         self.hud.record(&mut self.engine, play, desk, input)?;
+        self.engine.time = time;
         pace.add_cpu(start.elapsed(), self.engine.graph.timings());
         if play.teleports != teleports {
             keyboard.stop_autorun();

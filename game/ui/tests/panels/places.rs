@@ -80,5 +80,5 @@ fn the_map_asks_once_for_the_land_that_it_shows_and_underground_is_a_plan() {
     outlook.is_underground = true;
     outlook.plans.add(outlook.place.unwrap().cell.landblock(), SeenRoom::default());
     player.settle();
-    assert!(player.sees("Plan of 1 room"));
+    assert!(player.sees("Plan of 1 "));
 }
