@@ -1,25 +1,25 @@
-//! A new character, turning in front of the camera while it is being chosen.
+//! A new character, turning on the spot while it is being chosen.
 
 use storm_actors::Event;
-use storm_geometry::{Place, Pose};
+use storm_geometry::{Place, Pose, state};
 use storm_net::{Location, Object};
-use ultraviolet::Vec3;
 
 use crate::{Play, translate};
 
 /// No server gives out this guid.
 const GUID: u32 = 1;
-const METRES_AHEAD: f32 = 3.4;
+
 const DEGREES_PER_SECOND: f32 = 30.0;
 
 impl Play {
-    /// Shows a figure where the camera waits for a player, or takes it away. It goes when a player comes.
+    /// Shows a figure where the camera would have the player, or takes it away. It goes when a player comes.
     pub fn show_preview(&mut self, figure: Option<Object>) {
         self.mirror.actors.apply(GUID, Event::Remove);
-        let heading = self.preview.take().unwrap_or(self.destination.pose.heading() + 180.0);
+        let heading = self.preview.take().unwrap_or(self.player.heading() + 180.0);
         let Some(mut figure) = figure else { return };
         let place = self.stage(heading);
-        figure.physics.location = Some(Location::new(place.cell, &place.pose));
+        (figure.physics.location, figure.physics.state) =
+            (Some(Location::new(place.cell, &place.pose)), state::ETHEREAL);
         translate::creation(&figure, |event| self.mirror.actors.apply(GUID, event));
         self.preview = Some(heading);
     }
@@ -34,8 +34,7 @@ impl Play {
     }
 
     fn stage(&self, heading: f32) -> Place {
-        let Place { pose, .. } = self.destination;
-        let origin = pose.origin + pose.rotation * Vec3::unit_y() * METRES_AHEAD;
-        Place { pose: Pose::from_heading(origin, heading), ..self.destination }
+        let place = self.place().unwrap_or(self.destination);
+        Place { pose: Pose::from_heading(place.pose.origin, heading), ..place }
     }
 }

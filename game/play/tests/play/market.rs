@@ -10,6 +10,8 @@ use crate::stage::{Client, FRAME, demo_folder, demo_land};
 
 const STRENGTH: Statistic = Statistic::Attribute(Attribute::Strength);
 
+const PREVIEW: u32 = 1;
+
 struct Game(Client, Pool);
 
 impl Game {
@@ -202,7 +204,20 @@ fn a_draft_keeps_within_its_credits_and_every_look_shows() {
     }
     draft.set_people(2, 2);
     assert_eq!((draft.figure(&dats).unwrap().physics.scale, draft.skill_credits()), (Some(1.0), 52));
+
+    game.0.game.controls.forward = 1.0;
+    game.run(1.0);
+    game.0.game.join(Box::new(Offline::new(Host::default())));
     game.0.game.show_preview(draft.figure(&dats));
+    let headings = [(); 2].map(|()| {
+        game.run(1.0);
+        game.0.game.mirror.actors.figure(PREVIEW).unwrap().place.pose.heading()
+    });
+    assert!(
+        (game.0.sees(PREVIEW).unwrap() - game.0.feet()).mag() < 0.1 && (headings[1] - headings[0] - 30.0).abs() < 1.0,
+        "{headings:?}"
+    );
+    game.0.game.show_preview(None);
     game.run(0.1);
-    assert!(!game.0.keeps(1), "there is a player");
+    assert!(!game.0.keeps(PREVIEW));
 }
