@@ -33,6 +33,11 @@ pub(crate) fn named<T: ToString>(response: &Response, name: impl Fn() -> T) {
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, name()));
 }
 
+/// Whether anything asks for names.
+pub(crate) fn is_read_out(ui: &Ui) -> bool {
+    ui.ctx().accesskit_node_builder(ui.unique_id(), |_| ()).is_some()
+}
+
 /// Paints one line within `rect`, cut short if need be, and gives where it went.
 pub(crate) fn fitted(ui: &Ui, rect: Rect, align: Align2, words: impl ToString, font: FontId, colour: Color32) -> Rect {
     let mut job = LayoutJob::simple_singleline(words.to_string(), font, colour);

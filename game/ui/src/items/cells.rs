@@ -9,7 +9,7 @@ use super::hand::{Berth, Hand, Held};
 use crate::art::Art;
 use crate::brush::Brush;
 use crate::theme::{BETTER, BRASS, BRONZE, FADED, GOLD, SHADE};
-use crate::widgets::{menu_of, named};
+use crate::widgets::{is_read_out, menu_of, named};
 use crate::{Action, View};
 
 /// From one square to the next.
@@ -49,6 +49,8 @@ pub(super) struct Tray {
     scale: f32,
     count: usize,
     id: Id,
+    /// Whether an empty square must be a widget, which is most of its cost.
+    heeds_empty: bool,
 }
 
 pub(super) fn square(corner: egui::Pos2) -> Rect {
@@ -57,15 +59,23 @@ pub(super) fn square(corner: egui::Pos2) -> Rect {
 
 impl Tray {
     pub(super) fn new(ui: &Ui, name: &str, bench: &Bench<'_>) -> Self {
-        let (held, icons) = (DragAndDrop::payload(ui.ctx()).map(|held| *held), Mesh::with_texture(bench.art.atlas()));
+        let (held, [mut wells, mut icons]) = (
+            DragAndDrop::payload(ui.ctx()).map(|held| *held),
+            [Default::default(), bench.art.atlas()].map(Mesh::with_texture),
+        );
+        wells.reserve_vertices(256);
+        wells.reserve_triangles(128);
+        icons.reserve_vertices(64);
+        icons.reserve_triangles(32);
         Self {
-            wells: Mesh::default(),
+            wells,
             icons,
             over: Vec::new(),
             held,
             scale: ui.pixels_per_point(),
             count: 0,
             id: ui.id().with(name),
+            heeds_empty: held.is_some() || is_read_out(ui),
         }
     }
 
@@ -86,10 +96,17 @@ impl Tray {
     }
 
     /// Adds a square at the left end of `rect`, all of which answers to the mouse.
-    pub(super) fn add(&mut self, ui: &Ui, rect: Rect, cell: Cell<'_>, bench: &mut Bench<'_>) -> Response {
+    pub(super) fn add(&mut self, ui: &Ui, rect: Rect, cell: Cell<'_>, bench: &mut Bench<'_>) -> Option<Response> {
         let (state, well) = (bench.view.state, square(rect.min).round_to_pixels(self.scale));
         let item = cell.item.and_then(|guid| Some((guid, state.weenie(guid)?)));
         self.count += 1;
+        if item.is_none() && matches!(cell.berth, Berth::Slots(_)) {
+            self.note(ui, well, Align2::CENTER_CENTER, cell.label.into(), BRASS.gamma_multiply(0.8));
+        }
+        if item.is_none() && !self.heeds_empty {
+            self.brush().well(well, BRONZE);
+            return None;
+        }
         let response = ui.interact(
             rect,
             self.id.with(self.count),
@@ -126,13 +143,11 @@ impl Tray {
                 count => self.note(ui, well, Align2::RIGHT_BOTTOM, count.to_string(), Color32::WHITE),
             }
             bench.handle(&response, Held { guid, from: cell.berth });
-        } else if matches!(cell.berth, Berth::Slots(_)) {
-            self.note(ui, well, Align2::CENTER_CENTER, cell.label.into(), BRASS.gamma_multiply(0.8));
         }
         if self.held.is_some() {
             bench.receive(&response, cell.berth, cell.item);
         }
-        response
+        Some(response)
     }
 
     pub(super) fn paint(self, ui: &Ui) {

@@ -135,7 +135,7 @@ impl Inventory {
                 };
                 let gauge = Rect::from_min_size(rect.left_bottom(), vec2(rect.width(), 4.0));
                 tray.brush().bar(gauge, filled as f32 / places as f32, if filled < places { BETTER } else { WORSE });
-                if response.clicked() && state.aiming().is_none() {
+                if response.is_some_and(|it| it.clicked()) && state.aiming().is_none() {
                     (self.pack, self.order, self.search) = (pack.filter(|_| index > 0), Order::Packed, String::new());
                 }
             }
