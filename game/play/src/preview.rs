@@ -34,17 +34,7 @@ impl Play {
     }
 
     fn stage(&self, heading: f32) -> Place {
-<<<<<<< HEAD
-        // Where the player's body would stand, the camera is near and nothing is in the way.
-        if let Some(place) = self.place().filter(|_| !self.chase.first_person) {
-            return Place { pose: Pose::from_heading(place.pose.origin, heading), ..place };
-        }
-        let Place { pose, .. } = self.destination;
-        let origin = pose.origin + pose.rotation * Vec3::unit_y() * METRES_AHEAD;
-        Place { pose: Pose::from_heading(origin, heading), ..self.destination }
-=======
         let place = self.place().unwrap_or(self.destination);
         Place { pose: Pose::from_heading(place.pose.origin, heading), ..place }
->>>>>>> model
     }
 }
