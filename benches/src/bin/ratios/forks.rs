@@ -37,16 +37,16 @@ struct Hud {
 
 impl Panels<Play> for Hud {
     fn survey(&mut self, scene: &mut Scene<'_>, state: &State, _: &World) {
-        scene.survey(state, &mut self.outlook);
+        scene.survey(state, None, &mut self.outlook);
     }
 
     fn lay_out(&mut self, state: &State) {
         let view = View { state, outlook: &self.outlook, status: &Status::default(), figures: &Figures::default() };
-        let (graphics, sound, input, window, switches) = &mut Default::default();
-        let mut choices = Choices { graphics, sound, input, window, switches };
+        let (graphics, sound, input, window, places, servers, switches) = &mut Default::default();
+        let mut choices = Choices { graphics, sound, input, window, places, servers, switches };
         let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, SIZE.map(|side| side as f32).into());
         let input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
-        let show = |ui: &mut egui::Ui| _ = self.interface.show(ui.ctx(), view, &mut choices, &mut Vec::new());
+        let show = |ui: &mut egui::Ui| self.interface.show(ui.ctx(), view, &mut choices, &mut Vec::new());
         let mut output = self.context.run_ui(input, show);
         output.textures_delta.clear();
         let primitives = self.context.tessellate(output.shapes, output.pixels_per_point);

@@ -1,5 +1,6 @@
 //! The whole game with no device, in simulated time: on the test server, and in the offline world.
 
+mod map;
 mod market;
 mod objects;
 mod offline;

@@ -154,7 +154,7 @@ fn a_recording_of_a_place_that_the_files_lack_says_so_and_cannot_be_steered() {
         Client::new(demo_land(), Box::new(Replay::open(&file, 0).unwrap()), population().doors[0].place, &pool);
     let mut game = Game { client, pool };
     game.run(3.0);
-    game.client.survey(&mut outlook);
+    game.client.survey(None, &mut outlook);
     assert!(outlook.refusal.unwrap().contains("which these files lack") && !outlook.marks.is_empty());
     game.wish(Wish::Say("Hello".into()), FRAME);
     assert!(game.client.game.mirror.state.chat.lines().iter().any(|line| line.text.contains("This is a recording")));

@@ -186,8 +186,14 @@ fn a_name_goes_behind_a_shut_door_and_a_click_beside_things_clears_the_selection
     let person = stage.add(Kind::Person, population().human, Site::At(spot));
     let is_named = |stage: &mut Stage| {
         let mut outlook = Outlook::default();
-        stage.ada().survey(&mut outlook);
-        outlook.marks.iter().find(|mark| mark.guid == person).unwrap().head.is_some()
+        stage.ada().survey(None, &mut outlook);
+        let head = outlook.marks.iter().find(|mark| mark.guid == person).unwrap().head;
+        // Who has a name can be pointed at, just under it.
+        if let Some([x, y]) = head {
+            stage.ada().survey(Some([x, y + 0.06]), &mut outlook);
+            assert_eq!(outlook.hovered.map(|ring| ring.guid), Some(person));
+        }
+        head.is_some()
     };
     for (offset, selection) in [(0.35, Some(person)), (1.5, None)] {
         stage.ada().click(beside([offset, 5.0, 0.0]));

@@ -105,9 +105,10 @@ impl Client {
         game.mirror.actors.pose(live, seen, pool);
     }
 
-    pub(crate) fn survey(&mut self, outlook: &mut Outlook) {
+    /// Often enough for everything to have had its turn.
+    pub(crate) fn survey(&mut self, pointer: Option<[f32; 2]>, outlook: &mut Outlook) {
         let (mut scene, state) = self.game.split();
-        scene.survey(state, outlook);
+        (0..32).for_each(|_| scene.survey(state, pointer, outlook));
     }
 
     pub(crate) fn feet(&self) -> Vec3 {
