@@ -9,14 +9,14 @@ use crate::stage::demo_land;
 
 #[test]
 fn a_tile_has_north_at_the_top_and_is_blue_where_there_is_water() {
-    let (land, pool, picture) = (demo_land(), Pool::new(1), Picture::Land([4, 4]));
+    let (land, pool, picture) = (demo_land(), Pool::new(1), Picture::Land([3, 4]));
     let artist = Artist::new(land.clone());
     artist.order(picture, &pool);
     assert!(pool.run_background_job());
     let (rgba, side, mut seen) = (artist.take_finished().pop().unwrap().1, picture.side(), [0; 2]);
     for (x, y) in (0..8 * TILE_BLOCKS).flat_map(|x| (0..8 * TILE_BLOCKS).map(move |y| (x, y))) {
         let [red, _, blue, alpha] = rgba.as_chunks().0[(side - 1 - y) * side + x];
-        let Some(terrain) = land.terrain(Landblock { x: 128 + (x / 8) as u8, y: 128 + (y / 8) as u8 }) else {
+        let Some(terrain) = land.terrain(Landblock { x: 96 + (x / 8) as u8, y: 128 + (y / 8) as u8 }) else {
             assert!(alpha == 0 || x % 8 == 0 || y % 8 == 0);
             continue;
         };
