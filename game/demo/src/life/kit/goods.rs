@@ -127,6 +127,11 @@ impl Make {
     pub fn setup(&self) -> u32 {
         self.gear.setup()
     }
+
+    /// Of a garment: its ClothingTable, and its dye's number there.
+    pub fn clothing(&self) -> Option<(u32, u32)> {
+        Some((self.cut?.id(), self.dye as u32 + 1))
+    }
 }
 
 impl Good {
@@ -136,6 +141,11 @@ impl Good {
     /// A RenderSurface.
     pub fn icon(self) -> u32 {
         image_id(FIRST_ICON + self as u16)
+    }
+
+    /// What a server calls its kind. Coins have the game's own number.
+    pub fn class(self) -> u32 {
+        if self == Self::Coin { 273 } else { 1000 + self as u32 }
     }
 
     /// All about it.

@@ -5,9 +5,9 @@ use storm_dat::{
     ModelChanges, PartSwap, SkillCost, SkillTable, Spell, SpellTable, StartArea, Template, VitalTable,
 };
 
-use super::clothes::{Cut, SKIN_SET, shades_of, swap};
+use super::clothes::{ SKIN_SET, shades_of, swap};
 use super::glyphs::*;
-use super::goods::add_icon;
+use super::goods::{Good, add_icon};
 use crate::art::encode::Format;
 use crate::art::glyph::{SIDE, backing};
 use crate::art::{Picture, rgb};
@@ -89,8 +89,13 @@ fn gender(name: &str, scale: u32, has_beards: bool) -> Gender {
         changes: ModelChanges { parts: vec![PartSwap { part: HEAD, model: piece.id() }], ..ModelChanges::default() },
         ..HairStyle::default()
     };
-    let beard = ModelChanges { textures: vec![swap(HEAD, FACE, BEARDED_FACE)], ..ModelChanges::default() };
-    let garment = |(name, cut): (&str, Cut)| Garment { name: name.into(), clothing_table: cut.id(), class: 0 };
+    // A server takes one swap from each strip, even if it changes nothing.
+    let face = |new| ModelChanges { textures: vec![swap(HEAD, FACE, new)], ..ModelChanges::default() };
+    let strip = |new| FaceStrip { icon: 0, changes: face(new) };
+    let garment = |(name, good): (&str, Good)| {
+        let (clothing_table, _) = good.make().clothing().expect("it is a garment");
+        Garment { name: name.into(), clothing_table, class: good.class() }
+    };
     let styles = if has_beards { [Piece::Head, Piece::LongHairedHead] } else { [Piece::LongHairedHead, Piece::Head] };
     Gender {
         name: name.into(),
@@ -104,18 +109,15 @@ fn gender(name: &str, scale: u32, has_beards: bool) -> Gender {
         hair_colours: (0..HAIRS.len()).map(shades_of).collect(),
         hair_styles: styles.map(hair).into(),
         eye_colours: [0, 1, 4, 9].map(|dye| dye_palette(SKINS.len() + HAIRS.len() + dye)).into(),
-        eyes: vec![Eyes::default()],
-        noses: vec![FaceStrip::default()],
-        mouths: [FaceStrip::default()]
-            .into_iter()
-            .chain(has_beards.then_some(FaceStrip { icon: 0, changes: beard }))
-            .collect(),
-        hats: [("Cap", Cut::Cap), ("Brimmed hat", Cut::BrimmedHat), ("Pointed hat", Cut::PointedHat)]
+        eyes: vec![Eyes { changes: face(FACE), ..Eyes::default() }],
+        noses: vec![strip(FACE)],
+        mouths: [FACE].into_iter().chain(has_beards.then_some(BEARDED_FACE)).map(strip).collect(),
+        hats: [("Cap", Good::Cap), ("Brimmed hat", Good::Hat), ("Pointed hat", Good::WizardsHat)]
             .map(garment)
             .into(),
-        shirts: [("Shirt", Cut::Shirt), ("Tunic", Cut::Tunic)].map(garment).into(),
-        trousers: vec![garment(("Breeches", Cut::Breeches))],
-        shoes: vec![garment(("Boots", Cut::Boots))],
+        shirts: [("Shirt", Good::Shirt), ("Tunic", Good::Tunic)].map(garment).into(),
+        trousers: vec![garment(("Breeches", Good::Breeches))],
+        shoes: vec![garment(("Boots", Good::Boots))],
         clothing_colours: (1..=DYES.len() as u32).cycle().skip(1).take(DYES.len()).collect(),
         ..Gender::default()
     }
