@@ -109,6 +109,7 @@ impl Host {
                 self.set(integer::SKILL_CREDITS, Value::Integer(credits_left - cost));
                 update
             }
+            _ => return None,
         };
         self.messages.push_back(update.into());
         self.set(long::UNSPENT_EXPERIENCE, Value::Long(unspent - spent));

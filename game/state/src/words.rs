@@ -69,6 +69,6 @@ pub(crate) fn of_combat(news: &CombatNews, player: Option<u32>) -> Option<(u32, 
         CombatNews::Died(text) => (OTHERS_BLOWS, text.clone()),
         CombatNews::Death { victim, killer, .. } if player == Some(*victim) || player == Some(*killer) => return None,
         CombatNews::Death { text, .. } => (OTHERS_BLOWS, text.clone()),
-        CombatNews::Health { .. } => return None,
+        CombatNews::Health { .. } | CombatNews::Swinging | CombatNews::Swung(_) => return None,
     })
 }

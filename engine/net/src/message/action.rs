@@ -3,8 +3,8 @@
 use ultraviolet::Vec3;
 
 use super::{
-    BookAction, CharacterAction, ChatAction, CombatAction, Counters, ItemAction, Location, OptionAction, QuestionId,
-    RawMotion, Recall, TradeAction,
+    AllegianceAction, BookAction, CharacterAction, ChatAction, CombatAction, Counters, FellowshipAction, HouseAction,
+    ItemAction, Location, OptionAction, QuestionId, RawMotion, Recall, SocialAction, TradeAction,
 };
 use crate::wire::{Parsed, Reader, Sent, Writer, wraps};
 
@@ -62,20 +62,28 @@ pub enum Action {
     },
     /// Says yes or no.
     Answer(QuestionId, bool),
+    /// With patron and vassals.
+    Allegiance(AllegianceAction),
     /// With a book or sign.
     Book(BookAction),
     /// With its own statistics and standing.
     Character(CharacterAction),
     /// Speaks in another way.
     Chat(ChatAction),
-    /// Keeps an eye on a creature.
+    /// Fights or casts.
     Combat(CombatAction),
+    /// With its fellows.
+    Fellowship(FellowshipAction),
+    /// With its house.
+    House(HouseAction),
     /// With an item or a vendor.
     Item(ItemAction),
     /// With the options that the server keeps.
     Options(OptionAction),
     /// Is teleported somewhere.
     Recall(Recall),
+    /// With friends, and those it does not want to hear.
+    Social(SocialAction),
     /// With another player's goods.
     Trade(TradeAction),
 }
@@ -113,9 +121,9 @@ macro_rules! subjects {
 }
 
 subjects! {
-    Book(BookAction), Character(CharacterAction), Chat(ChatAction), Combat(CombatAction),
-    Item(ItemAction), Options(OptionAction), Recall(Recall),
-    Trade(TradeAction)
+    Allegiance(AllegianceAction), Book(BookAction), Character(CharacterAction), Chat(ChatAction), Combat(CombatAction),
+    Fellowship(FellowshipAction), House(HouseAction), Item(ItemAction), Options(OptionAction), Recall(Recall),
+    Social(SocialAction), Trade(TradeAction)
 }
 
 impl Action {

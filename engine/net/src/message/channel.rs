@@ -59,6 +59,11 @@ actions! {
         0x0147 => Say { channel: Channel, text: String },
         /// It follows the player's name.
         0x01DF => Emote(text: String),
+        /// Likewise, to go with a pose.
+        0x01E1 => Pose(text: String),
+        0x000F => SetAway(is_away: bool),
+        /// What those who send a tell meanwhile are told.
+        0x0010 => SetAwayMessage(text: String),
     }
 }
 

@@ -66,6 +66,13 @@ actions! {
         0x0046 => RaiseSkill { skill: u32, experience: u32 },
         /// For exactly the skill table's cost.
         0x0047 => Train { skill: u32, credits: u32 },
+        0x01A8 => ForgetSpell(spell: u32),
+        /// With an empty name, its own.
+        0x01C2 => AskAge(name: String),
+        0x01C4 => AskBirth(name: String),
+        0x0279 => Die,
+        /// Fights other such players from now on, with nothing at stake.
+        0x028F => BecomeLiteKiller,
     }
 }
 
@@ -80,7 +87,8 @@ actions! {
         0x0278 => Mansion,
         /// The allegiance's.
         0x02AB => Hometown,
-
+        0x0027 => KillersArena,
+        0x0026 => LiteKillersArena,
     }
 }
 

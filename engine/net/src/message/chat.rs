@@ -94,7 +94,7 @@ impl Chat {
             0x02EB => Self::unspoken(ChatKind::Notice, r.text()?),
             0x028A => Self::unspoken(ChatKind::Code(r.get()?), ""),
             0x028B => Self::unspoken(ChatKind::Code(r.get()?), r.text()?),
-            _ => return Ok(notices::words(event).map(|text| Self::unspoken(ChatKind::System(0), text))),
+            _ => return Ok(notices::read(event, r)?.map(|text| Self::unspoken(ChatKind::System(0), text))),
         }))
     }
 }

@@ -15,13 +15,22 @@ pub struct ErrorCode(pub u32);
 impl ErrorCode {
     /// Success, or a failure that is explained in another message.
     pub const NONE: Self = Self(0);
+    pub const BUSY: Self = Self(0x1D);
     pub const CANNOT_GO_THERE: Self = Self(0x20);
     pub const CANCELLED: Self = Self(0x36);
     pub const GONE: Self = Self(0x37);
     pub const UNREACHABLE: Self = Self(0x39);
+    pub const DEAD: Self = Self(0x3A);
     pub const SLOT_TAKEN: Self = Self(0x3F3);
+    pub const NO_AMMUNITION: Self = Self(0x3F8);
+    pub const UNKNOWN_SPELL: Self = Self(0x3FC);
+    pub const NO_COMPONENTS: Self = Self(0x400);
+    pub const NO_MANA: Self = Self(0x401);
+    pub const FIZZLED: Self = Self(0x402);
+    pub const NO_TARGET: Self = Self(0x42C);
     pub const NOT_WANTED: Self = Self(0x46A);
     pub const TRADED: Self = Self(0x529);
+    pub const OUT_OF_RANGE: Self = Self(0x550);
 
     /// Not so for success, nor for the server's notes to itself that a move was cut short or an error has been told.
     pub fn is_worth_telling(self) -> bool {

@@ -14,7 +14,7 @@ pub mod integer {
     pub const SKILL_CREDITS: u32 = 24;
     pub const LEVEL: u32 = 25;
     pub const ARMOUR_LEVEL: u32 = 28;
-
+    pub const COMBAT_MODE: u32 = 40;
     /// The points of a vital that using it gives back.
     pub const RESTORES: u32 = 90;
     pub const MOST_USES: u32 = 91;
@@ -26,7 +26,6 @@ pub mod integer {
     pub const KILLER_STATUS: u32 = 134;
     /// What wielding takes: 1 and 2 a skill, 3 and 4 an attribute, 7 a level, and others. The next two keys say which, and how much.
     pub const REQUIREMENT_KIND: u32 = 158;
-
     pub const CARRYING_AUGMENTATIONS: u32 = 230;
     pub const MELEE_AUGMENTATION: u32 = 300;
     pub const MISSILE_AUGMENTATION: u32 = 301;
@@ -45,7 +44,6 @@ pub mod long {
 
 pub mod flag {
     pub const STUCK: u32 = 1;
-
     pub const LOCKED: u32 = 3;
     pub const ATTACKABLE: u32 = 19;
     pub const HIDDEN_FROM_INTERFACE: u32 = 24;
@@ -68,7 +66,12 @@ pub mod data_id {
 }
 
 pub mod guid {
-
+    pub const LATEST_ATTACKER: u32 = 11;
     pub const MONARCH: u32 = 26;
     pub const HOUSE_OWNER: u32 = 32;
+}
+
+pub mod position {
+    /// Where the player last died outdoors.
+    pub const CORPSE: u32 = 14;
 }

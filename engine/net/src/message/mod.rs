@@ -2,6 +2,7 @@
 //! and what a server does; things and people are named by their guids.
 
 mod action;
+mod allegiance;
 mod appearance;
 mod appraisal;
 mod bits;
@@ -13,6 +14,8 @@ mod client;
 mod combat;
 mod description;
 mod error_code;
+mod fellowship;
+mod house;
 mod items;
 mod lobby;
 mod location;
@@ -26,6 +29,7 @@ mod options;
 mod physics;
 mod properties;
 mod question;
+mod social;
 mod steering;
 mod trade;
 mod update;
@@ -37,10 +41,10 @@ mod world;
 pub mod key;
 
 pub use {
-    action::*, appearance::*, appraisal::*, bits::*, book::*, channel::*, character::*, chat::*, client::*, combat::*,
-    description::*, error_code::*, items::*, lobby::*, location::*, magic::*, motion::*, new_character::*, news::*,
-    object::*, options::*, physics::*, properties::*, question::*, steering::*, trade::*, update::*, vendor::*,
-    weenie::*, world::*,
+    action::*, allegiance::*, appearance::*, appraisal::*, bits::*, book::*, channel::*, character::*, chat::*,
+    client::*, combat::*, description::*, error_code::*, fellowship::*, house::*, items::*, lobby::*, location::*,
+    magic::*, motion::*, new_character::*, news::*, object::*, options::*, physics::*, properties::*, question::*,
+    social::*, steering::*, trade::*, update::*, vendor::*, weenie::*, world::*,
 };
 
 use crate::wire::{Malformed, Reader};

@@ -110,11 +110,15 @@ layouts! {
 }
 
 actions! {
-    /// A change to the [`Options`]. Places count from 0.
+    /// A change to the [`Options`]. Bars and places count from 0.
     pub enum OptionAction {
         0x0005 => Set { switch: Switch, is_on: bool },
         0x019C => AddShortcut(shortcut: Shortcut),
         0x019D => RemoveShortcut(index: u32),
+        0x01E3 => AddToBar { spell: u32, place: u32, bar: u32 },
+        0x01E4 => RemoveFromBar { spell: u32, bar: u32 },
+        0x0224 => WantComponent { class: u32, amount: u32 },
+        0x0286 => FilterSpellbook(filter: u32),
         /// Only the original sends this, which replaces the window settings on the server.
         0x01A1 => Save(options: Box<Options>),
     }
@@ -154,6 +158,19 @@ impl Options {
                 self.shortcuts.extend((new.index < Self::SHORTCUTS).then_some(new));
             }
             OptionAction::RemoveShortcut(index) => self.shortcuts.retain(|old| old.index != index),
+            OptionAction::AddToBar { spell, place, bar } => {
+                if let Some(bar) = self.spell_bars.get_mut(bar as usize).filter(|bar| !bar.contains(&spell)) {
+                    bar.insert(bar.len().min(place as usize), spell);
+                }
+            }
+            OptionAction::RemoveFromBar { spell, bar } => {
+                self.spell_bars.get_mut(bar as usize).into_iter().for_each(|bar| bar.retain(|&old| old != spell));
+            }
+            OptionAction::WantComponent { class, amount } => {
+                self.wanted_components.retain(|old| old.0 != class);
+                self.wanted_components.extend((amount > 0).then_some((class, amount)));
+            }
+            OptionAction::FilterSpellbook(filter) => self.spellbook_filter = filter,
             OptionAction::Save(ref new) => {
                 let window_settings = new.window_settings.clone().or(self.window_settings.take());
                 *self = Self { window_settings, ..(**new).clone() };

@@ -48,6 +48,11 @@ impl RawMotion {
     /// The hold key for running.
     pub const RUN: u32 = 2;
 
+    /// Whether any key that moves or turns the player is held.
+    pub fn is_moving(&self) -> bool {
+        [self.forward, self.sidestep, self.turn].iter().any(|drive| drive.command.is_some())
+    }
+
     pub(super) fn read(r: &mut Reader) -> Parsed<Self> {
         let word = r.u32()?;
         let (hold_key, stance) = (r.when(word & 0x1, Reader::u32)?, r.when(word & 0x2, Reader::u32)?);

@@ -109,8 +109,8 @@ fn client_messages_encode_to_the_same_bytes() {
 /// The long capture has all that a player does with items.
 #[test]
 fn every_request_of_a_kind_that_we_send_encodes_to_the_same_bytes() {
-    // Asking after an allegiance, a house and an item's mana, and fighting.
-    let not_sent = ["0x001F", "0x021E", "0x0263", "0x0008", "0x0053", "0x01B7"];
+    // Asking after an item's mana.
+    let not_sent = ["0x0263"];
     for name in ["ace-login", "retail-academy", "retail-academy-long"] {
         let Some(expected) = outside_json(&format!("captures/{name}.play.json")) else { return };
         let mut counts = serde_json::Map::new();

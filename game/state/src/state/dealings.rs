@@ -129,7 +129,7 @@ impl State {
                 vendor.stock.iter_mut().for_each(|ware| crate::objects::tidy(&mut ware.weenie));
                 self.vendor = Some(*vendor);
             }
-            News::Rooms(_) => {}
+            News::Rooms(_) | News::Allegiance(_) | News::Fellowship(_) | News::Social(_) => {}
         }
     }
 
