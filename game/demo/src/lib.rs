@@ -11,7 +11,9 @@
 mod art;
 mod build;
 mod cache;
+pub mod command;
 mod dungeon;
+mod lair;
 mod land;
 mod life;
 mod map;
@@ -30,9 +32,10 @@ use std::path::{Path, PathBuf};
 
 use storm_jobs::Pool;
 
+pub use lair::Lair;
 pub use life::{
-    Body, Door, Fixture, Good, Make, Market, Outfit, Population, Portal, RING_SPELL, Role, Stop, Townsperson,
-    experience, market, population,
+    Beast, Body, Bolt, COMBAT_TABLE, Door, EFFECTS, Fixture, Good, Magic, Make, Market, Outfit, Population, Portal,
+    Role, Stop, Townsperson, experience, market, population, waymark,
 };
 pub use places::{place, places, route};
 pub use stress::StressScene;

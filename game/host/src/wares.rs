@@ -1,11 +1,16 @@
 //! The demo's goods, as a server would describe them.
 
-use storm_demo::{Good, RING_SPELL, Role};
+use storm_demo::{Good, Magic, Role};
 use storm_net::key::{integer, text};
 use storm_net::{Appraisal, Enchantment, Layer, WeaponProfile, Weenie, item_type, slot};
 
-/// The game's own class for coins.
-const COINS: u32 = 273;
+/// The type of ammunition that bows take.
+const ARROWS: u16 = 0x1;
+// Combat uses.
+const FOR_MELEE: u8 = 1;
+const FOR_SHOOTING: u8 = 2;
+const AS_AMMUNITION: u8 = 3;
+const AS_SHIELD: u8 = 4;
 // Usability.
 const IN_A_PACK: u32 = 0x8;
 const ON_A_CREATURE: u32 = 0x22_0008;
@@ -17,13 +22,21 @@ pub(crate) fn weenie(good: Good, count: u32) -> Weenie {
     let stacks = make.largest_stack > 1;
     let mut it = Weenie {
         name: make.name.into(),
-        class: if good == Good::Coin { COINS } else { 1 + good as u32 },
+        class: good.class(),
         icon: good.icon(),
         value: Some(make.value * count),
         burden: Some(make.burden * count as u16),
         stack_size: stacks.then_some(count as u16),
         largest_stack: stacks.then_some(make.largest_stack),
         usability: Some(1),
+        ammunition_type: matches!(make.role, Role::Bow(_) | Role::Arrows(_)).then_some(ARROWS),
+        combat_use: match make.role {
+            Role::Weapon { .. } => Some(FOR_MELEE),
+            Role::Bow(_) => Some(FOR_SHOOTING),
+            Role::Arrows(_) => Some(AS_AMMUNITION),
+            Role::Shield(_) => Some(AS_SHIELD),
+            _ => None,
+        },
         ..Weenie::default()
     };
     (it.item_type, it.valid_slots) = match make.role {
@@ -32,6 +45,14 @@ pub(crate) fn weenie(good: Good, count: u32) -> Weenie {
             (if armour > CLOTH { item_type::ARMOUR } else { item_type::CLOTHING }, Some(slots))
         }
         Role::Weapon { slots, .. } => (item_type::MELEE_WEAPON, Some(slots)),
+        Role::Bow(_) => (item_type::MISSILE_WEAPON, Some(slot::MISSILE_WEAPON)),
+        Role::Arrows(_) => (item_type::MISSILE_WEAPON, Some(slot::AMMUNITION)),
+        Role::Wand => (item_type::CASTER, Some(slot::CASTER)),
+        Role::Component => (item_type::COMPONENT, None),
+        Role::Scroll(spell) => {
+            (it.usability, it.spell) = (Some(IN_A_PACK), Some(spell as u16));
+            (item_type::WRITING, None)
+        }
         Role::Shield(_) => (item_type::ARMOUR, Some(slot::SHIELD)),
         Role::Jewel { slots, is_magical } => {
             it.icon_effects = is_magical.then_some(0x1);
@@ -73,7 +94,22 @@ pub(crate) fn appraisal(guid: u32, good: Good) -> Appraisal {
                 WeaponProfile { variance: 0.5, damage_factor: 1.0, attack_factor: 1.0, ..WeaponProfile::default() };
             it.weapon = Some(WeaponProfile { damage_type, speed, skill, damage, ..plain });
         }
-        Role::Jewel { is_magical: true, .. } => it.spells.push(RING_SPELL.into()),
+        Role::Bow(factor) => {
+            let plain = WeaponProfile {
+                skill: 47,
+                speed: 30,
+                attack_factor: 1.0,
+                launch_speed: 30.0,
+                ..WeaponProfile::default()
+            };
+            it.weapon = Some(WeaponProfile { damage_factor: factor.into(), ..plain });
+        }
+        Role::Arrows(damage) => {
+            let plain = WeaponProfile { damage_factor: 1.0, attack_factor: 1.0, ..WeaponProfile::default() };
+            it.weapon = Some(WeaponProfile { damage_type: 0x2, damage, variance: 0.5, ..plain });
+        }
+        Role::Scroll(spell) => it.spells.push(spell),
+        Role::Jewel { is_magical: true, .. } => it.spells.push(Magic::OxStrength as u32),
         Role::Food { amount, .. } | Role::Bandage(amount) => {
             _ = it.properties.integers.insert(integer::RESTORES, amount as i32)
         }
@@ -85,7 +121,7 @@ pub(crate) fn appraisal(guid: u32, good: Good) -> Appraisal {
 /// What wearing the item with this guid casts.
 pub(crate) fn enchantment(guid: u32, good: Good) -> Option<Enchantment> {
     matches!(good.make().role, Role::Jewel { is_magical: true, .. }).then(|| Enchantment {
-        id: Layer { spell: RING_SPELL, layer: guid as u16 },
+        id: Layer { spell: Magic::OxStrength as u16, layer: guid as u16 },
         duration: -1.0,
         caster: guid,
         flags: Enchantment::ON_ATTRIBUTE | Enchantment::ADDS | Enchantment::HELPFUL,

@@ -5,9 +5,10 @@ use std::f32::consts::PI;
 use storm_dat::{AnimData, AnimFrame, Animation, Frame, Hook, HookKind, MotionData, MotionTable, Setup, Sphere};
 use ultraviolet::Vec3;
 
-use super::{AT_PEACE, Body, FIRST_DOOR, FRAME_RATE, HAS_HOOKS, motion_key, sounds, turned};
+use super::{Body, FIRST_DOOR, FRAME_RATE, HAS_HOOKS, motion_key, sounds, turned};
 use crate::art::material::{DARK_WOOD, IRON, OPENING, PALE_WOOD};
 use crate::build::house::DOOR as DOORWAY;
+use crate::command::AT_PEACE;
 use crate::noise::ramp;
 use crate::records::{HAS_PHYSICS_TREE, Records, frame, gfx_obj_id};
 use crate::shape::at;
@@ -75,11 +76,14 @@ pub(super) fn add(records: &mut Records) {
         id: DOOR.motion_table,
         default_style: AT_PEACE,
         style_defaults: vec![(AT_PEACE, OFF)],
-        cycles: vec![(motion_key(OFF), play(0, 0, 0.0)), (motion_key(ON), play(LAST_FRAME, LAST_FRAME, 0.0))],
+        cycles: vec![
+            (motion_key(AT_PEACE, OFF), play(0, 0, 0.0)),
+            (motion_key(AT_PEACE, ON), play(LAST_FRAME, LAST_FRAME, 0.0)),
+        ],
         modifiers: Vec::new(),
         links: vec![
-            (motion_key(OFF), vec![(ON, play(0, -1, FRAME_RATE))]),
-            (motion_key(ON), vec![(OFF, play(0, -1, -FRAME_RATE))]),
+            (motion_key(AT_PEACE, OFF), vec![(ON, play(0, -1, FRAME_RATE))]),
+            (motion_key(AT_PEACE, ON), vec![(OFF, play(0, -1, -FRAME_RATE))]),
         ],
     });
     let whole = Sphere { origin: at(0.0, 0.0, DOORWAY[1] / 2.0), radius: 1.8 };

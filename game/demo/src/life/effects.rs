@@ -13,9 +13,9 @@ use crate::records::{Records, frame};
 use crate::shape::at;
 
 const BY_TIME: u32 = 1;
-const WHOLE_OBJECT: u32 = u32::MAX;
-const UP: Vec3 = at(0.0, 0.0, 1.0);
-const GRAVITY: Vec3 = at(0.0, 0.0, -9.8);
+pub(super) const WHOLE_OBJECT: u32 = u32::MAX;
+pub(super) const UP: Vec3 = at(0.0, 0.0, 1.0);
+pub(super) const GRAVITY: Vec3 = at(0.0, 0.0, -9.8);
 
 /// The first twelve have the numbers of their kinds of particle.
 #[derive(Clone, Copy, VariantArray)]
@@ -34,15 +34,17 @@ pub(super) enum Emitter {
     Mist,
     Vortex,
     Sparkler,
+    FlameTrail,
+    FrostTrail,
 }
 use Emitter::*;
 
 /// Builds an emitter that runs for ever.
-struct Recipe(ParticleEmitter);
+pub(super) struct Recipe(ParticleEmitter);
 
 impl Recipe {
     /// About `count` particles are alive at a time.
-    fn new(particle_type: u32, sprite: Sprite, count: i32, lifespan: f64) -> Self {
+    pub(super) fn new(particle_type: u32, sprite: Sprite, count: i32, lifespan: f64) -> Self {
         Self(ParticleEmitter {
             emitter_type: BY_TIME,
             particle_type,
@@ -58,18 +60,22 @@ impl Recipe {
     }
 
     /// Born in a ring about this axis.
-    fn ring(self, offset_dir: Vec3, min_offset: f32, max_offset: f32) -> Self {
+    pub(super) fn ring(self, offset_dir: Vec3, min_offset: f32, max_offset: f32) -> Self {
         Self(ParticleEmitter { offset_dir, min_offset, max_offset, ..self.0 })
     }
 
     /// Each of the vectors A, B and C varies by `spread` of itself, either way.
-    fn path(self, [a, b, c]: [Vec3; 3], spread: [f32; 3]) -> Self {
+    pub(super) fn path(self, [a, b, c]: [Vec3; 3], spread: [f32; 3]) -> Self {
         let ([min_a, min_b, min_c], [max_a, max_b, max_c]) = (spread.map(|by| 1.0 - by), spread.map(|by| 1.0 + by));
         Self(ParticleEmitter { a, b, c, min_a, min_b, min_c, max_a, max_b, max_c, ..self.0 })
     }
 
     /// The size in metres and the translucency, at birth and at death.
-    fn look(self, [start_scale, final_scale]: [f32; 2], [start_trans, final_trans]: [f32; 2]) -> ParticleEmitter {
+    pub(super) fn look(
+        self,
+        [start_scale, final_scale]: [f32; 2],
+        [start_trans, final_trans]: [f32; 2],
+    ) -> ParticleEmitter {
         ParticleEmitter { start_scale, final_scale, scale_rand: 0.15 * start_scale, start_trans, final_trans, ..self.0 }
     }
 }
@@ -110,6 +116,8 @@ impl Emitter {
                 .path([UP * 1.1, at(4.0, 4.0, 0.0), at(0.9, 0.9, 0.0)], [0.1, 0.15, 0.2]).look([0.3, 0.12], [0.0, 0.8]),
             Sparkler => Recipe::new(Sparks as u32, Sprite::Spark, 100, 4.0)
                 .path([at(0.6, 0.0, 1.8), UP * -0.45, Vec3::one()], [0.2, 0.0, 0.0]).look([0.25, 0.1], [0.0, 0.8]),
+            FlameTrail => Recipe::new(Glints as u32, Sprite::Flame, 12, 0.4).look([0.8, 0.2], [0.0, 0.9]),
+            FrostTrail => Recipe::new(Glints as u32, Sprite::Glint, 12, 0.4).look([0.8, 0.2], [0.0, 0.9]),
         };
         ParticleEmitter { id: self.id(), ..record }
     }
@@ -136,6 +144,9 @@ impl Script {
             Self::Anvil => vec![over(Sparks, 0.95)],
             Self::Portal => vec![over(Inrush, 1.45), over(Vortex, 0.1)],
             Self::Sparkler => vec![over(Sparkler, 1.0)],
+            Self::FlameTrail => vec![over(FlameTrail, 0.0)],
+            Self::FrostTrail => vec![over(FrostTrail, 0.0)],
+            Self::Lifestone => vec![over(Glints, 1.5)],
         }
     }
 

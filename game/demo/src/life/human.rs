@@ -113,9 +113,13 @@ impl Piece {
 }
 
 pub(super) fn add(records: &mut Records) {
-    use Piece::*;
     Piece::VARIANTS.iter().for_each(|piece| records.add(&gfx_obj(piece.id(), &piece.faces(), 0, &[], &[])));
     add_filler(records);
+    records.add(&setup());
+}
+
+pub(super) fn setup() -> Setup {
+    use Piece::*;
 
     let (leg, arm) = ([Thigh, Shin, Foot, Toes], [UpperArm, Forearm, Hand]);
     let mut parts: Vec<_> =
@@ -135,7 +139,7 @@ pub(super) fn add(records: &mut Records) {
     let hold =
         |(key, part, origin): (u32, u8, Vec3)| (key, Location { part_id: part.into(), frame: frame(shifted(origin)) });
     let whole = Sphere { origin: at(0.0, 0.0, 0.95), radius: 1.2 };
-    records.add(&Setup {
+    Setup {
         id: HUMAN.setup,
         parts,
         holding_locations: holds.map(hold).into(),
@@ -149,7 +153,7 @@ pub(super) fn add(records: &mut Records) {
         selection_sphere: whole,
         default_sound_table: HUMAN.sound_table,
         ..Setup::default()
-    });
+    }
 }
 
 /// What the game puts in the slots that clothes may fill. It is never drawn.

@@ -1,7 +1,10 @@
 //! What moves and sounds in the demo world: people, doors, portals, particles, rain and waves.
 
+mod animator;
+mod beasts;
 mod door;
 mod effects;
+mod flashes;
 mod folk;
 mod human;
 mod kit;
@@ -10,6 +13,7 @@ mod outfit;
 mod population;
 mod posture;
 mod props;
+mod repertoire;
 mod sharp;
 mod skeleton;
 mod sounds;
@@ -25,10 +29,13 @@ use ultraviolet::Vec3;
 
 use crate::records::Records;
 
+pub use beasts::Beast;
+pub use flashes::{Bolt, EFFECTS};
 pub use folk::population;
-pub use kit::{Fixture, Good, Make, Market, RING_SPELL, Role, experience, market};
+pub use kit::{Fixture, Good, Magic, Make, Market, Role, experience, market, waymark};
 pub use population::{Body, Door, Outfit, Population, Portal, Stop, Townsperson};
 pub(crate) use props::adorn;
+pub use repertoire::COMBAT_TABLE;
 pub(crate) use sharp::sharp_images;
 pub(crate) use sounds::add_ambience;
 pub(crate) use weather::{OVERCAST, rainy};
@@ -43,16 +50,16 @@ const FIRST_DOOR: u16 = 0x3EC0;
 const FIRST_WEATHER: u16 = 0x3ED0;
 const FIRST_GEAR: u16 = 0x3F00;
 const FIRST_SHADE: u16 = 0x3F10;
+const FIRST_BOLT: u16 = 0x3F70;
+const FIRST_BEAST: u16 = 0x3F80;
 const FIRST_ICON: u16 = 0x5000;
 
-/// The stance of everything at peace, doors included.
-const AT_PEACE: u32 = 0x8000_003D;
 const FRAME_RATE: f32 = 30.0;
 /// An animation's flag.
 const HAS_HOOKS: u32 = 2;
 
 pub(crate) fn records(pool: &Pool) -> Vec<Records> {
-    let makers: [fn(&mut Records); 10] = [
+    let makers: [fn(&mut Records); 12] = [
         sounds::add,
         human::add,
         motions::add,
@@ -63,13 +70,15 @@ pub(crate) fn records(pool: &Pool) -> Vec<Records> {
         props::add,
         sharp::add,
         kit::add,
+        beasts::add,
+        flashes::add,
     ];
     pool.map("demo life", &makers, |&make| Records::made_by(make))
 }
 
 /// Of a command in a motion table.
-fn motion_key(command: u32) -> u32 {
-    AT_PEACE << 16 | command & 0xFF_FFFF
+fn motion_key(stance: u32, command: u32) -> u32 {
+    stance << 16 | command & 0xFF_FFFF
 }
 
 /// Fires in either direction of play.

@@ -1,5 +1,7 @@
 //! How the human stands and moves. A posture places the feet, and the legs bend to reach them, so they do not slide.
 
+mod deeds;
+
 use std::f32::consts::{PI, TAU};
 
 use storm_dat::Frame;
@@ -7,10 +9,12 @@ use storm_geometry::Pose;
 use ultraviolet::Vec3;
 
 use super::skeleton::{HAT, HEAD, PARTS};
-use super::{shifted, turned};
+use super::turned;
 use crate::noise::ramp;
 use crate::records::frame;
 use crate::shape::at;
+
+pub(super) use deeds::Guard;
 
 /// The length of a thigh, and of a shin.
 const BONE: f32 = 0.44;
@@ -34,6 +38,13 @@ pub(super) struct Posture {
     arms: [Vec3; 2],
     /// How far the right arm is turned about its own length.
     greeting: f32,
+    /// How far each arm is turned towards the breastbone, and its wrist bent forward.
+    grips: [Vec3; 2],
+    /// The turn of hips and chest together, to the left.
+    turn: f32,
+    nod: f32,
+    /// From 0, upright, to 1, flat on its back.
+    fall: f32,
 }
 
 /// The figures of a way of moving on two feet.
@@ -58,6 +69,10 @@ impl Posture {
             tiptoe: [0.0; 2],
             arms: [at(-0.06, 0.12 + 0.02 * breath, 0.28); 2],
             greeting: 0.0,
+            grips: [Vec3::zero(); 2],
+            turn: 0.0,
+            nod: 0.0,
+            fall: 0.0,
         }
     }
 
@@ -78,7 +93,7 @@ impl Posture {
             ankles: feet.map(|foot| foot.0),
             tiptoe: feet.map(|foot| foot.1),
             arms: SIDES.map(arm),
-            greeting: 0.0,
+            ..Self::standing(0.0)
         }
     }
 
@@ -103,27 +118,36 @@ impl Posture {
 
     pub(super) fn towards(&self, other: &Self, share: f32) -> Self {
         let blend = |from: Vec3, to: Vec3| from + (to - from) * share;
+        let mix = |from: f32, to: f32| from + (to - from) * share;
         Self {
             hips: blend(self.hips, other.hips),
             trunk: blend(self.trunk, other.trunk),
             ankles: [0, 1].map(|side| blend(self.ankles[side], other.ankles[side])),
-            tiptoe: [0, 1].map(|side| self.tiptoe[side] + (other.tiptoe[side] - self.tiptoe[side]) * share),
+            tiptoe: [0, 1].map(|side| mix(self.tiptoe[side], other.tiptoe[side])),
             arms: [0, 1].map(|side| blend(self.arms[side], other.arms[side])),
-            greeting: self.greeting + (other.greeting - self.greeting) * share,
+            greeting: mix(self.greeting, other.greeting),
+            grips: [0, 1].map(|side| blend(self.grips[side], other.grips[side])),
+            turn: mix(self.turn, other.turn),
+            nod: mix(self.nod, other.nod),
+            fall: mix(self.fall, other.fall),
         }
     }
 
     /// One for each of the Setup's parts.
     pub(super) fn frames(&self) -> Vec<Frame> {
-        let hips = yaw(self.hips, -0.6 * self.trunk.y);
-        let chest = yaw(self.hips + at(0.0, 0.0, 0.11), self.trunk.y).compose(&pitch(Vec3::zero(), -self.trunk.x));
-        let head =
-            chest.compose(&pitch(at(0.0, 0.0, 0.485), 0.7 * self.trunk.x)).compose(&yaw(Vec3::zero(), self.trunk.z));
+        let hips = yaw(self.hips, self.turn - 0.6 * self.trunk.y);
+        let chest =
+            yaw(self.hips + at(0.0, 0.0, 0.11), self.turn + self.trunk.y).compose(&pitch(Vec3::zero(), -self.trunk.x));
+        let head = chest
+            .compose(&pitch(at(0.0, 0.0, 0.485), 0.7 * self.trunk.x))
+            .compose(&yaw(Vec3::zero(), self.trunk.z))
+            .compose(&pitch(Vec3::zero(), -self.nod));
         let (legs, arms) = ([0, 1].map(|side| self.leg(side, &hips)), [0, 1].map(|side| self.arm(side, &chest)));
         let mut poses = [&[hips][..], legs.as_flattened(), &[chest], arms.as_flattened(), &[head]].concat();
         poses.resize(PARTS, chest);
         poses[usize::from(HAT)] = poses[usize::from(HEAD)];
-        poses.into_iter().map(frame).collect()
+        let whole = pitch(at(0.0, 0.8, 0.13) * self.fall, PI / 2.0 * self.fall);
+        poses.iter().map(|pose| frame(whole.compose(pose))).collect()
     }
 
     fn leg(&self, side: usize, hips: &Pose) -> [Pose; 4] {
@@ -141,11 +165,13 @@ impl Posture {
 
     fn arm(&self, side: usize, chest: &Pose) -> [Pose; 3] {
         let Vec3 { x: swing, y: spread, z: elbow } = self.arms[side];
-        let shoulder = chest.compose(&roll(at(0.215 * SIDES[side], -0.005, 0.395), spread * SIDES[side]));
+        let Vec3 { x: across, y: wrist, .. } = self.grips[side];
+        let socket = chest.compose(&yaw(at(0.215 * SIDES[side], -0.005, 0.395), across * SIDES[side]));
+        let shoulder = socket.compose(&roll(Vec3::zero(), spread * SIDES[side]));
         let upper =
             shoulder.compose(&pitch(Vec3::zero(), swing)).compose(&yaw(Vec3::zero(), -self.greeting * side as f32));
         let forearm = upper.compose(&pitch(at(0.0, 0.0, -0.29), elbow));
-        [upper, forearm, forearm.compose(&shifted(at(0.0, 0.0, -0.255)))]
+        [upper, forearm, forearm.compose(&pitch(at(0.0, 0.0, -0.255), wrist))]
     }
 }
 

@@ -6,12 +6,14 @@ use storm_dat::{AmbientSound, AmbientTable, Region, SceneType, SoundEntry, Sound
 use strum::VariantArray;
 
 use super::synth::{self, RATE, Signal};
+use crate::command::sound;
 use crate::noise::ramp;
 use crate::records::Records;
 
 pub(super) const HUMAN_TABLE: u32 = 0x2000_0001;
 pub(super) const DOOR_TABLE: u32 = 0x2000_0002;
 const AMBIENT_TABLE: u32 = 0x2000_0003;
+pub(super) const FIRST_BEAST_TABLE: u32 = 0x2000_0010;
 
 pub(super) const FOOTSTEP: u32 = 0x37;
 pub(super) const OPEN: u32 = 0x42;
@@ -34,12 +36,25 @@ pub(super) enum Sound {
     Trill,
     Warble,
     Cuckoo,
-    // Those from here on are continuous.
+
     Fire,
     Hum,
     Fountain,
     Wind,
     Lapping,
+    Swoosh,
+    Thud,
+    Twang,
+    Grunt,
+    Groan,
+    Hiss,
+    Rattle,
+    Rumble,
+    Whoosh,
+    Boom,
+    Chime,
+    Fizz,
+    Fanfare,
 }
 use Sound::*;
 
@@ -56,9 +71,10 @@ impl Sound {
     fn seconds(self) -> f32 {
         match self {
             LightStep | Step | HeavyStep => 0.2,
-            Slam => 0.4,
-            Creak | Cuckoo => 0.8,
-            Trill | Warble => 1.3,
+            Swoosh | Thud | Grunt => 0.25,
+            Slam | Twang | Rattle | Fizz => 0.4,
+            Creak | Cuckoo | Groan | Hiss | Rumble | Whoosh | Boom => 0.8,
+            Trill | Warble | Chime | Fanfare => 1.3,
             Fire | Hum | Fountain => 4.0,
             Wind | Lapping => 8.0,
         }
@@ -80,13 +96,30 @@ impl Sound {
             Fountain => synth::water(0.0),
             Wind => synth::wind(),
             Lapping => synth::water(0.7),
+            Swoosh => synth::rush(0.25, [500.0, 1900.0], 0.5),
+            Whoosh => synth::rush(0.8, [1400.0, 300.0], 0.7),
+            Hiss => synth::rush(0.8, [2900.0, 2200.0], 0.3),
+            Fizz => synth::rush(0.4, [2600.0, 700.0], 0.15),
+            Thud => synth::impact(0.04, 130.0),
+            Boom => synth::impact(0.2, 70.0),
+            Rumble => synth::impact(0.3, 42.0),
+            Rattle => synth::rattle(),
+            Grunt => synth::voice(0.25, [150.0, 105.0]),
+            Groan => synth::voice(0.8, [140.0, 70.0]),
+            Twang => synth::bells(&[147.0], 0.0, 0.09),
+            Chime => synth::bells(&[880.0, 1109.0, 1319.0, 1760.0], 0.08, 0.3),
+            Fanfare => synth::bells(&[392.0, 523.0, 659.0, 784.0, 1047.0], 0.13, 0.3),
         }
     }
 
     fn wave(self) -> Wave {
         let (seconds, mut signal) = (self.seconds(), self.signal());
         let fade = |time: f32| {
-            if self.id() >= Fire.id() { (PI * time / seconds).sin() } else { ramp(seconds, seconds - 0.03, time) }
+            if matches!(self, Fire | Hum | Fountain | Wind | Lapping) {
+                (PI * time / seconds).sin()
+            } else {
+                ramp(seconds, seconds - 0.03, time)
+            }
         };
         let times = (0..(seconds * RATE as f32) as u32).map(|index| index as f32 / RATE as f32);
         let samples: Vec<f32> = times.map(|time| signal(time) * fade(time)).collect();
@@ -111,9 +144,32 @@ fn table(id: u32, types: &[(u32, &[Sound], f32)]) -> SoundTable {
     SoundTable { id, key: 0, entries: vec![SoundEntry::default()], children: types.iter().map(node).collect() }
 }
 
+fn creature_table(id: u32, steps: &[Sound], [cry, last_cry]: [Sound; 2]) -> SoundTable {
+    table(
+        id,
+        &[
+            (sound::ATTACK, &[cry], 0.5),
+            (sound::WOUND, &[cry], 0.35),
+            (sound::DEATH, &[last_cry], 0.6),
+            (sound::SWOOSH, &[Swoosh], 0.35),
+            (sound::BOWSTRING, &[Twang], 0.5),
+            (sound::HIT, &[Thud], 0.6),
+            (FOOTSTEP, steps, 0.25),
+            (sound::LIFESTONE, &[Chime], 0.6),
+        ],
+    )
+}
+
 pub(super) fn add(records: &mut Records) {
     Sound::VARIANTS.iter().for_each(|sound| records.add(&sound.wave()));
-    records.add(&table(HUMAN_TABLE, &[(FOOTSTEP, &[LightStep, Step, HeavyStep], 0.25)]));
+    records.add(&creature_table(HUMAN_TABLE, &[LightStep, Step, HeavyStep], [Grunt, Groan]));
+    let beasts: [(&[_], _); 4] = [
+        (&[LightStep], [Hiss, Hiss]),
+        (&[LightStep], [Rattle, Rattle]),
+        (&[LightStep], [Fizz, Whoosh]),
+        (&[Thud], [Rumble, Rumble]),
+    ];
+    (FIRST_BEAST_TABLE..).zip(beasts).for_each(|(id, (steps, cries))| records.add(&creature_table(id, steps, cries)));
     records.add(&table(DOOR_TABLE, &[(OPEN, &[Creak], 0.5), (CLOSE, &[Slam], 0.6)]));
     let ambient: [(_, &[_], _); 4] =
         [(WIND, &[Wind], 1.0), (WATER, &[Lapping], 1.0), (BIRDS, &[Trill, Warble], 1.0), (CUCKOO, &[Cuckoo], 1.0)];

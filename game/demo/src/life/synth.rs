@@ -129,3 +129,45 @@ pub(super) fn song(notes: Vec<[f32; 4]>) -> Signal {
         notes.iter().map(note).sum()
     })
 }
+
+/// Air that swells and fades, while its pitch glides.
+pub(super) fn rush(seconds: f32, [from, to]: [f32; 2], damping: f32) -> Signal {
+    let mut air = hiss(24);
+    Box::new(move |time| (PI * time / seconds).sin().powi(2) * air(from + (to - from) * time / seconds, damping))
+}
+
+pub(super) fn impact(decay: f32, hertz: f32) -> Signal {
+    let (mut body, mut crack) = (hiss(25), hiss(26));
+    Box::new(move |time| {
+        struck(time, decay) * (sine(hertz, time) + 4.0 * body(2.0 * hertz, 0.9))
+            + struck(time, decay / 4.0) * crack(1500.0, 1.0)
+    })
+}
+
+/// Dry sticks that knock together.
+pub(super) fn rattle() -> Signal {
+    let mut knock = hiss(27);
+    Box::new(move |time| struck(time % 0.055, 0.012) * knock(1300.0 + 500.0 * (time / 0.055).floor().sin(), 0.1))
+}
+
+/// A buzz of gliding pitch, through the two resonances of an open vowel.
+pub(super) fn voice(seconds: f32, [from, to]: [f32; 2]) -> Signal {
+    let (mut throat, mut mouth) = (Resonator::default(), Resonator::default());
+    Box::new(move |time| {
+        let buzz = ((from + (to - from) * time / seconds / 2.0) * time).fract() - 0.5;
+        ramp(0.0, 0.03, time)
+            * ramp(seconds, 0.2 * seconds, time)
+            * (throat.pass(buzz, 560.0, 0.2) + 0.5 * mouth.pass(buzz, 1050.0, 0.15))
+    })
+}
+
+/// Notes struck one after another, `apart` seconds from each other.
+pub(super) fn bells(notes: &'static [f32], apart: f32, decay: f32) -> Signal {
+    Box::new(move |time| {
+        let note = |(index, &hertz): (usize, &f32)| {
+            let age = time - apart * index as f32;
+            struck(age, decay) * sine(hertz, age) + 0.4 * struck(age, decay / 2.0) * sine(3.0 * hertz, age)
+        };
+        notes.iter().enumerate().map(note).sum()
+    })
+}

@@ -43,6 +43,8 @@ pub(crate) struct Model {
     pub(crate) solid: Mesh,
     /// The radius and height of a cylinder to collide with instead.
     pub(crate) cylinder: Option<[f32; 2]>,
+    /// The radius of a sphere round its origin, for what flies.
+    pub(crate) ball: Option<f32>,
     pub(crate) light: Option<Light>,
     pub(crate) script: Option<Script>,
     /// Near to far, each with the distance at which it ends. With none, the model is always drawn in full.

@@ -13,6 +13,9 @@ pub(crate) enum Script {
     Anvil,
     Portal,
     Sparkler,
+    FlameTrail,
+    FrostTrail,
+    Lifestone,
 }
 
 impl Script {

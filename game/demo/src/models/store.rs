@@ -1,6 +1,6 @@
 //! A model as the dats store it.
 
-use storm_dat::{AnimFrame, CylSphere, Degrade, Light, Setup};
+use storm_dat::{AnimFrame, CylSphere, Degrade, Light, Setup, Sphere};
 use storm_geometry::Pose;
 
 use super::card::card;
@@ -37,6 +37,7 @@ impl Model {
             parts: vec![part.id],
             placement_frames: vec![(0, AnimFrame { frames: vec![frame(Pose::default())], hooks: Vec::new() })],
             cyl_spheres: self.cylinder.map(cylinder).into_iter().collect(),
+            spheres: self.ball.map(|radius| Sphere { radius, ..Sphere::default() }).into_iter().collect(),
             height: bounds.max.z,
             radius: bounds.half_size().xy().mag(),
             sorting_sphere: sphere,

@@ -1,17 +1,24 @@
 //! The models of what is held, lies on the ground or stands in the market. A weapon rises ahead of its grip.
 
+use storm_geometry::Pose;
 use strum::VariantArray;
 use ultraviolet::Vec3;
 
+use crate::art::encode::Format;
 use crate::art::material::*;
+use crate::art::{mix, rgb};
 use crate::life::{FIRST_GEAR, turned};
-use crate::models::Model;
+use crate::models::{Model, Script};
+use crate::noise::tiled;
 use crate::records::{Records, setup_id};
-use crate::shape::at;
-use crate::shape::mesh::{Mesh, prism};
+use crate::shape::mesh::{Face, Mesh, prism};
+use crate::shape::{at, facing};
 
 const STEEL: Material = Material { number: FIRST_GEAR, metres: [1.0; 2] };
 const BRASS: Material = Material { number: FIRST_GEAR + 1, metres: [1.0; 2] };
+
+const AZURE: Material = Material { number: FIRST_GEAR + 2, metres: [0.8; 2] };
+const AMBER: Material = Material { number: FIRST_GEAR + 3, metres: [1.0; 2] };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub(super) enum Gear {
@@ -22,6 +29,11 @@ pub(super) enum Gear {
     Shield,
     Signpost,
     Lectern,
+    Bow,
+    Arrow,
+    Wand,
+    Lifestone,
+    Waymark,
 }
 
 fn blade(length: f32) -> Mesh {
@@ -90,6 +102,68 @@ impl Gear {
                 drawn.add(&book, turned(at(0.0, 0.0, 1.05), Vec3::unit_x(), -0.45));
                 cylinder = Some([0.3, 1.2]);
             }
+            Self::Bow => {
+                // Its belly faces along the arm that holds it.
+                let limb = [[0.0, 0.0, 0.0], [0.0, 0.25, 0.03], [0.0, 0.48, 0.11], [0.0, 0.64, 0.22]];
+                for (pair, width) in limb.windows(2).zip([0.036, 0.028, 0.02]) {
+                    drawn.beam(pair[0], pair[1], width, PALE_WOOD);
+                    drawn.beam(
+                        [0.0, -pair[0][1], pair[0][2]],
+                        [0.0, -pair[1][1], pair[1][2]],
+                        width - 0.002,
+                        PALE_WOOD,
+                    );
+                }
+                drawn.beam([0.0, -0.64, 0.22], [0.0, 0.64, 0.22], 0.008, LINEN);
+            }
+            Self::Arrow => {
+                drawn.beam([0.0, -0.05, 0.0], [0.0, 0.7, 0.0], 0.016, PALE_WOOD);
+                drawn.outlines(
+                    &prism(
+                        &[at(-0.003, 0.68, -0.03), at(-0.003, 0.8, 0.0), at(-0.003, 0.68, 0.03)],
+                        at(0.006, 0.0, 0.0),
+                    ),
+                    STEEL,
+                );
+                drawn.block([-0.04, -0.02, -0.002], [0.04, 0.1, 0.002], LINEN).block(
+                    [-0.002, -0.03, -0.04],
+                    [0.002, 0.11, 0.04],
+                    LINEN,
+                );
+            }
+            Self::Wand => {
+                let mut wand = Mesh::default();
+                wand.beam([0.0, -0.08, 0.0], [0.0, 0.4, 0.0], 0.022, PALE_WOOD);
+                wand.lathe(at(0.0, 0.42, 0.0), &[[0.0, -0.05], [0.05, 0.0], [0.0, 0.05]], 4, AZURE);
+                drawn.add(&wand, raised);
+            }
+            Self::Lifestone => {
+                drawn.lathe(
+                    Vec3::zero(),
+                    &[[0.0, 0.0], [0.62, 0.0], [0.55, 0.25], [0.3, 0.4], [0.0, 0.4]],
+                    6,
+                    MOSSY_STONE,
+                );
+                drawn.lathe(Vec3::zero(), &[[0.0, 0.5], [0.4, 1.25], [0.3, 1.8], [0.0, 2.4]], 4, AZURE);
+                for heading in [0.0, 120.0, 240.0] {
+                    let mut claw = Mesh::default();
+                    claw.beam([0.0, 0.42, 0.2], [0.0, 0.62, 0.85], 0.16, ROCK).beam(
+                        [0.0, 0.62, 0.8],
+                        [0.0, 0.5, 1.4],
+                        0.1,
+                        ROCK,
+                    );
+                    drawn.add(&claw, Pose::from_heading(Vec3::zero(), heading));
+                }
+                return Model { drawn, cylinder: Some([0.6, 2.4]), ..Model::default() }.running(Script::Lifestone);
+            }
+            Self::Waymark => {
+                for [y, side] in [[0.0, -1.0], [0.0, 1.0], [0.45, -1.0], [0.45, 1.0]] {
+                    let arm = [[0.0, 0.0], [0.0, 0.18], [0.4 * side, -0.17], [0.4 * side, -0.35]]
+                        .map(|[x, along]| at(x, y + along, 0.02));
+                    drawn.face(Face::flat(&facing(&arm, Vec3::unit_z()), AMBER));
+                }
+            }
         }
         Model { drawn, cylinder, ..Model::default() }
     }
@@ -98,5 +172,8 @@ impl Gear {
 pub(super) fn add(records: &mut Records) {
     records.add_material(STEEL, Finish::Opaque, Look::Flat(0xC4CCD8));
     records.add_material(BRASS, Finish::Opaque, Look::Flat(0xD8B050));
+    let facets = |u, v| mix(rgb(0x1848E0), rgb(0xA0E0FF), 0.35 + tiled(u, v, [4, 2], 3, 222));
+    records.add_material(AZURE, Finish::Glowing, Look::Image(64, Format::Argb, facets));
+    records.add_material(AMBER, Finish::Glowing, Look::Flat(0xF0B848));
     Gear::VARIANTS.iter().for_each(|&gear| gear.model().store(FIRST_GEAR + gear as u16, records));
 }

@@ -197,3 +197,45 @@ pub(super) const STAR: Glyph = &[
     (Plate(&[16, 2, 19, 13, 30, 16, 19, 19, 16, 30, 13, 19, 2, 16, 13, 13]), DYED),
     (Oval([16.0, 16.0, 3.0, 3.0]), GLINT),
 ];
+pub(super) const ARROWS: Glyph = &[
+    (Bar([6.0, 26.0, 24.0, 8.0], 0.9), WOOD),
+    (Plate(&[29, 3, 26, 12, 20, 6]), STEEL),
+    (Plate(&[3, 23, 8, 18, 10, 22, 14, 24, 9, 29, 8, 24]), RED),
+];
+pub(super) const SCARAB: Glyph = &[
+    (Bar([5.0, 11.0, 27.0, 25.0], 0.9), DARK),
+    (Bar([27.0, 11.0, 5.0, 25.0], 0.9), DARK),
+    (Oval([16.0, 8.0, 4.5, 4.0]), DYED),
+    (Oval([16.0, 19.0, 8.0, 9.5]), DYED),
+    (Bar([16.0, 12.0, 16.0, 27.0], 0.5), DARK),
+];
+pub(super) const HERB: Glyph = &[
+    (Bar([14.0, 29.0, 17.0, 10.0], 0.9), WOOD),
+    (Oval([9.5, 19.0, 6.0, 3.2]), DYED),
+    (Oval([22.5, 16.0, 6.0, 3.2]), DYED),
+    (Oval([17.0, 8.0, 3.4, 6.0]), DYED),
+];
+pub(super) const POWDER: Glyph =
+    &[(Plate(&[16, 7, 26, 21, 6, 21]), DYED), (Plate(&[3, 20, 29, 20, 24, 27, 8, 27]), WOOD)];
+pub(super) const CHARM: Glyph = &[
+    (Bar([16.0, 14.0, 16.0, 28.0], 2.0), WOOD),
+    (Plate(&[16, 2, 24, 11, 16, 20, 8, 11]), DYED),
+    (Oval([16.0, 11.0, 2.2, 2.2]), GOLD),
+];
+pub(super) const HEART: Glyph = &[
+    (Plate(&[4, 15, 28, 15, 16, 29]), DYED),
+    (Oval([10.5, 12.0, 7.0, 7.0]), DYED),
+    (Oval([21.5, 12.0, 7.0, 7.0]), DYED),
+    (Oval([9.0, 10.0, 1.6, 1.6]), GLINT),
+];
+pub(super) const FLAME: Glyph = &[
+    (Plate(&[29, 3, 20, 24, 8, 12]), DYED),
+    (Oval([12.0, 20.0, 9.0, 9.0]), DYED),
+    (Oval([11.5, 20.5, 4.5, 4.5]), GLINT),
+];
+pub(super) const SCROLL: Glyph = &[
+    (Plate(&[8, 6, 24, 6, 24, 26, 8, 26]), PAPER),
+    (Bar([6.0, 6.0, 26.0, 6.0], 2.3), PAPER),
+    (Bar([6.0, 26.0, 26.0, 26.0], 2.3), PAPER),
+    (Plate(&[16, 10, 21, 16, 16, 22, 11, 16]), DYED),
+];

@@ -20,9 +20,19 @@ pub enum Role {
     Garment { slots: u32, priority: u32, armour: u32 },
     /// Held in these slots; less speed is faster.
     Weapon { slots: u32, damage: u32, speed: u32, skill: u32 },
+    /// Multiplies its arrows' damage by so much.
+    Bow(f32),
+    /// With their damage.
+    Arrows(u32),
+    /// Lets its holder cast.
+    Wand,
+    /// Casting needs it.
+    Component,
+    /// Teaches the spell with this id.
+    Scroll(u32),
     /// With its armour level.
     Shield(u32),
-    /// Worn in one of these slots. A magical one casts [`RING_SPELL`](crate::RING_SPELL).
+    /// Worn in one of these slots. A magical one casts [`Magic::OxStrength`](crate::Magic::OxStrength).
     Jewel { slots: u32, is_magical: bool },
     /// Coins.
     Money,
@@ -92,6 +102,25 @@ pub enum Good {
     Letter,
     Sack,
     Backpack,
+    Bow,
+    Arrow,
+    Wand,
+    LeadScarab,
+    IronScarab,
+    Sage,
+    Nettle,
+    Chalk,
+    Sulphur,
+    OakCharm,
+    AshCharm,
+    ThornCharm,
+    FrostScroll,
+    HomewardScroll,
+    RustySword,
+    YewBow,
+    Silk,
+    Heart,
+    Dawnblade,
 }
 
 const JOURNAL: &[&str] = &[
@@ -133,6 +162,11 @@ impl Good {
     /// Each of them.
     pub const ALL: &[Self] = Self::VARIANTS;
 
+    /// What a server tells kinds of item by. Coins have the game's own number.
+    pub fn class(self) -> u32 {
+        if self == Self::Coin { 273 } else { 1 + self as u32 }
+    }
+
     /// A RenderSurface.
     pub fn icon(self) -> u32 {
         image_id(FIRST_ICON + self as u16)
@@ -145,6 +179,7 @@ impl Good {
         let new = Make::new;
         let garment = |slots, priority, armour| Garment { slots, priority, armour };
         let weapon = |slots, damage, speed, skill| Weapon { slots, damage, speed, skill };
+        let component = |name, glyph, dye, value| new(name, glyph, dye, [value, 1], Component).stacked(100).told("Spells need it.");
         let [shirt, breeches] = [garment(0x1E, 0x68, 0), garment(0xC4, 0x16, 0)];
         match self {
             Self::Shirt => new("Shirt", SHIRT, 0, [15, 75], shirt).cut(Cut::Shirt),
@@ -180,6 +215,26 @@ impl Good {
             Self::Letter => new("Letter of Introduction", LETTER, 0, [0, 5], Writing(LETTER_TEXT)).told("Give it to the merchant."),
             Self::Sack => new("Sack", SACK, 2, [65, 15], Pack(24)),
             Self::Backpack => new("Backpack", PACK, 1, [250, 45], Pack(36)),
+            Self::Bow => new("Short Bow", BOW, 0, [150, 300], Bow(1.6)).shown(Gear::Bow).told("It needs arrows."),
+            Self::Arrow => new("Arrow", ARROWS, 0, [1, 2], Arrows(12)).shown(Gear::Arrow).stacked(250),
+            Self::Wand => new("Hazel Wand", STAFF, 0, [100, 50], Wand).shown(Gear::Wand).told("Hold it to cast spells."),
+            Self::LeadScarab => component("Lead Scarab", SCARAB, 15, 10),
+            Self::IronScarab => component("Iron Scarab", SCARAB, 7, 25),
+            Self::Sage => component("Sage", HERB, 11, 3),
+            Self::Nettle => component("Nettle", HERB, 4, 3),
+            Self::Chalk => component("Chalk", POWDER, 5, 3),
+            Self::Sulphur => component("Sulphur", POWDER, 2, 3),
+            Self::OakCharm => component("Oak Charm", CHARM, 1, 15),
+            Self::AshCharm => component("Ash Charm", CHARM, 15, 15),
+            Self::ThornCharm => component("Thorn Charm", CHARM, 10, 15),
+            Self::FrostScroll => new("Scroll of Frost Bolt", SCROLL, 12, [300, 10], Scroll(28)).told("Use it to learn the spell."),
+            Self::HomewardScroll => new("Scroll of Homeward", SCROLL, 0, [300, 10], Scroll(1635)).told("Use it to learn the spell."),
+            Self::RustySword => new("Rusty Sword", SWORD, 0, [60, 450], weapon(0x10_0000, 10, 45, 44)).shown(Gear::Sword),
+            Self::YewBow => new("Yew Longbow", BOW, 0, [900, 400], Bow(2.3)).shown(Gear::Bow).told("It needs arrows."),
+            Self::Silk => new("Spider Silk", POWDER, 12, [90, 5], Gem).stacked(25).told("The merchant pays well for it."),
+            Self::Heart => new("Warden's Heart", GEM, 12, [0, 100], Gem).told("It still hums. Captain Aldis is waiting for it."),
+            Self::Dawnblade => new("Dawnblade", SWORD, 0, [4000, 350], weapon(0x10_0000, 28, 30, 44)).shown(Gear::Sword)
+                .told("The town's thanks to the one who stilled the Warden."),
         }
     }
 }
@@ -192,7 +247,7 @@ impl Outfit {
 }
 
 /// Gives its id. `dye` is an index into the dyes.
-pub(super) fn add_icon(records: &mut Records, number: u16, glyph: Glyph, dye: usize) -> u32 {
+pub(in crate::life) fn add_icon(records: &mut Records, number: u16, glyph: Glyph, dye: usize) -> u32 {
     records.add_image(number, &Picture::paint(SIDE, |u, v| paint(glyph, DYES[dye], u, v)), Format::Argb)
 }
 

@@ -40,6 +40,12 @@ pub struct Market {
     pub sign: Fixture,
     /// Has several.
     pub book: Fixture,
+    /// Has a task for the player.
+    pub captain: Fixture,
+    /// Brings the player back to life.
+    pub lifestone: Fixture,
+    /// Where it does so.
+    pub sanctuary: Place,
 }
 
 /// The market by the place `town`.
@@ -59,5 +65,13 @@ pub fn market() -> Market {
         chest: fixture("Chest", Thing::Chest.id(), 1, [115.2, 80.6]),
         sign: fixture("Signpost", Gear::Signpost.setup(), 2, [109.8, 77.2]),
         book: fixture("Town Chronicle", Gear::Lectern.setup(), 3, [109.7, 79.0]),
+        captain: person("Captain Aldis", 57, [111.9, 82.6]),
+        lifestone: fixture("Lifestone", Gear::Lifestone.setup(), 4, [109.6, 86.2]),
+        sanctuary: fixture("", 0, 0, [110.9, 84.7]).place,
     }
+}
+
+/// A glowing arrow on the floor, which points ahead.
+pub fn waymark() -> Body {
+    Body { setup: Gear::Waymark.setup(), ..Body::default() }
 }

@@ -1,8 +1,8 @@
-//! The tables of skills, vitals, experience, spells and creation, and the maps of icons.
+//! The tables of skills, vitals, experience and creation, and the maps of icons.
 
 use storm_dat::{
     CreationTable, ExperienceTable, Eyes, FaceStrip, Garment, Gender, HairStyle, Heritage, IconMaps, IdMap,
-    ModelChanges, PartSwap, SkillCost, SkillTable, Spell, SpellTable, StartArea, Template, VitalTable,
+    ModelChanges, PartSwap, SkillCost, SkillTable, StartArea, Template, VitalTable,
 };
 
 use super::clothes::{Cut, SKIN_SET, shades_of, swap};
@@ -11,15 +11,13 @@ use super::goods::add_icon;
 use crate::art::encode::Format;
 use crate::art::glyph::{SIDE, backing};
 use crate::art::{Picture, rgb};
-use crate::life::FIRST_ICON;
 use crate::life::human::{HUMAN, Piece};
 use crate::life::skeleton::HEAD;
 use crate::life::wardrobe::{BASE_PALETTE, BEARDED_FACE, DYES, FACE, HAIRS, SKINS, dye_palette};
+use crate::life::{COMBAT_TABLE, EFFECTS, FIRST_ICON};
 use crate::records::{Records, frame, image_id};
 
-/// It adds 20 to strength.
-pub const RING_SPELL: u16 = 1;
-/// A person, a chest, a sign and a book.
+/// A person, a chest, a sign, a book and a lifestone.
 pub(super) const FIXTURE_ICONS: u16 = FIRST_ICON + 0x40;
 const SKILL_ICONS: u16 = FIRST_ICON + 0x50;
 const TILES: u16 = FIRST_ICON + 0x90;
@@ -98,6 +96,8 @@ fn gender(name: &str, scale: u32, has_beards: bool) -> Gender {
         setup: HUMAN.setup,
         sound_table: HUMAN.sound_table,
         motion_table: HUMAN.motion_table,
+        script_table: EFFECTS,
+        combat_table: COMBAT_TABLE,
         icon: image_id(FIXTURE_ICONS),
         base_palette: BASE_PALETTE,
         skin_colours: SKIN_SET,
@@ -173,21 +173,13 @@ fn add_icon_maps(records: &mut Records) {
 }
 
 pub(super) fn add(records: &mut Records) {
-    for (number, glyph) in (FIXTURE_ICONS..).zip([PERSON, CHEST, SIGN, BOOK]) {
+    for (number, glyph) in (FIXTURE_ICONS..).zip([PERSON, CHEST, SIGN, BOOK, GEM]) {
         add_icon(records, number, glyph, 0);
     }
-    let spell = Spell {
-        name: "Strength of the Ox".into(),
-        description: "Raises strength by 20.".into(),
-        school: 4,
-        icon: add_icon(records, FIXTURE_ICONS + 4, STAR, 3),
-        kind: 1,
-        own_id: RING_SPELL.into(),
-        ..Spell::default()
-    };
+
     let skills = skills(records);
     records.add(&skills);
-    records.add(&SpellTable { id: SpellTable::ID, spells: vec![(RING_SPELL.into(), spell)], sets: Vec::new() });
+
     records.add(&VitalTable::usual());
     records.add(&experience());
     records.add(&creation());
