@@ -7,6 +7,7 @@ use crate::row::Row;
 
 /// Ethereal, falling, and ignoring collisions.
 const LOOSE: u32 = 0x414;
+pub(crate) const INELASTIC: u32 = 0x2_0000;
 
 pub(crate) fn row(good: Good) -> Option<Row> {
     let make = good.make();
@@ -31,6 +32,23 @@ pub(crate) fn row(good: Good) -> Option<Row> {
             .floats(json!({"DamageVariance": 0.5})),
         Role::Shield(armour) => {
             new("Generic", 0x2).integers(json!({"ValidLocations": 0x20_0000, "ArmorLevel": armour, "CombatUse": 4}))
+        }
+        Role::Bow(factor) => new("MissileLauncher", 0x100)
+            .integers(json!({"ValidLocations": 0x40_0000, "Damage": 0, "WeaponTime": 40, "WeaponSkill": 47}))
+            .integers(json!({"AmmoType": 1, "DefaultCombatStyle": 0x10, "CombatUse": 2}))
+            .floats(json!({"DamageMod": factor, "MaximumVelocity": 25})),
+        Role::Arrows(damage) => new("Ammunition", 0x100)
+            .integers(
+                json!({"ValidLocations": 0x80_0000, "Damage": damage, "DamageType": 2, "AmmoType": 1, "CombatUse": 3}),
+            )
+            .integers(json!({"PhysicsState": LOOSE | INELASTIC}))
+            .floats(json!({"DamageVariance": 0.25})),
+        Role::Wand => {
+            new("Caster", 0x8000).integers(json!({"ValidLocations": 0x100_0000, "DefaultCombatStyle": 0x200}))
+        }
+        Role::Component => new("SpellComponent", 0x1000),
+        Role::Scroll(spell) => {
+            new("Scroll", 0x2000).integers(json!({"ItemUseable": 8})).with("DID", json!({"Spell": spell}))
         }
         Role::Money => new("Coin", 0x40).known_as("coinstack"),
         Role::Food { vital, amount } => {

@@ -2,6 +2,7 @@
 
 mod goods;
 mod row;
+mod spells;
 mod world;
 
 use anyhow::{Result, bail};

@@ -167,17 +167,12 @@ impl Good {
     /// Each of them.
     pub const ALL: &[Self] = Self::VARIANTS;
 
-    /// What a server tells kinds of item by. Coins have the game's own number.
-    pub fn class(self) -> u32 {
-        if self == Self::Coin { 273 } else { 1 + self as u32 }
-    }
-
     /// A RenderSurface.
     pub fn icon(self) -> u32 {
         image_id(FIRST_ICON + self as u16)
     }
 
-    /// What a server calls its kind. Coins have the game's own number.
+    /// What a server tells kinds of item by. Coins have the game's own number; the rest avoid those that ACE knows.
     pub fn class(self) -> u32 {
         if self == Self::Coin { 273 } else { 1000 + self as u32 }
     }

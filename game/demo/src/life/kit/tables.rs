@@ -5,7 +5,7 @@ use storm_dat::{
     ModelChanges, PartSwap, SkillCost, SkillTable, StartArea, Template, VitalTable,
 };
 
-use super::clothes::{ SKIN_SET, shades_of, swap};
+use super::clothes::{SKIN_SET, shades_of, swap};
 use super::glyphs::*;
 use super::goods::{Good, add_icon};
 use crate::art::encode::Format;
@@ -112,9 +112,7 @@ fn gender(name: &str, scale: u32, has_beards: bool) -> Gender {
         eyes: vec![Eyes { changes: face(FACE), ..Eyes::default() }],
         noses: vec![strip(FACE)],
         mouths: [FACE].into_iter().chain(has_beards.then_some(BEARDED_FACE)).map(strip).collect(),
-        hats: [("Cap", Good::Cap), ("Brimmed hat", Good::Hat), ("Pointed hat", Good::WizardsHat)]
-            .map(garment)
-            .into(),
+        hats: [("Cap", Good::Cap), ("Brimmed hat", Good::Hat), ("Pointed hat", Good::WizardsHat)].map(garment).into(),
         shirts: [("Shirt", Good::Shirt), ("Tunic", Good::Tunic)].map(garment).into(),
         trousers: vec![garment(("Breeches", Good::Breeches))],
         shoes: vec![garment(("Boots", Good::Boots))],
