@@ -1,15 +1,10 @@
-//! The parts of `tests/ace/run` that know the demo world.
+//! Writes the demo's dats, and who and what ACE is to put in them, into the current folder. `tests/ace/run` starts it.
 
 mod goods;
 mod row;
 mod spells;
 mod world;
 
-use anyhow::{Result, bail};
-
-fn main() -> Result<()> {
-    match Vec::from_iter(std::env::args().skip(1)).iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["world"] => world::write(),
-        _ => bail!("run tests/ace/run instead"),
-    }
+fn main() -> std::io::Result<()> {
+    world::write()
 }

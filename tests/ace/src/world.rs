@@ -1,6 +1,7 @@
-//! Writes the demo's dats, and who and what ACE is to put in them, into the current folder.
+//! Who and what is in the world.
 
-use anyhow::Result;
+use std::io::Result;
+
 use serde_json::{Value, json};
 use storm_demo::{Beast, COMBAT_TABLE, EFFECTS, Fixture, Good, Population, Role, Scale, market, place, population};
 use storm_geometry::Place;
@@ -147,5 +148,5 @@ pub(crate) fn write() -> Result<()> {
     let components = Good::ALL.iter().filter(|good| good.make().role == Role::Component).map(|&good| (good, 20));
     let gear = [(Good::Letter, 1), (Good::Coin, 200), (Good::Apple, 5)].into_iter().chain(components);
     let gear = Value::from_iter(gear.map(|(good, count)| json!({"weenieId": good.class(), "stacksize": count})));
-    Ok(std::fs::write("starterGear.json", json!({"skills": [{"id": RUN, "gear": gear}]}).to_string())?)
+    std::fs::write("starterGear.json", json!({"skills": [{"id": RUN, "gear": gear}]}).to_string())
 }
