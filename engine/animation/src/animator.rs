@@ -145,6 +145,11 @@ impl Animator {
         Pose { origin: root.origin + self.velocity * seconds, rotation: root.rotation * turn_by(self.spin * seconds) }
     }
 
+    /// Whether a link or an action is still to finish.
+    pub fn is_before_cycle(&self) -> bool {
+        self.playback.is_before_cycle()
+    }
+
     /// Whether [`Self::advance`] would change nothing.
     pub fn is_still(&self) -> bool {
         self.playback.is_still() && self.velocity == Vec3::zero() && self.spin == Vec3::zero()

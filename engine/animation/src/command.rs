@@ -16,6 +16,8 @@ pub const OFF: u16 = 0x0C;
 pub const TURN_RIGHT: u16 = 0x0D;
 /// Step to the right.
 pub const STEP_RIGHT: u16 = 0x0F;
+/// Fall, and lie dead.
+pub const DEAD: u16 = 0x11;
 /// Be in the air.
 pub const FALL: u16 = 0x15;
 

@@ -137,6 +137,10 @@ impl Playback {
         self.clips.as_slices().0
     }
 
+    pub(crate) fn is_before_cycle(&self) -> bool {
+        self.clips.len() > 1 && self.clips[0].purpose != Purpose::Cycle
+    }
+
     pub(crate) fn is_still(&self) -> bool {
         self.clips.len() <= 1 && self.clips.front().is_none_or(|only| only.rate().abs() < EPSILON)
     }

@@ -3,8 +3,8 @@
 use crate::limits::CHAT_LENGTH;
 use crate::login::{character_name, plain};
 use crate::{
-    Action, Change, CharacterList, Chat, Ending, InputError, Location, NewCharacter, News, Object, Question,
-    QuestionId, Update,
+    Action, Change, CharacterAction, CharacterList, Chat, Ending, InputError, Location, NewCharacter, News, Object,
+    Question, QuestionId, Update,
 };
 
 /// How far a session has got.
@@ -132,6 +132,11 @@ impl Request {
             Self::Act(mut action) => {
                 if let Action::Tell { to, .. } = &action {
                     plain("the listener's name", to, CHAT_LENGTH)?;
+                }
+                if let Action::Character(CharacterAction::AskAge(name) | CharacterAction::AskBirth(name)) = &action
+                    && name.is_empty()
+                {
+                    return Ok(Self::Act(action));
                 }
                 let mut outcome = Ok(());
                 action.texts(&mut |text| match plain("the message", text, CHAT_LENGTH) {

@@ -8,7 +8,7 @@ use storm_animation::command::FALL;
 use storm_animation::{Animator, Command, Motion, ScriptQueue};
 use storm_cache::prefetch;
 use storm_dat::{Frame, Setup};
-use storm_geometry::{Place, Pose, behaviour, by_key, finite, state};
+use storm_geometry::{Place, Pose, behaviour, by_key, finite, state, turn_between};
 use storm_physics::{Body, Role, Space, Stance};
 use storm_world::Entity;
 use ultraviolet::{Rotor3, Vec3};
@@ -17,6 +17,7 @@ use crate::cues::{Cue, Cues};
 use crate::errand::{EXACTLY, Errand, Steering};
 use crate::loading::{Pending, Records};
 use crate::presence::Presence;
+use crate::stick::Stick;
 use crate::tints::{Ramp, Tints};
 use crate::trajectory::{Freedom, Trajectory, is_sound};
 use crate::{Creation, Event, Figure};
@@ -25,6 +26,8 @@ use crate::{Creation, Event, Figure};
 const SCALES: (f32, f32) = (0.001, 1000.0);
 /// Of a flight that began before its model had loaded, so many seconds are made up for.
 const LONGEST_WAIT: f32 = 1.0;
+/// Of anyone but the player, whose run rate is not told: in metres a second.
+const TOP_SPEED: f32 = 4.0;
 /// The keys of a script table for the bubbles of someone who is being teleported, and for their bursting.
 const HIDING: u32 = 0x76;
 const UNHIDING: u32 = 0x75;
@@ -54,6 +57,7 @@ pub(crate) struct Actor {
     playing: (Motion, bool),
     pub(crate) trajectory: Trajectory,
     pub(crate) errand: Option<Errand>,
+    pub(crate) stick: Option<Stick>,
     pub(crate) scripts: ScriptQueue,
     pub(crate) cues: Cues,
     pub(crate) tints: Tints,
@@ -93,6 +97,7 @@ impl Actor {
             playing: Default::default(),
             trajectory,
             errand: None,
+            stick: None,
             scripts: ScriptQueue::default(),
             cues: Cues::default(),
             tints: Tints::default(),
@@ -122,7 +127,7 @@ impl Actor {
             }
             Event::Teleport(place) if is_sound(&place) => {
                 self.trajectory.teleport(place);
-                (self.facts.place, self.facts.holder, self.errand) = (Some(place), None, None);
+                (self.facts.place, self.facts.holder, self.errand, self.stick) = (Some(place), None, None, None);
             }
             Event::Velocity { linear, angular } => {
                 self.trajectory.throw(linear, angular);
@@ -130,6 +135,7 @@ impl Actor {
             }
             Event::Motion(motion) => self.set_motion(motion),
             Event::Action(action) => self.cues.push(Cue::Action(action)),
+            Event::Stick(object) => self.stick = Some(Stick::to(object)),
             Event::Stance(0) => {}
             Event::Stance(style) => self.facts.motion.style = style,
             Event::Halt => _ = self.errand.take_if(|errand| errand.is_travelling),
@@ -172,6 +178,7 @@ impl Actor {
     }
 
     fn set_errand(&mut self, errand: Errand) {
+        self.stick = None;
         self.errand = (!matches!(self.origin, Origin::Static { .. })).then_some(errand);
         self.facts.motion = Motion { style: self.facts.motion.style, ..Motion::default() };
     }
@@ -179,7 +186,7 @@ impl Actor {
     /// An action in the forward place is played once, however often the motion is taken up again.
     fn set_motion(&mut self, motion: Motion) {
         let style = if motion.style == 0 { self.facts.motion.style } else { motion.style };
-        (self.facts.motion, self.errand) = (Motion { style, ..motion }, None);
+        (self.facts.motion, self.errand, self.stick) = (Motion { style, ..motion }, None, None);
         let Some(animator) = &mut self.animator else { return };
         if !self.playing.1 {
             animator.set_motion(&self.facts.motion);
@@ -269,6 +276,7 @@ impl Actor {
             || (self.is_free() && !self.trajectory.is_at_rest())
             || self.facts.holder.is_some()
             || self.errand.is_some()
+            || self.stick.is_some()
             || self.coming_records.is_some()
             || self.scale.is_running(now)
             || !(self.cues.is_empty() && self.scripts.is_empty())
@@ -298,7 +306,11 @@ impl Actor {
         let steering =
             self.errand.as_mut().filter(|_| is_free).and_then(|errand| errand.steer(here, heading, dt, &EXACTLY));
         steering.as_ref().and_then(|steering| steering.turn).inspect(|&degrees| self.trajectory.turn(degrees));
-        self.errand.take_if(|errand| self.origin != Origin::Player && (steering.is_none() || errand.is_done));
+        if let Some(over) =
+            self.errand.take_if(|it| self.origin != Origin::Player && (steering.is_none() || it.is_done))
+        {
+            self.stick = over.sequel();
+        }
         if self.origin != Origin::Player {
             let steered =
                 |it: &Steering| Motion { style: self.facts.motion.style, ..it.motion.unwrap_or(self.playing.0) };
@@ -313,6 +325,13 @@ impl Actor {
         root.origin *= self.facts.scale;
         if let Some(steering) = steering.filter(|_| self.errand.is_some()) {
             (root.origin.y, root.rotation) = (root.origin.y.min(steering.distance), Rotor3::identity());
+        }
+        if self.stick.is_some()
+            && self.origin != Origin::Player
+            && let Some(mut pull) = Stick::pull(&mut self.stick, here, dt).filter(|_| is_free)
+        {
+            self.trajectory.turn(turn_between(heading, pull.heading));
+            root = Pose { origin: Vec3::unit_y() * pull.slide(TOP_SPEED, dt), ..Pose::default() };
         }
         if is_free {
             let dt = dt + std::mem::take(&mut self.waited);

@@ -78,8 +78,10 @@ impl Actors {
                 self.roster.insert(Actor::new(guid, Origin::Event, facts, guid.into()));
             }
             (Event::Remove, _) => self.dismiss(guid),
-            (Event::Move { .. } | Event::Velocity { .. } | Event::Teleport(_), Some(_)) => {}
-            (event, _) => {
+            (event, Some(driven)) => {
+                self.roster.wake(guid).into_iter().zip([event]).for_each(|(actor, event)| driven.apply(actor, event))
+            }
+            (event, None) => {
                 if let Some(actor) = self.roster.wake(guid) {
                     actor.apply(event);
                 }
@@ -190,6 +192,19 @@ impl Actors {
         self.roster.get(guid).is_some_and(|actor| actor.errand.is_some())
     }
 
+    /// Whether a server has taken the player's movement over. That lasts until a key is pressed, or until the body has
+    /// done as it was told while one is held.
+    pub fn is_player_led(&self) -> bool {
+        self.driven.as_ref().is_some_and(|driven| driven.is_led)
+    }
+
+    /// Whether the player's body is still doing as it was told.
+    pub fn is_player_performing(&self) -> bool {
+        self.driven
+            .as_ref()
+            .is_some_and(|driven| self.roster.get(driven.guid).is_some_and(|it| driven.is_performing(it)))
+    }
+
     /// [`Player::advance`] for a player whose body is the object `guid`. Until that has been created and has its
     /// motion table, or if the dats have none, the player moves at the nominal speeds.
     ///
@@ -208,7 +223,7 @@ impl Actors {
         {
             actor.origin = Origin::Event;
         }
-        let driven = self.driven.get_or_insert(Driven { guid, body: *player.body(), legs: None });
+        let driven = self.driven.get_or_insert(Driven::new(guid, *player.body()));
         driven.drive(self.roster.wake(guid), player, dt, intent, space)
     }
 
@@ -228,11 +243,13 @@ fn per_job(count: usize) -> usize {
 /// is out of the picture.
 fn look_round(roster: &mut Roster, index: usize) -> bool {
     let actor = &roster.all()[index];
-    let goal = actor.errand.as_ref().and_then(|errand| roster.get(errand.journey.object?));
+    let goal = actor.errand.as_ref().and_then(|errand| errand.journey.object);
+    let goal = goal.or(actor.stick.as_ref().map(|stick| stick.object)).and_then(|guid| roster.get(guid));
     let sighted = goal.and_then(|goal| Some((roster.locate(goal)?.0.position(), goal.radius() + actor.radius())));
     let held = actor.facts.holder.and_then(|_| roster.locate(actor)).map(|(place, bearer)| (place, bearer.is_veiled()));
     let actor = &mut roster.awake()[index];
     actor.errand.iter_mut().for_each(|errand| errand.sight(sighted));
+    actor.stick.iter_mut().for_each(|stick| stick.sighted = sighted);
     actor.is_in_scene = if actor.facts.holder.is_some() { held.is_some() } else { actor.facts.place.is_some() };
     held.inspect(|&(place, _)| actor.trajectory.carry(place)).is_some_and(|(_, is_veiled)| is_veiled)
 }

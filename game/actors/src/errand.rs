@@ -5,6 +5,7 @@ use storm_animation::{Command, Motion};
 use storm_geometry::{Position, heading_of, turn_between};
 
 use crate::Journey;
+use crate::stick::Stick;
 
 /// Degrees a second: a human's 1.5 radians, hurried by half.
 const TURN_RATE: f32 = 128.9;
@@ -53,6 +54,8 @@ pub(crate) struct Errand {
     nearest: (f32, f32),
     /// Whether the turn is towards the object.
     faces_object: bool,
+    start: Option<Position>,
+    has_arrived: bool,
     gait: Option<u16>,
 }
 
@@ -75,6 +78,8 @@ impl Errand {
             is_travelling: true,
             faces_object: false,
             gait: None,
+            start: None,
+            has_arrived: false,
             is_done: false,
             nearest: (f32::INFINITY, 0.0),
         }
@@ -89,6 +94,11 @@ impl Errand {
         (self.sighted, self.is_briefed) = (sighted, true);
     }
 
+    /// What follows when it is over.
+    pub(crate) fn sequel(&self) -> Option<Stick> {
+        self.journey.object.filter(|_| self.journey.sticks && self.has_arrived).map(Stick::to)
+    }
+
     /// For one who is `here` and faces `facing`; `None` if there is nothing left to do.
     pub(crate) fn steer(&mut self, here: Position, facing: f32, dt: f32, manner: &Manner) -> Option<Steering> {
         if !self.is_briefed {
@@ -101,9 +111,17 @@ impl Errand {
         let (distance, (least, since)) =
             (length - radii.min(manner.radii) - journey.stop_within.max(manner.margin), self.nearest);
         self.nearest = if distance < least - PROGRESS { (distance, 0.0) } else { (least, since + dt) };
-        self.is_travelling &= distance > NEAR_ENOUGH && distance.is_finite() && self.nearest.1 < manner.patience;
-        let is_aimed = self.is_travelling || (self.faces_object && self.sighted.is_some());
-        let heading = if is_aimed { heading_of(way) } else { journey.heading.filter(|heading| heading.is_finite())? };
+        let gone = (self.start.get_or_insert(here).seen_from(here.cell.landblock()) - here.point).mag();
+        self.has_arrived |= self.is_travelling && distance <= NEAR_ENOUGH;
+        self.is_travelling &=
+            !self.has_arrived && distance.is_finite() && self.nearest.1 < manner.patience && gone <= journey.longest;
+        let last_heading = journey.heading.filter(|heading| heading.is_finite());
+        let heading = match self.sighted {
+            _ if self.is_travelling => heading_of(way),
+            Some(_) if self.faces_object => heading_of(way),
+            Some(_) => heading_of(way) + last_heading?,
+            None => last_heading?,
+        };
 
         let speed = if journey.speed > 0.0 { journey.speed } else { 1.0 };
         let (off, most) = (turn_between(facing, heading), TURN_RATE * speed * dt);

@@ -39,6 +39,8 @@ pub enum Event {
     Action(Command),
     /// It walks or runs somewhere.
     GoTo(Journey),
+    /// For a second it faces this object, and slides up to it.
+    Stick(u32),
     /// It gives up walking somewhere, but finishes a turn.
     Halt,
     /// It turns on the spot.
@@ -184,8 +186,12 @@ pub struct Journey {
     pub speed: f32,
     /// A further factor on running.
     pub run_rate: f32,
-    /// Degrees clockwise from north to face on arriving.
+    /// Degrees clockwise to face on arriving: from north, or from the way to the object.
     pub heading: Option<f32>,
+    /// It gives up when it is this far from where it set off.
+    pub longest: f32,
+    /// Whether it [sticks](Event::Stick) to the object on arriving.
+    pub sticks: bool,
 }
 
 impl Journey {
@@ -199,6 +205,8 @@ impl Journey {
             speed: 1.0,
             run_rate: 1.0,
             heading: None,
+            longest: f32::INFINITY,
+            sticks: false,
         }
     }
 }

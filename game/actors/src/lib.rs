@@ -18,6 +18,7 @@ mod roster;
 mod shared;
 mod sounds;
 mod statics;
+mod stick;
 mod tints;
 mod trajectory;
 

@@ -1,14 +1,21 @@
 //! The player's body: it shows what the player does, and its root motion is what moves the player.
 
-use storm_animation::command::{RUN, STEP_RIGHT, TURN_RIGHT, WALK};
+use storm_animation::command::{DEAD, RUN, STEP_RIGHT, TURN_RIGHT, WALK};
 use storm_animation::{Animator, Command, Motion};
 use storm_geometry::{behaviour, state};
 use storm_physics::{Body, PlacementError, Space, TICK};
 use storm_walker::{Gait, Intent, Jump, Player};
 use ultraviolet::Vec3;
 
+use crate::Event;
 use crate::actor::{Actor, Origin, play};
 use crate::errand::AS_PLAYER;
+use crate::stick::Stick;
+
+/// Servers ask for 1.5.
+const FASTEST_CHARGE: f32 = 2.0;
+/// Reloading, aiming and the gestures of spells, out of which there is no jumping.
+const GROUNDING: [std::ops::RangeInclusive<u16>; 2] = [0x16..=0x18, 0x1E..=0x39];
 
 /// What [`Actors`](crate::Actors) keeps of the player.
 pub(crate) struct Driven {
@@ -16,9 +23,60 @@ pub(crate) struct Driven {
     pub(crate) body: Body,
     /// Plays the same motions as the body, but in the player's ticks, so that speed does not depend on the frame rate.
     pub(crate) legs: Option<(Animator, (Motion, bool))>,
+    /// Whether a server has taken its movement over.
+    pub(crate) is_led: bool,
+    /// The user's, in the last frame.
+    keys: Intent,
 }
 
 impl Driven {
+    pub(crate) fn new(guid: u32, body: Body) -> Self {
+        Self { guid, body, legs: None, is_led: false, keys: Intent::default() }
+    }
+
+    /// The legs do what the body does, so there is no running off in the middle of a swing or a spell.
+    pub(crate) fn apply(&mut self, actor: &mut Actor, event: Event) {
+        self.is_led |= matches!(event, Event::Motion(_) | Event::GoTo(_) | Event::Face { .. });
+        match (event, &mut self.legs) {
+            (Event::Move { .. } | Event::Velocity { .. }, _) => {}
+            (Event::Teleport(_), _) => _ = actor.facts.motion.forward.take_if(|told| told.id == DEAD),
+            (Event::Motion(motion), Some((legs, (playing, false)))) => {
+                actor.apply(Event::Motion(motion));
+                legs.set_motion(&motion);
+                *playing = actor.facts.motion;
+            }
+            (Event::Action(action), Some((legs, _))) => {
+                actor.apply(Event::Action(action));
+                legs.act(action);
+            }
+            (event, _) => actor.apply(event),
+        }
+    }
+
+    pub(crate) fn is_performing(&self, actor: &Actor) -> bool {
+        self.is_led && (actor.errand.is_some() || self.legs.as_ref().is_some_and(|legs| legs.0.is_before_cycle()))
+    }
+
+    /// What the player does about the user's `keys`. As in the original, a key that is pressed takes its movement back
+    /// from a server at once, and one that was already held does so when the body has done as it was told.
+    fn heed(&mut self, actor: &mut Actor, player: &mut Player, mut keys: Intent, dt: f32) -> Intent {
+        let told = actor.facts.motion.forward.map_or(0, |told| told.id);
+        keys.jump_held &= !GROUNDING.iter().any(|commands| commands.contains(&told));
+        let axes = |it: Intent| [it.forward, it.sideways, it.turn, f32::from(u8::from(it.jump_held))];
+        let (new, old) = (axes(keys), axes(std::mem::replace(&mut self.keys, keys)));
+        let is_pressed = new.into_iter().zip(old).any(|(new, old)| new != 0.0 && new * old <= 0.0);
+        let takes_over = is_pressed || new != [0.0; 4] && !self.is_performing(actor);
+        if (takes_over && told != DEAD) || player.is_teleporting() {
+            (self.is_led, actor.errand, actor.stick) = (false, None, None);
+        }
+        if !self.is_led && told != DEAD {
+            return keys;
+        }
+        self.is_led = true;
+        player.cancel_jump();
+        run_errand(actor, player, dt).unwrap_or_default()
+    }
+
     /// [`Player::advance`], with `actor` as the body if that is there.
     pub(crate) fn drive(
         &mut self,
@@ -38,8 +96,16 @@ impl Driven {
             player.become_like(&model, space);
         }
         player.is_frozen = actor.as_ref().is_some_and(|actor| actor.has(state::FROZEN));
-        let intent = actor.as_mut().and_then(|actor| run_errand(actor, player, intent, dt)).unwrap_or(intent);
-        let result = player.advance_with(dt, intent, space, |gait| self.stride(actor.as_mut()?, gait));
+        player.haste = 1.0;
+        self.is_led &= actor.is_some();
+        let intent = actor.as_mut().map_or(intent, |actor| self.heed(actor, player, intent, dt));
+        let mut pull = actor.as_mut().and_then(|actor| Stick::pull(&mut actor.stick, player.body().position(), dt));
+        pull.inspect(|pull| player.set_heading(pull.heading));
+        let top_speed = player.skills.top_speed();
+        let result = player.advance_with(dt, intent, space, |gait| {
+            let stride = self.stride(actor.as_mut()?, gait);
+            pull.as_mut().map(|pull| Vec3::unit_y() * pull.slide(top_speed, TICK)).or(stride)
+        });
         self.body = *player.body();
         if let Some((actor, place)) = actor.zip(player.place()) {
             (actor.origin, actor.facts.place) = (Origin::Player, Some(place));
@@ -69,13 +135,15 @@ impl Driven {
     }
 }
 
-/// Turns the player towards where a server has sent it, and gives what it is to do. The user's own `wish` ends that.
-fn run_errand(actor: &mut Actor, player: &mut Player, wish: Intent, dt: f32) -> Option<Intent> {
-    let is_idle = [wish.forward, wish.sideways, wish.turn] == [0.0; 3] && !wish.jump_held && !player.is_teleporting();
-    let mut errand = actor.errand.take().filter(|_| is_idle)?;
-    let steering = errand.steer(player.place()?.position(), player.heading(), dt, &AS_PLAYER)?;
+/// Turns the player towards where a server has sent it, and gives what it is to do.
+fn run_errand(actor: &mut Actor, player: &mut Player, dt: f32) -> Option<Intent> {
+    let steering = actor.errand.as_mut()?.steer(player.place()?.position(), player.heading(), dt, &AS_PLAYER);
+    if let Some(over) = actor.errand.take_if(|errand| steering.is_none() || errand.is_done) {
+        actor.stick = over.sequel();
+    }
+    let steering = steering?;
     player.set_heading(player.heading() + steering.turn.unwrap_or(0.0));
-    actor.errand = (!errand.is_done).then_some(errand);
+    player.haste = actor.errand.as_ref().map_or(1.0, |errand| errand.journey.speed.clamp(1.0, FASTEST_CHARGE));
     let gait = steering.motion?.forward?.id;
     Some(Intent { forward: 1.0, walk: gait == WALK, ..Intent::default() })
 }

@@ -38,7 +38,7 @@ impl Actor {
     /// Whether it depends on no other, carries nothing and waits for nothing.
     fn is_plain_creature(&self, now: f64) -> bool {
         (self.origin == Origin::Event && self.is_free() && self.role() != Role::Thing)
-            && (self.errand.is_none() && self.emitters.is_empty())
+            && (self.errand.is_none() && self.stick.is_none() && self.emitters.is_empty())
             && (self.coming_records.is_none() && !self.needs_records && !self.scale.is_running(now))
     }
 

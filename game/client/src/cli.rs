@@ -15,6 +15,12 @@ use crate::{bench, check, connect, render, replay, walk, window};
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
+    /// Play the offline world with no window: orders as JSON lines on standard input, events on standard output
+    #[arg(long)]
+    pub(crate) script: bool,
+    /// As with `connect`; --script means it anyway
+    #[arg(long, requires = "script")]
+    headless: bool,
     #[command(flatten)]
     pub(crate) window: window::Options,
     #[command(flatten)]

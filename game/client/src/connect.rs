@@ -32,6 +32,9 @@ pub(crate) struct Options {
     /// Enter the world with no window, and report what the server sent
     #[arg(long)]
     pub(crate) headless: bool,
+    /// Play with no window: orders as JSON lines on standard input, events on standard output
+    #[arg(long, conflicts_with = "seconds")]
+    pub(crate) script: bool,
     /// How long to stay in the world, headless
     #[arg(long, value_name = "N", default_value = "10", value_parser = seconds)]
     seconds: Duration,
@@ -49,7 +52,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 
 /// `password` is from a launcher, the environment or the prompt.
 pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) -> Result<()> {
-    let unnamed = if options.headless { Choice::First } else { Choice::Ask };
+    let unnamed = if options.headless && !options.script { Choice::First } else { Choice::Ask };
     let credentials = Credentials {
         server: options.server.clone(),
         account: options.account.clone(),
@@ -58,15 +61,18 @@ pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) 
             .character
             .clone()
             .map_or(unnamed, if options.create { Choice::NamedOrNew } else { Choice::Named }),
-        summarise: common.json || options.headless,
+        summarise: (common.json || options.headless) && !options.script,
     };
-    if !options.headless {
+    if !options.headless && !options.script {
         return window::run(common, &options.window, Opening::Connect(credentials));
     }
     anyhow::ensure!(
         !credentials.password.is_empty(),
         "there is no password: set PORTALSTORM_PASSWORD, or run in a terminal"
     );
+    if options.script {
+        return crate::script::run(common, Some(&credentials));
+    }
     common.files.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
     let mut connection = credentials.open(common.files.open_unless_demo()?.as_ref())?;
     let mut state = State::default();

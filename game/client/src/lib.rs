@@ -17,6 +17,7 @@ mod places;
 mod program;
 mod render;
 mod replay;
+mod script;
 mod settings;
 mod signals;
 mod tour;
@@ -43,7 +44,7 @@ pub unsafe fn run(program: Program<'_>) -> ExitCode {
     // SAFETY: the caller's promise.
     let inherited = unsafe { password::take_from_environment() };
     let arguments: Vec<_> = std::env::args_os().collect();
-    let is_unattended = arguments.iter().any(|word| word == "--json" || word == "--headless");
+    let is_unattended = arguments.iter().any(|word| word == "--json" || word == "--headless" || word == "--script");
     let line = CommandLine::read(arguments, inherited.as_deref());
     if line.is_secret {
         password::hide_arguments();
@@ -55,8 +56,8 @@ pub unsafe fn run(program: Program<'_>) -> ExitCode {
         mistake.exit()
     });
     let is_windowed = match &cli.command {
-        None => true,
-        Some(Command::Connect(options)) => !options.headless,
+        None => !cli.script,
+        Some(Command::Connect(options)) => !options.headless && !options.script,
         Some(Command::Replay(options)) => !options.headless,
         Some(_) => false,
     };
@@ -92,8 +93,13 @@ fn traced(mut cli: Cli, log: Option<std::fs::File>, mut password: Option<String>
     outcome.and(trace.map_or(Ok(()), |trace| trace.finish(has_failed)))
 }
 
-fn dispatch(Cli { common, command, window }: Cli, password: Option<String>, program: Program<'_>) -> Result<()> {
+fn dispatch(
+    Cli { common, command, window, script, .. }: Cli,
+    password: Option<String>,
+    program: Program<'_>,
+) -> Result<()> {
     match command {
+        None if script => script::run(&common, None),
         None => window::run(&common, &window, window::Opening::Offline),
         Some(Command::Connect(options)) => connect::run(&common, &options, password),
         Some(Command::Replay(options)) => replay::run(&common, &options),

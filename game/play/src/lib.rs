@@ -2,7 +2,9 @@
 //! moves in it, and tells the link what that does.
 
 mod artist;
+mod chat_file;
 mod controls;
+mod emotes;
 mod flyer;
 mod mirror;
 mod offscreen;
@@ -11,6 +13,7 @@ mod play;
 mod preview;
 mod reporter;
 mod scene;
+mod seeking;
 mod sightlines;
 mod survey;
 mod translate;

@@ -32,6 +32,8 @@ pub struct Mirror {
     pub actors: Actors,
     /// What is solid.
     pub surroundings: Surroundings,
+    /// If this is set, each event is also added to it.
+    pub copies: Option<Vec<Event>>,
     pub(crate) link: Box<dyn Link>,
     /// The frames' time so far.
     pub(crate) now: Duration,
@@ -59,7 +61,7 @@ impl Mirror {
         let ((actors, surroundings), mut state) =
             (empty_scene(world)?, State::new(Tables::from_dats(&world.land.dats)));
         state.restart(link.source());
-        Ok(Self { state, actors, surroundings, link, now: Duration::ZERO, swept: None })
+        Ok(Self { state, actors, surroundings, copies: None, link, now: Duration::ZERO, swept: None })
     }
 
     /// Empties the world, and follows `link` from now on. Gives the one that it had.
@@ -90,6 +92,7 @@ impl Mirror {
         let mut cell = viewer.cell;
         while let Some(event) = self.link.poll() {
             hear(&event);
+            self.copies.iter_mut().for_each(|copies| copies.push(event.clone()));
             if let Event::Placed { location, .. } = &event {
                 cell = location.position.cell;
             }
@@ -97,6 +100,7 @@ impl Mirror {
             self.forget_unseen(cell);
         }
         self.forget_unseen(cell);
+        self.state.is_performing = self.actors.is_player_performing();
         self.state.pass_time(self.link.clock().unwrap_or(self.now));
         self.pass_on_requests();
     }

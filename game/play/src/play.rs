@@ -13,9 +13,9 @@ use storm_walker::{ChaseCamera, Intent, Jump, Player, Skills, View};
 use storm_world::World;
 use ultraviolet::Vec3;
 
+use crate::chat_file::ChatFile;
 use crate::controls::DEGREES_PER_SECOND;
 use crate::flyer::Flyer;
-
 use crate::reporter::Reporter;
 use crate::scene::Lookout;
 use crate::sightlines::Sightlines;
@@ -78,7 +78,12 @@ pub struct Play {
     pub(crate) shot: Option<Shot>,
     pub(crate) sightlines: Sightlines,
     footing: Footing,
-    reporter: Reporter,
+    pub(crate) reporter: Reporter,
+    /// Those that moved the player in the last frame; `None` if a server led it.
+    keys: Option<Intent>,
+    pub(crate) chat_file: Option<ChatFile>,
+    /// The name of the last to whom the player sent a tell.
+    pub(crate) last_told: Option<String>,
     was_orbiting: bool,
     /// The heading of the new character that is on show.
     pub(crate) preview: Option<f32>,
@@ -104,6 +109,9 @@ impl Play {
             sightlines: Sightlines::default(),
             footing: Footing::Adrift,
             reporter: Reporter::default(),
+            keys: None,
+            chat_file: None,
+            last_told: None,
             was_orbiting: false,
             preview: None,
         })
@@ -140,6 +148,11 @@ impl Play {
     /// Whether the camera has left the player.
     pub fn is_flying(&self) -> bool {
         !matches!(self.motion, Motion::Following)
+    }
+
+    /// Whether the player stands where the link has put it, and may act.
+    pub fn has_arrived(&self) -> bool {
+        self.footing == Footing::Sure && !self.player.is_teleporting()
     }
 
     /// As `/loc` would print it; `None` during a teleport.
@@ -261,6 +274,12 @@ impl Play {
         let outcome = actors.drive(guid, &mut self.player, self.seconds, intent, surroundings.space());
         // The server is waiting to see the player arrive.
         self.reporter.is_urgent |= was_on_errand && !actors.is_on_errand(guid);
+        let keys = (!actors.is_player_led()).then_some(keys);
+        let moves = |it: Intent| Intent { walk: false, ..it };
+        if keys.is_some_and(|keys| moves(keys) != self.keys.map(moves).unwrap_or_default()) {
+            self.mirror.state.stop_attacking();
+        }
+        self.keys = keys;
         match outcome {
             Ok(jump) => self.report(keys, jump, world),
             Err(why) => self.fail_to_arrive(why),
@@ -270,15 +289,15 @@ impl Play {
     }
 
     /// Tells the link what the player has done in this frame, and which `keys` the user holds.
-    fn report(&mut self, keys: Intent, jump: Option<Jump>, world: &World) {
+    fn report(&mut self, keys: Option<Intent>, jump: Option<Jump>, world: &World) {
         if self.footing == Footing::Arriving && !self.player.is_teleporting() && world.has_arrived(self.player.focus())
         {
             self.footing = Footing::Sure;
             self.request(Action::Arrived);
         }
-        if self.footing == Footing::Sure && !self.player.is_teleporting() {
+        if self.has_arrived() {
             self.reporter
-                .actions(self.mirror.now, &self.player, keys, jump)
+                .actions(self.mirror.now, &self.player, keys, self.mirror.state.stance(), jump)
                 .for_each(|action| _ = self.request(action));
         }
     }
@@ -346,6 +365,8 @@ impl Director for Play {
         self.listen(self.viewer());
         self.leave_what_is_far(self.viewer());
         self.turn_preview();
+        self.choose_next_target();
+        self.copy_chat();
         let is_walking = !self.is_flying() && self.mirror.state.source.is_steered();
         let focus = if is_walking { self.player.focus() } else { self.viewer().cell };
         self.mirror.surroundings.update(focus, pool);

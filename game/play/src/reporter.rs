@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use storm_geometry::turn_between;
-use storm_net::{Action, Drive, Location, RawMotion};
-
+use storm_net::{Action, Drive, Gesture, Location, RawMotion};
 use storm_walker::{Intent, Jump, Player};
 
 /// As often as the original reports a moving player. Like it, we also report each landing and each new cell.
@@ -18,6 +17,11 @@ const SWERVE_PERIOD: Duration = Duration::from_millis(200);
 const WALK_FORWARD: u32 = 0x4500_0005;
 const STEP_RIGHT: u32 = 0x6500_000F;
 const TURN_RIGHT: u32 = 0x6500_000D;
+const PEACE: u32 = 0x8000_003D;
+/// A bit of a whole command that goes on until another replaces it.
+const LASTING: u32 = 0x4000_0000;
+/// A bit of a gesture's counter.
+const BY_A_CLIENT: u16 = 0x8000;
 
 /// What the server was last told.
 #[derive(Default)]
@@ -31,6 +35,9 @@ pub(crate) struct Reporter {
     time: Duration,
     /// Whether the next position on the ground is reported without waiting.
     pub(crate) is_urgent: bool,
+    /// The whole command of an emote that is yet to be reported.
+    pub(crate) emote: Option<u32>,
+    gestures: u16,
 }
 
 fn raw_motion(keys: Intent) -> RawMotion {
@@ -48,15 +55,39 @@ fn raw_motion(keys: Intent) -> RawMotion {
 }
 
 impl Reporter {
-    /// What to send for a frame. `keys` are the user's own: ACE gives up a use at any change of keys, so the walk
-    /// that it has ordered for one must show as positions alone.
+    /// With a stance, of which only the low 16 bits are given, and any emote.
+    fn dressed(&mut self, mut motion: RawMotion, stance: u16) -> RawMotion {
+        motion.stance = Some(PEACE & !0xFFFF | u32::from(stance)).filter(|&stance| stance != PEACE);
+        match self.emote.take() {
+            Some(command) if command & LASTING != 0 => motion.forward.command = Some(command),
+            Some(command) => {
+                self.gestures = self.gestures.wrapping_add(1);
+                motion.gestures.push(Gesture {
+                    command: command as u16,
+                    counter: self.gestures | BY_A_CLIENT,
+                    speed: 1.0,
+                });
+            }
+            None => {}
+        }
+        motion
+    }
+
+    /// What to send for a frame. There are no `keys` while a server leads the player: ACE gives up a use at any report
+    /// of them, so the walk that it has ordered for one must show as positions alone.
     pub(crate) fn actions(
         &mut self,
         now: Duration,
         player: &Player,
-        keys: Intent,
+        keys: Option<Intent>,
+        stance: u16,
         jump: Option<Jump>,
     ) -> impl Iterator<Item = Action> + use<> {
+        if keys.is_none() {
+            // The server's own motion has replaced what it was told.
+            (self.motion, self.was_aiming) = (raw_motion(Intent::default()), false);
+        }
+        let keys = keys.unwrap_or_default();
         let (body, long_jump) = (player.body(), player.is_long_jumping());
         let is_aiming = long_jump && [keys.forward, keys.sideways] != [0.0; 2];
         let (location, on_ground, motion) = (Location::new(body.cell, &body.pose), body.on_ground(), raw_motion(keys));
@@ -69,8 +100,8 @@ impl Reporter {
         });
         let actions = [
             jump.map(|Jump { power, velocity, .. }| Action::Jump { power, velocity, location }),
-            (motion != self.motion || is_aiming != self.was_aiming).then(|| Action::Move {
-                motion: motion.clone(),
+            (motion != self.motion || is_aiming != self.was_aiming || self.emote.is_some()).then(|| Action::Move {
+                motion: self.dressed(motion.clone(), stance),
                 location,
                 on_ground,
                 long_jump,

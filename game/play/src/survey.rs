@@ -2,7 +2,7 @@
 
 use storm_actors::Figure;
 use storm_geometry::{Position, behaviour};
-use storm_state::{Mark, Outlook, Ring, State};
+use storm_state::{Blow, Floater, Mark, Outlook, Ring, State};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
@@ -13,7 +13,7 @@ use crate::sightlines::{MOST_WATCHED, Sightlines, Watched};
 
 const NAME_METRES: f32 = 30.0;
 /// The original's range outdoors.
-const RADAR_METRES: f32 = 75.0;
+pub(crate) const RADAR_METRES: f32 = 75.0;
 /// Only the nearest so many are looked at for a name.
 const MOST_NAMED: usize = 32;
 /// In seconds: how often all objects are gone through for those that are near, and each of those is looked at.
@@ -59,10 +59,17 @@ impl Scene<'_> {
         outlook.refusal.clone_from(lookout.refusal);
         outlook.marks.clear();
         outlook.marks.reserve(MOST_WATCHED);
+        outlook.floaters.clear();
+        outlook.floaters.reserve(Blow::MOST);
         (outlook.selection, outlook.hovered) = (None, None);
         let Some((camera, centre)) = lookout.camera.zip(outlook.place.map(|place| place.position())) else { return };
         let in_world = |guid: u32| ring(&camera, guid, &self.actors.figure(guid)?);
         outlook.selection = state.selection.and_then(in_world);
+        outlook.floaters.extend(state.blows().filter_map(|&blow| {
+            let figure = self.actors.figure(blow.victim)?;
+            let age = state.now().saturating_sub(blow.time).div_duration_f32(Blow::LIFE);
+            Some(Floater { blow, head: on_screen(&camera, raised(&figure, figure.height + 0.15))?, age })
+        }));
         let hovered = self.point_at(pointer, &camera).filter(|&guid| Some(guid) != state.player);
         outlook.hovered = hovered.and_then(|guid| ring(&camera, guid, &self.actors.figure(guid)?));
         self.lookout.sightlines.until_round -= self.seconds;

@@ -82,14 +82,17 @@ fn journey(sent: &GoTo) -> Journey {
         speed: sent.speed,
         run_rate: sent.run_rate,
         heading: (sent.flags & GoTo::ENDS_FACING != 0).then_some(sent.heading),
+        longest: if sent.give_up_distance > 0.0 { sent.give_up_distance } else { f32::INFINITY },
+        sticks: sent.flags & GoTo::STICKS != 0,
     }
 }
 
 /// What a motion adds to its [`state`].
 fn errands(sent: &storm_net::Motion, mut show: impl FnMut(Event)) {
     match sent.movement {
-        Movement::State { ref gestures, .. } => {
+        Movement::State { ref gestures, sticks_to, .. } => {
             gestures.iter().for_each(|it| show(Event::Action(Command { id: it.command, speed: it.speed })));
+            sticks_to.into_iter().for_each(|object| show(Event::Stick(object)));
         }
         Movement::GoTo(ref order) => show(Event::GoTo(journey(order))),
         Movement::Face { target, heading, speed } => show(Event::Face { object: target, heading, speed }),

@@ -1,12 +1,14 @@
 //! What keys, clicks and panels ask of the game.
 
+use storm_actors::{Command, Event};
 use storm_geometry::{Position, behaviour};
-use storm_net::Object;
+use storm_net::{Action, ChatAction, CombatMode, Object};
 use storm_state::{Deed, Wish};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
 use crate::Play;
+use crate::emotes::Emote;
 use crate::flyer::Flyer;
 use crate::mirror::is_listed;
 use crate::play::Motion;
@@ -28,9 +30,18 @@ impl Play {
         let source = self.mirror.state.source;
         match wish {
             Wish::Request(request) => _ = self.request(request),
+            Wish::Do(Deed::StopAttacking) => {
+                // A charge ends with it.
+                let charger = self.mirror.state.player.filter(|_| self.mirror.state.attacked().is_some());
+                charger.inspect(|&guid| self.mirror.actors.apply(guid, Event::Halt));
+                self.mirror.state.attempt(Deed::StopAttacking);
+            }
             Wish::Do(deed) => self.mirror.state.attempt(deed),
             Wish::Say(line) => self.say(&line),
             Wish::Select(guid) => self.mirror.state.select(guid),
+            Wish::Seek(quarry, step) => {
+                self.mirror.state.selection = self.sought(quarry, step).or(self.mirror.state.selection)
+            }
             Wish::Use => self.use_something(),
             Wish::Teleport(_) if !source.lets_roam() => self.note("There is no local teleport on a server."),
             Wish::Teleport(place) => {
@@ -52,17 +63,42 @@ impl Play {
     }
 
     fn say(&mut self, line: &str) {
-        match Typed::parse(line, self.mirror.state.chat.last_teller()) {
-            Typed::Location => {
-                self.place().into_iter().for_each(|place| self.note(format_args!("Your location is: {place}")))
+        match Typed::parse(line, &self.mirror.state, self.last_told.as_deref()) {
+            Err(why) => self.note(why),
+            Ok(Typed::Location) => {
+                if let Some(place) = self.place() {
+                    self.mirror.state.chat.announce(format_args!("Your location is: {place}"));
+                }
             }
-            Typed::Answer(words) => self.note(words),
-            Typed::Action(action) => {
+            Ok(Typed::Log(name)) => self.log_chat(&name),
+            Ok(Typed::Answer(words)) => self.mirror.state.chat.announce(words),
+            Ok(Typed::Deed(deed)) => self.mirror.state.attempt(deed),
+            Ok(Typed::Emote(emote, words)) => {
+                self.strike_pose(emote);
+                if !words.is_empty() {
+                    self.request(Action::Talk(words));
+                }
+            }
+            Ok(Typed::Action(action)) => {
+                if let Action::Tell { to, .. } = &action {
+                    self.last_told = Some(to.clone());
+                }
                 if self.request(action) && self.mirror.state.is_quiet {
                     self.note(format_args!("Waiting for the server to take: {line}"));
                 }
             }
         }
+    }
+
+    fn strike_pose(&mut self, (_, command, words): Emote) {
+        let state = &self.mirror.state;
+        let Some(guid) = state.player.filter(|&guid| state.source.is_steered() && state.is_alive(guid)) else { return };
+        if state.mode() != CombatMode::Peace || [self.controls.forward, self.controls.sideways] != [0.0; 2] {
+            return self.note("Stand still, and at peace, to do that.");
+        }
+        self.mirror.actors.apply(guid, Event::Action(Command::new(command as u16)));
+        self.reporter.emote = Some(command);
+        self.request(Action::from(ChatAction::Pose(words.into())));
     }
 
     fn fly_or_land(&mut self) {

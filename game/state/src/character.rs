@@ -4,13 +4,15 @@ mod sheet;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::Duration;
 
 use storm_net::{
-    Description, Enchantment, MagicNews, NewCharacter, Progress, Properties, SkillRecord, Update, VitalRecord, key,
+    Description, Enchantment, Location, MagicNews, NewCharacter, Progress, Properties, SkillRecord, Update,
+    VitalRecord, key,
 };
 
 pub use self::sheet::{Abilities, Burden, Figure, Level, Skill, Statistic};
-use crate::enchantments::Enchantments;
+use crate::enchantments::{Effect, Enchantments};
 use crate::tables::Tables;
 
 /// Updates kept for a description that has yet to come; further ones are lost.
@@ -85,7 +87,17 @@ impl Character {
         self.enchantments.0.iter().filter(|spell| !spell.is_cooldown())
     }
 
-    fn number(&self, key: u32) -> u32 {
+    /// The same, category by category, at the time `now` of [`State::now`](crate::State::now).
+    pub fn effects(&self, now: Duration) -> impl Iterator<Item = Effect> {
+        self.enchantments.effects(now)
+    }
+
+    /// Where it last died outdoors.
+    pub fn corpse(&self) -> Option<&Location> {
+        self.properties.positions.get(&key::position::CORPSE)
+    }
+
+    pub(crate) fn number(&self, key: u32) -> u32 {
         self.properties.integer(key).max(0) as u32
     }
 

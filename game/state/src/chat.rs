@@ -131,12 +131,22 @@ impl Log {
         self.added
     }
 
+    /// Those that have come since [`added`](Self::added) was so many, and are still kept.
+    pub fn since(&self, added: u64) -> impl Iterator<Item = &Line> {
+        self.lines.range(self.lines.len().saturating_sub((self.added - added) as usize)..)
+    }
+
     /// The name of the player to reply to.
     pub fn last_teller(&self) -> Option<&str> {
         self.last_teller.as_deref()
     }
 
-    /// Adds the client's own words.
+    /// Adds the client's answer to a command.
+    pub fn announce(&mut self, words: impl Display) {
+        self.add(&Chat::unspoken(ChatKind::System(0), words.to_string()));
+    }
+
+    /// Adds the client's own words on why something does not work.
     pub fn note(&mut self, words: impl Display) {
         self.add(&Chat { kind: ChatKind::Notice, speaker: String::new(), guid: 0, text: words.to_string() });
     }

@@ -1,6 +1,6 @@
 //! What a player can set out to do.
 
-use storm_net::{Lot, Switch};
+use storm_net::{Height, Lot, Switch};
 
 use crate::character::Statistic;
 
@@ -66,6 +66,37 @@ pub enum Deed {
     UseShortcut(u32),
     /// Sets an option that the server keeps.
     SetOption(Switch, bool),
+    /// Takes the stance that suits what the player holds, or goes back to peace.
+    SetCombat(bool),
+    /// Attacks the selection, taking the stance first if need be. With a caster in hand it does what the original's
+    /// keys do: low chooses the previous spell on the bar, middle casts, and high chooses the next.
+    Attack(Height),
+    /// Ends a run of attacks.
+    StopAttacking,
+    /// From 0 to 1.
+    SetPower(f32),
+    /// So many sixths more power; with a caster in hand, so many spell bars on.
+    Adjust(i8),
+    /// At the selection if it takes a target, taking the stance first if need be. One spell can wait for another.
+    Cast(u32),
+    /// Likewise, at a creature or an item.
+    CastAt { spell: u32, target: u32 },
+    /// The spell at this place, from 0, of the bar that is shown.
+    CastFromBar(usize),
+    /// Shows one of the eight bars, from 0.
+    ShowBar(usize),
+    /// Puts a spell at a place of a bar, moves it there, or with `None` takes it off.
+    PutOnBar { spell: u32, bar: u32, place: Option<u32> },
+    /// Bits of [`School::filter_bit`](crate::School::filter_bit), and `0x10 << (level - 1)`.
+    FilterSpellbook(u32),
+    /// Takes the spell with this id out of the book, for good.
+    ForgetSpell(u32),
+    /// How many of a class of component to keep in stock.
+    WantComponent { class: u32, amount: u32 },
+    /// Buys from the open vendor what that stock lacks.
+    FillComponents,
+    /// By the player's own hand.
+    Die,
     /// In the lobby.
     DeleteCharacter(u32),
     /// Answers the [warning](crate::State::warning): goes ahead with the deed that it is about, or does not.

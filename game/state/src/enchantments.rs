@@ -1,5 +1,7 @@
 //! The spells that are on the player.
 
+use std::time::Duration;
+
 use storm_net::{Enchantment, Layer};
 
 /// Further ones are ignored.
@@ -10,6 +12,19 @@ const DEFENCE_SKILLS: [u32; 4] = [6, 7, 15, 48];
 /// By category, and within that the one that counts first. Their starts are on the state's clock.
 #[derive(Default)]
 pub(crate) struct Enchantments(pub(crate) Vec<Enchantment>);
+
+/// A spell on the player, as a list shows it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Effect {
+    /// Its id.
+    pub spell: u32,
+    /// `None` if it does not run out. Only the server ends it, so it may stay at 0 for a while.
+    pub seconds_left: Option<f64>,
+    /// Rather than harmful.
+    pub is_helpful: bool,
+    /// Whether it waits beneath a stronger or later one of its category, which comes just before it.
+    pub is_overridden: bool,
+}
 
 fn is_on(spell: &Enchantment, kind: u32, key: u32) -> bool {
     let is_of = |flag: u32, skills: &[u32]| kind == Enchantment::ON_SKILL && spell.is(flag) && skills.contains(&key);
@@ -43,6 +58,16 @@ impl Enchantments {
     pub(crate) fn purge(&mut self, harmful_only: bool) {
         let lasts = |it: &Enchantment| it.duration < 0.0 || it.is(Enchantment::VITAE) || it.is_cooldown();
         self.0.retain(|spell| lasts(spell) || harmful_only && spell.is(Enchantment::HELPFUL));
+    }
+
+    pub(crate) fn effects(&self, now: Duration) -> impl Iterator<Item = Effect> {
+        let mut last = None;
+        self.0.iter().filter(|it| !it.is_cooldown()).map(move |it| Effect {
+            spell: it.id.spell.into(),
+            seconds_left: (it.duration >= 0.0).then(|| (it.start + it.duration - now.as_secs_f64()).max(0.0)),
+            is_helpful: it.is(Enchantment::HELPFUL),
+            is_overridden: last.replace(it.category) == Some(it.category),
+        })
     }
 
     pub(crate) fn vitae(&self) -> f32 {

@@ -2,6 +2,7 @@
 //! alike. The scene and the panels only read the result, and give back [`Wish`]es. Those that are [`Deed`]s come back
 //! here, to [`State::attempt`], and leave as requests.
 
+mod blows;
 mod character;
 mod chat;
 mod deed;
@@ -11,23 +12,28 @@ mod inventory;
 mod objects;
 mod outlook;
 mod report;
+mod spells;
 mod state;
 mod tables;
 mod words;
 
+pub use blows::{Blow, Harm};
 pub use character::{Abilities, Burden, Character, Figure, Level, Skill, Statistic};
 pub use chat::{Line, Log, Topic, one_line, printable};
 pub use deed::Deed;
 pub use draft::{Draft, Look};
+pub use enchantments::Effect;
 pub use inventory::Spot;
 pub use objects::Objects;
-pub use outlook::{Mark, Outlook, Picture, Plans, Ring, SeenRoom, TILE_BLOCKS, Wish};
+pub use outlook::{Floater, Mark, Outlook, Picture, Plans, Quarry, Ring, SeenRoom, Step, TILE_BLOCKS, Wish};
 pub use report::{Difference, Fact, Report};
-pub use state::{Lobby, Skipped, Snapshot, Source, State, Trade};
-pub use storm_dat::Icon;
+pub use spells::{Need, School, Stock, spell_level};
+pub use state::{Company, Lobby, Skipped, Snapshot, Source, State, Trade};
+pub use storm_dat::{Component, Icon, Spell};
 pub use storm_net::{
-    Action, Attribute, Book, Channel, ChatKind, Lot, Object, Options, Phase, Question, Request, Stowage, Switch,
-    Training, Vendor, Vital, Ware, Weenie, item_type, slot,
+    Action, Allegiance, AllegianceAction, Attribute, Book, Channel, ChatKind, CombatMode, Fellow, Fellowship,
+    FellowshipAction, Friend, Height, Lot, Member, Object, Options, Phase, Question, Request, SocialAction, Squelch,
+    Stowage, Switch, Training, Vendor, Vital, Ware, Weenie, item_type, slot,
 };
 pub use tables::Tables;
 pub use words::{grouped, item_name};

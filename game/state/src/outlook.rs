@@ -5,6 +5,7 @@ use storm_dat::Icon;
 use storm_geometry::{Landblock, Place};
 use storm_net::Request;
 
+use crate::blows::Blow;
 use crate::deed::Deed;
 
 /// Landblocks along each side of one picture of the land.
@@ -31,6 +32,8 @@ pub struct Outlook {
     pub selection: Option<Ring>,
     /// Round what is pointed at.
     pub hovered: Option<Ring>,
+    /// The blows whose victims are on the screen, oldest first.
+    pub floaters: Vec<Floater>,
     /// Of the dungeons that have been entered.
     pub plans: Plans,
 }
@@ -44,6 +47,17 @@ pub struct Mark {
     pub way: [f32; 3],
     /// Just over its head, if it is near and nothing hides it.
     pub head: Option<[f32; 2]>,
+}
+
+/// A blow, to show over its victim.
+#[derive(Clone, Copy, Debug)]
+pub struct Floater {
+    /// Which.
+    pub blow: Blow,
+    /// Just over the victim's head.
+    pub head: [f32; 2],
+    /// From 0 when it lands to 1 when it is no longer shown.
+    pub age: f32,
 }
 
 /// Where an object is on the screen.
@@ -105,6 +119,34 @@ impl Picture {
     }
 }
 
+/// A kind of thing to select by key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quarry {
+    /// What the player may fight.
+    Monster,
+    /// Any other player.
+    Player,
+    /// What lies about and is no creature: doors, chests and corpses too.
+    Item,
+    /// A corpse.
+    Corpse,
+    /// Another of the fellowship.
+    Fellow,
+    /// All of those, and townsfolk.
+    Anything,
+}
+
+/// Which of a [`Quarry`], in the order of their distance. Both ends wrap round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// Whatever is selected.
+    Nearest,
+    /// Farther than the selection.
+    Next,
+    /// Nearer than it.
+    Previous,
+}
+
 /// What a key or a panel asks of the game.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Wish {
@@ -116,6 +158,8 @@ pub enum Wish {
     Say(String),
     /// Chooses the object with this guid, or none.
     Select(Option<u32>),
+    /// Chooses one of those within the radar's range.
+    Seek(Quarry, Step),
     /// Uses what is selected, or else what is within reach.
     Use,
     /// Goes there, where that is allowed.

@@ -1,9 +1,12 @@
 //! The one place that events change.
 
 mod belongings;
+mod casting;
+mod company;
 mod dealings;
 mod doing;
 mod errands;
+mod fighting;
 mod plans;
 mod snapshot;
 
@@ -14,19 +17,24 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use storm_geometry::Place;
 use storm_net::{
-    Appraisal, Book, Change, CharacterList, ChatKind, Ending, Event, Location, Object, Options, Phase, Question,
-    Request, Unknown, Update, Vendor,
+    Appraisal, Book, Change, CharacterList, ChatKind, CombatMode, Ending, Event, Location, Object, Options, Phase,
+    Question, Request, Unknown, Update, Value, Vendor, key,
 };
 
+use self::casting::Casting;
+pub use self::company::Company;
 pub use self::dealings::Trade;
 use self::errands::Errands;
+use self::fighting::Fight;
 pub use self::snapshot::Snapshot;
+use crate::blows::{Harm, read_spell_damage};
 use crate::character::Character;
 use crate::chat::{Log, one_line, paragraphs};
 use crate::deed::Deed;
 use crate::inventory::Inventory;
 use crate::objects::Objects;
 use crate::tables::Tables;
+use crate::words::MAGIC;
 
 /// Past this many, the oldest are left to the chat.
 const POPUPS: usize = 16;
@@ -125,6 +133,12 @@ pub struct State {
     pub popups: VecDeque<String>,
     /// Since the source last changed.
     pub skipped: Skipped,
+    /// Fellows, allegiance and friends.
+    pub company: Company,
+    /// Set by whoever shows the player, while its body is still doing what the server had it do.
+    pub is_performing: bool,
+    fight: Fight,
+    casting: Casting,
     inventory: Inventory,
     /// The chest or corpse.
     opened: Option<u32>,
@@ -189,6 +203,9 @@ impl State {
             Event::Create(object) => {
                 self.whereabouts = self.whereabouts.or(object.physics.location.as_ref().map(Location::place));
                 let guid = object.guid;
+                if let Some(motion) = object.physics.motion.as_ref().filter(|_| self.player == Some(guid)) {
+                    self.take_stance(motion.stance);
+                }
                 self.objects.create(*object);
                 self.stow_new(guid);
             }
@@ -197,11 +214,12 @@ impl State {
                 self.whereabouts = Some(location.place());
                 if teleported {
                     (self.selection, self.vendor, self.opened) = Default::default();
+                    self.stop_attacking();
                 }
             }
             Event::Reported(location) => self.whereabouts = Some(location.place()),
             Event::Acted(action) => self.watch(action),
-            Event::Update(update) => self.character.update(update),
+            Event::Update(update) => self.update_character(update),
             Event::News(news) => self.hear(news),
             Event::Skipped(Unknown::Event, count) => self.skipped.events += count,
             Event::Skipped(Unknown::Property, count) => self.skipped.properties += count,
@@ -216,8 +234,16 @@ impl State {
                 self.popups.extend((chat.kind == ChatKind::Popup).then(|| paragraphs(&chat.text)));
                 self.popups.drain(..self.popups.len().saturating_sub(POPUPS));
                 self.chat.add(&chat);
+                let harm = (chat.kind == ChatKind::System(MAGIC)).then(|| read_spell_damage(&chat.text));
+                if let Some((is_taken, points, is_critical)) = harm.flatten() {
+                    self.show_blow(
+                        if is_taken { self.player } else { self.fight.target },
+                        Harm::Points(points),
+                        is_critical,
+                    );
+                }
             }
-            Event::UseDone => self.errands.end_use(),
+            Event::UseDone => self.end_use(),
             Event::Teleporting => {}
         }
     }
@@ -267,9 +293,29 @@ impl State {
         [self.player, self.opened].into_iter().flatten().any(|holder| self.inventory.is_with(item, holder))
     }
 
+    fn update_character(&mut self, update: Update) {
+        match update {
+            Update::Set(key::integer::COMBAT_MODE, Value::Integer(mode)) => {
+                CombatMode::numbered(mode as u32).into_iter().for_each(|mode| self.take_mode(mode));
+            }
+            Update::Set(key::guid::LATEST_ATTACKER, Value::Guid(attacker)) => {
+                self.fight.attacker = Some(attacker);
+                let is_choosy = self.options.has(storm_net::Switch::ChooseNextTarget) && self.source.is_steered();
+                self.selection = self.selection.or(self.latest_attacker().filter(|_| is_choosy));
+            }
+            _ => {}
+        }
+        self.character.update(update);
+    }
+
     fn change(&mut self, guid: u32, change: Change) {
+        let was_alive = matches!(change, Change::Delete | Change::Motion { .. }) && self.is_alive(guid);
         match &change {
+            Change::Motion { motion, .. } if self.player == Some(guid) => self.take_stance(motion.stance),
             Change::Delete => {
+                if was_alive {
+                    self.lose(guid);
+                }
                 for named in [&mut self.selection, &mut self.examined] {
                     named.take_if(|it| *it == guid);
                 }
@@ -280,10 +326,14 @@ impl State {
                 self.errands.answer(guid);
             }
             Change::Update(Update::Stack { .. }) => self.errands.answer(guid),
-            Change::Update(update) if self.player == Some(guid) => self.character.update(update.clone()),
+            Change::Update(update) if self.player == Some(guid) => self.update_character(update.clone()),
             _ => {}
         }
         self.objects.change(guid, change);
+        if was_alive && self.objects.get(guid).is_some() && !self.is_alive(guid) {
+            self.revision += 1;
+            self.lose(guid);
+        }
     }
 
     fn enter(&mut self, phase: Phase) {

@@ -1,7 +1,7 @@
 //! What the dats say of skills, spells and icons.
 
 use rustc_hash::FxHashMap;
-use storm_dat::{Dats, Icon, IconMaps, Spell, SpellTable};
+use storm_dat::{Component, ComponentTable, Dats, Icon, IconMaps, IdMap, Spell, SpellTable};
 use storm_net::{Rules, Weenie};
 
 /// A table that is missing or damaged gives plain names and icons.
@@ -10,6 +10,10 @@ pub struct Tables {
     /// Skills, vitals, experience and new characters.
     pub rules: Rules,
     spells: FxHashMap<u32, Spell>,
+    /// The ids of those, in the order that a spellbook has them.
+    spell_order: Vec<u32>,
+    /// Each with the class of its item.
+    components: FxHashMap<u32, (u32, Component)>,
     icons: IconMaps,
 }
 
@@ -22,8 +26,40 @@ impl From<Rules> for Tables {
 impl Tables {
     /// Reads them.
     pub fn from_dats(dats: &Dats) -> Self {
-        let spells = dats.get::<SpellTable>(SpellTable::ID).unwrap_or_default().spells.into_iter().collect();
-        Self { rules: Rules::from_dats(dats), spells, icons: IconMaps::new(dats) }
+        let spells = dats.get::<SpellTable>(SpellTable::ID).unwrap_or_default();
+        let components = dats.get::<ComponentTable>(ComponentTable::ID).unwrap_or_default();
+        let classes = dats.get::<IdMap>(IdMap::COMPONENT_CLASSES).unwrap_or_default();
+        Self { icons: IconMaps::new(dats), ..Rules::from_dats(dats).into() }.with_magic(spells, components, &classes)
+    }
+
+    /// With these spells and components. `classes` leads from a component to the class of its item.
+    pub fn with_magic(self, mut spells: SpellTable, components: ComponentTable, classes: &IdMap) -> Self {
+        spells.spells.sort_by_key(|(id, spell)| (spell.display_order, *id));
+        let classed = |(key, component)| Some((key, (classes.get(key)?, component)));
+        Self {
+            spell_order: spells.spells.iter().map(|spell| spell.0).collect(),
+            spells: spells.spells.into_iter().collect(),
+            components: components.components.into_iter().filter_map(classed).collect(),
+            ..self
+        }
+    }
+
+    /// The one with this id.
+    pub fn spell(&self, id: u32) -> Option<&Spell> {
+        self.spells.get(&id)
+    }
+
+    pub(crate) fn spells(&self) -> impl Iterator<Item = (u32, &Spell)> {
+        self.spell_order.iter().filter_map(|&id| Some((id, self.spell(id)?)))
+    }
+
+    /// By its key, with the class of its item.
+    pub(crate) fn component(&self, key: u32) -> Option<(u32, &Component)> {
+        self.components.get(&key).map(|(class, component)| (*class, component))
+    }
+
+    pub(crate) fn components(&self) -> impl Iterator<Item = (u32, &Component)> {
+        self.components.values().map(|(class, component)| (*class, component))
     }
 
     /// The layers of an item's icon.

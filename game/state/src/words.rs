@@ -20,6 +20,7 @@ const DAMAGE: [(u32, &str); 8] = [
     (0x400, "nether"),
 ];
 // Chat types.
+pub(crate) const MAGIC: u32 = 0x7;
 pub(crate) const OWN_BLOWS: u32 = 0x16;
 pub(crate) const OTHERS_BLOWS: u32 = 0x15;
 

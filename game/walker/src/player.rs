@@ -45,6 +45,8 @@ pub struct Player {
     pub skills: Skills,
     /// While this is set it stays as it is, whatever the user asks.
     pub is_frozen: bool,
+    /// A factor on going forwards, as in a charge.
+    pub haste: f32,
     body: Body,
     /// Where a teleport is waiting to go.
     destination: Option<Place>,
@@ -66,6 +68,7 @@ impl Player {
         Self {
             skills: Skills::default(),
             is_frozen: false,
+            haste: 1.0,
             is_settled: false,
             body,
             destination: Some(place),
@@ -177,6 +180,7 @@ impl Player {
         }
         let dt = if dt > 0.0 { dt.min(LONGEST_FRAME) } else { 0.0 };
         let gait = Gait::new(if self.is_frozen { Intent::default() } else { intent }, &self.skills);
+        let gait = Gait { forward: gait.forward * self.haste, ..gait };
         let is_standing = self.body.on_ground() && [gait.forward, gait.sideways, gait.turn] == [0.0; 3];
         self.charge = match (self.charge, intent.jump_held) {
             _ if self.is_frozen => Charge::Idle,

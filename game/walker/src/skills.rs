@@ -49,6 +49,11 @@ impl Skills {
         }
     }
 
+    /// The nominal speed of a run, in metres a second.
+    pub fn top_speed(&self) -> f32 {
+        RUN_SPEED * self.run_rate()
+    }
+
     /// The upward speed of a jump with `power` from 0 to 1, unless the burden forbids one.
     pub(crate) fn take_off_speed(&self, power: f32) -> Option<f32> {
         let skill = self.effective(self.jump);
@@ -59,7 +64,7 @@ impl Skills {
     /// The velocity, in the body's frame, with which it leaves the ground.
     pub(crate) fn leaving_velocity(&self, gait: Gait) -> Vec3 {
         let velocity = gait.velocity();
-        velocity * (RUN_SPEED * self.run_rate() / velocity.mag()).min(1.0)
+        velocity * (self.top_speed() / velocity.mag()).min(1.0)
     }
 
     fn effective(&self, skill: u32) -> f32 {

@@ -107,8 +107,7 @@ impl GoTo {
     pub const ENDS_FACING: u32 = 0x40;
     /// It stays beside its target on arrival.
     pub const STICKS: u32 = 0x80;
-    /// It backs away if it is nearer than [`Self::min_distance`].
-    pub const KEEPS_AWAY: u32 = 0x100;
+
     /// Distances are between the bodies' surfaces.
     pub const MEASURES_GAP: u32 = 0x400;
 }

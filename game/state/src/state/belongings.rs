@@ -101,6 +101,12 @@ impl State {
         self.items_in(container).chain(packs)
     }
 
+    /// Whether all that a container is said to hold has been described.
+    pub fn knows_contents(&self, container: u32) -> bool {
+        let holdings = self.inventory.of(container);
+        holdings.items.iter().chain(&holdings.packs).all(|&guid| self.objects.get(guid).is_some())
+    }
+
     /// All that the player has, worn things last.
     pub fn carried(&self) -> impl Iterator<Item = &Object> + Clone {
         self.player.into_iter().flat_map(|player| self.contents(player)).chain(self.worn().map(|worn| worn.0))

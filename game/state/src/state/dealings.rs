@@ -1,21 +1,19 @@
 //! Vendors, trades, books, and all other news.
 
 use storm_net::{
-    Action, Appraisal, BookAction, BookNews, Chat, ChatKind, CombatAction, CombatNews, ItemAction, MagicNews, News,
-    Object, TradeAction, TradeNews,
+    Action, Appraisal, BookAction, BookNews, Chat, ChatKind, CombatAction, ItemAction, MagicNews, News, Object,
+    TradeAction, TradeNews,
 };
 
 use super::State;
 use crate::chat::{one_line, paragraphs};
 use crate::report::Report;
-use crate::words;
+use crate::words::MAGIC;
 
 /// Past this many, all are forgotten.
 const APPRAISALS: usize = 4096;
 /// Items on one side of a trade; further ones are not shown.
 const OFFERS: usize = 1024;
-/// The chat type of what magic does.
-const MAGIC: u32 = 7;
 
 /// A secure trade with another player.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -107,12 +105,10 @@ impl State {
             }
             News::Appraisal(appraisal) => self.keep(*appraisal),
             News::Book(news) => self.read(news),
-            News::Combat(CombatNews::Health { guid, share }) => self.health = Some((guid, share.clamp(0.0, 1.0))),
-            News::Combat(news) => {
-                if let Some((chat_type, line)) = words::of_combat(&news, self.player) {
-                    self.chat.add(&Chat::unspoken(ChatKind::System(chat_type), one_line(&line)));
-                }
-            }
+            News::Combat(news) => self.hear_of_combat(news),
+            News::Fellowship(news) => self.hear_of_fellowship(news),
+            News::Allegiance(news) => self.hear_of_allegiance(news),
+            News::Social(news) => self.hear_of_friends(news),
             News::Item(news) => self.hear_of_items(news),
             News::Magic(news) => {
                 if let MagicNews::Expired(ids) = &news {
@@ -120,6 +116,9 @@ impl State {
                         let name = self.tables.spell_name(spell.id.spell.into());
                         self.chat.add(&Chat::unspoken(ChatKind::System(MAGIC), format!("{name} has worn off.")));
                     }
+                }
+                if let MagicNews::Forgotten(spell) = news {
+                    (0..self.options.spell_bars.len() as u32).for_each(|bar| self.put_on_bar(spell, bar, None));
                 }
                 self.character.hear(news, now);
             }
@@ -129,7 +128,7 @@ impl State {
                 vendor.stock.iter_mut().for_each(|ware| crate::objects::tidy(&mut ware.weenie));
                 self.vendor = Some(*vendor);
             }
-            News::Rooms(_) | News::Allegiance(_) | News::Fellowship(_) | News::Social(_) => {}
+            News::Rooms(_) => {}
         }
     }
 
@@ -141,6 +140,14 @@ impl State {
             Action::Combat(CombatAction::WatchHealth(guid)) => {
                 self.selection = self.objects.get(guid).map(|it| it.guid)
             }
+            Action::Combat(
+                CombatAction::Strike { target, height, power } | CombatAction::Shoot { target, height, power },
+            ) => {
+                (self.fight.target, self.fight.height, self.fight.power) =
+                    (Some(target), height, power.clamp(0.0, 1.0));
+                self.begin_swing();
+            }
+            Action::Combat(action) => self.note_casting(action),
             // The original tells nobody when it closes these.
             Action::Use(_) => (self.book, self.popups) = Default::default(),
             _ => {}

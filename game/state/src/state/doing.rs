@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use storm_geometry::behaviour;
 use storm_net::{
-    Action, CharacterAction, CombatAction, ItemAction, OptionAction, Options, Request, Shortcut, Stowage, TradeAction,
+    Action, CharacterAction, CombatAction, CombatMode, Height, ItemAction, Lot, OptionAction, Options, Request,
+    Shortcut, Stowage, TradeAction,
 };
 
+use super::fighting::Aim;
 use super::{Source, State};
 use crate::character::Statistic;
 use crate::deed::Deed;
@@ -14,6 +16,8 @@ use crate::words::{grouped, item_name};
 
 /// Deeds that wait for their turn; further ones are refused.
 const WAITING_DEEDS: usize = 256;
+/// The original's keys move the power bar's mark by one of so many.
+const POWER_STEPS: f32 = 6.0;
 /// A bit of an object's usability.
 const UNUSABLE: u32 = 0x1;
 
@@ -64,6 +68,7 @@ impl State {
             self.chat.note("The server has not answered. Try again.");
         }
         self.run_errands();
+        self.fight_on();
         if self.noted_selection != self.selection {
             (self.noted_selection, self.revision) = (self.selection, self.revision + 1);
             let creature = self.selection.filter(|&guid| self.weenie(guid).is_some_and(|it| it.is_creature()));
@@ -99,6 +104,8 @@ impl State {
                 let name = &self.lobby.characters.characters.iter().find(|it| it.guid == guid)?.name;
                 Some(format!("Delete {name}? The server lets you restore a character only for a while."))
             }
+            Deed::ForgetSpell(spell) => Some(format!("Forget {} for good?", self.tables.spell_name(spell))),
+            Deed::Die => Some("Die here? You may leave things on your corpse.".into()),
             _ => None,
         }
     }
@@ -112,6 +119,7 @@ impl State {
             Deed::StopAiming => self.aiming = None,
             Deed::CloseVendor => self.vendor = None,
             Deed::CloseBook => self.book = None,
+            Deed::ShowBar(bar) => self.choose_place(bar as isize, 0),
             Deed::ClosePopup => _ = self.popups.pop_front(),
             Deed::CloseContainer => self.opened.take().into_iter().for_each(|it| self.send(ItemAction::Close(it))),
             Deed::CloseTrade => self.trade.take().into_iter().for_each(|_| self.send(TradeAction::Close)),
@@ -143,8 +151,41 @@ impl State {
             Deed::SetShortcut { index, item } => self.set_shortcut(index, item),
             Deed::SetOption(switch, is_on) => self.set_option(OptionAction::Set { switch, is_on }),
             Deed::DeleteCharacter(guid) => self.requests.push_back(Request::Delete(guid)),
+            Deed::SetCombat(is_on) => self.aim_at(if is_on { Aim::Readiness } else { Aim::Peace }),
+            Deed::Attack(height) if self.suitable_mode() == CombatMode::Magic => match (height, self.chosen_place()) {
+                (Height::Low, (bar, place)) => self.choose_place(bar as isize, place as isize - 1),
+                (Height::Middle, (_, place)) => self.cast_from_bar(place),
+                (Height::High, (bar, place)) => self.choose_place(bar as isize, place as isize + 1),
+            },
+            Deed::Attack(height) => self.attack_selection(height),
+            Deed::StopAttacking => self.stop_attacking(),
+            Deed::SetPower(power) => self.set_power(power),
+            Deed::Adjust(steps) if self.suitable_mode() == CombatMode::Magic => {
+                self.choose_place(self.chosen_place().0 as isize + isize::from(steps), 0)
+            }
+            Deed::Adjust(steps) => {
+                self.set_power(((self.power() * POWER_STEPS).round() + f32::from(steps)) / POWER_STEPS)
+            }
+            Deed::Cast(spell) => self.cast(spell, self.selection),
+            Deed::CastAt { spell, target } => self.cast(spell, Some(target)),
+            Deed::CastFromBar(place) => self.cast_from_bar(place),
+            Deed::PutOnBar { spell, bar, place } => self.put_on_bar(spell, bar, place),
+            Deed::FilterSpellbook(filter) => self.set_option(OptionAction::FilterSpellbook(filter)),
+            Deed::WantComponent { class, amount } => self.set_option(OptionAction::WantComponent { class, amount }),
+            Deed::FillComponents => self.queue(Deed::Buy(self.missing_components())),
+            Deed::ForgetSpell(spell) => self.send(CharacterAction::ForgetSpell(spell)),
+            Deed::Die => self.send(CharacterAction::Die),
             _ => self.queue(deed),
         }
+    }
+
+    fn missing_components(&self) -> Vec<Lot> {
+        let wares = self.vendor.as_ref().map_or(&[][..], |vendor| &vendor.stock);
+        let lots = self.components().into_iter().filter_map(|stock| {
+            let guid = wares.iter().find(|ware| ware.weenie.class == stock.class)?.guid;
+            Some(Lot { guid, amount: stock.wanted.checked_sub(stock.held)? })
+        });
+        lots.collect()
     }
 
     fn queue(&mut self, deed: Deed) {
@@ -156,6 +197,9 @@ impl State {
     }
 
     fn run_errands(&mut self) {
+        if self.casting().is_some() {
+            return;
+        }
         while self.errands.is_ready(self.now, self.source == Source::Server) && self.errands.is_busy() {
             self.revision += 1;
             match self.errands.steps.pop_front() {
@@ -239,7 +283,7 @@ impl State {
     }
 
     /// A server answers none of these. Each is sent by itself, which leaves the original's window settings as they are.
-    fn set_option(&mut self, action: OptionAction) {
+    pub(super) fn set_option(&mut self, action: OptionAction) {
         self.options.apply(&action);
         self.send(action);
     }

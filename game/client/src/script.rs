@@ -1,0 +1,47 @@
+//! `--script`: orders from standard input, events to standard output.
+
+use std::io::{self, BufRead};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use storm_launch::Launch;
+use storm_link::Link;
+use storm_script::{Bot, Pace};
+
+use crate::common::Common;
+use crate::credentials::Credentials;
+
+/// How often a script that waits for its next line, while time stands still, looks for a Ctrl+C.
+const POLLING_PERIOD: Duration = Duration::from_millis(100);
+
+/// In the offline world, or with `credentials` on a server.
+pub(crate) fn run(common: &Common, credentials: Option<&Credentials>) -> Result<()> {
+    let launch = common.launch()?;
+    let (link, pace): (Box<dyn Link>, _) = match credentials {
+        Some(it) => (Box::new(it.open((!launch.provenance.is_demo).then_some(&launch.land.dats))?), Pace::Real),
+        None => (launch.offline(Some(launch.start))?, Pace::Simulated),
+    };
+    let out = &mut io::stdout();
+    let mut bot = Bot::new(launch.land.clone(), link, launch.start, pace, out)?;
+    bot.is_interrupted = Box::new(|| launch.interrupt.is_raised());
+    let outcome = launch.undisturbed(|| follow(&mut bot, pace, &launch));
+    bot.play.close();
+    outcome?;
+    ensure!(bot.failures == 0, "{} of the script's lines failed", bot.failures);
+    Ok(())
+}
+
+fn follow(bot: &mut Bot<'_>, pace: Pace, launch: &Launch) -> Result<()> {
+    let (sender, lines) = mpsc::sync_channel(1);
+    let read = move || io::stdin().lock().split(b'\n').try_for_each(|line| sender.send(line));
+    std::thread::Builder::new().name("script".into()).spawn(read)?;
+    loop {
+        match lines.recv_timeout(if pace == Pace::Real { Duration::ZERO } else { POLLING_PERIOD }) {
+            Ok(line) => bot.obey(&String::from_utf8_lossy(&line.context("cannot read the script")?))?,
+            Err(RecvTimeoutError::Timeout) if pace == Pace::Real => bot.step()?,
+            Err(RecvTimeoutError::Timeout) => launch.interrupt.check()?,
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The commands that are one message each, and need nothing but their words.
+
+use storm_net::{
+    Action, AllegianceAction as Allegiance, Channel, CharacterAction, ChatAction, FellowshipAction as Fellowship,
+    HouseAction as House, Recall, SocialAction as Social,
+};
+
+/// Its spellings, what follows them if anything does, and its message.
+pub(super) type Command = (&'static str, &'static str, fn(String) -> Action);
+
+fn say(channel: Channel, text: String) -> Action {
+    ChatAction::Say { channel, text }.into()
+}
+
+fn appoint(level: u32, name: String) -> Action {
+    Allegiance::SetOfficer { name, level }.into()
+}
+
+#[rustfmt::skip]
+pub(super) const COMMANDS: &[Command] = &[
+    ("say|s", "TEXT", Action::Talk),
+    ("emote|e|em|me", "TEXT", |text| ChatAction::Emote(text).into()),
+    ("f|fellow|fellows|fellowship|g|group|party", "TEXT", |text| say(Channel::Fellowship, text)),
+    ("a|guild|gu", "TEXT", |text| say(Channel::Allegiance, text)),
+    ("vassals|vassal|v", "TEXT", |text| say(Channel::Vassals, text)),
+    ("patron|p", "TEXT", |text| say(Channel::Patron, text)),
+    ("monarch|m", "TEXT", |text| say(Channel::Monarch, text)),
+    ("covassals|covassal|co-vassals|c", "TEXT", |text| say(Channel::CoVassals, text)),
+    ("allegiance broadcast|ab", "TEXT", |text| say(Channel::Broadcast, text)),
+    ("cg|general", "TEXT", |text| say(Channel::General, text)),
+    ("ct|trade", "TEXT", |text| say(Channel::Trade, text)),
+    ("clfg|lfg", "TEXT", |text| say(Channel::GroupFinding, text)),
+    ("crp|roleplay", "TEXT", |text| say(Channel::RolePlay, text)),
+    ("society|soc", "TEXT", |text| say(Channel::Society, text)),
+    ("olthoi|o", "TEXT", |text| say(Channel::Olthoi, text)),
+    ("afk|afk on", "", |_| ChatAction::SetAway(true).into()),
+    ("afk off", "", |_| ChatAction::SetAway(false).into()),
+    ("afk msg", "TEXT", |text| ChatAction::SetAwayMessage(text).into()),
+
+    ("lifestone|ls|lif", "", |_| Recall::Lifestone.into()),
+    ("marketplace|mp|mar", "", |_| Recall::Marketplace.into()),
+    ("house recall|hr|hor", "", |_| Recall::House.into()),
+    ("house mansion_recall|house alleg_recall|hom|hoa", "", |_| Recall::Mansion.into()),
+    ("allegiance hometown|ah|alh", "", |_| Recall::Hometown.into()),
+    ("pkarena|pka", "", |_| Recall::KillersArena.into()),
+    ("pklarena|pla", "", |_| Recall::LiteKillersArena.into()),
+    ("pklite|pkl", "", |_| CharacterAction::BecomeLiteKiller.into()),
+    ("age", "", |name| CharacterAction::AskAge(name).into()),
+    ("birth", "", |name| CharacterAction::AskBirth(name).into()),
+
+    ("found", "NAME", |name| Fellowship::Found { name, shares_experience: true }.into()),
+    ("resign", "", |_| Fellowship::Leave { disbands: false }.into()),
+    ("disband", "", |_| Fellowship::Leave { disbands: true }.into()),
+    ("friends add|friends_add", "NAME", |name| Social::AddFriend(name).into()),
+    ("friends remove -all", "", |_| Social::RemoveAllFriends.into()),
+    ("permit add", "NAME", |name| Social::Permit(name).into()),
+    ("permit remove", "NAME", |name| Social::Unpermit(name).into()),
+    ("consent who", "", |_| Social::ListConsents.into()),
+    ("consent clear", "", |_| Social::ClearConsents.into()),
+    ("consent remove", "NAME", |name| Social::RemoveConsent(name).into()),
+
+    ("allegiance info", "NAME", |name| Allegiance::AskAbout(name).into()),
+    ("allegiance motd|motd", "", |_| Allegiance::AskMessage.into()),
+    ("allegiance motd set|motd set", "TEXT", |text| Allegiance::SetMessage(text).into()),
+    ("allegiance motd clear|motd clear", "", |_| Allegiance::ClearMessage.into()),
+    ("allegiance name", "", |_| Allegiance::AskName.into()),
+    ("allegiance name set", "NAME", |name| Allegiance::SetName(name).into()),
+    ("allegiance name clear", "", |_| Allegiance::ClearName.into()),
+    ("allegiance boot", "NAME", |name| Allegiance::Boot { name, whole_account: false }.into()),
+    ("allegiance boot -account", "NAME", |name| Allegiance::Boot { name, whole_account: true }.into()),
+    ("allegiance ban add", "NAME", |name| Allegiance::Ban(name).into()),
+    ("allegiance ban remove", "NAME", |name| Allegiance::Unban(name).into()),
+    ("allegiance ban list", "", |_| Allegiance::ListBans.into()),
+    ("allegiance officer add 1|allegiance officer set 1", "NAME", |name| appoint(1, name)),
+    ("allegiance officer add 2|allegiance officer set 2", "NAME", |name| appoint(2, name)),
+    ("allegiance officer add 3|allegiance officer set 3", "NAME", |name| appoint(3, name)),
+    ("allegiance officer remove", "NAME", |name| Allegiance::RemoveOfficer(name).into()),
+    ("allegiance officer list|allegiance officer", "", |_| Allegiance::ListOfficers.into()),
+    ("allegiance officer clear", "", |_| Allegiance::ClearOfficers.into()),
+    ("allegiance title set 1", "TITLE", |title| Allegiance::SetTitle { level: 1, title }.into()),
+    ("allegiance title set 2", "TITLE", |title| Allegiance::SetTitle { level: 2, title }.into()),
+    ("allegiance title set 3", "TITLE", |title| Allegiance::SetTitle { level: 3, title }.into()),
+    ("allegiance title list|allegiance title", "", |_| Allegiance::ListTitles.into()),
+    ("allegiance title clear", "", |_| Allegiance::ClearTitles.into()),
+    ("allegiance lock off", "", |_| Allegiance::Lock(1).into()),
+    ("allegiance lock on", "", |_| Allegiance::Lock(2).into()),
+    ("allegiance lock check|allegiance lock", "", |_| Allegiance::Lock(4).into()),
+    ("allegiance lock bypass", "NAME", |name| Allegiance::Approve(name).into()),
+    ("allegiance chat gag", "NAME", |name| Allegiance::Gag { name, is_gagged: true }.into()),
+    ("allegiance chat ungag", "NAME", |name| Allegiance::Gag { name, is_gagged: false }.into()),
+    ("allegiance chat kick", "NAME", |name| Allegiance::BootFromChat { name, reason: "No reason given.".into() }.into()),
+    ("allegiance house", "", |_| Allegiance::House(1).into()),
+    ("allegiance house guest open", "", |_| Allegiance::House(2).into()),
+    ("allegiance house guest close", "", |_| Allegiance::House(3).into()),
+    ("allegiance house storage open", "", |_| Allegiance::House(4).into()),
+    ("allegiance house storage close", "", |_| Allegiance::House(5).into()),
+
+    ("house open", "", |_| House::SetOpen(true).into()),
+    ("house close", "", |_| House::SetOpen(false).into()),
+    ("house guest add", "NAME", |name| House::AddGuest(name).into()),
+    ("house guest remove", "NAME", |name| House::RemoveGuest(name).into()),
+    ("house guest remove_all", "", |_| House::RemoveAllGuests.into()),
+    ("house guest list|house storage list", "", |_| House::ListGuests.into()),
+    ("house guest add_allegiance", "", |_| House::AdmitAllegiance(true).into()),
+    ("house guest remove_allegiance", "", |_| House::AdmitAllegiance(false).into()),
+    ("house storage add", "NAME", |name| House::ShareStorage { name, is_on: true }.into()),
+    ("house storage remove", "NAME", |name| House::ShareStorage { name, is_on: false }.into()),
+    ("house storage add -all", "", |_| House::ShareStorageWithGuests.into()),
+    ("house storage remove_all", "", |_| House::ShareStorageWithNobody.into()),
+    ("house storage add_allegiance", "", |_| House::ShareStorageWithAllegiance(true).into()),
+    ("house storage remove_allegiance", "", |_| House::ShareStorageWithAllegiance(false).into()),
+    ("house boot", "NAME", |name| House::Boot(name).into()),
+    ("house boot_all|house boot -all", "", |_| House::BootAll.into()),
+    ("house hooks on", "", |_| House::ShowHooks(true).into()),
+    ("house hooks off", "", |_| House::ShowHooks(false).into()),
+    ("house abandon for good", "", |_| House::Abandon.into()),
+    ("hslist cottage", "", |_| House::ListVacant(1).into()),
+    ("hslist villa", "", |_| House::ListVacant(2).into()),
+    ("hslist mansion", "", |_| House::ListVacant(3).into()),
+    ("hslist apartment", "", |_| House::ListVacant(4).into()),
+];

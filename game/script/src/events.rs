@@ -1,0 +1,153 @@
+//! What happens, as JSON.
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+use storm_net::{Change, Chat, ChatKind, CombatMode, CombatNews, ErrorCode, Event, Hit, News, Phase};
+use storm_state::{Topic, Vital};
+
+use crate::Bot;
+use crate::bot::Over;
+use crate::looking::{id, word};
+
+/// Of the events that a `wait` can still find; the oldest go first.
+const REMEMBERED: usize = 4096;
+
+/// What has been told.
+#[derive(Default)]
+pub(crate) struct Watch {
+    lines: u64,
+    vitals: [u32; 3],
+    mode: CombatMode,
+    creatures: Vec<u32>,
+    /// Each event's kind and text since the last order but one began, and how many came before the last did.
+    recent: Vec<(&'static str, String)>,
+    earlier: usize,
+    /// The last notice since the order began.
+    pub(crate) objection: Option<String>,
+    /// How the last use or spell since then has ended.
+    pub(crate) use_end: Option<ErrorCode>,
+    pub(crate) has_fizzled: bool,
+    pub(crate) teleports: u32,
+}
+
+impl Watch {
+    pub(crate) fn begin_order(&mut self) {
+        self.recent.drain(..self.earlier);
+        (self.earlier, self.objection, self.use_end, self.has_fizzled) = (self.recent.len(), None, None, false);
+    }
+
+    /// Whether there has been such an event. None is found twice.
+    pub(crate) fn take(&mut self, kind: Option<&str>, text: Option<&str>) -> bool {
+        let text = text.unwrap_or_default().to_lowercase();
+        let is_meant = |it: &(&str, String)| kind.is_none_or(|kind| it.0 == kind) && it.1.contains(&text);
+        self.recent.iter().position(is_meant).inspect(|&index| self.forget(index)).is_some()
+    }
+
+    fn forget(&mut self, index: usize) {
+        self.recent.remove(index);
+        self.earlier -= usize::from(index < self.earlier);
+    }
+}
+
+fn of_combat(news: CombatNews) -> Option<(&'static str, Value)> {
+    let hit = |it: Hit| json!({"name": it.name.as_str(), "damage": it.damage, "critical": it.is_critical});
+    Some(match news {
+        CombatNews::Dealt(it) => ("dealt", hit(it)),
+        CombatNews::Taken(it) => ("taken", hit(it)),
+        CombatNews::Missed(name) => ("missed", json!({"name": name.as_str()})),
+        CombatNews::Evaded(name) => ("evaded", json!({"name": name.as_str()})),
+        CombatNews::Killed(text) => ("killed", json!({"text": text})),
+        CombatNews::Died(text) => ("died", json!({"text": text})),
+        _ => return None,
+    })
+}
+
+impl Bot<'_> {
+    /// All that a `wait` can wait for.
+    pub(crate) const EVENTS: [&'static str; 17] = [
+        "chat",
+        "characters",
+        "entered",
+        "teleported",
+        "appeared",
+        "gone",
+        "vitals",
+        "mode",
+        "dealt",
+        "taken",
+        "missed",
+        "evaded",
+        "killed",
+        "died",
+        "question",
+        "trade",
+        "fellowship",
+    ];
+
+    fn tell(&mut self, kind: &'static str, fields: Value) -> Result<()> {
+        let text = fields["text"].as_str().or(fields["name"].as_str()).unwrap_or_default();
+        self.watch.recent.push((kind, text.to_lowercase()));
+        if self.watch.recent.len() > REMEMBERED {
+            self.watch.forget(0);
+        }
+        self.emit(kind, fields)
+    }
+
+    fn describe(&mut self, event: Event) -> Option<(&'static str, Value)> {
+        Some(match event {
+            Event::Characters(_) => ("characters", self.characters()),
+            Event::Player(guid) => ("entered", json!({"guid": id(guid)})),
+            Event::Placed { location, teleported: true } => {
+                self.watch.teleports += 1;
+                ("teleported", json!({"place": location.place().to_string()}))
+            }
+            Event::Create(it) if it.weenie.is_creature() && !self.watch.creatures.contains(&it.guid) => {
+                self.watch.creatures.push(it.guid);
+                ("appeared", json!({"guid": id(it.guid), "name": it.weenie.name}))
+            }
+            Event::Change(guid, Change::Delete) => {
+                self.watch.creatures.swap_remove(self.watch.creatures.iter().position(|&it| it == guid)?);
+                ("gone", json!({"guid": id(guid)}))
+            }
+            Event::Question(question) => ("question", json!({"text": question.to_string()})),
+            Event::News(News::Combat(news)) => of_combat(news)?,
+            Event::News(News::Trade(_)) => ("trade", self.trade()),
+            Event::News(News::Fellowship(_)) => ("fellowship", self.fellowship()),
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn tell_news(&mut self) -> Result<()> {
+        let mut code = ErrorCode::NONE;
+        for event in self.play.mirror.copies.replace(Vec::new()).unwrap_or_default() {
+            let last_code = std::mem::take(&mut code);
+            match event {
+                Event::Chat(Chat { kind: ChatKind::Code(ErrorCode::FIZZLED), .. }) => self.watch.has_fizzled = true,
+                Event::Chat(Chat { kind: ChatKind::Code(new), .. }) => code = new,
+                Event::UseDone => self.watch.use_end = Some(last_code),
+                Event::Phase(Phase::Choosing) => self.watch.creatures.clear(),
+                Event::Refused(why) => self.watch.objection = Some(why),
+                event => self.describe(event).map_or(Ok(()), |(kind, fields)| self.tell(kind, fields))?,
+            }
+        }
+        let lines = Vec::from_iter(self.state().chat.since(self.watch.lines).cloned());
+        self.watch.lines = self.state().chat.added();
+        for line in lines {
+            self.tell("chat", json!({"topic": word(line.topic()), "text": line.text}))?;
+            if line.topic() == Topic::Notice {
+                self.watch.objection = Some(line.text);
+            }
+        }
+        let (vitals, mode) = (Vital::ALL.map(|it| self.state().character.current(it)), self.state().mode());
+        if std::mem::replace(&mut self.watch.vitals, vitals) != vitals {
+            self.tell("vitals", json!({"health": vitals[0], "stamina": vitals[1], "mana": vitals[2]}))?;
+        }
+        if std::mem::replace(&mut self.watch.mode, mode) != mode {
+            self.tell("mode", json!({"name": word(mode)}))?;
+        }
+        if self.state().lobby.phase == Phase::Ended {
+            bail!(Over(self.state().lobby.trouble.clone().unwrap_or_default()));
+        }
+        Ok(())
+    }
+}
