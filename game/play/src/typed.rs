@@ -190,7 +190,9 @@ impl Typed {
             ("friends", _) => match after(rest, "remove") {
                 Some(name) => SocialAction::RemoveFriend(guid_of(name, state, friends, "friend")?).into(),
                 None => {
-                    return Err("Write it so: /friends, /friends online, /friends add NAME, /friends remove NAME".into());
+                    return Err(
+                        "Write it so: /friends, /friends online, /friends add NAME, /friends remove NAME".into()
+                    );
                 }
             },
             ("recruit", _) => FellowshipAction::Recruit(guid_of(rest, state, near, "player nearby")?).into(),
