@@ -94,6 +94,11 @@ impl Errand {
         (self.sighted, self.is_briefed) = (sighted, true);
     }
 
+    /// The body must finish something else first, which is not being blocked.
+    pub(crate) fn wait(&mut self) {
+        self.nearest.1 = 0.0;
+    }
+
     /// What follows when it is over.
     pub(crate) fn sequel(&self) -> Option<Stick> {
         self.journey.object.filter(|_| self.journey.sticks && self.has_arrived).map(Stick::to)

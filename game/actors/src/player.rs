@@ -54,7 +54,11 @@ impl Driven {
     }
 
     pub(crate) fn is_performing(&self, actor: &Actor) -> bool {
-        self.is_led && (actor.errand.is_some() || self.legs.as_ref().is_some_and(|legs| legs.0.is_before_cycle()))
+        self.is_led && (actor.errand.is_some() || self.is_before_cycle())
+    }
+
+    fn is_before_cycle(&self) -> bool {
+        self.legs.as_ref().is_some_and(|legs| legs.0.is_before_cycle())
     }
 
     /// What the player does about the user's `keys`. As in the original, a key that is pressed takes its movement back
@@ -74,6 +78,7 @@ impl Driven {
         }
         self.is_led = true;
         player.cancel_jump();
+        actor.errand.iter_mut().filter(|_| self.is_before_cycle()).for_each(|errand| errand.wait());
         run_errand(actor, player, dt).unwrap_or_default()
     }
 

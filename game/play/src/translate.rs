@@ -80,7 +80,8 @@ fn journey(sent: &GoTo) -> Journey {
         stop_within: sent.stop_distance,
         run_beyond,
         speed: sent.speed,
-        run_rate: sent.run_rate,
+        // ACE says 0 for a player who has not yet been seen to run.
+        run_rate: if sent.run_rate > 0.0 { sent.run_rate } else { 1.0 },
         heading: (sent.flags & GoTo::ENDS_FACING != 0).then_some(sent.heading),
         longest: if sent.give_up_distance > 0.0 { sent.give_up_distance } else { f32::INFINITY },
         sticks: sent.flags & GoTo::STICKS != 0,

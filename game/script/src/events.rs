@@ -27,12 +27,15 @@ pub(crate) struct Watch {
     /// How the last use or spell since then has ended.
     pub(crate) use_end: Option<ErrorCode>,
     pub(crate) has_fizzled: bool,
+    /// The guid in the last appraisal since then.
+    pub(crate) appraised: Option<u32>,
     pub(crate) teleports: u32,
 }
 
 impl Watch {
     pub(crate) fn begin_order(&mut self) {
         self.recent.drain(..self.earlier);
+        self.appraised = None;
         (self.earlier, self.objection, self.use_end, self.has_fizzled) = (self.recent.len(), None, None, false);
     }
 
@@ -126,6 +129,7 @@ impl Bot<'_> {
                 Event::Chat(Chat { kind: ChatKind::Code(new), .. }) => code = new,
                 Event::UseDone => self.watch.use_end = Some(last_code),
                 Event::Phase(Phase::Choosing) => self.watch.creatures.clear(),
+                Event::News(News::Appraisal(it)) => self.watch.appraised = Some(it.guid),
                 Event::Refused(why) => self.watch.objection = Some(why),
                 event => self.describe(event).map_or(Ok(()), |(kind, fields)| self.tell(kind, fields))?,
             }

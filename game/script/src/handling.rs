@@ -13,6 +13,7 @@ use crate::finding::{ANYWHERE, CARRIED, guid_in, likeness, named};
 pub(crate) const PATIENCE: f32 = 25.0;
 /// For the rest of an answer that comes as several messages.
 const STRAGGLERS: f32 = 2.0;
+const TURNING: f32 = 5.0;
 /// For the dying to leave a corpse.
 const DYING: f32 = 10.0;
 /// For all that a container holds to be picked up. Each request gives up by itself long before.
@@ -54,8 +55,12 @@ impl Bot<'_> {
             return self.handle(Deed::Use(guid), |state| state.worn_slots(guid).is_some() != is_worn);
         }
         ensure!(!(state.is_carried(guid) && it.needs_target()), "say what to use the {} \"on\"", it.name);
+        let is_vendor = it.is(behaviour::VENDOR);
         self.wish(Wish::Do(Deed::Use(guid)))?;
-        self.end_of_use(PATIENCE)
+        self.end_of_use(PATIENCE)?;
+        // ACE ends the use, and shows the wares once the vendor has turned round.
+        let is_open = |bot: &Self| bot.state().vendor.as_ref().is_some_and(|it| it.guid == guid);
+        self.expect(TURNING, "it has nothing to sell", |bot| !is_vendor || is_open(bot))
     }
 
     pub(crate) fn take(&mut self, item: u32) -> Result<()> {
@@ -94,7 +99,7 @@ impl Bot<'_> {
     pub(crate) fn appraise(&mut self, what: &str) -> Result<Value> {
         let guid = self.find(what, ANYWHERE)?;
         self.wish(Wish::Do(Deed::Appraise(Some(guid))))?;
-        let report = self.wait_for(PATIENCE, |bot| bot.state().report(guid).filter(|it| it.has_succeeded.is_some()))?;
+        let report = self.wait_for(PATIENCE, |bot| bot.state().report(guid).filter(|_| bot.watch.appraised == Some(guid)))?;
         let it = report.context("the server has not answered")?;
         let facts = Value::from_iter(it.facts.into_iter().map(|fact| (fact.label, fact.value)));
         Ok(

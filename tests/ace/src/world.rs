@@ -53,7 +53,7 @@ fn merchant(it: &Fixture) -> Row {
     // It tells, gives experience, allows recalls, and gives coins.
     let reward = json!([
         {"Type": 10, "Message": "Any friend of Bram's is welcome."},
-        {"Type": 2, "Amount64": 20_000},
+        {"Type": 2, "Amount64": 150_000},
         {"Type": 69, "Stat": 107, "Amount": 0},
         {"Type": 3, "WeenieClassId": Good::Coin.class(), "StackSize": 500},
     ]);
@@ -67,19 +67,19 @@ fn merchant(it: &Fixture) -> Row {
         .with("Emote", json!([gift]))
 }
 
-/// It waits in the square until it is attacked.
+/// It waits in the square, and fights only who attacks it. No two are of one type, or they would help each other.
 fn monster(beast: Beast) -> (Row, (u32, Place)) {
     let (spot, level, health, damage) = match beast {
         Beast::Spider => ([112.0, 74.0], 15, 25, 3),
         Beast::Skeleton => ([104.0, 78.0], 15, 30, 3),
         Beast::Wisp => ([106.0, 88.0], 15, 25, 3),
-        Beast::Golem => ([118.0, 86.0], 150, 500, 12),
+        Beast::Golem => ([118.0, 86.0], 150, 500, 30),
     };
     let (class, mut place) = (FIRST_BEAST + beast as u32, place("town").expect("the demo has it"));
     [place.pose.origin.x, place.pose.origin.y] = spot;
     let row =
         creature(Row::new(class, "Creature", &format!("{beast:?}"), beast.body(), beast.icon()), level, health, damage)
-            .integers(json!({"Tolerance": 0x40, "XpOverride": 400, "CreatureType": 1}))
+            .integers(json!({"Tolerance": 0x60, "XpOverride": 400, "CreatureType": 1 + beast as u32}))
             .floats(json!({"VisualAwarenessRange": 20}))
             .with("CreateList", items(TREASURE, &[(Good::Silk, 2)]));
     (row, (class, place))

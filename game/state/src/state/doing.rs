@@ -217,6 +217,13 @@ impl State {
                 },
             }
         }
+        self.use_when_upright();
+    }
+
+    fn use_when_upright(&mut self) {
+        if !self.errands.is_resting(self.now) {
+            self.errands.next_use.take().into_iter().for_each(|guid| self.send(Action::Use(guid)));
+        }
     }
 
     fn use_as_suits(&mut self, guid: u32) {
@@ -227,7 +234,8 @@ impl State {
             self.requests.extend((Some(guid) != self.player).then(|| Action::from(TradeAction::Open(guid)).into()));
         } else if !self.is_carried(guid) {
             // Nothing waits for this: the user may walk off, or turn to something else.
-            self.send(Action::Use(guid));
+            self.errands.next_use = Some(guid);
+            self.use_when_upright();
         } else if it.valid_slots.is_some_and(|slots| slots != 0) && self.worn_slots(guid).is_none() {
             self.queue(Deed::Wear { item: guid, slots: 0 });
         } else if it.needs_target() {

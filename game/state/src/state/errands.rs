@@ -34,6 +34,8 @@ pub(super) struct Errands {
     pub(super) deeds: VecDeque<Deed>,
     /// The rest of the deed under way.
     pub(super) steps: VecDeque<Step>,
+    /// The guid of what is to be used as soon as the player stands again.
+    pub(super) next_use: Option<u32>,
     pending: Option<Pending>,
     has_stooped: bool,
     rests_until: Duration,
@@ -73,6 +75,10 @@ impl Errands {
         self.pending.is_none() && now >= self.rests_until
     }
 
+    pub(super) fn is_resting(&self, now: Duration) -> bool {
+        self.has_stooped || now < self.rests_until
+    }
+
     pub(super) fn start(&mut self, step: &Step, now: Duration) {
         let deadline = now + if step.is_afield { PATIENCE_FOR_A_WALK } else { PATIENCE };
         self.pending = Some(Pending { item: step.item(), deadline, is_afield: step.is_afield });
@@ -91,7 +97,7 @@ impl Errands {
 
     /// What was to follow may have counted on this, so none of it is done.
     pub(super) fn fail(&mut self) {
-        self.pending = None;
+        (self.pending, self.next_use) = (None, None);
         self.steps.clear();
         self.deeds.clear();
     }
