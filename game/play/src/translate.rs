@@ -80,7 +80,7 @@ fn journey(sent: &GoTo) -> Journey {
         stop_within: sent.stop_distance,
         run_beyond,
         speed: sent.speed,
-        // ACE says 0 for a player who has not yet been seen to run.
+        // ACE says 0 when it sends a player to something.
         run_rate: if sent.run_rate > 0.0 { sent.run_rate } else { 1.0 },
         heading: (sent.flags & GoTo::ENDS_FACING != 0).then_some(sent.heading),
         longest: if sent.give_up_distance > 0.0 { sent.give_up_distance } else { f32::INFINITY },

@@ -182,6 +182,11 @@ impl Thing {
         self.motion_with(autonomous, &self.movement())
     }
 
+    pub(crate) fn gesture(&mut self, command: u16) -> Out {
+        let start = Out::default().u16s(&[0, PEACE]).u32s(&[0x81]).u16s(&[PEACE, command, self.counts.movement + 1]);
+        self.motion_with(false, &start.f32s(&[1.0]).align())
+    }
+
     pub(crate) fn face(&mut self, target: u32) -> Out {
         self.motion_with(false, &Out::default().u16s(&[8, PEACE]).u32s(&[target, 0, 0]).f32s(&[1.0, 0.0]))
     }
@@ -194,7 +199,7 @@ impl Thing {
     pub(crate) fn go_to(&mut self, target: Option<u32>, spot: Spot, stop_within: f32, charges: bool) -> Out {
         let start = Out::default().u16s(&[if target.is_some() { 6 } else { 7 }, PEACE]).u32s(target.as_slice());
         let way = start.u32s(&[spot.cell]).f32s(&spot.point).u32s(&[0x1_EE0F | u32::from(charges) << 4]);
-        self.motion_with(false, &way.f32s(&[stop_within, 0.0, f32::MAX, 1.0, 15.0, 0.0, 1.0]))
+        self.motion_with(false, &way.f32s(&[stop_within, 0.0, f32::MAX, 1.0, 15.0, 0.0, 0.0]))
     }
 
     pub(crate) fn position(&mut self, spot: Spot, on_ground: bool) -> Out {

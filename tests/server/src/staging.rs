@@ -69,6 +69,8 @@ pub enum Happening {
     Faces(f32),
     /// It is told to stand.
     Stops,
+    /// It is told to make the gesture with this command.
+    Gestures(u16),
     /// It plays the PhysicsScript with this id.
     Plays(u32),
     /// It shows the effect with this key in its script table, at this intensity.
@@ -166,6 +168,7 @@ impl Server {
             Happening::SentTo(spot) => vec![thing.go_to(None, spot, 0.0, false)],
             Happening::Faces(heading) => vec![thing.face_heading(heading)],
             Happening::Stops => vec![thing.motion(false)],
+            Happening::Gestures(command) => vec![thing.gesture(command)],
             Happening::Plays(script) => vec![words(&[0xF754, guid, script])],
             Happening::Shows(key, intensity) => vec![words(&[0xF755, guid, key]).f32s(&[intensity])],
             Happening::Sounds(key, volume) => vec![words(&[0xF750, guid, key]).f32s(&[volume])],

@@ -113,3 +113,13 @@ fn a_walk_that_is_blocked_is_given_up() {
     stage.run(2.0);
     assert_near(stage.ada().feet(), beside([0.0, 1.5, 0.0]), 0.3);
 }
+
+/// ACE has a player bow on recruiting, and may send it to trade at once.
+#[test]
+fn a_walk_waits_for_a_gesture_to_end() {
+    let mut stage = Stage::new();
+    stage.happen(ADA, Happening::Gestures(storm_demo::command::BOW_DEEP as u16));
+    stage.happen(ADA, Happening::SentTo(beside([0.0, -4.0, 0.0])));
+    stage.run(8.0);
+    assert_near(stage.ada().feet(), beside([0.0, -4.0, 0.0]), 0.3);
+}

@@ -165,7 +165,9 @@ impl Gear {
                 }
             }
         }
-        Model { drawn, cylinder, ..Model::default() }
+        // A server takes the size of what it shoots from a sphere.
+        let ball = (self == Self::Arrow).then_some(0.05);
+        Model { drawn, cylinder, ball,  ..Model::default() }
     }
 }
 
