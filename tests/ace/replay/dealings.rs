@@ -48,12 +48,12 @@ pub(crate) fn loots_and_shops(tape: &mut Tape) {
     for (name, amount) in [("Healing Draught", 3), ("Sack", 1)] {
         let ware = tape.state.vendor.as_ref().unwrap().stock.iter().find(|it| it.weenie.name == name).unwrap();
         let lots = vec![Lot { guid: ware.guid, amount }];
-        let left = tape.state.funds() - tape.state.price(&lots);
+        let left = tape.state.funds() - tape.state.price(&lots) as u32;
         tape.does(|_| Deed::Buy(lots));
         assert_eq!((tape.stacks(name), tape.state.funds()), (vec![amount], left));
     }
     let lot = Lot { guid: tape.guid("Emerald"), amount: 1 };
-    let funds = tape.state.funds() + tape.state.offer(lot).unwrap();
+    let funds = tape.state.funds() + tape.state.offer(lot).unwrap() as u32;
     tape.does(|_| Deed::Sell(vec![lot]));
     assert_eq!((tape.stacks("Emerald"), tape.state.funds()), (vec![2], funds));
 

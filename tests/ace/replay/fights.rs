@@ -97,7 +97,10 @@ pub(crate) fn dies_and_returns(tape: &mut Tape) {
 
     let belongings = |tape: &Tape| {
         let carried = tape.state.carried().map(|it| (it.guid, it.weenie.count(), tape.state.spot(it.guid)));
-        Vec::from_iter(carried)
+        // The packs keep their order; what is worn has none.
+        let mut carried = Vec::from_iter(carried);
+        carried.sort_by_key(|it| tape.state.worn_slots(it.0));
+        carried
     };
     let before = belongings(tape);
     tape.does(|it| Deed::Use(it.guid("Portal to the Dungeon")));

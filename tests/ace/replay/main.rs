@@ -56,7 +56,8 @@ fn bo_sees_the_other_side() {
     tape.does(|_| Deed::AcceptTrade(true));
     assert_eq!((tape.stacks("Emerald"), tape.stacks("Apple")), (vec![2], vec![1]));
     assert!(tape.has_read("Your fellow Ada has died!") && tape.state.company.fellowship.is_none());
-    tape.does(|_| Deed::Die);
+    tape.state.attempt(Deed::Die);
+    tape.does(|_| Deed::Confirm(true));
     // At level 1 the penalty is capped.
     assert_eq!(tape.state.character.vitae(), 0.99);
     assert!(tape.has_read("You have died by your own hand.") && tape.is_over());

@@ -123,3 +123,13 @@ fn a_walk_waits_for_a_gesture_to_end() {
     stage.run(8.0);
     assert_near(stage.ada().feet(), beside([0.0, -4.0, 0.0]), 0.3);
 }
+
+/// ACE gives such a walk a run rate of 0.
+#[test]
+fn another_player_who_is_sent_far_runs_there() {
+    let mut stage = Stage::new();
+    let bo = stage.join("Bo");
+    stage.happen(bo, Happening::SentTo(beside([0.0, 20.0, 0.0])));
+    stage.run(0.7);
+    assert!(stage.ada().sees(bo).unwrap().y > beside([0.0, 1.0, 0.0]).point[1]);
+}

@@ -254,3 +254,20 @@ fn a_second_description_replaces_the_first_and_its_counters() {
     assert_eq!([coins(250, 1), coins(3, 2), coins(255, 3)].map(&mut after), [(1, 1), (2, 1), (2, 1)]);
     assert_eq!([description(), coins(0, 4)].map(after), [(0, 0), (4, 0)]);
 }
+
+/// ACE would refuse it as too busy.
+#[test]
+fn a_use_waits_until_the_player_has_straightened_up() {
+    let state = &mut State::default();
+    state.restart(storm_state::Source::Server);
+    hear(state, description());
+    create(state, 10, inside(PLAYER));
+    create(state, VENDOR, Weenie::default());
+    state.attempt(Deed::Drop { item: 10, amount: Deed::ALL });
+    assert_asked(state, &[ItemAction::Drop(10)]);
+    hear(state, ItemNews::Dropped(10));
+    state.attempt(Deed::Use(VENDOR));
+    assert_asked(state, &[]);
+    state.pass_time(Duration::from_secs(1));
+    assert_eq!(state.next_request(), Some(Request::Act(Action::Use(VENDOR))));
+}
