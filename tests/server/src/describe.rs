@@ -183,7 +183,11 @@ impl Thing {
     }
 
     pub(crate) fn gesture(&mut self, command: u16) -> Out {
-        let start = Out::default().u16s(&[0, PEACE]).u32s(&[0x81]).u16s(&[PEACE, command, self.counts.movement + 1]);
+        let start = Out::default().u16s(&[0, PEACE]).u32s(&[0x81]).u16s(&[
+            PEACE,
+            command,
+            self.counts.movement.wrapping_add(2) & 0x7FFF,
+        ]);
         self.motion_with(false, &start.f32s(&[1.0]).align())
     }
 
