@@ -26,7 +26,10 @@ fn appraise_self(tape: &mut Tape) -> ([u32; 6], [u32; 3]) {
 
 fn assert_sums_agree(tape: &Tape) {
     let (state, character) = (&tape.state, &tape.state.character);
-    let burden = state.carried().map(|item| u32::from(item.weenie.burden.unwrap_or(0))).sum::<u32>();
+    // ACE's figure for a pack includes what it held when it was described.
+    let sack = storm_demo::Good::Sack.make();
+    let own = |item: &Object| if item.weenie.name == sack.name { sack.burden } else { item.weenie.burden.unwrap_or(0) };
+    let burden = state.carried().map(|item| u32::from(own(item))).sum::<u32>();
     assert_eq!((burden, tape.stacks("Pyreal").iter().sum()), (character.burden().load, character.coins()));
 }
 
