@@ -1,10 +1,14 @@
 //! The whole game with no device, in simulated time: on the test server, and in the offline world.
 
+mod academy;
+mod commands;
+mod fighting;
 mod map;
 mod market;
 mod objects;
 mod offline;
 mod player;
+mod puppet;
 mod server;
 mod stage;
 mod using;

@@ -184,3 +184,24 @@ fn every_recorded_appraisal_is_put_into_words() {
         assert_eq!(sword.compared_with.as_deref(), Some("Academy Handwraps"));
     }
 }
+
+/// The original attacks only in a stance that suits, and only what can be fought.
+#[test]
+fn the_originals_attacks_are_those_that_the_state_allows() {
+    use storm_net::{CombatAction, CombatMode};
+    let mut counts = [0; 2];
+    let watch = |state: &mut State, recorded: &Recorded| match action(recorded) {
+        Some(&Action::Combat(CombatAction::Strike { target, .. })) => {
+            assert!(state.mode() == CombatMode::Melee && state.is_foe(target), "frame {}", recorded.frame);
+            counts[0] += 1;
+        }
+        Some(&Action::Combat(CombatAction::SetMode(mode))) => {
+            let wanted = if state.mode() == CombatMode::Peace { state.suitable_mode() } else { CombatMode::Peace };
+            assert_eq!(mode, wanted, "frame {}", recorded.frame);
+            counts[1] += 1;
+        }
+        _ => {}
+    };
+    let Some(expected) = play(LONG, watch).and(outside_json(&format!("captures/{LONG}.play.json"))) else { return };
+    assert_eq!(counts, ["0x0008", "0x0053"].map(|kind| expected["game_actions"][kind].as_u64().unwrap()));
+}

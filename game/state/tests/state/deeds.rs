@@ -7,33 +7,33 @@ use storm_state::{Deed, Spot, State};
 
 use crate::{decoded, description, message};
 
-const PLAYER: u32 = 1;
+pub(crate) const PLAYER: u32 = 1;
 const PACK: u32 = 2;
 const VENDOR: u32 = 99;
 
-fn entered() -> State {
+pub(crate) fn entered() -> State {
     let mut state = State::default();
     hear(&mut state, description());
     create(&mut state, PACK, Weenie { item_type: item_type::CONTAINER, item_capacity: Some(2), ..inside(PLAYER) });
     state
 }
 
-fn hear(state: &mut State, message: impl Into<WorldMessage>) {
+pub(crate) fn hear(state: &mut State, message: impl Into<WorldMessage>) {
     let mut ledger = Ledger::for_playing();
     ledger.accept(Duration::ZERO, message.into());
     std::iter::from_fn(|| ledger.poll()).for_each(|event| state.apply(event));
     state.pass_time(state.now());
 }
 
-fn inside(container: u32) -> Weenie {
+pub(crate) fn inside(container: u32) -> Weenie {
     Weenie { name: "Thing".into(), item_type: item_type::OTHER, container: Some(container), ..Weenie::default() }
 }
 
-fn create(state: &mut State, guid: u32, weenie: Weenie) {
+pub(crate) fn create(state: &mut State, guid: u32, weenie: Weenie) {
     state.apply(Event::Create(Box::new(Object { guid, weenie, ..Object::default() })));
 }
 
-fn gear(state: &mut State, guid: u32, valid: u32, priority: u32, worn: u32) {
+pub(crate) fn gear(state: &mut State, guid: u32, valid: u32, priority: u32, worn: u32) {
     create(state, guid, Weenie { valid_slots: Some(valid), clothing_priority: Some(priority), ..inside(PLAYER) });
     if worn != 0 {
         hear(state, ItemNews::Worn { item: guid, slots: worn });
@@ -50,7 +50,7 @@ fn assert_asked(state: &mut State, actions: &[ItemAction]) {
     assert_eq!(Vec::from_iter(std::iter::from_fn(|| state.next_request())), expected);
 }
 
-fn last_line(state: &State) -> &str {
+pub(crate) fn last_line(state: &State) -> &str {
     &state.chat.lines().back().unwrap().text
 }
 

@@ -1,7 +1,9 @@
 //! Events in, state out.
 
 mod captures;
+mod company;
 mod deeds;
+mod fighting;
 mod server;
 
 use std::time::Duration;
