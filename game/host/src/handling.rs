@@ -7,7 +7,7 @@ use ultraviolet::Vec3;
 
 use crate::items::{Item, Site};
 use crate::messages::said;
-use crate::{Host, MERCHANT, PLAYER};
+use crate::{CAPTAIN, Host, MERCHANT, PLAYER};
 
 /// Metres from the feet, which is within the body and so never in a wall.
 const DROPPING_REACH: f32 = 0.4;
@@ -77,6 +77,7 @@ impl Host {
                 self.resize(from, source.count - amount);
                 self.resize(to, target.count + amount);
             }
+            ItemAction::Give { receiver: CAPTAIN, item, .. } if self.heart() == Some(item) => self.deliver(item),
             ItemAction::Give { receiver, item, .. } => {
                 require(self.own(item)?.good == Good::Letter && receiver == MERCHANT, ErrorCode::NOT_WANTED)?;
                 self.resize(item, 0);
@@ -93,7 +94,7 @@ impl Host {
             },
             ItemAction::Buy { ref goods, .. } => self.sell_to_player(goods)?,
             ItemAction::Sell { ref goods, .. } => self.buy_from_player(goods)?,
-            ItemAction::Close(_) => self.close_chest(),
+            ItemAction::Close(_) => self.close_container(),
             ItemAction::Appraise(guid) => self.appraise(guid),
         }
         Ok(())
@@ -104,7 +105,13 @@ impl Host {
         let new = self.item(guid)?.weenie();
         let valid = new.valid_slots.map_or(0, |it| if it == slot::MELEE_WEAPON { it | slot::SHIELD } else { it });
         require(slots != 0 && slots & !valid == 0, ErrorCode::CANNOT_GO_THERE)?;
-        let hands = |slots: u32| if slots == slot::TWO_HANDED { slot::MAIN_HAND | slot::SHIELD } else { slots };
+        let hands = |slots: u32| {
+            if slots & (slot::TWO_HANDED | slot::MISSILE_WEAPON | slot::CASTER) != 0 {
+                slot::MAIN_HAND | slot::SHIELD
+            } else {
+                slots
+            }
+        };
         let is_in_the_way =
             |(other, old): (u32, Item)| match (old.site, old.weenie().clothing_priority.zip(new.clothing_priority)) {
                 (Site::Worn(_), Some((old, new))) => other != guid && old & new != 0,
@@ -120,6 +127,7 @@ impl Host {
                 Vital::numbered(vital).map_or(Ok(()), |vital| self.consume(guid, vital, amount))?
             }
             Role::Writing(_) => self.open_book(guid),
+            Role::Scroll(spell) => self.learn(guid, spell),
             _ => {}
         }
         Ok(())

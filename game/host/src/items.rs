@@ -9,6 +9,7 @@ use storm_net::{
 };
 
 use crate::messages::{appearance, change, put_at};
+use crate::task::Hint;
 use crate::{CHEST, FIRST_ITEM, Host, PLAYER, wares};
 
 /// The items and the packs that the player and the chest have room for.
@@ -38,10 +39,14 @@ impl Item {
         wares::weenie(self.good, self.count)
     }
 
+    fn is_held(&self) -> bool {
+        matches!(self.site, Site::Worn(slots) if slots & (slot::MAIN_HAND | slot::SHIELD | slot::AMMUNITION) != 0)
+    }
+
     fn hold(&self) -> Option<Hold> {
         let location = match self.site {
             Site::Worn(slot::SHIELD) if self.good == Good::Shield => LEFT_ARM,
-            Site::Worn(slot::SHIELD) => LEFT_HAND,
+            Site::Worn(slot::SHIELD | slot::MISSILE_WEAPON) => LEFT_HAND,
             Site::Worn(slots) if slots & slot::MAIN_HAND != 0 => RIGHT_HAND,
             _ => return None,
         };
@@ -49,6 +54,10 @@ impl Item {
     }
 
     pub(crate) fn creation(&self, guid: u32) -> WorldMessage {
+        WorldMessage::Create(Box::new(self.object(guid)))
+    }
+
+    pub(crate) fn object(&self, guid: u32) -> Object {
         let mut it = Object { guid, weenie: self.weenie(), ..Object::default() };
         (it.physics.setup, it.physics.state, it.physics.parent) =
             (Some(self.good.make().setup()), state::ETHEREAL, self.hold());
@@ -57,7 +66,7 @@ impl Item {
             Site::Worn(slots) => (it.weenie.wielder, it.weenie.slot) = (Some(PLAYER), Some(slots)),
             Site::Ground(place) => it.physics.location = Some(Location::new(place.cell, &place.pose)),
         }
-        WorldMessage::Create(Box::new(it))
+        it
     }
 }
 
@@ -66,13 +75,19 @@ impl Host {
         self.items.get(&guid).copied().ok_or(ErrorCode::GONE)
     }
 
-    /// The player, the chest, a person or an item on the ground: what all of it is with.
+    /// The player, the chest, a corpse, a person or an item on the ground: what all of it is with.
     pub(crate) fn root(&self, guid: u32) -> u32 {
         match self.items.get(&guid).map(|item| item.site) {
             Some(Site::In(container)) => self.root(container),
             Some(Site::Worn(_)) => PLAYER,
             _ => guid,
         }
+    }
+
+    /// What the player has in any of these slots, with its guid.
+    pub(crate) fn worn_in(&self, wanted: u32) -> Option<(u32, Item)> {
+        let is_there = |(_, item): &(&u32, &Item)| matches!(item.site, Site::Worn(slots) if slots & wanted != 0);
+        self.items.iter().find(is_there).map(|(&guid, &item)| (guid, item))
     }
 
     pub(crate) fn contents(&self, container: u32) -> Vec<Content> {
@@ -82,7 +97,11 @@ impl Host {
 
     pub(crate) fn has_room(&self, container: u32, stowage: Stowage) -> bool {
         let side_pack = || [self.items.get(&container).and_then(|it| it.weenie().item_capacity).unwrap_or(0), 0];
-        let room = if [PLAYER, CHEST].contains(&container) { ROOM } else { side_pack() };
+        let room = if [PLAYER, CHEST].contains(&container) || self.corpses.contains_key(&container) {
+            ROOM
+        } else {
+            side_pack()
+        };
         self.contents(container).iter().filter(|it| it.stowage == stowage).count()
             < room[usize::from(stowage != Stowage::Item)].into()
     }
@@ -100,14 +119,15 @@ impl Host {
         FIRST_ITEM + self.items_made
     }
 
-    /// `index` is its place in a container.
-    pub(crate) fn create(&mut self, item: Item, index: u32) {
+    /// `index` is its place in a container. Gives its guid.
+    pub(crate) fn create(&mut self, item: Item, index: u32) -> u32 {
         let guid = self.stock(item.good, item.count, item.site);
         self.messages.push_back(item.creation(guid));
         if let Site::In(container) = item.site {
             self.messages
                 .push_back(ItemNews::Stowed { item: guid, container, index, stowage: item.weenie().stowage() }.into());
         }
+        guid
     }
 
     /// Onto a stack that has room, or into a pack, or else onto the ground.
@@ -120,7 +140,7 @@ impl Host {
             match self.items.iter().find(fits).map(|(&guid, it)| (guid, it.count)) {
                 Some((stack, old)) => self.resize(stack, old + count),
                 None => {
-                    self.create(Item { good, count, site: self.pack_for(good).map_or(self.at_feet(), Site::In) }, 0)
+                    _ = self.create(Item { good, count, site: self.pack_for(good).map_or(self.at_feet(), Site::In) }, 0)
                 }
             }
         }
@@ -142,9 +162,11 @@ impl Host {
 
     fn take_off(&mut self, guid: u32) {
         let Some(item) = self.items.get_mut(&guid).filter(|item| matches!(item.site, Site::Worn(_))) else { return };
+        let was_held = item.is_held();
         item.site = Site::In(PLAYER);
         self.messages.extend(wares::enchantment(guid, item.good).map(|it| MagicNews::Dispelled(vec![it.id]).into()));
         self.redress();
+        was_held.then(|| self.suit_stance());
     }
 
     pub(crate) fn outfit(&self) -> Outfit {
@@ -173,6 +195,7 @@ impl Host {
                 self.messages
                     .extend(wares::enchantment(guid, item.good).map(|it| MagicNews::Enchanted(vec![it]).into()));
                 self.redress();
+                item.is_held().then(|| self.suit_stance());
             }
         }
     }
@@ -191,6 +214,8 @@ impl Host {
 
     /// Tells the player its burden and its coins, if they have changed.
     pub(crate) fn tally(&mut self) {
+        self.has_progressed = true;
+        self.heart().inspect(|_| self.hint(Hint::Heart));
         let burden = self.carried().map(|(_, it)| u32::from(it.good.make().burden) * it.count).sum::<u32>();
         let coins = self.carried().filter(|(_, it)| it.good == Good::Coin).map(|(_, it)| it.count).sum();
         for (key, sum) in [(integer::BURDEN, burden as i32), (integer::COINS, u32::cast_signed(coins))] {

@@ -1,11 +1,23 @@
 //! The offline world's rules: the protocol's actions in, and its messages out.
 
+mod bestiary;
+mod blows;
+mod casting;
 mod character;
+mod death;
+mod dice;
 mod doors;
+mod dungeon;
+mod fighting;
 mod handling;
 mod items;
 mod market;
 mod messages;
+mod missiles;
+mod monster;
+mod progress;
+mod scene;
+mod task;
 mod townsfolk;
 mod trading;
 mod using;
@@ -13,17 +25,25 @@ mod wares;
 
 use std::collections::{BTreeMap, VecDeque};
 
+use storm_dat::SkillTable;
 use storm_demo::{Body, Market, Population};
-use storm_geometry::{Landblock, Place, Position, behaviour, state};
-use storm_net::{
-    Action, BookAction, Change, ChatKind, CombatAction, CombatNews, Description, Object, Vital, WorldMessage,
-};
+use storm_geometry::{Place, Pose, Position, behaviour};
+use storm_net::{Action, BookAction, CharacterAction, ChatKind, CombatMode, Description, Object, WorldMessage};
 use ultraviolet::Vec3;
 
+use crate::casting::Cast;
+use crate::death::{Corpse, Fate};
+use crate::dice::Dice;
 use crate::doors::Door;
+use crate::dungeon::Dungeon;
+use crate::fighting::Attack;
 use crate::items::Item;
-use crate::messages::{appearance, change, creature, door_motion, marked, said, teleport, thing};
-use crate::townsfolk::{Walker, standing};
+use crate::messages::{appearance, creature, said, teleport, thing};
+use crate::missiles::Missile;
+pub use crate::progress::{Progress, Unreadable};
+pub use crate::task::Task;
+use crate::task::{Hint, RESTART};
+use crate::townsfolk::Walker;
 use crate::trading::Trade;
 use crate::using::Approach;
 
@@ -39,14 +59,21 @@ pub const CHEST: u32 = MERCHANT + 1;
 pub const SIGN: u32 = MERCHANT + 2;
 /// That of the book on its stand.
 pub const BOOK: u32 = MERCHANT + 3;
+/// That of the one who has a task for the player.
+pub const CAPTAIN: u32 = MERCHANT + 4;
+/// The lifestone's.
+pub const LIFESTONE: u32 = MERCHANT + 5;
 /// The game's own.
 pub const HUMAN: Body = Body { setup: 0x0200_0001, motion_table: 0x0900_0001, sound_table: 0 };
 const FIRST_DOOR: u32 = 0x7000_0000;
 const FIRST_PORTAL: u32 = 0x7100_0000;
 const FIRST_ITEM: u32 = 0x7400_0000;
+const FIRST_CORPSE: u32 = 0x7500_0000;
+const FIRST_WAYMARK: u32 = 0x7600_0000;
 const FIRST_PERSON: u32 = 0x8000_0000;
-/// The original's colour for those who do not fight.
-const YELLOW: u8 = 8;
+const FIRST_MONSTER: u32 = 0x8100_0000;
+const FIRST_MISSILE: u32 = 0x8200_0000;
+
 /// A portal takes a player whose feet are this near its own.
 const PORTAL_REACH: f32 = 1.0;
 
@@ -80,8 +107,37 @@ pub struct Host {
     resting: f32,
     items: BTreeMap<u32, Item>,
     items_made: u32,
-    is_chest_open: bool,
+    /// The chest or corpse that the player is looking into.
+    open: Option<u32>,
     trade: Option<Trade>,
+    /// The player's, as it last reported.
+    heading: f32,
+    skills: SkillTable,
+    dice: Dice,
+    /// `None` unless the player has a character.
+    dungeon: Option<Dungeon>,
+    corpses: BTreeMap<u32, Corpse>,
+    mode: CombatMode,
+    attack: Option<Attack>,
+    cast: Option<Cast>,
+    fate: Option<Fate>,
+    missiles: Vec<Missile>,
+    missiles_made: u16,
+    /// Counts those of the player and the townsfolk.
+    gestures: u16,
+    /// The guid whose health the player has asked for.
+    watched: u32,
+    /// Seconds since the player last fought or cast.
+    calm: f32,
+    /// The weapon that has Keen Edge, and the seconds left.
+    keen: Option<(u32, f32)>,
+    /// The experience that is owed for deaths.
+    vitae_debt: i64,
+    task: Task,
+    /// Those that have been given.
+    hints: Vec<Hint>,
+    has_progressed: bool,
+    wants_restart: bool,
 }
 
 fn between(from: Position, to: Position) -> Vec3 {
@@ -106,13 +162,27 @@ impl Host {
     /// Puts the player at `start` as a traveller with a character and belongings, and the demo's market in the town. Its
     /// packs are filled up to `least_items`, as far as they have room.
     pub fn with_traveller(mut self, start: Place, least_items: usize) -> Self {
-        (self.market, self.character) = (Some(storm_demo::market()), character::traveller());
+        self.set_stage();
         self.equip(least_items);
-        let mut player = thing(PLAYER, "You", HUMAN, start);
-        (player.appearance, player.weenie.icon) = (appearance(&self.outfit()), storm_demo::Good::Backpack.icon());
-        self.enter(player, start);
-        self.describe_player();
-        self
+        self.enter_as_traveller(start)
+    }
+
+    /// The same, with the traveller and the world as they were saved.
+    pub fn with_progress(mut self, start: Place, saved: Progress) -> Self {
+        self.set_stage();
+        self.take_up(saved);
+        self.enter_as_traveller(start)
+    }
+
+    /// A new adventure from the town's start, if the player has asked for one with `/restart` and confirmed it.
+    pub fn restarted(&self) -> Option<Self> {
+        let start = self.wants_restart.then(|| storm_demo::place("town")).flatten()?;
+        Some(Self::new(self.population.clone()).with_traveller(start, 0))
+    }
+
+    /// How far the captain's task has got.
+    pub fn task(&self) -> Task {
+        self.task
     }
 
     /// The next message, if there is one.
@@ -124,15 +194,29 @@ impl Host {
     pub fn act(&mut self, action: Action) {
         match action {
             Action::Use(_) | Action::Item(_) | Action::Trade(_) => self.set_out(action),
-            Action::Move { .. } => self.turn_back(),
+            Action::Move { motion, location, .. } => {
+                self.heading = location.pose().heading();
+                self.turn_back();
+                motion.is_moving().then(|| self.stop_closing());
+            }
+            Action::Position { location, .. } => self.heading = location.pose().heading(),
+            Action::Options(action) => {
+                self.character.options.apply(&action);
+                self.has_progressed = true;
+            }
+            Action::Character(CharacterAction::Die) if self.market.is_some() && self.is_alive() => {
+                self.die("You have died.".into())
+            }
+            Action::Character(CharacterAction::ForgetSpell(spell)) => self.forget(spell),
+            Action::Talk(text) if text.eq_ignore_ascii_case("@restart") && self.market.is_some() => {
+                self.ask_about_restart()
+            }
+            Action::Answer(RESTART, is_yes) => self.wants_restart = is_yes && self.market.is_some(),
             Action::Book(BookAction::ReadPage { book, page }) => self.show_page(book, page),
             Action::Character(action) => _ = self.advance(action),
-            Action::Combat(CombatAction::WatchHealth(guid @ 1..)) => {
-                let own = self.character.vitals[0].current as f32 / self.most(Vital::Health).max(1) as f32;
-                self.messages
-                    .push_back(CombatNews::Health { guid, share: if guid == PLAYER { own } else { 1.0 } }.into());
-            }
-            Action::Recall(_) => self.start.into_iter().for_each(|start| self.send_player_to(start)),
+            Action::Combat(action) => self.fight(action),
+            Action::Recall(_) if self.market.is_some() => self.start_recall(),
+            Action::Recall(_) => self.send_home(),
             Action::Talk(_) | Action::Tell { .. } | Action::Chat(_) => {
                 let advice = said(ChatKind::Notice, "", "Nobody hears you: F2 connects to a server.");
                 self.messages.push_back(WorldMessage::Chat(advice));
@@ -149,11 +233,13 @@ impl Host {
             self.follow(old, viewer.cell.landblock());
         }
         self.approach(dt, sightings);
-        self.resting += dt;
-        if self.resting > character::MENDING {
-            self.resting = 0.0;
-            Vital::ALL.into_iter().for_each(|vital| _ = self.restore(vital, 1));
-        }
+        self.mend(dt);
+        self.wear_off(dt);
+        self.press_attack(dt);
+        self.go_on_casting(dt);
+        self.fly_missiles(dt);
+        self.stir_dungeon(dt, viewer);
+        self.meet_fate(dt);
         for index in 0..self.walkers.len() {
             if let Some(position) = (sightings.of)(FIRST_PERSON + index as u32) {
                 self.walk(index, position, dt);
@@ -167,8 +253,30 @@ impl Host {
         destination.filter(|_| !was_in_portal).into_iter().for_each(|place| self.send_player_to(place));
     }
 
+    fn set_stage(&mut self) {
+        (self.market, self.dungeon) = (Some(storm_demo::market()), Some(Dungeon::new()));
+        (self.character, self.skills, self.calm) = (character::traveller(), SkillTable::usual(), f32::INFINITY);
+    }
+
+    fn enter_as_traveller(mut self, start: Place) -> Self {
+        let mut player = thing(PLAYER, "You", HUMAN, start);
+        (player.appearance, player.weenie.icon) = (appearance(&self.outfit()), storm_demo::Good::Backpack.icon());
+        self.enter(player, start);
+        self.describe_player();
+        self
+    }
+
+    /// Where the player was at the last update.
+    fn whereabouts(&self) -> Option<Place> {
+        self.viewer.map(|feet| Place {
+            cell: feet.cell,
+            pose: Pose::from_heading(feet.point, self.heading),
+            on_ground: false,
+        })
+    }
+
     fn enter(&mut self, player: Object, start: Place) {
-        self.start = Some(start);
+        (self.start, self.heading) = (Some(start), start.pose.heading());
         self.messages.extend([
             WorldMessage::Player(PLAYER),
             WorldMessage::Create(Box::new(creature(player, behaviour::PLAYER))),
@@ -176,45 +284,8 @@ impl Host {
     }
 
     fn send_player_to(&mut self, place: Place) {
+        self.end_attack();
+        self.heading = place.pose.heading();
         self.messages.push_back(teleport(PLAYER, place, &mut self.teleports));
-    }
-
-    /// Creates what comes within range of `centre`, and removes what leaves it.
-    fn follow(&mut self, old: Option<Landblock>, centre: Landblock) {
-        let messages = &mut self.messages;
-        let mut sync = |guid: u32, home: Position, create: &dyn Fn() -> Object| match [old, Some(centre)]
-            .map(|from| from.is_some_and(|from| from.rings_from(home.cell.landblock()) <= 1))
-        {
-            [false, true] => messages.push_back(WorldMessage::Create(Box::new(create()))),
-            [true, false] => messages.push_back(change(guid, Change::Delete)),
-            _ => {}
-        };
-        for ((guid, it), door) in (FIRST_DOOR..).zip(&self.population.doors).zip(&self.doors) {
-            sync(guid, it.place.position(), &|| {
-                let mut object = thing(guid, &it.name, it.body, it.place);
-                (object.physics.motion, object.weenie.behaviour) = (Some(door_motion(door.is_open())), behaviour::DOOR);
-                object.physics.state = if door.is_open() { state::ETHEREAL } else { 0 };
-                object
-            });
-        }
-        for (guid, it) in self.market.iter().flat_map(market::fixtures) {
-            sync(guid, it.place.position(), &|| market::creation(guid, it));
-        }
-        for (guid, it) in (FIRST_PORTAL..).zip(&self.population.portals) {
-            let portal = || thing(guid, &it.name, it.body, it.place);
-            sync(guid, it.place.position(), &|| marked(portal(), state::ETHEREAL | state::LIT, behaviour::PORTAL));
-        }
-        for ((guid, it), walker) in (FIRST_PERSON..).zip(&self.population.townsfolk).zip(&mut self.walkers) {
-            let Some(first) = it.route.first() else { continue };
-            sync(guid, first.position, &|| {
-                let mut person = creature(thing(guid, &it.name, it.body, standing(&it.route, walker.stop)), 0);
-                person.weenie.radar_colour = Some(YELLOW);
-                (person.appearance, person.physics.counters.teleport) = (appearance(&it.outfit), walker.teleports);
-                person
-            });
-            if centre.rings_from(first.position.cell.landblock()) > 1 {
-                (walker.is_walking, walker.timer) = (false, 0.0);
-            }
-        }
     }
 }

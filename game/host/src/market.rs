@@ -4,16 +4,18 @@ use storm_demo::{Fixture, Good, Market};
 use storm_geometry::{behaviour, state};
 use storm_net::key::{integer, text};
 use storm_net::{
-    Appraisal, Belongings, CreatureProfile, ErrorCode, ItemNews, Lot, Object, Shortcut, Vendor, Vital, Ware, item_type,
-    slot,
+    Appraisal, Belongings, CreatureProfile, ErrorCode, Lot, Object, Shortcut, Vendor, Vital, Ware, item_type, slot,
 };
 
 use crate::items::{ROOM, Site};
-use crate::messages::{appearance, creature, thing};
-use crate::{BOOK, CHEST, FIRST_PERSON, Host, MERCHANT, PEDLAR, PLAYER, SIGN, wares};
+use crate::messages::{appearance, creature, marked, thing};
+use crate::{BOOK, CAPTAIN, CHEST, FIRST_PERSON, Host, LIFESTONE, MERCHANT, PEDLAR, PLAYER, SIGN, wares};
 
+/// The original's colours for those who do not fight, and for lifestones.
+pub(crate) const YELLOW: u8 = 8;
+const BLUE: u8 = 1;
 const FIRST_WARE: u32 = 0x7300_0000;
-const STOCK: [Good; 16] = {
+const STOCK: [Good; 28] = {
     use Good::*;
     [
         Sword,
@@ -32,11 +34,23 @@ const STOCK: [Good; 16] = {
         ManaPotion,
         Bandage,
         Backpack,
+        Bow,
+        Arrow,
+        Wand,
+        LeadScarab,
+        IronScarab,
+        Sage,
+        Nettle,
+        Chalk,
+        Sulphur,
+        OakCharm,
+        AshCharm,
+        ThornCharm,
     ]
 };
 const SIGN_TEXT: &[&str] =
     &["Welcome, traveller.\n\nMirela buys and sells. Sable swaps one thing for another. What is in \
-    the chest is free to all.\n\nThe portal leads to the dungeon."];
+    the chest is free to all.\n\nThe portal leads to the dungeon. See Captain Aldis before you go."];
 const CHRONICLE: &[&str] = &[
     "The town began as one hut by the lake, which is now the inn's kitchen.",
     "In the year of the two red moons a portal opened by the market. The council voted to ignore it.",
@@ -51,13 +65,15 @@ pub(crate) fn pages(guid: u32) -> &'static [&'static str] {
     }
 }
 
-pub(crate) fn fixtures(market: &Market) -> [(u32, &Fixture); 5] {
+pub(crate) fn fixtures(market: &Market) -> [(u32, &Fixture); 7] {
     [
         (MERCHANT, &market.merchant),
         (PEDLAR, &market.pedlar),
         (CHEST, &market.chest),
         (SIGN, &market.sign),
         (BOOK, &market.book),
+        (CAPTAIN, &market.captain),
+        (LIFESTONE, &market.lifestone),
     ]
 }
 
@@ -68,6 +84,14 @@ pub(crate) fn creation(guid: u32, fixture: &Fixture) -> Object {
     match guid {
         MERCHANT => return creature(it, behaviour::STUCK | behaviour::VENDOR),
         PEDLAR => return creature(it, behaviour::STUCK | behaviour::PLAYER),
+        CAPTAIN => {
+            it.weenie.radar_colour = Some(YELLOW);
+            return creature(it, behaviour::STUCK);
+        }
+        LIFESTONE => {
+            it.weenie.radar_colour = Some(BLUE);
+            return marked(it, state::LIT, behaviour::STUCK | behaviour::LIFESTONE);
+        }
         CHEST => {
             (it.weenie.item_type, it.weenie.behaviour) = (item_type::CONTAINER, behaviour::STUCK | behaviour::OPENABLE);
             [it.weenie.item_capacity, it.weenie.container_capacity] = ROOM.map(Some);
@@ -145,7 +169,11 @@ impl Host {
 
     pub(crate) fn describe_player(&mut self) {
         self.character.belongings = Some(Belongings { main_pack: self.contents(PLAYER), worn: Vec::new() });
-        self.messages.push_back(self.character.clone().into());
+        let mut description = self.character.clone();
+        let worn = self.items.iter().filter(|(_, item)| matches!(item.site, Site::Worn(_)));
+        description.enchantments.extend(worn.filter_map(|(&guid, item)| wares::enchantment(guid, item.good)));
+        description.enchantments.extend(Some(self.vitae_loss()).filter(|&loss| loss > 0).map(crate::death::vitae));
+        self.messages.push_back(description.into());
         self.show_contents(PLAYER);
         let worn = self.items.iter().filter(|(_, item)| matches!(item.site, Site::Worn(_)));
         self.messages.extend(worn.map(|(&guid, item)| item.creation(guid)));
@@ -156,8 +184,13 @@ impl Host {
         self.messages.push_back(vendor().into());
     }
 
-    pub(crate) fn close_chest(&mut self) {
-        self.messages.extend(std::mem::take(&mut self.is_chest_open).then(|| ItemNews::Closed(CHEST).into()));
+    /// From the player's coins.
+    pub(crate) fn pay(&mut self, mut owed: u32) {
+        for (guid, coins) in Vec::from_iter(self.carried().filter(|(_, item)| item.good == Good::Coin)) {
+            let paid = owed.min(coins.count);
+            owed -= paid;
+            self.resize(guid, coins.count - paid);
+        }
     }
 
     pub(crate) fn sell_to_player(&mut self, lots: &[Lot]) -> Result<(), ErrorCode> {
@@ -170,12 +203,7 @@ impl Host {
         if price > self.character.properties.integer(integer::COINS) as u64 {
             return Err(ErrorCode::CANCELLED);
         }
-        let mut owed = price as u32;
-        for (guid, coins) in Vec::from_iter(self.carried().filter(|(_, item)| item.good == Good::Coin)) {
-            let paid = owed.min(coins.count);
-            owed -= paid;
-            self.resize(guid, coins.count - paid);
-        }
+        self.pay(price as u32);
         goods.into_iter().for_each(|(good, amount)| self.hand_over(good, amount));
         self.show_stock();
         Ok(())
@@ -198,13 +226,27 @@ impl Host {
     pub(crate) fn appraise(&mut self, guid: u32) {
         let mut it = Appraisal { guid, has_succeeded: true, ..Appraisal::default() };
         match self.item(guid).map(|item| item.good).ok().or(ware(guid)) {
-            Some(good) => it = wares::appraisal(guid, good),
+            Some(good) => {
+                it = wares::appraisal(guid, good);
+                it.weapon
+                    .iter_mut()
+                    .filter(|_| self.is_keen(guid))
+                    .for_each(|weapon| weapon.damage += crate::blows::KEENNESS);
+            }
+            None if let Some(monster) = self.monster(guid) => {
+                it.properties.integers.insert(integer::LEVEL, monster.kind().level);
+                it.creature = Some(CreatureProfile {
+                    health: monster.health,
+                    most_health: monster.kind().health,
+                    ..CreatureProfile::default()
+                });
+            }
             None if guid == 0 => return,
             None if guid == PLAYER => {
                 let (health, most_health) = (self.character.vitals[0].current, self.most(Vital::Health));
                 it.creature = Some(CreatureProfile { health, most_health, ..CreatureProfile::default() });
             }
-            None if guid >= FIRST_PERSON || [MERCHANT, PEDLAR].contains(&guid) => {
+            None if guid >= FIRST_PERSON || [MERCHANT, PEDLAR, CAPTAIN].contains(&guid) => {
                 it.creature = Some(CreatureProfile { health: 60, most_health: 60, ..CreatureProfile::default() });
             }
             None => _ = it.properties.texts.insert(text::USE, "Use it by double-clicking it.".into()),

@@ -1,19 +1,21 @@
 //! The demo's things, and what happens to them, as a server would say it.
 
 use smallvec::smallvec;
-use storm_demo::{Body, Outfit};
+use storm_demo::{Body, Outfit, command};
 use storm_geometry::{Place, Position, state};
 use storm_net::{
     Appearance, Change, Chat, ChatKind, Command, Gesture, GoTo, Location, Motion, Movement, Object, Physics,
     PositionUpdate, SubPalette, Weenie, WorldMessage,
 };
 
-const PEACE: u16 = 0x3D;
+const PEACE: u16 = command::AT_PEACE as u16;
 /// Leaves the stance as it is.
 const SAME_STANCE: u16 = 0;
 const OPEN: u16 = 0x0B;
 const SHUT: u16 = 0x0C;
-const WAVE: u16 = 0x87;
+// Chat types.
+const PLAIN: u32 = 0;
+const MAGIC: u32 = 7;
 const ALWAYS_ON_RADAR: u8 = 4;
 
 /// A solid, weightless thing.
@@ -38,6 +40,8 @@ pub(crate) fn marked(mut thing: Object, state: u32, behaviour: u32) -> Object {
 pub(crate) fn creature(thing: Object, behaviour: u32) -> Object {
     let mut creature = marked(thing, state::CREATURE, behaviour);
     creature.weenie.item_type = Weenie::CREATURE;
+    // The game's own files have one with this id too.
+    creature.physics.script_table = Some(storm_demo::EFFECTS);
     creature
 }
 
@@ -59,14 +63,49 @@ pub(crate) fn door_motion(is_open: bool) -> Motion {
     motion(PEACE, Movement::State { forward, sidestep: None, turn: None, gestures: smallvec![], sticks_to: None })
 }
 
+/// In a stance, keeping up a command at a speed.
+pub(crate) fn held(stance: u32, command: u32, speed: f32) -> Motion {
+    let forward = Some(Command { command: command as u16, speed }).filter(|_| command != command::READY);
+    motion(
+        stance as u16,
+        Movement::State { forward, sidestep: None, turn: None, gestures: smallvec![], sticks_to: None },
+    )
+}
+
+pub(crate) fn doing(stance: u32, command: Option<u32>) -> Motion {
+    held(stance, command.unwrap_or(command::READY), 1.0)
+}
+
+/// `count` is how many gestures there have been.
+pub(crate) fn gesture(stance: u32, command: u32, speed: f32, count: u16, sticks_to: Option<u32>) -> Motion {
+    let gestures = smallvec![Gesture { command: command as u16, counter: count & 0x7FFF, speed }];
+    motion(stance as u16, Movement::State { forward: None, sidestep: None, turn: None, gestures, sticks_to })
+}
+
 pub(crate) fn wave() -> Motion {
-    let gestures = smallvec![Gesture { command: WAVE, counter: 0, speed: 1.0 }];
-    motion(SAME_STANCE, Movement::State { forward: None, sidestep: None, turn: None, gestures, sticks_to: None })
+    gesture(SAME_STANCE.into(), command::WAVE, 1.0, 0, None)
+}
+
+pub(crate) fn face(stance: u32, target: u32) -> Motion {
+    motion(stance as u16, Movement::Face { target: Some(target), heading: 0.0, speed: 2.0 })
+}
+
+/// A run up to `position`, or to within a blow of `target`.
+pub(crate) fn charge(stance: u32, position: Position, target: Option<u32>, run_rate: f32) -> Motion {
+    let flags = GoTo::MAY_RUN | GoTo::CHARGES | target.map_or(0, |_| GoTo::MEASURES_GAP);
+    motion(
+        stance as u16,
+        Movement::GoTo(GoTo { flags, stop_distance: target.map_or(0.0, |_| 0.6), run_rate, ..order(position, target) }),
+    )
 }
 
 /// A walk right up to `position`, or a run up to `target`.
 pub(crate) fn go_to(position: Position, target: Option<u32>) -> Motion {
-    let order = GoTo {
+    motion(SAME_STANCE, Movement::GoTo(order(position, target)))
+}
+
+fn order(position: Position, target: Option<u32>) -> GoTo {
+    GoTo {
         target,
         position,
         flags: if target.is_some() { GoTo::MAY_RUN } else { GoTo::MAY_WALK },
@@ -77,8 +116,7 @@ pub(crate) fn go_to(position: Position, target: Option<u32>) -> Motion {
         run_distance: 0.0,
         heading: 0.0,
         run_rate: 1.0,
-    };
-    motion(SAME_STANCE, Movement::GoTo(order))
+    }
 }
 
 /// Nothing is lost or overtaken in one process, so it has no counters.
@@ -106,4 +144,20 @@ pub(crate) fn put_at(guid: u32, place: Place, teleport: u16) -> WorldMessage {
 
 pub(crate) fn said(kind: ChatKind, speaker: &str, text: &str) -> Chat {
     Chat { kind, speaker: speaker.into(), guid: 0, text: text.into() }
+}
+
+pub(crate) fn plain_text(text: &str) -> WorldMessage {
+    Chat::unspoken(ChatKind::System(PLAIN), text).into()
+}
+
+pub(crate) fn magic_text(text: String) -> WorldMessage {
+    Chat::unspoken(ChatKind::System(MAGIC), text).into()
+}
+
+pub(crate) fn sounds(guid: u32, key: u32) -> WorldMessage {
+    change(guid, Change::Sound { key, volume: 1.0 })
+}
+
+pub(crate) fn shows(guid: u32, key: u32) -> WorldMessage {
+    change(guid, Change::Effect { key, intensity: 1.0 })
 }

@@ -3,11 +3,15 @@
 use storm_net::{Action, ChatKind, ErrorCode, ItemAction, ItemNews, TradeAction, WorldMessage};
 
 use crate::messages::{go_to, moves, said};
-use crate::{BOOK, CHEST, FIRST_DOOR, FIRST_PERSON, FIRST_PORTAL, Host, MERCHANT, PLAYER, SIGN, Sightings, between};
+use crate::task::{RUMOURS, Task};
+use crate::{
+    BOOK, CAPTAIN, CHEST, FIRST_DOOR, FIRST_PERSON, FIRST_PORTAL, Host, LIFESTONE, MERCHANT, PLAYER, SIGN, Sightings,
+    between,
+};
 
 /// Things can be used from this many metres.
 const REACH: f32 = 4.0;
-/// The chest shuts when the player is this far.
+/// A chest or corpse shuts when the player is this far.
 const PARTING: f32 = 7.0;
 /// Seconds that a door stays open for the player, which is a server's default.
 const OPEN_FOR_PLAYER: f32 = 30.0;
@@ -43,7 +47,10 @@ fn concerns(action: &Action) -> [u32; 2] {
 
 impl Host {
     pub(crate) fn set_out(&mut self, action: Action) {
-        let is_at_hand = |root: u32| root == PLAYER || root == CHEST && self.is_chest_open;
+        if !self.is_alive() {
+            return self.end(&action, Err(ErrorCode::DEAD), true);
+        }
+        let is_at_hand = |root: u32| root == PLAYER || Some(root) == self.open;
         match concerns(&action).map(|guid| self.root(guid)).into_iter().find(|&root| !is_at_hand(root)) {
             None => self.carry_out(&action),
             Some(guid) => {
@@ -62,10 +69,11 @@ impl Host {
     }
 
     pub(crate) fn approach(&mut self, dt: f32, sightings: &Sightings<'_>) {
-        if self.is_chest_open
-            && (sightings.of)(CHEST).is_none_or(|chest| between(sightings.viewer, chest).mag() > PARTING)
+        if self
+            .open
+            .is_some_and(|open| (sightings.of)(open).is_none_or(|it| between(sightings.viewer, it).mag() > PARTING))
         {
-            self.close_chest();
+            self.close_container();
         }
         let Some(Approach { guid, action, nearest }) = self.approach.take() else { return };
         let Some(there) = (sightings.of)(guid) else { return self.end(&action, Err(ErrorCode::GONE), true) };
@@ -107,10 +115,13 @@ impl Host {
             Action::Use(guid) if self.items.contains_key(&guid) => return self.use_item(guid),
             Action::Use(MERCHANT) => self.show_stock(),
             Action::Use(guid @ (SIGN | BOOK)) => self.open_book(guid),
-            Action::Use(CHEST) if self.is_chest_open => self.close_chest(),
-            Action::Use(CHEST) => {
-                self.is_chest_open = true;
-                self.show_contents(CHEST);
+            Action::Use(CAPTAIN) => self.talk_to_captain(),
+            Action::Use(LIFESTONE) => self.touch_lifestone(),
+            Action::Use(guid) if self.open == Some(guid) => self.close_container(),
+            Action::Use(guid) if guid == CHEST || self.corpses.contains_key(&guid) => {
+                self.close_container();
+                self.open = Some(guid);
+                self.show_contents(guid);
             }
             Action::Use(guid) => self.use_in_town(guid),
             Action::Trade(ref action) => self.trade(action.clone()),
@@ -124,8 +135,9 @@ impl Host {
             [FIRST_DOOR, FIRST_PORTAL, FIRST_PERSON].map(|first| guid.wrapping_sub(first) as usize);
         if let Some(portal) = self.population.portals.get(portal) {
             self.send_player_to(portal.destination);
-        } else if let Some(person) = self.population.townsfolk.get(person) {
-            self.messages.push_back(WorldMessage::Chat(said(ChatKind::Tell, &person.name, "Good day to you.")));
+        } else if let Some(speaker) = self.population.townsfolk.get(person) {
+            let words = if self.task == Task::Given { RUMOURS[person % RUMOURS.len()] } else { "Good day to you." };
+            self.messages.push_back(WorldMessage::Chat(said(ChatKind::Tell, &speaker.name, words)));
         } else if let Some(state) = self.doors.get(door).filter(|door| !door.is_swinging()) {
             if state.is_open() { self.shut(door) } else { self.hold_open(door, OPEN_FOR_PLAYER) }
         }

@@ -16,6 +16,7 @@ const IN_A_PACK: u32 = 0x8;
 const ON_A_CREATURE: u32 = 0x22_0008;
 /// Up to this armour level, a garment is clothing.
 const CLOTH: u32 = 12;
+pub(crate) const RING_STRENGTH: f32 = 20.0;
 
 pub(crate) fn weenie(good: Good, count: u32) -> Weenie {
     let make = good.make();
@@ -120,13 +121,16 @@ pub(crate) fn appraisal(guid: u32, good: Good) -> Appraisal {
 
 /// What wearing the item with this guid casts.
 pub(crate) fn enchantment(guid: u32, good: Good) -> Option<Enchantment> {
+    let storm_dat::Spell { category, power, .. } = Magic::OxStrength.record();
     matches!(good.make().role, Role::Jewel { is_magical: true, .. }).then(|| Enchantment {
         id: Layer { spell: Magic::OxStrength as u16, layer: guid as u16 },
         duration: -1.0,
         caster: guid,
         flags: Enchantment::ON_ATTRIBUTE | Enchantment::ADDS | Enchantment::HELPFUL,
         key: storm_net::Attribute::Strength as u32,
-        value: 20.0,
+        value: RING_STRENGTH,
+        category: category as u16,
+        power,
         ..Enchantment::default()
     })
 }

@@ -1,6 +1,6 @@
 //! Workers, files and a place, and the engines that are made of them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -9,7 +9,7 @@ use storm_frame::Engine;
 use storm_geometry::{Place, Position};
 use storm_host::Host;
 use storm_jobs::Pool;
-use storm_link::{Link, Offline};
+use storm_link::{Link, Offline, SaveFile};
 use storm_render::{Options, Renderer};
 use storm_settings::DEFAULT_RADIUS;
 use storm_world::{Land, Sky, SkyTime};
@@ -60,6 +60,26 @@ impl Launch {
             Some(start) => host.with_player(start, self.land.dats.portal().entry(storm_host::HUMAN.setup)?.is_some()),
             None => host,
         })))
+    }
+
+    /// The offline world for someone to play in, and where the player starts. In the demo it is the adventure that is saved in
+    /// `file`, unless it is to start `afresh`. The player goes on from where it was, unless a `place` is given.
+    pub fn adventure(&self, file: PathBuf, afresh: bool, place: Option<Place>) -> Result<(Box<dyn Link>, Place)> {
+        if !self.provenance.is_demo {
+            let start = place.unwrap_or(self.start);
+            return Ok((self.offline(Some(start))?, start));
+        }
+        let (host, (file, saved)) = (Host::new(storm_demo::population()), SaveFile::open(file, afresh));
+        let exists = |it: &Place| {
+            self.ensure_land(it).is_ok()
+                && (!it.cell.is_indoor() || self.land.dats.cell().entry(it.cell.0).is_ok_and(|it| it.is_some()))
+        };
+        let start = place.or(saved.as_ref().and_then(|it| it.place()).filter(exists)).unwrap_or(self.start);
+        let host = match saved {
+            Some(saved) => host.with_progress(start, saved),
+            None => host.with_traveller(start, 0),
+        };
+        Ok((Box::new(Offline::saved_in(host, file)), start))
     }
 
     /// Fails if a command should stop, since what it has found would be incomplete or wrong.

@@ -2,6 +2,7 @@
 
 mod offline;
 mod replay;
+mod saving;
 mod server;
 
 use std::time::Duration;
@@ -12,6 +13,7 @@ use storm_state::Source;
 
 pub use crate::offline::Offline;
 pub use crate::replay::{Replay, read};
+pub use crate::saving::SaveFile;
 
 /// One end of a game.
 pub trait Link: Send {
