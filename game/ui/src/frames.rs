@@ -162,10 +162,15 @@ pub(crate) fn dialog(context: &Context, name: &str, corner: Align2, contents: im
     // Notices leave the target's place free.
     let gap = if corner == Align2::CENTER_TOP { 70.0 } else { MARGIN };
     let area = Area::new(Id::new(name)).order(Order::Foreground).anchor(corner, corner.to_sign() * -gap).fade_in(false);
-    area.show(context, |ui| {
+    let before = context.memory(|memory| memory.area_rect(Id::new(name)));
+    let shown = area.show(context, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         let behind = ui.painter().add(Shape::Noop);
         let rect = egui::Frame::new().inner_margin(12).show(ui, contents).response.rect;
         ui.painter().set(behind, drawn(ui, |brush| brush.plate(rect)));
     });
+    // It was placed by the size that it had.
+    if before.is_some_and(|before| (before.size() - shown.response.rect.size()).length() > 1.0) {
+        context.request_repaint();
+    }
 }

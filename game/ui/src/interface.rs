@@ -56,7 +56,7 @@ impl Interface {
     pub fn is_modal(&self, state: &State) -> bool {
         self.teleport.is_some()
             || self.chat.prompt.is_some()
-            || self.lobby.is_open(state)
+            || self.lobby.is_open(state) && state.warning().is_none()
             || self.belongings.is_asking()
     }
 

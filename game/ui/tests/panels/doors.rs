@@ -72,6 +72,8 @@ fn a_character_is_chosen_by_click_or_enter_and_made_only_by_asking() {
     player.click("Back");
     player.game().state.attempt(Deed::DeleteCharacter(3));
     player.settle();
+    let game = player.game();
+    assert!(!game.interface.is_modal(&game.state), "the keys that answer would be taken for typing");
     assert!(player.sees("Delete Bo?"));
     player.click_on("Yes");
     player.has_asked(&[Deed::Confirm(true).into()]);
