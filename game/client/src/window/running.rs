@@ -204,6 +204,7 @@ impl Running {
         if let Some(before) = self.game.preferences.take_change() {
             self.apply_settings(Some(before))?;
         }
+        self.show_overdraw_if_asked()?;
         let Game { preferences, play, .. } = &mut self.game;
         preferences.take_warnings().for_each(|warning| play.mirror.state.chat.note(warning));
         let (size, mode) = (self.game.size, present_mode(self.game.preferences.settings.graphics.present));
