@@ -16,8 +16,10 @@ fn csv_rows(path: &Path) -> Vec<BTreeMap<String, String>> {
 }
 
 /// The most draw commands, flood steps and draws that any frame of a scene may take in these tests: a fifth over today's.
-const CEILINGS: [(&str, [u32; 3]); 16] = [
+const CEILINGS: [(&str, [u32; 3]); 18] = [
     ("town", [93, 154, 640]),
+    ("town-interface", [120, 154, 700]),
+    ("town-layout", [120, 154, 700]),
     ("inn", [93, 54, 310]),
     ("dungeon", [9, 15, 52]),
     ("big-dungeon", [8, 12, 42]),
@@ -80,6 +82,18 @@ fn every_scene_runs() {
         assert!(scene["allocations_per_frame"] == 0.0 || ["flight", "teleport", "trip"].contains(&name), "{scene}");
         assert_eq!(scene["allocations_per_frame"].is_null(), scene["steady_frames"] == 0, "{scene}");
     }
+}
+
+#[test]
+fn with_every_panel_open_a_frame_in_which_none_changes_allocates_nothing() {
+    let scenes = guarded_scenes(&["--scene", "town-interface,town-layout", "--frames", "40", "--radius", "1"]);
+    let [still, changing] = &scenes[..] else { panic!("{scenes:?}") };
+    assert!(still["allocations_per_frame"] == 0.0 && still["steady_frames"].as_u64() > Some(35), "{still}");
+    assert!(
+        changing["steady_frames"] == 0 && changing["jobs_ms"]["interface"]["p50"].as_f64() > Some(0.0),
+        "{changing}"
+    );
+    assert!(still["passes_ms"]["interface"]["p50"].as_f64() > Some(0.0), "{still}");
 }
 
 #[test]

@@ -111,6 +111,11 @@ impl Stream {
         start as u64
     }
 
+    /// Goes past so many bytes, which stay as they were before the restart.
+    pub(crate) fn keep(&mut self, bytes: usize) {
+        self.filled += bytes;
+    }
+
     /// Like [`Self::push`], for what may be megabytes.
     pub(crate) fn push_shared<T: Pod>(&mut self, items: &[T], pool: &Pool) {
         const PIECE: usize = BYTES_WORTH_SHARING / 2;

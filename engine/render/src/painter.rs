@@ -29,13 +29,20 @@ pub struct Overlay {
     pub textures: egui::TexturesDelta,
     /// The interface's scale.
     pub pixels_per_point: f32,
+    /// Unless it is 0, a promise that while this stays the same, only the primitives in `changing` change.
+    pub edition: u64,
+    /// Their indices.
+    pub changing: Vec<usize>,
 }
 
 impl Overlay {
-    fn meshes(&self) -> impl Iterator<Item = (Rect, &Mesh)> {
-        self.primitives.iter().filter_map(|ClippedPrimitive { clip_rect, primitive }| match primitive {
-            Primitive::Mesh(mesh) => Some((*clip_rect, mesh)),
-            Primitive::Callback(_) => None,
+    /// Each with its clip, and whether it is among those that change.
+    fn meshes(&self) -> impl Iterator<Item = (Rect, &Mesh, bool)> {
+        self.primitives.iter().enumerate().filter_map(|(index, ClippedPrimitive { clip_rect, primitive })| {
+            match primitive {
+                Primitive::Mesh(mesh) => Some((*clip_rect, mesh, self.changing.contains(&index))),
+                Primitive::Callback(_) => None,
+            }
         })
     }
 }
@@ -67,6 +74,37 @@ struct Sheet {
     picture: vk::DescriptorSet,
     /// What this frame was the last to be able to use.
     retired: Vec<Texture>,
+    /// Of the overlay whose still meshes are in its buffers.
+    edition: u64,
+}
+
+impl Sheet {
+    /// Copies the meshes that it does not have yet: after the `screen` those that are still, then those that change.
+    /// Gives the first vertex and index of either kind.
+    fn fill(&mut self, screen: &[Vertex], overlay: &Overlay) -> Result<[[usize; 2]; 2]> {
+        let mut counts = [[screen.len(), 0], [0; 2]];
+        overlay.meshes().for_each(|(_, mesh, changes)| advance(&mut counts[usize::from(changes)], mesh));
+        let is_new = self.vertices.restart((counts[0][0] + counts[1][0]) * size_of::<Vertex>())?
+            | self.indices.restart((counts[0][1] + counts[1][1]) * size_of::<u32>())?;
+        let has_still =
+            std::mem::replace(&mut self.edition, overlay.edition) == overlay.edition && overlay.edition != 0 && !is_new;
+        self.vertices.push(screen);
+        if has_still {
+            self.vertices.keep((counts[0][0] - screen.len()) * size_of::<Vertex>());
+            self.indices.keep(counts[0][1] * size_of::<u32>());
+        }
+        for kind in [false, true].into_iter().skip(has_still.into()) {
+            for (_, mesh, _) in overlay.meshes().filter(|mesh| mesh.2 == kind) {
+                self.vertices.push(&mesh.vertices);
+                self.indices.push(&mesh.indices);
+            }
+        }
+        Ok([[screen.len(), 0], counts[0]])
+    }
+}
+
+fn advance([vertices, indices]: &mut [usize; 2], past: &Mesh) {
+    (*vertices, *indices) = (*vertices + past.vertices.len(), *indices + past.indices.len());
 }
 
 pub(crate) struct Painter {
@@ -85,6 +123,7 @@ impl Painter {
                 staging: Stream::new(gpu, c"interface staging", 256 << 10, Usage::TRANSFER_SRC)?,
                 picture: textures.sets.take()?,
                 retired: Vec::new(),
+                edition: 0,
             })
         };
         let sheets = (0..FRAMES_IN_FLIGHT).map(sheet).collect::<Result<_>>()?;
@@ -118,10 +157,7 @@ impl Painter {
             uv,
             color: Color32::WHITE,
         });
-        let bytes = |of: fn(&Mesh) -> usize| overlay.meshes().map(|(_, mesh)| of(mesh)).sum::<usize>();
-        sheet.vertices.restart(size_of_val(&screen) + bytes(|mesh| size_of_val(&mesh.vertices[..])))?;
-        sheet.indices.restart(bytes(|mesh| size_of_val(&mesh.indices[..])))?;
-        sheet.vertices.push(&screen);
+        let mut firsts = sheet.fill(&screen, overlay)?;
 
         let ([opaque, blended], layout) = (self.pipelines.for_format(format)?, *self.pipelines.layout);
         let colour = [vk::RenderingAttachmentInfo::default()
@@ -136,7 +172,7 @@ impl Painter {
         ];
         to.barrier(has_picture.then_some((Use::COLOUR, Use::COLOUR)), if has_picture { &[] } else { &before });
         let (Recording { device, buffer, .. }, graphics) = (to, vk::PipelineBindPoint::GRAPHICS);
-        // SAFETY: see `Recording`. Each draw reads what has just been pushed, and egui's indices stay within their mesh.
+        // SAFETY: see `Recording`. Each draw reads what `fill` has put there, and egui's indices stay within their mesh.
         unsafe {
             let start = |pipeline: vk::Pipeline, pixels_per_unit: f32| {
                 let scale = [width, height].map(|side| 2.0 * pixels_per_unit / side);
@@ -157,12 +193,17 @@ impl Painter {
                 device.cmd_draw(buffer, 3, 1, 0, 0);
             }
             start(blended, overlay.pixels_per_point);
-            for (clip, mesh) in overlay.meshes() {
+            let mut bound = None;
+            for (clip, mesh, changes) in overlay.meshes() {
+                let [first_vertex, first_index] = firsts[usize::from(changes)];
+                advance(&mut firsts[usize::from(changes)], mesh);
                 let scissor = scissor(clip * overlay.pixels_per_point, extent);
                 let Some((set, scissor)) = textures.set_of(mesh.texture_id).zip(scissor) else { continue };
-                let first_vertex = sheet.vertices.push(&mesh.vertices) as usize / size_of::<Vertex>();
-                let first_index = sheet.indices.push(&mesh.indices) as usize / size_of::<u32>();
-                bind(set, scissor);
+                if bound.replace(set) == Some(set) {
+                    device.cmd_set_scissor(buffer, 0, &[scissor]);
+                } else {
+                    bind(set, scissor);
+                }
                 device.cmd_draw_indexed(
                     buffer,
                     mesh.indices.len() as u32,

@@ -71,6 +71,8 @@ pub struct Play {
     pub refusal: Option<String>,
     /// Counts the player's teleports.
     pub teleports: u32,
+    /// While this is set, the frames are seen from there, and the player goes on where it is.
+    pub staged_shot: Option<Shot>,
     pub(crate) motion: Motion,
     /// Where the last teleport was meant to go.
     pub(crate) destination: Place,
@@ -98,6 +100,7 @@ impl Play {
             fov,
             refusal: None,
             teleports: 0,
+            staged_shot: None,
             motion: Motion::Following,
             destination: start,
             shot: None,
@@ -357,6 +360,7 @@ impl Director for Play {
             let (shot, (scene, state)) = (self.seen_from(eye, waiting.direction()).into(), self.split());
             return (shot, scene, state);
         };
+        let shot = self.staged_shot.unwrap_or(shot);
         self.controls.click.take().inspect(|&click| self.click(click, &shot.camera));
         self.shot = Some(shot);
         let (viewer, (mut scene, state)) = (self.place().map_or(shot.camera.eye, |it| it.position()), self.split());

@@ -5,6 +5,7 @@
 mod figures;
 mod flyby;
 mod hash;
+mod laden;
 mod limit;
 mod played;
 mod report;

@@ -68,7 +68,7 @@ impl Textures {
             self.write(to, changes.iter().map(|(id, deltas)| (*id, &deltas[..])).collect(), staging, retired)?;
         }
         self.unwanted.extend(overlay.textures.free.drain());
-        let is_unused = |id: &mut TextureId| overlay.meshes().all(|(_, mesh)| mesh.texture_id != *id);
+        let is_unused = |id: &mut TextureId| overlay.meshes().all(|(_, mesh, _)| mesh.texture_id != *id);
         retired.extend(self.unwanted.extract_if(.., is_unused).filter_map(|id| self.all.remove(&id)));
         Ok(())
     }

@@ -53,6 +53,28 @@ fn a_change_to_part_of_a_texture_keeps_the_rest_and_waits_for_nothing() {
 }
 
 #[test]
+fn within_an_edition_only_the_changing_meshes_are_copied_again() {
+    let mut desk = Desk::new();
+    set(&mut desk, ATLAS, None, 1, [255; 3]);
+    let row =
+        |colours: [Color32; 3]| Vec::from_iter((0..).zip(colours).map(|(at, it)| square(ATLAS, [8 * at, 0], 8.0, it)));
+    (desk.overlay.primitives, desk.overlay.edition, desk.overlay.changing) = (row([Color32::RED; 3]), 1, vec![1]);
+    desk.show(2);
+    desk.overlay.primitives = row([Color32::GREEN; 3]);
+    desk.show(2);
+    desk.expect([([4, 4], RED), ([12, 4], GREEN), ([20, 4], RED)]);
+    // A changing mesh that outgrows the buffers takes the still ones along.
+    let Primitive::Mesh(mesh) = &mut desk.overlay.primitives[1].primitive else { unreachable!() };
+    mesh.vertices.resize(1 << 16, mesh.vertices[0]);
+    desk.show(2);
+    desk.expect([([4, 4], GREEN), ([20, 4], GREEN)]);
+    (desk.overlay.primitives, desk.overlay.edition) = (row([Color32::BLUE; 3]), 2);
+    desk.show(1);
+    desk.expect([([4, 4], BLUE), ([12, 4], BLUE), ([20, 4], BLUE)]);
+    desk.close();
+}
+
+#[test]
 fn meshes_are_scaled_clipped_and_blended_in_stored_values() {
     let mut desk = Desk::new();
     set(&mut desk, ATLAS, None, 1, [255; 3]);

@@ -1,29 +1,29 @@
 //! The window's interface and sound, for a bench that has no window.
 
-use std::time::Instant;
-
 use anyhow::Result;
-use egui::{Pos2, Rect, vec2};
+use egui::{Pos2, RawInput, Rect, Vec2};
 use storm_frame::Engine;
 use storm_measure::bench::Fittings;
 use storm_play::Play;
 use storm_render::Overlay;
+use storm_settings::KeyAction;
 use storm_ui::{Action, Interface, Switches};
 
-use super::hud::{Layout, Sheet};
-use super::running::Refresh;
+use super::hud::{Desk, Hud, Sheet};
+use super::running::key_rows;
 use super::sound::Speakers;
 use crate::settings::Settings;
 
 pub(crate) struct Cabin {
-    layout: Layout,
+    hud: Hud,
     interface: Interface,
     sheet: Sheet,
     settings: Settings,
     switches: Switches,
     actions: Vec<Action>,
     speakers: Speakers,
-    next_refresh: Instant,
+    /// In seconds of the scene.
+    time: f64,
 }
 
 impl Cabin {
@@ -31,27 +31,42 @@ impl Cabin {
     pub(crate) fn new(engine: &Engine) -> Self {
         let mut speakers = Speakers::new(&engine.world);
         speakers.follow(storm_settings::Sound { mute: true, ..Default::default() });
-        let (layout, interface, sheet, settings, switches, actions) = Default::default();
-        Self { layout, interface, sheet, settings, switches, actions, speakers, next_refresh: Instant::now() }
+        let (interface, sheet, settings, switches, actions) = Default::default();
+        let mut cabin =
+            Self { hud: Hud::new(engine), interface, sheet, settings, switches, actions, speakers, time: 0.0 };
+        cabin.sheet.status.keys = key_rows(&cabin.settings.keys.over(cabin.settings.input.preset));
+        cabin
     }
 }
 
 impl Fittings for Cabin {
-    fn record(&mut self, engine: &mut Engine, play: &mut Play) -> Result<u32> {
-        let Self { layout, interface, sheet, settings, switches, actions, next_refresh, .. } = self;
-        if Instant::now() < *next_refresh {
-            return engine.record(play);
+    fn open_panels(&mut self, play: &Play) {
+        // A vendor brings the inventory with it.
+        for key in [KeyAction::Skills, KeyAction::Map] {
+            self.interface.press(key, &play.mirror.state, &self.sheet.outlook, &mut self.actions);
         }
-        layout.input.screen_rect =
-            Some(Rect::from_min_size(Pos2::ZERO, vec2(play.size[0] as f32, play.size[1] as f32)));
-        let commands =
-            engine.record_with(play, Some(&mut Refresh { layout, interface, sheet, settings, switches, actions }));
-        *next_refresh = Instant::now() + layout.period();
-        commands
+    }
+
+    fn is_due(&self, play: &Play) -> bool {
+        self.hud.is_due(&self.interface, &self.sheet, &play.mirror.state)
+    }
+
+    fn record(&mut self, engine: &mut Engine, play: &mut Play, lays_out: bool) -> Result<u32> {
+        let Self { hud, interface, sheet, settings, switches, actions, time, .. } = self;
+        *time += f64::from(play.seconds);
+        let input = lays_out.then(|| {
+            let points = Vec2::from(play.size.map(|side| side as f32)) / hud.screen.context().zoom_factor();
+            RawInput {
+                screen_rect: Some(Rect::from_min_size(Pos2::ZERO, points)),
+                time: Some(*time),
+                ..RawInput::default()
+            }
+        });
+        hud.record(engine, play, &mut Desk { interface, sheet, settings, switches, actions }, input)
     }
 
     fn overlay(&mut self) -> &mut Overlay {
-        &mut self.layout.overlay
+        &mut self.hud.overlay
     }
 
     fn sound(&mut self, engine: &Engine, play: &mut Play) {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use egui::{PlatformOutput, RawInput};
+use egui::{PlatformOutput, RawInput, Shape};
 use storm_frame::{Engine, Panels};
 use storm_play::{Artist, Planner, Play, Scene};
 use storm_render::Overlay;
@@ -87,6 +87,7 @@ impl Panels<Play> for Refresh<'_, '_> {
         );
         overlay.textures.append(output.textures);
         (overlay.pixels_per_point, *platform) = (screen.scale(), output.platform);
+        self.hud.publish();
     }
 }
 
@@ -95,6 +96,20 @@ impl Hud {
     pub(super) fn new(engine: &Engine) -> Self {
         let (screen, overlay, platform) = Default::default();
         Self { screen, overlay, platform, artist: Artist::new(engine.world.land.clone()) }
+    }
+
+    /// Tells the painter that the meshes are new, and which of them will go on changing.
+    fn publish(&mut self) {
+        self.overlay.edition += 1;
+        self.overlay.changing.clear();
+        self.overlay.changing.extend(self.screen.followed());
+    }
+
+    /// Puts `shapes` beneath the last layout, and has them cleared away by the next.
+    pub(super) fn underlay(&mut self, shapes: Vec<Shape>) {
+        self.screen.underlay(shapes, &mut self.overlay.primitives);
+        self.screen.wake(Duration::ZERO);
+        self.publish();
     }
 
     /// Whether the next frame is to lay the panels out.

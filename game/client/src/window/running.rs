@@ -22,6 +22,7 @@ use storm_world::SkyTime;
 use winit::window::Window;
 
 use self::files::Picker;
+pub(super) use self::panels::key_rows;
 use super::bridge::Bridge;
 use super::hud::{Desk, Hud, Sheet};
 use super::keyboard::Keyboard;
@@ -180,7 +181,7 @@ impl Running {
         game.play.chase.set_wide(window.wide_camera);
         self.hud.screen.wake(Duration::ZERO);
         game.keyboard.bindings = keys.over(input.preset);
-        game.sheet.status.keys = panels::key_rows(&game.keyboard.bindings);
+        game.sheet.status.keys = key_rows(&game.keyboard.bindings);
         self.speakers.follow(*sound);
         let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
         if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {

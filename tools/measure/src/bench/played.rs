@@ -17,8 +17,12 @@ const CROWD_METRES: f32 = 12.0;
 
 /// What the program adds to a game's frame.
 pub trait Fittings {
-    /// Runs the frame's jobs, with the interface's among them when that is due.
-    fn record(&mut self, engine: &mut Engine, play: &mut Play) -> Result<u32>;
+    /// Those that only a player opens.
+    fn open_panels(&mut self, play: &Play);
+    /// Whether something in the interface has changed.
+    fn is_due(&self, play: &Play) -> bool;
+    /// Runs the frame's jobs, with the interface's among them if it `lays_out`.
+    fn record(&mut self, engine: &mut Engine, play: &mut Play, lays_out: bool) -> Result<u32>;
     /// The interface as last laid out.
     fn overlay(&mut self) -> &mut Overlay;
     /// Plays the frame's sounds.
@@ -30,8 +34,12 @@ pub type Fit<'a> = &'a dyn Fn(&Engine) -> Box<dyn Fittings>;
 
 /// A player who stands and looks from side to side.
 pub(super) struct Played {
-    play: Play,
-    fittings: Box<dyn Fittings>,
+    pub(super) play: Play,
+    pub(super) fittings: Box<dyn Fittings>,
+    /// Whether every frame is to lay the interface out.
+    pub(super) is_restless: bool,
+    /// Whether the last did because something had changed.
+    has_changed: bool,
     /// Of the look, to each side.
     degrees: f32,
     /// How far the look has gone.
@@ -48,6 +56,8 @@ pub(super) struct Setting {
     pub(super) crowd: [usize; 2],
     /// Part of its name.
     pub(super) weather: Option<&'static str>,
+    /// The least that the player carries.
+    pub(super) items: usize,
 }
 
 impl Played {
@@ -58,7 +68,8 @@ impl Played {
         setting: Setting,
         fit: Fit<'_>,
     ) -> Result<Self> {
-        let mut play = Play::new(&mut engine.world, launch.offline(Some(place))?, place, DEFAULT_FOV)?;
+        let mut play =
+            Play::new(&mut engine.world, launch.offline_with_items(Some(place), setting.items)?, place, DEFAULT_FOV)?;
         if let Some(name) = setting.weather {
             engine.time.weather = storm_launch::find_weather(&engine.world.sky, name)?;
         }
@@ -72,7 +83,14 @@ impl Played {
             let eye = play.advance(&engine.world, &mut engine.live, &engine.pool).camera.eye;
             play.mirror.finish_loading(eye, engine)?;
         }
-        Ok(Self { play, fittings: fit(engine), degrees: setting.degrees, turned: 0.0 })
+        Ok(Self {
+            play,
+            fittings: fit(engine),
+            is_restless: false,
+            has_changed: false,
+            degrees: setting.degrees,
+            turned: 0.0,
+        })
     }
 }
 
@@ -89,7 +107,12 @@ impl Script for Played {
     fn record(&mut self, engine: &mut Engine, progress: f32, size: [u32; 2]) -> Result<u32> {
         let turned = (progress * std::f32::consts::TAU).sin() * self.degrees;
         (self.play.controls.look[0], self.play.size) = (turned - std::mem::replace(&mut self.turned, turned), size);
-        self.fittings.record(engine, &mut self.play)
+        self.has_changed = !self.is_restless && self.fittings.is_due(&self.play);
+        self.fittings.record(engine, &mut self.play, self.is_restless || self.has_changed)
+    }
+
+    fn was_steady(&self) -> bool {
+        !self.is_restless && !self.has_changed
     }
 
     fn deliver(&mut self, engine: &mut Engine, delivery: Delivery<'_>) -> Result<()> {

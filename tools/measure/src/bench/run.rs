@@ -188,7 +188,7 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
             triangles,
             flood_steps: engine.sight.flood.steps(),
             allocations,
-            is_steady: is_steady && engine.world.is_loaded(),
+            is_steady: is_steady && engine.world.is_loaded() && self.script.was_steady(),
             late_landblocks: near.wanted - near.loaded,
         });
         Ok(())

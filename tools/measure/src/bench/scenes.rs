@@ -14,6 +14,7 @@ use ultraviolet::Vec3;
 
 use super::figures::Streaming;
 use super::flyby::{self, Flyby, OTHER_FILES};
+use super::laden::{self, Laden};
 use super::played::{Fit, Played, Setting};
 use super::run::{PACED_FPS, Run, milliseconds};
 use super::script::Plan;
@@ -39,6 +40,8 @@ enum Kind {
     /// So many times 150 figures and 2,000 particles.
     Crowd(usize),
     Played(Setting),
+    /// `town` with every panel open; if it is set, they are laid out in every frame.
+    Laden(bool),
     Overland,
     Teleport,
     Trip,
@@ -76,9 +79,9 @@ impl Scene {
     }
 
     /// Those that need no file.
-    pub fn all() -> [Self; 17] {
+    pub fn all() -> [Self; 19] {
         let played = |name, place, crowd, weather, about| {
-            Self::new(name, Kind::Played(Setting { place, degrees: LOOK_DEGREES, crowd, weather }), about)
+            Self::new(name, Kind::Played(Setting { place, degrees: LOOK_DEGREES, crowd, weather, items: 0 }), about)
         };
         let (new, overland) = (Self::new, "150 m/s for 30 s in real time at 240 fps, streaming");
         let (teleport, trip) = (
@@ -87,6 +90,8 @@ impl Scene {
         );
         [
             new("town", Kind::Named, "Through the streets"),
+            new("town-interface", Kind::Laden(false), "The same, with every panel open over 300 items"),
+            new("town-layout", Kind::Laden(true), "The same, with the panels laid out in every frame"),
             new("inn", Kind::Named, "Through the inn's rooms"),
             new("dungeon", Kind::Named, "Through a dungeon of about 400 cells"),
             new("big-dungeon", Kind::Named, "Through a dungeon of 4,200 cells"),
@@ -154,6 +159,17 @@ impl Scene {
             return bench
                 .measure(launch, plan, |engine| Played::new(launch, engine, demo_place(setting.place)?, setting, fit));
         }
+        if let Kind::Laden(is_restless) = self.kind {
+            let (place, setting) = (
+                demo_place("town")?,
+                Setting { place: "town", degrees: 0.0, crowd: [0; 2], weather: None, items: laden::ITEMS },
+            );
+            return bench.measure(launch, plan, |engine| {
+                let eye = eye_above(launch.arrive(engine, &place)?);
+                let route = Route::named(engine.world.locate(eye), Some(setting.place));
+                Laden::new(Played::new(launch, engine, place, setting, fit)?, route, is_restless, engine)
+            });
+        }
         let open = |engine: &mut Engine| self.open(launch, engine, frames, &mut warning);
         if !self.streams() {
             bench.measure(launch, plan, open)?;
@@ -184,7 +200,7 @@ impl Scene {
             Kind::Replay { path, .. } => flyby::replay(engine, path).map(|(mirror, place)| (Some(mirror), place))?,
             Kind::Place => (None, launch.start),
             Kind::Overland | Kind::Trip => (None, demo_place("forest")?),
-            Kind::Crowd(_) | Kind::Teleport => (None, demo_place("town")?),
+            Kind::Crowd(_) | Kind::Teleport | Kind::Laden(_) => (None, demo_place("town")?),
             Kind::Named | Kind::Played(_) => (None, demo_place(self.name)?),
         };
         let feet = match (launch.arrive(engine, &place), &self.kind) {

@@ -30,6 +30,11 @@ pub trait Script {
     /// The frame's CPU time: calls [`Engine::record`] for a picture of `size`, and gives what that does.
     fn record(&mut self, engine: &mut Engine, progress: f32, size: [u32; 2]) -> Result<u32>;
 
+    /// Whether that frame had nothing new to deal with, and so should have allocated nothing.
+    fn was_steady(&self) -> bool {
+        true
+    }
+
     /// The rest of the frame. Its allocations are counted, and in a window so is its time.
     fn deliver(&mut self, engine: &mut Engine, delivery: Delivery<'_>) -> Result<()> {
         Ok(engine.renderer.deliver(delivery)?)

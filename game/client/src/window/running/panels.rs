@@ -14,10 +14,10 @@ use super::switches::shows;
 use super::{Game, Running};
 use crate::places::PlaceOption;
 use crate::settings::{Bindings, Key};
-use crate::window::hud::{Hud, SLOW_REFRESH, Sheet};
+use crate::window::hud::{SLOW_REFRESH, Sheet};
 use crate::window::outlines::{self, Pen};
 
-pub(super) fn key_rows(bindings: &[(Key, KeyAction)]) -> Vec<KeyRow> {
+pub(in crate::window) fn key_rows(bindings: &[(Key, KeyAction)]) -> Vec<KeyRow> {
     let row = |&action: &KeyAction| {
         let keys = bindings.iter().filter(|binding| binding.1 == action).map(|binding| binding.0.cap());
         KeyRow { action, keys: keys.collect::<Vec<_>>().join(", ") }
@@ -65,8 +65,8 @@ impl Running {
 
     /// They show what the flood found, which the layout does not wait for.
     fn draw_outlines(&mut self) {
-        let (Game { play, sheet, switches, .. }, Hud { screen, overlay, .. }) = (&self.game, &mut self.hud);
-        let mut pen = Pen::new(screen.context().viewport_rect(), &self.engine.sight.lists.camera);
+        let Game { play, sheet, switches, .. } = &self.game;
+        let mut pen = Pen::new(self.hud.screen.context().viewport_rect(), &self.engine.sight.lists.camera);
         if shows(switches, "portals") {
             outlines::portals(&mut pen, &self.engine);
         }
@@ -74,8 +74,7 @@ impl Running {
             outlines::collision(&mut pen, play.mirror.surroundings.space(), place.position());
         }
         if shows(switches, "portals") || shows(switches, "collision") {
-            screen.underlay(pen.lines, &mut overlay.primitives);
-            screen.wake(Duration::ZERO);
+            self.hud.underlay(pen.lines);
         }
     }
 
