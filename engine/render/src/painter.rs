@@ -1,4 +1,4 @@
-//! Paints a window's image: the picture, scaled to fit, and egui's meshes over it.
+//! Paints a window's image: the picture, scaled to fit unless it was drawn there, and egui's meshes over it.
 
 mod pipelines;
 mod sets;
@@ -17,7 +17,7 @@ use crate::device::Gpu;
 use crate::error::Result;
 use crate::memory::{ONE_COLOUR_IMAGE, Stream};
 use crate::renderer::FRAMES_IN_FLIGHT;
-use crate::swapchain::WindowImage;
+
 use crate::targets::Targets;
 
 /// What egui wants drawn over the picture.
@@ -29,13 +29,20 @@ pub struct Overlay {
     pub textures: egui::TexturesDelta,
     /// The interface's scale.
     pub pixels_per_point: f32,
+    /// Unless it is 0, a promise that while this stays the same, only the primitives in `changing` change.
+    pub edition: u64,
+    /// Their indices.
+    pub changing: Vec<usize>,
 }
 
 impl Overlay {
-    fn meshes(&self) -> impl Iterator<Item = (Rect, &Mesh)> {
-        self.primitives.iter().filter_map(|ClippedPrimitive { clip_rect, primitive }| match primitive {
-            Primitive::Mesh(mesh) => Some((*clip_rect, mesh)),
-            Primitive::Callback(_) => None,
+    /// Each with its clip, and whether it is among those that change.
+    fn meshes(&self) -> impl Iterator<Item = (Rect, &Mesh, bool)> {
+        self.primitives.iter().enumerate().filter_map(|(index, ClippedPrimitive { clip_rect, primitive })| {
+            match primitive {
+                Primitive::Mesh(mesh) => Some((*clip_rect, mesh, self.changing.contains(&index))),
+                Primitive::Callback(_) => None,
+            }
         })
     }
 }
@@ -47,11 +54,16 @@ impl Drop for Overlay {
     }
 }
 
-/// The window's image that a frame is for.
-pub(crate) struct Canvas<'a> {
-    pub(crate) image: &'a WindowImage,
+/// The image that a frame is for.
+pub(crate) struct Canvas {
+    pub(crate) image: vk::Image,
+    pub(crate) view: vk::ImageView,
+    /// What it is left ready for.
+    pub(crate) next: Use,
     pub(crate) extent: vk::Extent2D,
     pub(crate) format: vk::Format,
+    /// Whether the passes have drawn the picture into it.
+    pub(crate) has_picture: bool,
 }
 
 /// What the painter keeps for one frame in flight.
@@ -62,6 +74,37 @@ struct Sheet {
     picture: vk::DescriptorSet,
     /// What this frame was the last to be able to use.
     retired: Vec<Texture>,
+    /// Of the overlay whose still meshes are in its buffers.
+    edition: u64,
+}
+
+impl Sheet {
+    /// Copies the meshes that it does not have yet: after the `screen` those that are still, then those that change.
+    /// Gives the first vertex and index of either kind.
+    fn fill(&mut self, screen: &[Vertex], overlay: &Overlay) -> Result<[[usize; 2]; 2]> {
+        let mut counts = [[screen.len(), 0], [0; 2]];
+        overlay.meshes().for_each(|(_, mesh, changes)| advance(&mut counts[usize::from(changes)], mesh));
+        let is_new = self.vertices.restart((counts[0][0] + counts[1][0]) * size_of::<Vertex>())?
+            | self.indices.restart((counts[0][1] + counts[1][1]) * size_of::<u32>())?;
+        let has_still =
+            std::mem::replace(&mut self.edition, overlay.edition) == overlay.edition && overlay.edition != 0 && !is_new;
+        self.vertices.push(screen);
+        if has_still {
+            self.vertices.keep((counts[0][0] - screen.len()) * size_of::<Vertex>());
+            self.indices.keep(counts[0][1] * size_of::<u32>());
+        }
+        for kind in [false, true].into_iter().skip(has_still.into()) {
+            for (_, mesh, _) in overlay.meshes().filter(|mesh| mesh.2 == kind) {
+                self.vertices.push(&mesh.vertices);
+                self.indices.push(&mesh.indices);
+            }
+        }
+        Ok([[screen.len(), 0], counts[0]])
+    }
+}
+
+fn advance([vertices, indices]: &mut [usize; 2], past: &Mesh) {
+    (*vertices, *indices) = (*vertices + past.vertices.len(), *indices + past.indices.len());
 }
 
 pub(crate) struct Painter {
@@ -80,6 +123,7 @@ impl Painter {
                 staging: Stream::new(gpu, c"interface staging", 256 << 10, Usage::TRANSFER_SRC)?,
                 picture: textures.sets.take()?,
                 retired: Vec::new(),
+                edition: 0,
             })
         };
         let sheets = (0..FRAMES_IN_FLIGHT).map(sheet).collect::<Result<_>>()?;
@@ -91,13 +135,18 @@ impl Painter {
         &mut self,
         to: Recording<'_>,
         frame: usize,
-        Canvas { image: WindowImage { image, view, .. }, extent, format }: Canvas<'_>,
+        Canvas { image, view, next, extent, format, has_picture }: Canvas,
         targets: &Targets,
         overlay: &mut Overlay,
     ) -> Result<()> {
         let (sheet, textures) = (&mut self.sheets[frame], &mut self.textures);
         sheet.retired.drain(..).for_each(|texture| textures.recycle(texture));
         textures.update(to, overlay, &mut sheet.staging, &mut sheet.retired)?;
+        let handing_on = transition(image, ONE_COLOUR_IMAGE, Use::COLOUR, next);
+        if has_picture && overlay.meshes().next().is_none() {
+            to.barrier(None, &[handing_on]);
+            return Ok(());
+        }
         let filter = if extent == targets.extent { TextureOptions::NEAREST } else { TextureOptions::LINEAR };
         textures.sets.point(sheet.picture, &targets.picture, filter);
 
@@ -108,25 +157,22 @@ impl Painter {
             uv,
             color: Color32::WHITE,
         });
-        let bytes = |of: fn(&Mesh) -> usize| overlay.meshes().map(|(_, mesh)| of(mesh)).sum::<usize>();
-        sheet.vertices.restart(size_of_val(&screen) + bytes(|mesh| size_of_val(&mesh.vertices[..])))?;
-        sheet.indices.restart(bytes(|mesh| size_of_val(&mesh.indices[..])))?;
-        sheet.vertices.push(&screen);
+        let mut firsts = sheet.fill(&screen, overlay)?;
 
         let ([opaque, blended], layout) = (self.pipelines.for_format(format)?, *self.pipelines.layout);
         let colour = [vk::RenderingAttachmentInfo::default()
-            .image_view(**view)
+            .image_view(view)
             .image_layout(Use::COLOUR.layout())
-            .load_op(vk::AttachmentLoadOp::DONT_CARE)];
+            .load_op(if has_picture { vk::AttachmentLoadOp::LOAD } else { vk::AttachmentLoadOp::DONT_CARE })];
         let rendering =
             vk::RenderingInfo::default().render_area(extent.into()).layer_count(1).color_attachments(&colour);
         let before = [
             targets.picture.goes(Use::COLOUR, Use::SAMPLED),
-            transition(*image, ONE_COLOUR_IMAGE, Use::COLOUR.discarded(), Use::COLOUR),
+            transition(image, ONE_COLOUR_IMAGE, Use::COLOUR.discarded(), Use::COLOUR),
         ];
-        to.barrier(None, &before);
+        to.barrier(has_picture.then_some((Use::COLOUR, Use::COLOUR)), if has_picture { &[] } else { &before });
         let (Recording { device, buffer, .. }, graphics) = (to, vk::PipelineBindPoint::GRAPHICS);
-        // SAFETY: see `Recording`. Each draw reads what has just been pushed, and egui's indices stay within their mesh.
+        // SAFETY: see `Recording`. Each draw reads what `fill` has put there, and egui's indices stay within their mesh.
         unsafe {
             let start = |pipeline: vk::Pipeline, pixels_per_unit: f32| {
                 let scale = [width, height].map(|side| 2.0 * pixels_per_unit / side);
@@ -141,16 +187,23 @@ impl Painter {
             device.cmd_set_viewport(buffer, 0, &[vk::Viewport::default().width(width).height(height).max_depth(1.0)]);
             device.cmd_bind_vertex_buffers(buffer, 0, &[*sheet.vertices.buffer.handle], &[0]);
             device.cmd_bind_index_buffer(buffer, *sheet.indices.buffer.handle, 0, vk::IndexType::UINT32);
-            start(opaque, 1.0);
-            bind(sheet.picture, extent.into());
-            device.cmd_draw(buffer, 3, 1, 0, 0);
+            if !has_picture {
+                start(opaque, 1.0);
+                bind(sheet.picture, extent.into());
+                device.cmd_draw(buffer, 3, 1, 0, 0);
+            }
             start(blended, overlay.pixels_per_point);
-            for (clip, mesh) in overlay.meshes() {
+            let mut bound = None;
+            for (clip, mesh, changes) in overlay.meshes() {
+                let [first_vertex, first_index] = firsts[usize::from(changes)];
+                advance(&mut firsts[usize::from(changes)], mesh);
                 let scissor = scissor(clip * overlay.pixels_per_point, extent);
                 let Some((set, scissor)) = textures.set_of(mesh.texture_id).zip(scissor) else { continue };
-                let first_vertex = sheet.vertices.push(&mesh.vertices) as usize / size_of::<Vertex>();
-                let first_index = sheet.indices.push(&mesh.indices) as usize / size_of::<u32>();
-                bind(set, scissor);
+                if bound.replace(set) == Some(set) {
+                    device.cmd_set_scissor(buffer, 0, &[scissor]);
+                } else {
+                    bind(set, scissor);
+                }
                 device.cmd_draw_indexed(
                     buffer,
                     mesh.indices.len() as u32,
@@ -162,7 +215,7 @@ impl Painter {
             }
             device.cmd_end_rendering(buffer);
         }
-        to.barrier(None, &[transition(*image, ONE_COLOUR_IMAGE, Use::COLOUR, Use::PRESENTED)]);
+        to.barrier(None, &[handing_on]);
         Ok(())
     }
 }
