@@ -77,7 +77,7 @@ impl Host {
         for key in [long::EXPERIENCE, long::UNSPENT_EXPERIENCE] {
             self.set(key, Value::Long(self.character.properties.long(key) + experience));
         }
-        self.messages.push_back(plain_text(&format!("You have earned {experience} experience.")));
+
         self.repay_vitae(experience);
         let (table, it) = (storm_demo::experience(), &self.character.properties);
         let (old, new) = (it.integer(integer::LEVEL), level_at(&table, it.long(long::EXPERIENCE)));

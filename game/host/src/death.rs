@@ -19,8 +19,9 @@ const VITAE_LOSS: u32 = 5;
 pub(crate) const MOST_VITAE_LOSS: u32 = 30;
 /// The experience that wins back one hundredth.
 const VITAE_PRICE: i64 = 500;
-/// Seconds that the player lies dead.
-const LYING: f32 = seconds::DEATH + 1.5;
+/// As on ACE: the seconds that the player lies dead, and then stands at the lifestone before its vitals come back.
+const LYING: f32 = seconds::DEATH + 1.0;
+const WAKING: f32 = 3.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Corpse {
@@ -29,10 +30,11 @@ pub(crate) struct Corpse {
     pub(crate) place: Place,
 }
 
-/// What is about to take the player to the lifestone, and in how many seconds.
+/// What the player waits for, with the seconds left.
 #[derive(Clone, Copy)]
 pub(crate) enum Fate {
     Death(f32),
+    Waking(f32),
     Recall(f32),
 }
 
@@ -77,7 +79,7 @@ pub(crate) fn vitae(loss: u32) -> Enchantment {
 
 impl Host {
     pub(crate) fn is_alive(&self) -> bool {
-        !matches!(self.fate, Some(Fate::Death(_)))
+        !matches!(self.fate, Some(Fate::Death(_) | Fate::Waking(_)))
     }
 
     fn lay(&mut self, corpse: Corpse) -> u32 {
@@ -191,23 +193,27 @@ impl Host {
     }
 
     pub(crate) fn meet_fate(&mut self, dt: f32) {
-        let Some(Fate::Death(left) | Fate::Recall(left)) = &mut self.fate else { return };
+        let Some(Fate::Death(left) | Fate::Waking(left) | Fate::Recall(left)) = &mut self.fate else { return };
         *left -= dt;
         if *left > 0.0 {
             return;
         }
-        let has_died = matches!(self.fate.take(), Some(Fate::Death(_)));
-        if has_died {
-            self.drop_coins();
-        }
-        self.send_home();
-        if has_died {
-            self.messages.push_back(moves(PLAYER, doing(command::AT_PEACE, None)));
-            for vital in Vital::ALL {
-                self.drain(vital, u32::MAX);
-                self.restore(vital, self.most(vital) * 3 / 4);
+        match self.fate.take() {
+            Some(Fate::Death(_)) => {
+                self.fate = Some(Fate::Waking(WAKING));
+                self.drop_coins();
+                self.send_home();
+                self.messages.push_back(moves(PLAYER, doing(command::AT_PEACE, None)));
             }
-            self.hint(Hint::Death);
+            Some(Fate::Waking(_)) => {
+                for vital in Vital::ALL {
+                    self.character.vitals[vital.index()].current = 0;
+                    self.restore(vital, self.most(vital) * 3 / 4);
+                }
+                (self.calm, self.resting) = (f32::INFINITY, 0.0);
+                self.hint(Hint::Death);
+            }
+            _ => self.send_home(),
         }
     }
 

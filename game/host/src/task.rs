@@ -167,7 +167,7 @@ impl Host {
         }
         self.hand_over(Good::Dawnblade, 1);
         let thanks = format!(
-            "\"It is still! The town will sleep tonight.\"\n\nCaptain Aldis gives you the Dawnblade and {BOUNTY} pyreals. You have \
+            "\"It is still! The town will sleep tonight.\"\n\nCaptain Aldis gives you the Dawnblade, {BOUNTY} pyreals and {REWARD} experience. You have \
             finished the adventure.\n\nThe dungeon will fill again. Type /restart to begin anew."
         );
         self.captain_says(ChatKind::Popup, &thanks, CHEER);

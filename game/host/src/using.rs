@@ -48,7 +48,7 @@ fn concerns(action: &Action) -> [u32; 2] {
 impl Host {
     pub(crate) fn set_out(&mut self, action: Action) {
         if !self.is_alive() {
-            return self.end(&action, Err(ErrorCode::DEAD), true);
+            return self.end(&action, Err(ErrorCode::BUSY), true);
         }
         let is_at_hand = |root: u32| root == PLAYER || Some(root) == self.open;
         match concerns(&action).map(|guid| self.root(guid)).into_iter().find(|&root| !is_at_hand(root)) {
@@ -107,13 +107,17 @@ impl Host {
         }
         self.tally();
         self.messages.extend(ends_use.then_some(WorldMessage::UseDone(error)));
+        // As on ACE, the wares come after the end of the use.
+        if outcome.is_ok() && *action == Action::Use(MERCHANT) {
+            self.show_stock();
+        }
     }
 
     fn perform(&mut self, action: &Action) -> Result<(), ErrorCode> {
         match *action {
             Action::Item(ref action) => return self.handle(action),
             Action::Use(guid) if self.items.contains_key(&guid) => return self.use_item(guid),
-            Action::Use(MERCHANT) => self.show_stock(),
+
             Action::Use(guid @ (SIGN | BOOK)) => self.open_book(guid),
             Action::Use(CAPTAIN) => self.talk_to_captain(),
             Action::Use(LIFESTONE) => self.touch_lifestone(),

@@ -63,6 +63,18 @@ impl Out {
         values.iter().fold(self, |out, value| out.raw(&value.to_le_bytes()))
     }
 
+    pub(crate) fn f64s(self, values: &[f64]) -> Self {
+        values.iter().fold(self, |out, value| out.raw(&value.to_le_bytes()))
+    }
+
+    /// The type's own byte is left out, and what remains takes one word or, marked by the top bit, two.
+    pub(crate) fn packed(self, id: u32) -> Self {
+        match id & 0xFF_FFFF {
+            short @ ..0x8000 => self.u16s(&[short as u16]),
+            long => self.u16s(&[(long >> 16) as u16 | 0x8000, long as u16]),
+        }
+    }
+
     pub(crate) fn align(mut self) -> Self {
         self.0.resize(self.0.len().next_multiple_of(4), 0);
         self

@@ -56,6 +56,18 @@ pub(crate) fn guest_list(guest: Option<u32>) -> Out {
     words(&[0x1000_0002, 0, 0]).u16s(&[guest.is_some().into(), 768]).u32s(entry.as_slice().as_flattened())
 }
 
+impl Looks {
+    pub(crate) fn description(&self) -> Out {
+        let Self { base_palette, palettes, textures, parts } = self;
+        let head = Out::default().raw(&[0x11, palettes.len() as u8, textures.len() as u8, parts.len() as u8]);
+        let out = if palettes.is_empty() { head } else { head.packed(*base_palette) };
+        let out =
+            palettes.iter().fold(out, |out, &(palette, offset, length)| out.packed(palette).raw(&[offset, length]));
+        let out = textures.iter().fold(out, |out, &(part, old, new)| out.raw(&[part]).packed(old).packed(new));
+        parts.iter().fold(out, |out, &(part, model)| out.raw(&[part]).packed(model)).align()
+    }
+}
+
 impl Thing {
     pub(crate) fn new(guid: u32, Prop { name, kind, model, site }: Prop) -> Self {
         let state = match kind {
@@ -92,23 +104,9 @@ impl Thing {
         self.describe(0xF745)
     }
 
-    fn model_description(&self) -> Out {
-        let Looks { base_palette, palettes, textures, parts } = &self.looks;
-        // The type's own byte is left out, and what remains takes one word or, marked by the top bit, two.
-        let id = |out: Out, id: u32| match id & 0xFF_FFFF {
-            short @ ..0x8000 => out.u16s(&[short as u16]),
-            long => out.u16s(&[(long >> 16) as u16 | 0x8000, long as u16]),
-        };
-        let head = Out::default().raw(&[0x11, palettes.len() as u8, textures.len() as u8, parts.len() as u8]);
-        let out = if palettes.is_empty() { head } else { id(head, *base_palette) };
-        let out = palettes.iter().fold(out, |out, &(palette, offset, length)| id(out, palette).raw(&[offset, length]));
-        let out = textures.iter().fold(out, |out, &(part, old, new)| id(id(out.raw(&[part]), old), new));
-        parts.iter().fold(out, |out, &(part, model)| id(out.raw(&[part]), model)).align()
-    }
-
     pub(crate) fn dress(&mut self, looks: Looks) -> Out {
         self.looks = looks;
-        let out = words(&[0xF625, self.guid]).raw(&self.model_description().0);
+        let out = words(&[0xF625, self.guid]).raw(&self.looks.description().0);
         out.u16s(&[self.counts.instance, bump(&mut self.counts.visual)])
     }
 
@@ -129,7 +127,7 @@ impl Thing {
         };
         let tables = self.tables.map_or((0, none()), |tables| (0x1800, words(&tables)));
         words(&[opcode, self.guid])
-            .raw(&self.model_description().0)
+            .raw(&self.looks.description().0)
             .u32s(&[0x1_0083 | place.0 | parent.0 | tables.0, self.state, body.0.len() as u32])
             .raw(&body.0)
             .u32s(&[0])

@@ -1,14 +1,15 @@
-//! A small game server for tests, as strict about the wire as ACE is. It shares no code with the client.
+//! A small game server for tests, as strict about the wire as ACE is. It shares none of the client's wire code.
 //!
 //! A [`Server`] owns no socket and no clock, so tests can run it in simulated time, through a lossy [`Wire`].
 //! [`Loopback`] runs one on a thread, on ports that the system picks. Accounts are created at first login. Players can
 //! walk, jump, talk, tell, trade and use things, and have the commands `@teleloc` and `@boot`. [`Server::add`] and
-//! [`Server::stage`] do the rest of what a world does.
+//! [`Server::stage`] do the rest of what a world does. With [`Config::is_adventure`], `storm_host` does all of it instead.
 
 mod asking;
 mod bytes;
 mod cipher;
 mod describe;
+mod hosting;
 mod lobby;
 mod loopback;
 mod moving;
@@ -64,6 +65,8 @@ pub struct Config {
     pub door: Option<(Model, Spot)>,
     /// The rooms, by their cells' ids. From one that is not here, no other cell is in view.
     pub rooms: std::collections::BTreeMap<u32, Room>,
+    /// Whether each player enters the demo's adventure, in a world of its own, instead of the one that all share.
+    pub is_adventure: bool,
     /// Whether players are described with no place, as by a broken server.
     pub is_placeless: bool,
     /// The iterations of the portal, language and cell files, if clients must match them.
@@ -83,6 +86,7 @@ impl Default for Config {
             player: Model { setup: 0x0200_0001, motion_table: 0x0900_0001 },
             door: Some((door, Spot { point: [84.0, 12.0, 94.0], ..start })),
             rooms: Default::default(),
+            is_adventure: false,
             is_placeless: false,
             iterations: None,
             loss: 0.0,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::Server;
 use crate::bytes::{In, words};
+use crate::hosting::Hosted;
 
 const FIRST_GUID: u32 = 0x5000_0001;
 const SLOTS: u32 = 11;
@@ -31,6 +32,9 @@ impl Server {
     /// `None` if the message is too short, unknown, or sent in the wrong phase.
     pub(crate) fn hear(&mut self, address: SocketAddr, message: &mut In) -> Option<()> {
         let (now, client) = (self.now, self.client(address));
+        if client.hosted.is_some() {
+            return self.hear_adventurer(address, message);
+        }
         match (message.u32()?, &mut client.player) {
             (0xF7E6, None) => self.check_versions(address, message)?,
             (0xF7EA, _) => {}
@@ -114,6 +118,9 @@ impl Server {
     fn enter(&mut self, address: SocketAddr, guid: u32, account: &str) {
         let character = self.characters.get(guid.wrapping_sub(FIRST_GUID) as usize).cloned();
         match character.filter(|(owner, _)| owner == account && self.clients[&address].account == account) {
+            Some(_) if self.config.is_adventure => {
+                self.client(address).hosted = Some(Hosted::new(self.config.start, self.now))
+            }
             Some((_, name)) => self.enter_world(address, guid, name),
             None => self.client(address).peer.send(&words(&[0xF659, 0x0F])),
         }

@@ -9,6 +9,7 @@ use rand_pcg::Pcg32;
 
 use crate::bytes::{In, Out, words};
 use crate::describe::Thing;
+use crate::hosting::Hosted;
 use crate::packet::{CONNECT_RESPONSE, DISCONNECT, LOGIN, Packet};
 use crate::peer::Peer;
 use crate::world::Player;
@@ -62,6 +63,7 @@ pub(crate) struct Client {
     connected: bool,
     deadline: Duration,
     pub(crate) player: Option<Player>,
+    pub(crate) hosted: Option<Hosted>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -185,6 +187,7 @@ impl Server {
             }
         }
         self.look_around();
+        self.advance_adventures();
         let mut datagrams = Vec::new();
         for (&address, client) in &mut self.clients {
             client.peer.flush(now, client.connected);
@@ -210,8 +213,10 @@ impl Server {
         };
         let peer = Peer::new(self.random.random(), self.random.random(), self.random.random(), self.now);
         let (stage, deadline) = (Stage::CheckingUntil(self.now + PASSWORD_CHECK), self.now + FIRST_TIMEOUT);
-        self.clients
-            .insert(address, Client { peer, account, password, stage, connected: false, deadline, player: None });
+        self.clients.insert(
+            address,
+            Client { peer, account, password, stage, connected: false, deadline, player: None, hosted: None },
+        );
     }
 
     fn check_password(&mut self, address: SocketAddr) {

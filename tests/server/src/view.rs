@@ -4,9 +4,9 @@
 use std::time::Duration;
 
 use crate::bytes::{In, Out};
-use crate::{Server, Spot};
+use crate::{Config, Server, Spot};
 
-const REMEMBERED: Duration = Duration::from_secs(25);
+pub(crate) const REMEMBERED: Duration = Duration::from_secs(25);
 
 /// What the dats say of a room.
 #[derive(Clone, Debug, Default)]
@@ -24,23 +24,26 @@ pub(crate) fn subject(message: &Out) -> Option<u32> {
     message.u32()
 }
 
-impl Server {
-    fn is_in_view(&self, from: Spot, there: Spot) -> bool {
-        let room = |spot: Spot| self.config.rooms.get(&spot.cell);
+impl Config {
+    pub(crate) fn is_in_view(&self, from: Spot, there: Spot) -> bool {
+        let room = |spot: Spot| self.rooms.get(&spot.cell);
         let is_open = |spot: Spot| (spot.cell as u16) < 0x100 || room(spot).is_some_and(|room| room.seen_outside);
         let [a, b] = [from, there].map(|spot| spot.cell.to_be_bytes());
         let is_listed = a[..2] == b[..2] && room(from).is_some_and(|room| room.visible.contains(&(there.cell as u16)));
         let is_near = a[0].abs_diff(b[0]) <= 1 && a[1].abs_diff(b[1]) <= 1;
         from.cell == there.cell || is_listed || (is_open(from) && is_open(there) && is_near)
     }
+}
 
+impl Server {
     pub(crate) fn look_around(&mut self) {
         let players = self.clients.iter().filter_map(|(&address, client)| Some((address, client.player.as_ref()?)));
         let things: Vec<_> = players.clone().map(|(_, player)| &player.thing).chain(self.props.values()).collect();
         let mut sights = Vec::new();
         for (address, player) in players {
             for thing in &things {
-                let is_seen = player.thing.spot().zip(thing.spot()).is_none_or(|(from, it)| self.is_in_view(from, it));
+                let is_seen =
+                    player.thing.spot().zip(thing.spot()).is_none_or(|(from, it)| self.config.is_in_view(from, it));
                 let again = (is_seen && player.has_forgotten(thing.guid, self.now)).then(|| thing.create());
                 sights.push((address, thing.guid, is_seen, again));
             }

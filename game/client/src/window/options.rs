@@ -48,6 +48,9 @@ pub(crate) struct Options {
     /// Start with the sound off (M switches)
     #[arg(long)]
     mute: bool,
+    /// Start the demo's adventure afresh; the saved progress is put aside
+    #[arg(long)]
+    pub(super) restart: bool,
     /// Record the camera's flight, for `bench --flight`
     #[arg(long, value_name = "FILE", value_parser = values::output())]
     pub(super) record_flight: Option<PathBuf>,

@@ -1,5 +1,6 @@
 //! The settings of a running window, saved soon after each change.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -40,6 +41,11 @@ impl Preferences {
         }
         self.saving_due = Some(Instant::now() + SAVING_DELAY);
         Some(std::mem::replace(&mut self.applied, self.settings.clone()))
+    }
+
+    /// Where the adventure is saved.
+    pub(super) fn progress_path(&self) -> PathBuf {
+        self.file.path().with_file_name("adventure.json")
     }
 
     pub(super) fn save_now(&mut self) {

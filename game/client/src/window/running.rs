@@ -123,8 +123,10 @@ impl Running {
         options: &Options,
     ) -> Result<Self> {
         let mut engine = open_engine(&window, common, &launch, &mut preferences)?;
+        let (link, start) =
+            launch.adventure(preferences.progress_path(), options.restart, common.at.map(|_| launch.start))?;
         let game = Game {
-            play: Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, 0.0)?,
+            play: Play::new(&mut engine.world, link, start, 0.0)?,
             interface: Interface::default(),
             sheet: Sheet::default(),
             switches: Switches::default(),
@@ -312,7 +314,8 @@ impl Running {
             game.play.move_into(&mut engine.world)?;
         } else {
             game.sheet = Sheet::default();
-            game.play = Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, 0.0)?;
+            let (link, start) = launch.adventure(game.preferences.progress_path(), false, None)?;
+            game.play = Play::new(&mut engine.world, link, start, 0.0)?;
         }
         game.launch = launch;
         Self::around(engine, game)

@@ -49,7 +49,8 @@ impl Game {
     pub(super) fn disconnect(&mut self) -> Result<()> {
         let has_ended = self.play.mirror.state.lobby.phase == Phase::Ended;
         let here = self.play.place().filter(|_| self.play.refusal.is_none()).unwrap_or(self.launch.start);
-        let link = self.play.join(self.launch.offline(Some(here))?);
+        let (offline, _) = self.launch.adventure(self.preferences.progress_path(), false, Some(here))?;
+        let link = self.play.join(offline);
         if has_ended {
             self.summary = link.close();
         } else {
