@@ -1,5 +1,6 @@
 //! The offline world's rules: the protocol's actions in, and its messages out.
 
+mod battle;
 mod bestiary;
 mod blows;
 mod casting;
@@ -31,6 +32,7 @@ use storm_geometry::{Place, Pose, Position, behaviour};
 use storm_net::{Action, BookAction, CharacterAction, ChatKind, CombatMode, Description, Object, WorldMessage};
 use ultraviolet::Vec3;
 
+pub use crate::battle::Battle;
 use crate::casting::Cast;
 use crate::death::{Corpse, Fate};
 use crate::dice::Dice;

@@ -19,8 +19,7 @@ use crate::order::Order;
 
 /// The original's tick.
 const FRAME: f32 = 1.0 / 30.0;
-/// No device limits these, and nothing looks through the camera.
-const TEXTURE_LAYERS: u32 = 2048;
+/// Nothing looks through the camera.
 const FOV: f32 = 60.0;
 
 /// How time passes.
@@ -64,7 +63,7 @@ impl<'a> Bot<'a> {
     /// `start` is where the offline world has its player. Events go to `out`.
     pub fn new(land: Arc<Land>, link: Box<dyn Link>, start: Place, pace: Pace, out: &'a mut dyn Write) -> Result<Self> {
         let pool = Pool::new(1);
-        let mut world = World::new(land, TEXTURE_LAYERS, &pool)?;
+        let mut world = World::new(land, Default::default(), &pool)?;
         let mut play = Play::new(&mut world, link, start, FOV)?;
         play.mirror.copies = Some(Vec::new());
         let (last_frame, is_interrupted) = ((pace == Pace::Real).then(Instant::now), Box::new(|| false));

@@ -18,6 +18,7 @@ pub(crate) struct Watch {
     lines: u64,
     vitals: [u32; 3],
     mode: CombatMode,
+    is_dead: bool,
     creatures: Vec<u32>,
     /// Each event's kind and text since the last order but one began, and how many came before the last did.
     recent: Vec<(&'static str, String)>,
@@ -57,7 +58,7 @@ fn of_combat(news: CombatNews) -> Option<(&'static str, Value)> {
         CombatNews::Missed(name) => ("missed", json!({"name": name.as_str()})),
         CombatNews::Evaded(name) => ("evaded", json!({"name": name.as_str()})),
         CombatNews::Killed(text) => ("killed", json!({"text": text})),
-        CombatNews::Died(text) => ("died", json!({"text": text})),
+
         _ => return None,
     })
 }
@@ -144,6 +145,11 @@ impl Bot<'_> {
         }
         if std::mem::replace(&mut self.watch.mode, mode) != mode {
             self.tell("mode", json!({"name": word(mode)}))?;
+        }
+        // Not every death comes with words.
+        let is_dead = self.state().own().is_some_and(|own| !self.state().is_alive(own.guid));
+        if !std::mem::replace(&mut self.watch.is_dead, is_dead) && is_dead {
+            self.tell("died", json!({}))?;
         }
         if self.state().lobby.phase == Phase::Ended {
             bail!(Over(self.state().lobby.trouble.clone().unwrap_or_default()));

@@ -2,6 +2,7 @@
 //!
 //! A [`Bench`] measures one of its own [`Scene`]s, or any [`Script`] that its caller has, and then reports on them all.
 
+mod battle;
 mod figures;
 mod flyby;
 mod hash;

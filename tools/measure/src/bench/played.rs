@@ -4,6 +4,7 @@ use anyhow::Result;
 use storm_frame::{Director, Engine};
 use storm_geometry::{Place, Position};
 use storm_launch::Launch;
+use storm_link::Link;
 use storm_play::{FIXED_STEP, Play};
 use storm_render::{Delivery, Overlay};
 use storm_settings::DEFAULT_FOV;
@@ -68,8 +69,18 @@ impl Played {
         setting: Setting,
         fit: Fit<'_>,
     ) -> Result<Self> {
-        let mut play =
-            Play::new(&mut engine.world, launch.offline_with_items(Some(place), setting.items)?, place, DEFAULT_FOV)?;
+        Self::on(launch.offline_with_items(Some(place), setting.items)?, launch, engine, place, setting, fit)
+    }
+
+    pub(super) fn on(
+        link: Box<dyn Link>,
+        launch: &Launch,
+        engine: &mut Engine,
+        place: Place,
+        setting: Setting,
+        fit: Fit<'_>,
+    ) -> Result<Self> {
+        let mut play = Play::new(&mut engine.world, link, place, DEFAULT_FOV)?;
         if let Some(name) = setting.weather {
             engine.time.weather = storm_launch::find_weather(&engine.world.sky, name)?;
         }

@@ -12,6 +12,7 @@ use storm_play::{EYE_HEIGHT, FIXED_STEP};
 use storm_settings::DEFAULT_RADIUS;
 use ultraviolet::Vec3;
 
+use super::battle::Fought;
 use super::figures::Streaming;
 use super::flyby::{self, Flyby, OTHER_FILES};
 use super::laden::{self, Laden};
@@ -40,6 +41,7 @@ enum Kind {
     /// So many times 150 figures and 2,000 particles.
     Crowd(usize),
     Played(Setting),
+    Battle,
     /// `town` with every panel open; if it is set, they are laid out in every frame.
     Laden(bool),
     Overland,
@@ -79,7 +81,7 @@ impl Scene {
     }
 
     /// Those that need no file.
-    pub fn all() -> [Self; 19] {
+    pub fn all() -> [Self; 20] {
         let played = |name, place, crowd, weather, about| {
             Self::new(name, Kind::Played(Setting { place, degrees: LOOK_DEGREES, crowd, weather, items: 0 }), about)
         };
@@ -99,6 +101,7 @@ impl Scene {
             Self { radius: 25, ..new("horizon", Kind::Named, "A turn on a summit, at radius 25") },
             new("crowd", Kind::Crowd(1), "150 figures of 34 parts and 2,000 particles"),
             new("crowd-10x", Kind::Crowd(10), "Ten times that"),
+            new("battle", Kind::Battle, "Played: 40 players and 110 monsters fight and cast, seen as `crowd` is"),
             played("market", "town", [40, 800], None, "Played: the square, with 50 people and their particles"),
             played("rain", "town", [0; 2], Some("rain"), "Played: the square in the rain"),
             played("cavern", "cavern", [0; 2], None, "Played: a hall with 150 cells in view"),
@@ -170,6 +173,13 @@ impl Scene {
                 Laden::new(Played::new(launch, engine, place, setting, fit)?, route, is_restless, engine)
             });
         }
+        if let Kind::Battle = self.kind {
+            let place = demo_place("town")?;
+            return bench.measure(launch, plan, |engine| {
+                let eye = eye_above(launch.arrive(engine, &place)?);
+                Fought::new(launch, engine, place, over_crowd(engine.world.locate(eye), 1), fit)
+            });
+        }
         let open = |engine: &mut Engine| self.open(launch, engine, frames, &mut warning);
         if !self.streams() {
             bench.measure(launch, plan, open)?;
@@ -200,7 +210,7 @@ impl Scene {
             Kind::Replay { path, .. } => flyby::replay(engine, path).map(|(mirror, place)| (Some(mirror), place))?,
             Kind::Place => (None, launch.start),
             Kind::Overland | Kind::Trip => (None, demo_place("forest")?),
-            Kind::Crowd(_) | Kind::Teleport | Kind::Laden(_) => (None, demo_place("town")?),
+            Kind::Crowd(_) | Kind::Teleport | Kind::Laden(_) | Kind::Battle => (None, demo_place("town")?),
             Kind::Named | Kind::Played(_) => (None, demo_place(self.name)?),
         };
         let feet = match (launch.arrive(engine, &place), &self.kind) {
