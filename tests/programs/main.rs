@@ -1,5 +1,6 @@
 //! End-to-end tests of the built `portalstorm`. All that draws runs under the validation layer.
 
+mod adventure;
 mod bad_files;
 mod bench;
 #[cfg(unix)]
