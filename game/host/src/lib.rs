@@ -138,6 +138,7 @@ pub struct Host {
     hints: Vec<Hint>,
     has_progressed: bool,
     wants_restart: bool,
+    lag: f32,
 }
 
 fn between(from: Position, to: Position) -> Vec3 {
@@ -172,6 +173,11 @@ impl Host {
         self.set_stage();
         self.take_up(saved);
         self.enter_as_traveller(start)
+    }
+
+    /// For a player at the far end of a network: it is waited for so many seconds longer.
+    pub fn with_lag(self, lag: f32) -> Self {
+        Self { lag, ..self }
     }
 
     /// A new adventure from the town's start, if the player has asked for one with `/restart` and confirmed it.
@@ -241,7 +247,9 @@ impl Host {
         self.stir_dungeon(dt, viewer);
         self.meet_fate(dt);
         for index in 0..self.walkers.len() {
-            if let Some(position) = (sightings.of)(FIRST_PERSON + index as u32) {
+            // One that has just been deleted is still shown.
+            let is_near = |it: &Position| it.cell.landblock().rings_from(viewer.cell.landblock()) <= 1;
+            if let Some(position) = (sightings.of)(FIRST_PERSON + index as u32).filter(is_near) {
                 self.walk(index, position, dt);
             }
         }

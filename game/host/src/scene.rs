@@ -3,6 +3,7 @@
 use storm_geometry::{Landblock, Position, behaviour, state};
 use storm_net::{Change, Object, WorldMessage};
 
+use crate::doors::Door;
 use crate::items::Site;
 use crate::messages::{appearance, change, creature, door_motion, marked, thing};
 use crate::townsfolk::standing;
@@ -19,13 +20,16 @@ impl Host {
             [true, false] => messages.push_back(change(guid, Change::Delete)),
             _ => {}
         };
-        for ((guid, it), door) in (FIRST_DOOR..).zip(&self.population.doors).zip(&self.doors) {
+        for ((guid, it), door) in (FIRST_DOOR..).zip(&self.population.doors).zip(&mut self.doors) {
             sync(guid, it.place.position(), &|| {
                 let mut object = thing(guid, &it.name, it.body, it.place);
                 (object.physics.motion, object.weenie.behaviour) = (Some(door_motion(door.is_open())), behaviour::DOOR);
                 object.physics.state = if door.is_open() { state::ETHEREAL } else { 0 };
                 object
             });
+            if centre.rings_from(it.place.cell.landblock()) > 1 {
+                *door = Door::default();
+            }
         }
         for (guid, it) in self.market.iter().flat_map(market::fixtures) {
             sync(guid, it.place.position(), &|| market::creation(guid, it));

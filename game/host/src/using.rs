@@ -84,7 +84,7 @@ impl Host {
         }
         self.messages.extend(nearest.is_none().then(|| moves(PLAYER, go_to(there, Some(guid)))));
         match nearest.filter(|&(least, _)| distance > least - PROGRESS).unwrap_or((distance, 0.0)) {
-            (_, PATIENCE..) => self.end(&action, Err(ErrorCode::UNREACHABLE), true),
+            (_, since) if since >= PATIENCE + self.lag => self.end(&action, Err(ErrorCode::UNREACHABLE), true),
             (least, since) => self.approach = Some(Approach { guid, action, nearest: Some((least, since + dt)) }),
         }
     }

@@ -99,7 +99,8 @@ impl Bot<'_> {
     pub(crate) fn appraise(&mut self, what: &str) -> Result<Value> {
         let guid = self.find(what, ANYWHERE)?;
         self.wish(Wish::Do(Deed::Appraise(Some(guid))))?;
-        let report = self.wait_for(PATIENCE, |bot| bot.state().report(guid).filter(|_| bot.watch.appraised == Some(guid)))?;
+        let report =
+            self.wait_for(PATIENCE, |bot| bot.state().report(guid).filter(|_| bot.watch.appraised == Some(guid)))?;
         let it = report.context("the server has not answered")?;
         let facts = Value::from_iter(it.facts.into_iter().map(|fact| (fact.label, fact.value)));
         Ok(

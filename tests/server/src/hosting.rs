@@ -22,6 +22,9 @@ use crate::{Config, Server, Spot};
 /// Of the townsfolk, in metres a second.
 const WALKING_SPEED: f32 = 2.54;
 
+/// With this, a walk is waited for as long as ACE does.
+const LAG: f32 = 12.0;
+
 pub(crate) struct Hosted {
     host: Host,
     /// All that the player has been told of, and its own.
@@ -40,7 +43,8 @@ fn spot_of(Location { position, rotation }: Location) -> Spot {
 
 impl Hosted {
     pub(crate) fn new(start: Spot, now: Duration) -> Self {
-        let host = Host::new(storm_demo::population()).with_traveller(actions::location(start).place(), 0);
+        let host =
+            Host::new(storm_demo::population()).with_traveller(actions::location(start).place(), 0).with_lag(LAG);
         Self { host, known: BTreeMap::new(), updated: now, actions: 0, events: 0, counters: BTreeMap::new() }
     }
 

@@ -1,5 +1,6 @@
 //! Checks the generated files as a reader finds them.
 
+mod fighting;
 mod files;
 mod fit;
 mod land;

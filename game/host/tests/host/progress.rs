@@ -27,8 +27,11 @@ fn seasoned() -> Table {
     table.act(CombatAction::Strike { target: table.named("Cave Spider").unwrap(), height: Height::Low, power: 1.0 });
     table.run(25.0);
     table.hold("Hazel Wand", slot::CASTER);
-    table.act(CombatAction::CastAt { target: PLAYER, spell: Magic::Stoneskin as u32 });
-    table.run(2.0);
+    // One may fizzle.
+    for _ in 0..2 {
+        table.act(CombatAction::CastAt { target: PLAYER, spell: Magic::Stoneskin as u32 });
+        table.run(2.0);
+    }
     table
 }
 

@@ -205,7 +205,9 @@ impl State {
         {
             self.set_attack(Attack::Idle);
         }
-        if let Some((aim, asked)) = self.fight.aim.filter(|_| !self.errands.is_busy() && !self.errands.is_resting(self.now)) {
+        if let Some((aim, asked)) =
+            self.fight.aim.filter(|_| !self.errands.is_busy() && !self.errands.is_resting(self.now))
+        {
             self.pursue(aim, asked);
         }
         if matches!(self.fight.attack, Attack::Filling { .. }) && self.power_bar() >= Some(self.fight.power) {

@@ -3,6 +3,7 @@
 use storm_geometry::{Place, Pose, heading_of};
 
 use super::gear::Gear;
+use super::goods::Good;
 use super::tables::FIXTURE_ICONS;
 use crate::life::human::HUMAN;
 use crate::life::{Body, Outfit};
@@ -65,9 +66,12 @@ pub fn market() -> Market {
         chest: fixture("Chest", Thing::Chest.id(), 1, [115.2, 80.6]),
         sign: fixture("Signpost", Gear::Signpost.setup(), 2, [109.8, 77.2]),
         book: fixture("Town Chronicle", Gear::Lectern.setup(), 3, [109.7, 79.0]),
-        captain: person("Captain Aldis", 57, [111.9, 82.6]),
-        lifestone: fixture("Lifestone", Gear::Lifestone.setup(), 4, [109.6, 86.2]),
-        sanctuary: fixture("", 0, 0, [110.9, 84.7]).place,
+        captain: Fixture {
+            outfit: Outfit::of([Good::Tunic, Good::Breeches, Good::Boots, Good::Surcoat]),
+            ..person("Captain Aldis", 0, [111.9, 82.6])
+        },
+        lifestone: fixture("Lifestone", Gear::Lifestone.setup(), 4, [107.0, 88.4]),
+        sanctuary: fixture("", 0, 0, [109.8, 86.4]).place,
     }
 }
 
