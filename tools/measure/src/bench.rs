@@ -2,10 +2,13 @@
 //!
 //! A [`Bench`] measures one of its own [`Scene`]s, or any [`Script`] that its caller has, and then reports on them all.
 
+mod battle;
 mod figures;
 mod flyby;
 mod hash;
+mod laden;
 mod limit;
+mod played;
 mod report;
 mod run;
 mod samples;
@@ -22,6 +25,7 @@ use storm_render::{Delivery, PresentMode, Renderer};
 use storm_settings::Graphics;
 
 use self::figures::{Outcome, Streaming};
+pub use self::played::{Fit, Fittings};
 pub(crate) use self::report::FORMAT_VERSION;
 pub use self::report::{Conditions, Report};
 use self::run::Run;
@@ -57,6 +61,8 @@ pub struct Options {
     pub graphics: Graphics,
     /// Without this, frames are recorded and then discarded.
     pub submits: bool,
+    /// The [stages of culling](storm_visibility::Culling::switches) that are off.
+    pub without: Vec<String>,
     /// For [`Bench::shots`].
     pub keeps_shots: bool,
 }

@@ -22,6 +22,7 @@ use storm_world::SkyTime;
 use winit::window::Window;
 
 use self::files::Picker;
+pub(super) use self::panels::key_rows;
 use super::bridge::Bridge;
 use super::hud::{Desk, Hud, Sheet};
 use super::keyboard::Keyboard;
@@ -123,8 +124,10 @@ impl Running {
         options: &Options,
     ) -> Result<Self> {
         let mut engine = open_engine(&window, common, &launch, &mut preferences)?;
+        let (link, start) =
+            launch.adventure(preferences.progress_path(), options.restart, common.at.map(|_| launch.start))?;
         let game = Game {
-            play: Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, 0.0)?,
+            play: Play::new(&mut engine.world, link, start, 0.0)?,
             interface: Interface::default(),
             sheet: Sheet::default(),
             switches: Switches::default(),
@@ -180,7 +183,7 @@ impl Running {
         game.play.chase.set_wide(window.wide_camera);
         self.hud.screen.wake(Duration::ZERO);
         game.keyboard.bindings = keys.over(input.preset);
-        game.sheet.status.keys = panels::key_rows(&game.keyboard.bindings);
+        game.sheet.status.keys = key_rows(&game.keyboard.bindings);
         self.speakers.follow(*sound);
         let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
         if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {
@@ -204,6 +207,7 @@ impl Running {
         if let Some(before) = self.game.preferences.take_change() {
             self.apply_settings(Some(before))?;
         }
+        self.show_overdraw_if_asked()?;
         let Game { preferences, play, .. } = &mut self.game;
         preferences.take_warnings().for_each(|warning| play.mirror.state.chat.note(warning));
         let (size, mode) = (self.game.size, present_mode(self.game.preferences.settings.graphics.present));
@@ -312,7 +316,8 @@ impl Running {
             game.play.move_into(&mut engine.world)?;
         } else {
             game.sheet = Sheet::default();
-            game.play = Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, 0.0)?;
+            let (link, start) = launch.adventure(game.preferences.progress_path(), false, None)?;
+            game.play = Play::new(&mut engine.world, link, start, 0.0)?;
         }
         game.launch = launch;
         Self::around(engine, game)
