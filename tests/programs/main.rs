@@ -1,5 +1,6 @@
 //! End-to-end tests of the built `portalstorm`. All that draws runs under the validation layer.
 
+mod adventure;
 mod bad_files;
 mod bench;
 #[cfg(unix)]
@@ -22,6 +23,7 @@ mod network;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod own_files;
+mod panels;
 mod program;
 mod quality;
 mod settings;

@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use storm_launch::Interrupt;
 use storm_net::{Action, Choice, Connection, Event, Phase, Request};
-use storm_state::{one_line, printable};
+use storm_state::{Source, State, one_line, printable};
 
 use crate::common::Common;
 use crate::credentials::{Credentials, DEFAULT_SERVER};
 use crate::output;
-use crate::traffic::Report;
+use crate::traffic::Findings;
 use crate::window::{self, Opening};
 
 const POLLING_PERIOD: Duration = Duration::from_millis(10);
@@ -32,6 +32,9 @@ pub(crate) struct Options {
     /// Enter the world with no window, and report what the server sent
     #[arg(long)]
     pub(crate) headless: bool,
+    /// Play with no window: orders as JSON lines on standard input, events on standard output
+    #[arg(long, conflicts_with = "seconds")]
+    pub(crate) script: bool,
     /// How long to stay in the world, headless
     #[arg(long, value_name = "N", default_value = "10", value_parser = seconds)]
     seconds: Duration,
@@ -49,7 +52,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 
 /// `password` is from a launcher, the environment or the prompt.
 pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) -> Result<()> {
-    let unnamed = if options.headless { Choice::First } else { Choice::Ask };
+    let unnamed = if options.headless && !options.script { Choice::First } else { Choice::Ask };
     let credentials = Credentials {
         server: options.server.clone(),
         account: options.account.clone(),
@@ -58,30 +61,35 @@ pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) 
             .character
             .clone()
             .map_or(unnamed, if options.create { Choice::NamedOrNew } else { Choice::Named }),
-        summarise: common.json || options.headless,
+        summarise: (common.json || options.headless) && !options.script,
     };
-    if !options.headless {
+    if !options.headless && !options.script {
         return window::run(common, &options.window, Opening::Connect(credentials));
     }
     anyhow::ensure!(
         !credentials.password.is_empty(),
         "there is no password: set PORTALSTORM_PASSWORD, or run in a terminal"
     );
+    if options.script {
+        return crate::script::run(common, Some(&credentials));
+    }
     common.files.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
     let mut connection = credentials.open(common.files.open_unless_demo()?.as_ref())?;
-    stay(&mut connection, options.seconds, &common.interrupt)?;
-    output::report(common.json, &Report(connection.close()))
+    let mut state = State::default();
+    state.restart(Source::Server);
+    stay(&mut connection, &mut state, options.seconds, &common.interrupt)?;
+    output::report(common.json, &Findings::new(connection.close(), &state))
 }
 
 /// Counts `time` from entering the world, and then makes sure that the server is still there.
-fn stay(connection: &mut Connection, time: Duration, interrupt: &Interrupt) -> Result<()> {
+fn stay(connection: &mut Connection, state: &mut State, time: Duration, interrupt: &Interrupt) -> Result<()> {
     let (mut entered, mut is_leaving): (Option<Instant>, _) = (None, false);
     while !interrupt.is_raised() {
         if !is_leaving && entered.is_some_and(|entered| entered.elapsed() >= time) {
             is_leaving = true;
             connection.request(Request::Listen)?;
         }
-        match connection.poll() {
+        match connection.poll().inspect(|event| state.apply(event.clone())) {
             Some(Event::Placed { teleported: true, .. }) => {
                 connection.request(Action::Arrived.into())?;
                 entered.get_or_insert_with(Instant::now);

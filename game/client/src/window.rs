@@ -1,5 +1,6 @@
 //! The window: events in, frames out.
 
+mod bridge;
 mod cabin;
 mod hud;
 mod keyboard;

@@ -7,8 +7,8 @@ use anyhow::Result;
 use storm_actors::Actors;
 use storm_geometry::{CellId, Place, Position, behaviour, state};
 use storm_link::{Link, Sightings};
-use storm_net::{Change, Event, Phase, Rules};
-use storm_state::{Object, State};
+use storm_net::{Change, Event, Phase, Update, Value};
+use storm_state::{Object, State, Tables};
 use storm_walker::{Scenery, Surroundings};
 use storm_world::{Land, World};
 
@@ -32,6 +32,8 @@ pub struct Mirror {
     pub actors: Actors,
     /// What is solid.
     pub surroundings: Surroundings,
+    /// If this is set, each event is also added to it.
+    pub copies: Option<Vec<Event>>,
     pub(crate) link: Box<dyn Link>,
     /// The frames' time so far.
     pub(crate) now: Duration,
@@ -56,9 +58,10 @@ pub(crate) fn whereabouts(state: &State, actors: &Actors) -> Option<Place> {
 impl Mirror {
     /// Nothing has been heard yet.
     pub fn new(world: &World, link: Box<dyn Link>) -> Result<Self> {
-        let ((actors, surroundings), mut state) = (empty_scene(world)?, State::new(Rules::from_dats(&world.land.dats)));
+        let ((actors, surroundings), mut state) =
+            (empty_scene(world)?, State::new(Tables::from_dats(&world.land.dats)));
         state.restart(link.source());
-        Ok(Self { state, actors, surroundings, link, now: Duration::ZERO, swept: None })
+        Ok(Self { state, actors, surroundings, copies: None, link, now: Duration::ZERO, swept: None })
     }
 
     /// Empties the world, and follows `link` from now on. Gives the one that it had.
@@ -89,6 +92,7 @@ impl Mirror {
         let mut cell = viewer.cell;
         while let Some(event) = self.link.poll() {
             hear(&event);
+            self.copies.iter_mut().for_each(|copies| copies.push(event.clone()));
             if let Event::Placed { location, .. } = &event {
                 cell = location.position.cell;
             }
@@ -96,6 +100,16 @@ impl Mirror {
             self.forget_unseen(cell);
         }
         self.forget_unseen(cell);
+        self.state.is_performing = self.actors.is_player_performing();
+        self.state.pass_time(self.link.clock().unwrap_or(self.now));
+        self.pass_on_requests();
+    }
+
+    /// Sends what the state has to ask.
+    pub(crate) fn pass_on_requests(&mut self) {
+        while let Some(request) = self.state.next_request() {
+            self.link.request(request).unwrap_or_else(|why| self.state.chat.note(why));
+        }
     }
 
     /// Where the player is shown, or else was last heard of.
@@ -106,7 +120,9 @@ impl Mirror {
     fn apply(&mut self, event: Event) {
         let is_about_houses = match &event {
             Event::Create(object) => object.weenie.house_access.is_some() || Some(object.guid) == self.state.player,
-            Event::Change(_, change) => matches!(change, Change::Access(_) | Change::Guid { .. }),
+            Event::Change(_, change) => {
+                matches!(change, Change::Access(_) | Change::Update(Update::Set(_, Value::Guid(_))))
+            }
             _ => false,
         };
         match event {
@@ -115,7 +131,7 @@ impl Mirror {
             _ => {}
         }
         translate::event(&event, &self.state, |guid, event| self.actors.apply(guid, event));
-        let restyled = if let Event::Change(guid, Change::Integer { .. }) = event { Some(guid) } else { None };
+        let restyled = if let Event::Change(guid, Change::Update(_)) = event { Some(guid) } else { None };
         self.state.apply(event);
         if let Some(object) = restyled.and_then(|guid| self.state.objects.get(guid)) {
             self.actors.apply(object.guid, storm_actors::Event::Behaviour(object.weenie.behaviour));

@@ -1,6 +1,5 @@
 //! The part of a [`Play`](crate::Play) that goes on changing after the player and the camera have moved.
 
-use rustc_hash::FxHashMap;
 use storm_actors::Actors;
 use storm_frame::Animation;
 use storm_geometry::{Place, Position};
@@ -8,6 +7,11 @@ use storm_jobs::Pool;
 use storm_physics::Space;
 use storm_visibility::Camera;
 use storm_world::{Live, World};
+
+use crate::sightlines::Sightlines;
+
+/// What is farther is neither pointed at nor selected by a click.
+pub(crate) const PICKING_METRES: f32 = 300.0;
 
 /// All that is shown and solid, lent to a frame's later jobs.
 pub struct Scene<'a> {
@@ -17,14 +21,6 @@ pub struct Scene<'a> {
     /// `None` while there is nothing to see yet. The scene then stands still.
     pub(crate) viewer: Option<Position>,
     pub(crate) lookout: Lookout<'a>,
-}
-
-/// Who was in sight when last looked at.
-#[derive(Default)]
-pub(crate) struct Sightlines {
-    /// With the number of the survey that last asked.
-    pub(crate) known: FxHashMap<u32, (bool, usize)>,
-    pub(crate) surveys: usize,
 }
 
 /// What a survey needs of the player.

@@ -1,21 +1,24 @@
 //! What keys, clicks and panels ask of the game.
 
-use storm_geometry::behaviour;
-use storm_net::{Action, Object};
-use storm_state::Wish;
+use storm_actors::{Command, Event};
+use storm_geometry::{Position, behaviour};
+use storm_net::{Action, ChatAction, CombatMode, Object};
+use storm_state::{Deed, Wish};
 use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
 use crate::Play;
+use crate::emotes::Emote;
 use crate::flyer::Flyer;
 use crate::mirror::is_listed;
 use crate::play::Motion;
+use crate::scene::PICKING_METRES;
 use crate::typed::Typed;
 
-/// A click on anything farther selects nothing.
-const PICKING_METRES: f32 = 300.0;
 /// With nothing selected, what is this near can be used.
 const REACH_METRES: f32 = 3.5;
+/// A vendor or a sign that is farther has been left.
+const PARTING_METRES: f32 = 12.0;
 /// Above the feet: where that is seen from, and what of it is looked at.
 const CHEST_HEIGHT: f32 = 1.0;
 /// A bit of an object's usability.
@@ -27,8 +30,18 @@ impl Play {
         let source = self.mirror.state.source;
         match wish {
             Wish::Request(request) => _ = self.request(request),
+            Wish::Do(Deed::StopAttacking) => {
+                // A charge ends with it.
+                let charger = self.mirror.state.player.filter(|_| self.mirror.state.attacked().is_some());
+                charger.inspect(|&guid| self.mirror.actors.apply(guid, Event::Halt));
+                self.mirror.state.attempt(Deed::StopAttacking);
+            }
+            Wish::Do(deed) => self.mirror.state.attempt(deed),
             Wish::Say(line) => self.say(&line),
-            Wish::Select(guid) => self.mirror.state.selection = guid,
+            Wish::Select(guid) => self.mirror.state.select(guid),
+            Wish::Seek(quarry, step) => {
+                self.mirror.state.selection = self.sought(quarry, step).or(self.mirror.state.selection)
+            }
             Wish::Use => self.use_something(),
             Wish::Teleport(_) if !source.lets_roam() => self.note("There is no local teleport on a server."),
             Wish::Teleport(place) => {
@@ -42,6 +55,7 @@ impl Play {
             Wish::FlyOrLand => self.fly_or_land(),
             Wish::DismissRefusal => self.refusal = None,
         }
+        self.mirror.pass_on_requests();
     }
 
     fn note(&mut self, words: impl std::fmt::Display) {
@@ -49,17 +63,42 @@ impl Play {
     }
 
     fn say(&mut self, line: &str) {
-        match Typed::parse(line) {
-            Typed::Location => {
-                self.place().into_iter().for_each(|place| self.note(format_args!("Your location is: {place}")))
+        match Typed::parse(line, &self.mirror.state, self.last_told.as_deref()) {
+            Err(why) => self.note(why),
+            Ok(Typed::Location) => {
+                if let Some(place) = self.place() {
+                    self.mirror.state.chat.announce(format_args!("Your location is: {place}"));
+                }
             }
-            Typed::Answer(words) => self.note(words),
-            Typed::Action(action) => {
+            Ok(Typed::Log(name)) => self.log_chat(&name),
+            Ok(Typed::Answer(words)) => self.mirror.state.chat.announce(words),
+            Ok(Typed::Deed(deed)) => self.mirror.state.attempt(deed),
+            Ok(Typed::Emote(emote, words)) => {
+                self.strike_pose(emote);
+                if !words.is_empty() {
+                    self.request(Action::Talk(words));
+                }
+            }
+            Ok(Typed::Action(action)) => {
+                if let Action::Tell { to, .. } = &action {
+                    self.last_told = Some(to.clone());
+                }
                 if self.request(action) && self.mirror.state.is_quiet {
                     self.note(format_args!("Waiting for the server to take: {line}"));
                 }
             }
         }
+    }
+
+    fn strike_pose(&mut self, (_, command, words): Emote) {
+        let state = &self.mirror.state;
+        let Some(guid) = state.player.filter(|&guid| state.source.is_steered() && state.is_alive(guid)) else { return };
+        if state.mode() != CombatMode::Peace || [self.controls.forward, self.controls.sideways] != [0.0; 2] {
+            return self.note("Stand still, and at peace, to do that.");
+        }
+        self.mirror.actors.apply(guid, Event::Action(Command::new(command as u16)));
+        self.reporter.emote = Some(command);
+        self.request(Action::from(ChatAction::Pose(words.into())));
     }
 
     fn fly_or_land(&mut self) {
@@ -82,15 +121,34 @@ impl Play {
     pub(crate) fn click(&mut self, [x, y]: [f32; 2], camera: &Camera) {
         let ray = camera.ray(x * camera.size[0] as f32, y * camera.size[1] as f32);
         let clicked = self.mirror.surroundings.space().select(camera.eye, ray, PICKING_METRES);
-        if std::mem::replace(&mut self.mirror.state.selection, clicked) == clicked && clicked.is_some() {
-            self.use_something();
+        let state = &self.mirror.state;
+        let is_second = clicked.is_some() && state.selection == clicked && state.aiming().is_none();
+        self.grant(if is_second { Wish::Use } else { Wish::Select(clicked) });
+    }
+
+    /// Leaves a vendor, or a sign, that the player has walked away from. No server says so.
+    pub(crate) fn leave_what_is_far(&mut self, feet: Position) {
+        let state = &self.mirror.state;
+        let open = [
+            (state.vendor.as_ref().map(|it| it.guid), Deed::CloseVendor),
+            (state.book.as_ref().map(|it| it.guid), Deed::CloseBook),
+        ];
+        for (guid, closing) in open {
+            let figure = guid
+                .filter(|&guid| !self.mirror.state.is_carried(guid))
+                .and_then(|guid| self.mirror.actors.figure(guid));
+            if figure.is_some_and(|it| {
+                (it.place.position().seen_from(feet.cell.landblock()) - feet.point).mag() > PARTING_METRES
+            }) {
+                self.mirror.state.attempt(closing);
+            }
         }
     }
 
     fn use_something(&mut self) {
         self.mirror.state.selection = self.mirror.state.selection.or_else(|| self.within_reach());
         match self.mirror.state.selection {
-            Some(guid) => _ = self.request(Action::Use(guid)),
+            Some(guid) => self.mirror.state.attempt(Deed::Use(guid)),
             None => self.note("There is nothing within reach. Click on something to select it."),
         }
     }
@@ -100,8 +158,10 @@ impl Play {
         let (place, space) = (self.place()?, self.mirror.surroundings.space());
         let (chest, ahead) =
             (space.follow(place.position(), Vec3::unit_z() * CHEST_HEIGHT), place.pose.rotation * Vec3::unit_y());
-        let is_usable =
-            |it: &&Object| !it.weenie.is(behaviour::PLAYER) && it.weenie.usability != Some(UNUSABLE) && is_listed(it);
+        let is_usable = |it: &&Object| {
+            let has_use = it.weenie.usability != Some(UNUSABLE) || self.mirror.state.is_loose(it.guid);
+            has_use && !it.weenie.is(behaviour::PLAYER) && is_listed(it) && !self.mirror.state.is_carried(it.guid)
+        };
         let near = self.mirror.state.objects.iter().filter(is_usable).filter_map(|object| {
             let figure = self.mirror.actors.figure(object.guid)?;
             let middle =

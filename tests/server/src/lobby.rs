@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::Server;
 use crate::bytes::{In, words};
+use crate::hosting::Hosted;
 
 const FIRST_GUID: u32 = 0x5000_0001;
 const SLOTS: u32 = 11;
@@ -20,7 +21,9 @@ impl Server {
         let account = self.client(address).account.clone();
         let own: Vec<_> = (FIRST_GUID..).zip(&self.characters).filter(|(_, (owner, _))| *owner == account).collect();
         let start = words(&[0xF658, 0, own.len() as u32]);
-        let list = own.into_iter().fold(start, |out, (guid, (_, name))| out.u32s(&[guid]).text(name).u32s(&[0]));
+        let list = own.into_iter().fold(start, |out, (guid, (_, name))| {
+            out.u32s(&[guid]).text(name).u32s(&[3600 * u32::from(self.doomed.contains(&guid))])
+        });
         let peer = &mut self.client(address).peer;
         peer.send(&list.u32s(&[0, SLOTS]).text(&account).u32s(&[1, 1]));
         peer.send(&words(&[0xF7E1, 0, 128]).text("Loopback"));
@@ -29,10 +32,15 @@ impl Server {
     /// `None` if the message is too short, unknown, or sent in the wrong phase.
     pub(crate) fn hear(&mut self, address: SocketAddr, message: &mut In) -> Option<()> {
         let (now, client) = (self.now, self.client(address));
+        if client.hosted.is_some() {
+            return self.hear_adventurer(address, message);
+        }
         match (message.u32()?, &mut client.player) {
             (0xF7E6, None) => self.check_versions(address, message)?,
             (0xF7EA, _) => {}
             (0xF656, None) => self.create(address, message)?,
+            (0xF655, None) => self.delete(address, &message.text()?, message.u32()?)?,
+            (0xF7D9, None) => self.restore(address, message.u32()?),
             (0xF7C8, None) => client.peer.send(&words(&[0xF7DF])),
             (0xF657, None) => self.enter(address, message.u32()?, &message.text()?),
             (0xF653, Some(player)) => {
@@ -89,9 +97,30 @@ impl Server {
         Some(())
     }
 
+    /// ACE fails on a slot that is not in its list.
+    fn delete(&mut self, address: SocketAddr, account: &str, slot: u32) -> Option<()> {
+        let mut own = (FIRST_GUID..).zip(&self.characters).filter(|(_, (owner, _))| owner == account);
+        let (guid, _) = own.nth(slot as usize).filter(|_| self.clients[&address].account == account)?;
+        self.doomed.push(guid);
+        self.client(address).peer.send(&words(&[0xF655]));
+        self.list_characters(address);
+        Some(())
+    }
+
+    fn restore(&mut self, address: SocketAddr, guid: u32) {
+        let reply = match self.doomed.extract_if(.., |doomed| *doomed == guid).count() {
+            0 => words(&[0xF659, 0x0F]),
+            _ => words(&[0xF643, 1, guid]).text(&self.characters[(guid - FIRST_GUID) as usize].1).u32s(&[0]),
+        };
+        self.client(address).peer.send(&reply);
+    }
+
     fn enter(&mut self, address: SocketAddr, guid: u32, account: &str) {
         let character = self.characters.get(guid.wrapping_sub(FIRST_GUID) as usize).cloned();
         match character.filter(|(owner, _)| owner == account && self.clients[&address].account == account) {
+            Some(_) if self.config.is_adventure => {
+                self.client(address).hosted = Some(Hosted::new(self.config.start, self.now))
+            }
             Some((_, name)) => self.enter_world(address, guid, name),
             None => self.client(address).peer.send(&words(&[0xF659, 0x0F])),
         }

@@ -9,6 +9,7 @@ use rand_pcg::Pcg32;
 
 use crate::bytes::{In, Out, words};
 use crate::describe::Thing;
+use crate::hosting::Hosted;
 use crate::packet::{CONNECT_RESPONSE, DISCONNECT, LOGIN, Packet};
 use crate::peer::Peer;
 use crate::world::Player;
@@ -40,6 +41,8 @@ pub struct Server {
     accounts: BTreeMap<String, String>,
     /// Account and name; the index gives the guid.
     pub(crate) characters: Vec<(String, String)>,
+    /// The guids of those that are marked for deletion.
+    pub(crate) doomed: Vec<u32>,
     pub(crate) props: BTreeMap<u32, Thing>,
     pub(crate) last_guid: u32,
     pub(crate) reports: Vec<Report>,
@@ -60,6 +63,7 @@ pub(crate) struct Client {
     connected: bool,
     deadline: Duration,
     pub(crate) player: Option<Player>,
+    pub(crate) hosted: Option<Hosted>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +98,7 @@ impl Server {
             reports,
             logins,
             answers: Vec::new(),
+            doomed: Vec::new(),
             faults,
             log_offs,
             now,
@@ -182,6 +187,7 @@ impl Server {
             }
         }
         self.look_around();
+        self.advance_adventures();
         let mut datagrams = Vec::new();
         for (&address, client) in &mut self.clients {
             client.peer.flush(now, client.connected);
@@ -207,8 +213,10 @@ impl Server {
         };
         let peer = Peer::new(self.random.random(), self.random.random(), self.random.random(), self.now);
         let (stage, deadline) = (Stage::CheckingUntil(self.now + PASSWORD_CHECK), self.now + FIRST_TIMEOUT);
-        self.clients
-            .insert(address, Client { peer, account, password, stage, connected: false, deadline, player: None });
+        self.clients.insert(
+            address,
+            Client { peer, account, password, stage, connected: false, deadline, player: None, hosted: None },
+        );
     }
 
     fn check_password(&mut self, address: SocketAddr) {

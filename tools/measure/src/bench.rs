@@ -2,9 +2,11 @@
 //!
 //! A [`Bench`] measures one of its own [`Scene`]s, or any [`Script`] that its caller has, and then reports on them all.
 
+mod battle;
 mod figures;
 mod flyby;
 mod hash;
+mod laden;
 mod limit;
 mod played;
 mod report;

@@ -2,9 +2,14 @@
 
 mod animation;
 mod cell;
+mod character;
+mod clothing;
+mod creation;
 mod effect;
 mod hook;
+mod id_map;
 mod iteration;
+mod magic;
 mod material;
 mod mesh;
 mod region;
@@ -12,8 +17,9 @@ mod setup;
 mod sound;
 mod space;
 mod tree;
+mod usual;
 
 pub use {
-    animation::*, cell::*, effect::*, hook::*, iteration::*, material::*, mesh::*, region::*, setup::*, sound::*,
-    space::*, tree::*,
+    animation::*, cell::*, character::*, clothing::*, creation::*, effect::*, hook::*, id_map::*, iteration::*,
+    magic::*, material::*, mesh::*, region::*, setup::*, sound::*, space::*, tree::*,
 };
