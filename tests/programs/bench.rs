@@ -16,7 +16,7 @@ fn csv_rows(path: &Path) -> Vec<BTreeMap<String, String>> {
 }
 
 /// The most draw commands, flood steps and draws that any frame of a scene may take in these tests: a fifth over today's.
-const CEILINGS: [(&str, [u32; 3]); 18] = [
+const CEILINGS: [(&str, [u32; 3]); 19] = [
     ("town", [93, 154, 640]),
     ("town-interface", [120, 154, 700]),
     ("town-layout", [120, 154, 700]),
@@ -26,6 +26,7 @@ const CEILINGS: [(&str, [u32; 3]); 18] = [
     ("forest", [8, 1, 41]),
     ("horizon", [5, 1, 12]),
     ("crowd", [98, 115, 650]),
+    ("battle", [120, 120, 650]),
     ("crowd-10x", [138, 130, 1540]),
     ("flight", [12, 1, 60]),
     ("teleport", [12, 1, 60]),
@@ -94,6 +95,13 @@ fn with_every_panel_open_a_frame_in_which_none_changes_allocates_nothing() {
         "{changing}"
     );
     assert!(still["passes_ms"]["interface"]["p50"].as_f64() > Some(0.0), "{still}");
+}
+
+#[test]
+fn a_battle_allocates_only_for_what_is_new() {
+    let scene = &guarded_scenes(&["--scene", "battle", "--no-submit", "--frames", "240", "--radius", "1"])[0];
+    assert!(scene["allocations_per_frame"] == 0.0 && scene["steady_frames"].as_u64() > Some(40), "{scene}");
+    assert!(scene["instances"].as_u64() > Some(3500), "{scene}");
 }
 
 #[test]

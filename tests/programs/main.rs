@@ -26,6 +26,7 @@ mod own_files;
 mod panels;
 mod program;
 mod quality;
+mod script;
 mod settings;
 mod trace;
 mod verdicts;

@@ -3,7 +3,7 @@
 use crate::workspace::{Crate, crates};
 
 /// Crates, by folder, and what they do not depend on, not even by way of our other crates.
-const NEVER: [(&str, &[&str]); 12] = [
+const NEVER: [(&str, &[&str]); 13] = [
     ("engine", &["game", "tools", "winit"]),
     ("game", &["game/client"]),
     ("engine/reference", &["engine/assets", "engine/world", "engine/visibility"]),
@@ -14,6 +14,7 @@ const NEVER: [(&str, &[&str]); 12] = [
     ("game/host", &["game/actors", "engine/world", "engine/assets", "engine/physics", "game/ui", "egui"]),
     ("game/actors", &["game/demo", "game/link", "engine/net"]),
     ("game/play", &["game/ui", "winit"]),
+    ("game/script", &["game/ui", "winit"]),
     ("game/ui", &["game/link", "game/play", "engine/frame", "engine/world", "engine/render", "winit"]),
     ("tools/measure", &["game/client", "game/ui", "winit"]),
 ];

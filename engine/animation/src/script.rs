@@ -48,6 +48,11 @@ impl ScriptQueue {
         }
     }
 
+    /// Makes room for so many.
+    pub fn reserve(&mut self, scripts: usize) {
+        self.scripts.reserve(scripts);
+    }
+
     /// Whether nothing is playing.
     pub fn is_empty(&self) -> bool {
         self.scripts.is_empty()

@@ -26,6 +26,8 @@ use crate::{Creation, Event, Figure};
 const SCALES: (f32, f32) = (0.001, 1000.0);
 /// Of a flight that began before its model had loaded, so many seconds are made up for.
 const LONGEST_WAIT: f32 = 1.0;
+/// Whatever fights has room for so many at once, so that being hit allocates nothing.
+const USUAL_EFFECTS: usize = 8;
 /// Of anyone but the player, whose run rate is not told: in metres a second.
 const TOP_SPEED: f32 = 4.0;
 /// The keys of a script table for the bubbles of someone who is being teleported, and for their bursting.
@@ -109,6 +111,10 @@ impl Actor {
             waited: 0.0,
             facts,
         };
+        if actor.facts.is_creature || actor.has(state::MISSILE) {
+            actor.scripts.reserve(USUAL_EFFECTS);
+            actor.emitters.reserve(USUAL_EFFECTS);
+        }
         actor.fit_body();
         actor.show_hiding(0);
         actor

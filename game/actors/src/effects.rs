@@ -13,13 +13,15 @@ use crate::loading::Spray;
 /// No more are started while there are this many.
 const MOST_EMITTERS: usize = 1 << 16;
 /// So many finished ones keep their memory for the next, which then allocates nothing.
-const MOST_SPARES: usize = 64;
+const MOST_SPARES: usize = 256;
 
 /// When an anchor goes farther than this in a frame, its particles go with it.
 const LEAP: f32 = 20.0;
 
 struct Effect {
     emitter: Emitter,
+    /// The most particles that it has had memory for.
+    room: usize,
     /// Of its owner, whose part it hangs on.
     position: Position,
     part: u32,
@@ -85,8 +87,9 @@ impl Effects {
         let ((source, model), Mount { position, part, anchor, offset, is_hidden }) = (spray, mount);
         let radius = model.parts[0].shape.bounds.farthest_from(Vec3::zero());
         let loose_bounds = source.bounds(offset, radius, None);
-        let slot = loose_bounds.half_size().mag_sq().is_finite().then(|| self.free_slot())??;
+        let slot = loose_bounds.half_size().mag_sq().is_finite().then(|| self.free_slot(source.capacity()))??;
 
+        let room = self.slots[slot].as_ref().map_or(0, |old| old.room).max(source.capacity());
         let emitter = match self.slots[slot].take() {
             Some(Effect { mut emitter, .. }) => {
                 emitter.restart(source.clone(), offset, seed, now, &anchor);
@@ -95,7 +98,8 @@ impl Effects {
             None => Emitter::new(source.clone(), offset, seed, now, &anchor),
         };
         let trail = [Bounds::around([anchor.origin]); 2];
-        self.slots[slot] = Some(Effect { emitter, position, part, anchor, loose_bounds, trail, trail_begun: now });
+        self.slots[slot] =
+            Some(Effect { emitter, room, position, part, anchor, loose_bounds, trail, trail_begun: now });
 
         if live.get(guid_of(slot)).is_none() {
             live.insert(Entity::new(guid_of(slot), model.clone(), position, Rotor3::identity()));
@@ -148,8 +152,13 @@ impl Effects {
         }
     }
 
-    fn free_slot(&mut self) -> Option<usize> {
-        self.spares.pop().or_else(|| self.vacant.pop()).or_else(|| {
+    /// The smallest spare that holds so many particles. Growing a smaller one would only leave the next burst without.
+    fn free_slot(&mut self, particles: usize) -> Option<usize> {
+        let rooms = self.spares.iter().map(|&slot| self.slots[slot].as_ref().map_or(0, |it| it.room));
+        let fitting = rooms.zip(0..).filter(|it| it.0 >= particles).min().map(|it| it.1);
+        let spare = fitting.or((self.spares.len() == MOST_SPARES).then_some(0));
+        self.spares.reserve(MOST_SPARES - self.spares.len());
+        spare.map(|index| self.spares.swap_remove(index)).or_else(|| self.vacant.pop()).or_else(|| {
             (self.slots.len() < MOST_EMITTERS).then(|| self.slots.push(None)).map(|()| self.slots.len() - 1)
         })
     }

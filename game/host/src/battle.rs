@@ -101,7 +101,7 @@ impl Battle {
         self.time += f64::from(dt / BEAT);
         for fighter in 0..FIGHTERS {
             // No two keep step.
-            let beats = |time: f64| (time + fighter as f64 * f64::from(GOLDEN_ANGLE)) as u32;
+            let beats = |time: f64| (time + fighter as f64 * std::f64::consts::GOLDEN_RATIO) as u32;
             if beats(self.time) != beats(before) {
                 let [here, there] =
                     [fighter, foe(fighter)].map(|it| (sightings.of)(guid(it)).unwrap_or(self.places[it].position()));

@@ -13,6 +13,8 @@ use crate::trajectory::place_of;
 
 /// A player who would be pushed farther than this by an obstacle is inside it.
 const OVERLAP: f32 = 0.01;
+/// The state of a bolt that has burst, which can be neither touched nor picked.
+const SPENT: u32 = state::ETHEREAL | state::IGNORES_COLLISIONS | state::NOT_DRAWN;
 /// More than any player's body reaches from its feet.
 const PLAYER_REACH: f32 = 3.0;
 
@@ -76,7 +78,9 @@ impl Actor {
     /// Says whether there is more to do in the next frame.
     pub(super) fn update_obstacle(&mut self, has_moved: bool, shared: &mut Shared<'_>) -> bool {
         let solid = self.records.as_ref().and_then(|records| records.solid.as_ref());
-        let Some(solid) = solid.filter(|_| self.origin == Origin::Event && self.is_free()) else {
+        let Some(solid) =
+            solid.filter(|_| self.origin == Origin::Event && self.is_free() && self.facts.state & SPENT != SPENT)
+        else {
             self.presence.obstacle.take().inspect(|_| shared.space.remove_obstacle(self.guid));
             return false;
         };

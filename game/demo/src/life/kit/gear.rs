@@ -167,7 +167,7 @@ impl Gear {
         }
         // A server takes the size of what it shoots from a sphere.
         let ball = (self == Self::Arrow).then_some(0.05);
-        Model { drawn, cylinder, ball,  ..Model::default() }
+        Model { drawn, cylinder, ball, ..Model::default() }
     }
 }
 
