@@ -9,7 +9,7 @@ use storm_net::{
 };
 
 use crate::messages::{appearance, change, put_at};
-use crate::task::Hint;
+
 use crate::{CHEST, FIRST_ITEM, Host, PLAYER, wares};
 
 /// The items and the packs that the player and the chest have room for.
@@ -215,7 +215,7 @@ impl Host {
     /// Tells the player its burden and its coins, if they have changed.
     pub(crate) fn tally(&mut self) {
         self.has_progressed = true;
-        self.heart().inspect(|_| self.hint(Hint::Heart));
+
         let burden = self.carried().map(|(_, it)| u32::from(it.good.make().burden) * it.count).sum::<u32>();
         let coins = self.carried().filter(|(_, it)| it.good == Good::Coin).map(|(_, it)| it.count).sum();
         for (key, sum) in [(integer::BURDEN, burden as i32), (integer::COINS, u32::cast_signed(coins))] {

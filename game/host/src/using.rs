@@ -3,7 +3,7 @@
 use storm_net::{Action, ChatKind, ErrorCode, ItemAction, ItemNews, TradeAction, WorldMessage};
 
 use crate::messages::{go_to, moves, said};
-use crate::task::{RUMOURS, Task};
+use crate::task::{Hint, RUMOURS, Task};
 use crate::{
     BOOK, CAPTAIN, CHEST, FIRST_DOOR, FIRST_PERSON, FIRST_PORTAL, Host, LIFESTONE, MERCHANT, PLAYER, SIGN, Sightings,
     between,
@@ -106,6 +106,7 @@ impl Host {
                 .push_back(ItemNews::Refused { item: concerns(action)[0], error: std::mem::take(&mut error) }.into());
         }
         self.tally();
+        self.heart().inspect(|_| self.hint(Hint::Heart));
         self.messages.extend(ends_use.then_some(WorldMessage::UseDone(error)));
         // As on ACE, the wares come after the end of the use.
         if outcome.is_ok() && *action == Action::Use(MERCHANT) {

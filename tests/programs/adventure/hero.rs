@@ -14,6 +14,8 @@ pub(super) struct Hero<'a> {
     lair: Lair,
     fights: usize,
     has_died: bool,
+    /// The guids of what it has killed or emptied. Word that they are gone may come late.
+    finished: Vec<Value>,
 }
 
 fn point(it: &Value) -> Vec3 {
@@ -23,7 +25,15 @@ fn point(it: &Value) -> Vec3 {
 impl<'a> Hero<'a> {
     /// Gives every event.
     pub(super) fn play(send: &'a mut dyn FnMut(&str), next_line: &'a mut dyn FnMut() -> String) -> Vec<Value> {
-        let mut hero = Self { send, next_line, events: Vec::new(), lair: Lair::default(), fights: 0, has_died: false };
+        let mut hero = Self {
+            send,
+            next_line,
+            events: Vec::new(),
+            lair: Lair::default(),
+            fights: 0,
+            has_died: false,
+            finished: Vec::new(),
+        };
         hero.prepare();
         let way = hero.lair.way();
         hero.descend(&way[..8]);
@@ -148,28 +158,32 @@ impl<'a> Hero<'a> {
         let here = point(&self.obey(json!({"do": "look", "at": "self"})));
         let near = self.obey(json!({"do": "look", "at": "near"}));
         let is_it = |it: &&Value| {
-            it["kind"] == kind && it["metres"].as_f64() < Some(WARINESS) && self.lair.is_clear(here, point(it), 0.3)
+            it["kind"] == kind
+                && !self.finished.contains(&it["guid"])
+                && it["metres"].as_f64() < Some(WARINESS)
+                && self.lair.is_clear(here, point(it), 0.3)
         };
         near["things"].as_array().unwrap().iter().find(is_it).cloned()
     }
 
     /// Kills and loots all in sight, and says whether there was anything.
     fn clear_out(&mut self) -> bool {
-        let before = self.events.len();
+        let before = self.finished.len();
         while let Some(monster) = self.sees("monster") {
             self.fight(&monster);
+            self.finished.push(monster["guid"].clone());
             self.obey(json!({"do": "wait", "seconds": 2}));
         }
         while let Some(corpse) = self.sees("corpse") {
             self.obey(json!({"do": "loot", "what": corpse["guid"]}));
-            self.obey(json!({"do": "wait", "seconds": 1}));
+            self.finished.push(corpse["guid"].clone());
             if self.carries("Scroll of Frost Bolt")
                 && !self.events.iter().any(|it| it["text"] == "You learn Frost Bolt.")
             {
                 self.obey(json!({"do": "use", "what": "Scroll of Frost Bolt"}));
             }
         }
-        let has_acted = self.events[before..].iter().any(|it| it["event"] == "gone");
+        let has_acted = self.finished.len() > before;
         if has_acted && self.own()["health"][0].as_u64() < Some(70) {
             self.rest(20);
         }

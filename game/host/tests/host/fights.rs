@@ -55,7 +55,7 @@ fn monsters_exist_only_near_the_player_and_those_at_rest_cost_no_allocation() {
 }
 
 #[test]
-fn a_monster_follows_round_corners_by_the_rooms_and_then_goes_home() {
+fn a_monster_follows_round_corners_by_the_rooms_and_leaves_the_dead_alone() {
     let (lair, (mut table, spider)) =
         (Lair::default(), facing_spider("Long Sword", slot::MELEE_WEAPON, CombatMode::Peace));
     let home = table.position(spider);
@@ -80,7 +80,7 @@ fn a_monster_follows_round_corners_by_the_rooms_and_then_goes_home() {
 
     table.act(storm_net::CharacterAction::Die);
     table.run(2.0);
-    assert!((table.position(spider).point - table.feet.point).mag() > 2.5, "it leaves the dead alone");
+    assert!((table.position(spider).point - table.feet.point).mag() > 2.5);
 }
 
 #[test]

@@ -239,3 +239,5 @@ pub(super) const SCROLL: Glyph = &[
     (Bar([6.0, 26.0, 26.0, 26.0], 2.3), PAPER),
     (Plate(&[16, 10, 21, 16, 16, 22, 11, 16]), DYED),
 ];
+pub(super) const TINTED_SWORD: Glyph = &[(SWORD[0].0, DYED), SWORD[1], SWORD[2], SWORD[3]];
+pub(super) const LONGBOW: Glyph = &[(BOW[0].0, RED), (BOW[1].0, GOLD), (BOW[2].0, RED), BOW[3], BOW[4], BOW[5]];

@@ -234,11 +234,11 @@ impl Good {
             Self::ThornCharm => component("Thorn Charm", CHARM, 10, 15),
             Self::FrostScroll => new("Scroll of Frost Bolt", SCROLL, 12, [300, 10], Scroll(28)).told("Use it to learn the spell."),
             Self::HomewardScroll => new("Scroll of Homeward", SCROLL, 0, [300, 10], Scroll(1635)).told("Use it to learn the spell."),
-            Self::RustySword => new("Rusty Sword", SWORD, 0, [60, 450], weapon(0x10_0000, 10, 45, 44)).shown(Gear::Sword),
-            Self::YewBow => new("Yew Longbow", BOW, 0, [900, 400], Bow(2.3)).shown(Gear::Bow).told("It needs arrows."),
+            Self::RustySword => new("Rusty Sword", TINTED_SWORD, 7, [60, 450], weapon(0x10_0000, 10, 45, 44)).shown(Gear::Sword),
+            Self::YewBow => new("Yew Longbow", LONGBOW, 0, [900, 400], Bow(2.3)).shown(Gear::Bow).told("It needs arrows."),
             Self::Silk => new("Spider Silk", POWDER, 12, [90, 5], Gem).stacked(25).told("The merchant pays well for it."),
             Self::Heart => new("Warden's Heart", GEM, 12, [0, 100], Gem).told("It still hums. Captain Aldis is waiting for it."),
-            Self::Dawnblade => new("Dawnblade", SWORD, 0, [4000, 350], weapon(0x10_0000, 28, 30, 44)).shown(Gear::Sword)
+            Self::Dawnblade => new("Dawnblade", TINTED_SWORD, 2, [4000, 350], weapon(0x10_0000, 28, 30, 44)).shown(Gear::Sword)
                 .told("The town's thanks to the one who stilled the Warden."),
         }
     }
