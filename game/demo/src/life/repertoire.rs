@@ -106,7 +106,8 @@ impl Repertoire {
     }
 
     fn add_gestures(&mut self, animator: &mut Animator) {
-        let gestures: [(u32, fn(f32) -> Posture); 9] = [
+        type Gesture = fn(f32) -> Posture;
+        let gestures: [(u32, Gesture); 9] = [
             (WAVE, Posture::waving),
             (CHEER, Posture::cheering),
             (BOW_DEEP, Posture::bowing),
