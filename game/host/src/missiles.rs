@@ -8,7 +8,7 @@ use ultraviolet::Vec3;
 
 use crate::bestiary::Kind;
 use crate::blows::Blow;
-use crate::messages::{change, shows, thing};
+use crate::messages::{change, put_at, shows, thing};
 use crate::{FIRST_MISSILE, Host, between};
 
 /// In metres a second.
@@ -36,8 +36,8 @@ enum Load {
 pub(crate) struct Missile {
     guid: u32,
     load: Load,
-    /// Whether a wall is in its way.
-    is_blocked: bool,
+    /// Where it arrives; `None` if a wall is in its way.
+    end: Option<Place>,
     /// Seconds until it arrives.
     left: f32,
 }
@@ -81,26 +81,33 @@ impl Host {
         it.weenie.behaviour = behaviour::STUCK | behaviour::HIDDEN_FROM_INTERFACE;
         self.messages.push_back(WorldMessage::Create(Box::new(it)));
         self.messages.extend(bolt.map(|_| shows(guid, effect::LAUNCH)));
-        self.missiles.push(Missile { guid, load, is_blocked: !is_clear, left: seconds });
+        let end = is_clear.then_some(Place {
+            cell: to.cell,
+            pose: Pose::from_heading(start + way, heading),
+            on_ground: false,
+        });
+        self.missiles.push(Missile { guid, load, end, left: seconds });
     }
 
     pub(crate) fn fly_missiles(&mut self, dt: f32) {
         self.missiles.iter_mut().for_each(|it| it.left -= dt);
         while let Some(index) = self.missiles.iter().position(|it| it.left <= 0.0) {
-            let Missile { guid, load, is_blocked, .. } = self.missiles.swap_remove(index);
+            let Missile { guid, load, end, .. } = self.missiles.swap_remove(index);
             if matches!(load, Load::Arrow(..) | Load::Spent) {
                 self.messages.push_back(change(guid, Change::Delete));
             } else {
                 let halt = Change::Vector { velocity: Vec3::zero(), angular_velocity: Vec3::zero() };
                 let unseen = Change::State(state::ETHEREAL | state::IGNORES_COLLISIONS | state::NOT_DRAWN);
+                // A slow frame or a late message has carried it too far.
+                self.messages.extend(end.map(|place| put_at(guid, place, 0)));
                 self.messages.extend([change(guid, unseen), shows(guid, effect::EXPLODE), change(guid, halt)]);
-                self.missiles.push(Missile { guid, load: Load::Spent, is_blocked, left: AFTERGLOW });
+                self.missiles.push(Missile { guid, load: Load::Spent, end, left: AFTERGLOW });
             }
             let is_there =
                 |aimed| self.is_alive() && self.viewer.is_some_and(|feet| between(aimed, feet).mag() < DODGE);
             match load {
-                Load::Arrow(blow, target) if !is_blocked => self.land(blow, target),
-                Load::Spell(magic, target) if !is_blocked => self.scorch(magic, target),
+                Load::Arrow(blow, target) if end.is_some() => self.land(blow, target),
+                Load::Spell(magic, target) if end.is_some() => self.scorch(magic, target),
                 Load::AtPlayer(caster, aimed) if is_there(aimed) => self.suffer_bolt(caster),
                 _ => {}
             }
