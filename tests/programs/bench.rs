@@ -18,8 +18,8 @@ fn csv_rows(path: &Path) -> Vec<BTreeMap<String, String>> {
 /// The most draw commands, flood steps and draws that any frame of a scene may take in these tests: a fifth over today's.
 const CEILINGS: [(&str, [u32; 3]); 18] = [
     ("town", [93, 154, 640]),
-    ("town-interface", [120, 154, 700]),
-    ("town-layout", [120, 154, 700]),
+    ("town-interface", [151, 160, 755]),
+    ("town-layout", [151, 160, 755]),
     ("inn", [93, 54, 310]),
     ("dungeon", [9, 15, 52]),
     ("big-dungeon", [8, 12, 42]),

@@ -2,7 +2,9 @@
 
 use anyhow::{Result, ensure};
 use storm_frame::{Director, Engine, Viewpoint};
-use storm_host::{BOOK, CHEST, MERCHANT, PEDLAR};
+use storm_geometry::Place;
+use storm_host::{BOOK, CHEST, Host, MERCHANT, PEDLAR};
+use storm_link::{Link, Offline};
 use storm_play::{FIXED_STEP, Play};
 use storm_render::Delivery;
 use storm_state::{Deed, State, Wish};
@@ -12,15 +14,20 @@ use super::script::Script;
 use crate::route::Route;
 
 /// What the player carries.
-pub(super) const ITEMS: usize = 300;
+const ITEMS: usize = 300;
 /// For walking up to one thing and opening it.
 const ERRAND_SECONDS: f32 = 10.0;
 
-/// Its CPU time ends with the recorded commands, as that of `town` does.
+/// Its CPU time ends with the recorded commands, as that of `town` does. Like that, it has no sound.
 pub(super) struct Laden {
     played: Played,
     route: Route,
     start: Route,
+}
+
+/// Only the player and the market, since `town` has no townsfolk either.
+pub(super) fn world(start: Place) -> Box<dyn Link> {
+    Box::new(Offline::new(Host::default().with_traveller(start, ITEMS)))
 }
 
 /// Each thing to use, and whether its panel is open.
@@ -86,6 +93,6 @@ impl Script for Laden {
     }
 
     fn deliver(&mut self, engine: &mut Engine, delivery: Delivery<'_>) -> Result<()> {
-        self.played.deliver(engine, delivery)
+        self.played.paint(engine, delivery)
     }
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use storm_frame::{Director, Engine};
 use storm_geometry::{Place, Position};
 use storm_launch::Launch;
+use storm_link::Link;
 use storm_play::{FIXED_STEP, Play};
 use storm_render::{Delivery, Overlay};
 use storm_settings::DEFAULT_FOV;
@@ -56,20 +57,29 @@ pub(super) struct Setting {
     pub(super) crowd: [usize; 2],
     /// Part of its name.
     pub(super) weather: Option<&'static str>,
-    /// The least that the player carries.
-    pub(super) items: usize,
 }
 
 impl Played {
+    /// Delivers the frame with the interface over it.
+    pub(super) fn paint(&mut self, engine: &mut Engine, delivery: Delivery<'_>) -> Result<()> {
+        let overlay = self.fittings.overlay();
+        engine.renderer.deliver(match delivery {
+            Delivery::Discard => Delivery::Discard,
+            Delivery::Offscreen | Delivery::Overlaid(_) => Delivery::Overlaid(overlay),
+            Delivery::Window { size, mode, .. } => Delivery::Window { size, mode, overlay },
+        })?;
+        Ok(())
+    }
+
     pub(super) fn new(
         launch: &Launch,
         engine: &mut Engine,
+        link: Box<dyn Link>,
         place: Place,
         setting: Setting,
         fit: Fit<'_>,
     ) -> Result<Self> {
-        let mut play =
-            Play::new(&mut engine.world, launch.offline_with_items(Some(place), setting.items)?, place, DEFAULT_FOV)?;
+        let mut play = Play::new(&mut engine.world, link, place, DEFAULT_FOV)?;
         if let Some(name) = setting.weather {
             engine.time.weather = storm_launch::find_weather(&engine.world.sky, name)?;
         }
@@ -116,12 +126,7 @@ impl Script for Played {
     }
 
     fn deliver(&mut self, engine: &mut Engine, delivery: Delivery<'_>) -> Result<()> {
-        let overlay = self.fittings.overlay();
-        engine.renderer.deliver(match delivery {
-            Delivery::Discard => Delivery::Discard,
-            Delivery::Offscreen | Delivery::Overlaid(_) => Delivery::Overlaid(overlay),
-            Delivery::Window { size, mode, .. } => Delivery::Window { size, mode, overlay },
-        })?;
+        self.paint(engine, delivery)?;
         self.fittings.sound(engine, &mut self.play);
         Ok(())
     }

@@ -81,7 +81,7 @@ impl Scene {
     /// Those that need no file.
     pub fn all() -> [Self; 19] {
         let played = |name, place, crowd, weather, about| {
-            Self::new(name, Kind::Played(Setting { place, degrees: LOOK_DEGREES, crowd, weather, items: 0 }), about)
+            Self::new(name, Kind::Played(Setting { place, degrees: LOOK_DEGREES, crowd, weather }), about)
         };
         let (new, overland) = (Self::new, "150 m/s for 30 s in real time at 240 fps, streaming");
         let (teleport, trip) = (
@@ -156,18 +156,23 @@ impl Scene {
         let rehearsed = if is_brief { frames.min(FEWEST_REHEARSED_FRAMES) } else { frames };
         let plan = Plan { name: self.name, frames, rehearsed, radius: self.radius };
         if let Kind::Played(setting) = self.kind {
-            return bench
-                .measure(launch, plan, |engine| Played::new(launch, engine, demo_place(setting.place)?, setting, fit));
+            let place = demo_place(setting.place)?;
+            return bench.measure(launch, plan, |engine| {
+                Played::new(launch, engine, launch.offline(Some(place))?, place, setting, fit)
+            });
         }
         if let Kind::Laden(is_restless) = self.kind {
-            let (place, setting) = (
-                demo_place("town")?,
-                Setting { place: "town", degrees: 0.0, crowd: [0; 2], weather: None, items: laden::ITEMS },
-            );
+            let (place, setting) =
+                (demo_place("town")?, Setting { place: "town", degrees: 0.0, crowd: [0; 2], weather: None });
             return bench.measure(launch, plan, |engine| {
                 let eye = eye_above(launch.arrive(engine, &place)?);
                 let route = Route::named(engine.world.locate(eye), Some(setting.place));
-                Laden::new(Played::new(launch, engine, place, setting, fit)?, route, is_restless, engine)
+                Laden::new(
+                    Played::new(launch, engine, laden::world(place), place, setting, fit)?,
+                    route,
+                    is_restless,
+                    engine,
+                )
             });
         }
         let open = |engine: &mut Engine| self.open(launch, engine, frames, &mut warning);
