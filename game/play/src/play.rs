@@ -71,7 +71,7 @@ pub struct Play {
     pub refusal: Option<String>,
     /// Counts the player's teleports.
     pub teleports: u32,
-    /// While this is set, the frames are seen from there, and the player goes on where it is.
+    /// While this is set, all is seen from there and loaded round there. The player goes on where it is.
     pub staged_shot: Option<Shot>,
     pub(crate) motion: Motion,
     /// Where the last teleport was meant to go.
@@ -351,7 +351,8 @@ impl Director for Play {
         self.turn_preview();
         let is_walking = !self.is_flying() && self.mirror.state.source.is_steered();
         let focus = if is_walking { self.player.focus() } else { self.viewer().cell };
-        self.mirror.surroundings.update(focus, pool);
+        let staged_eye = self.staged_shot.map(|shot| shot.camera.eye);
+        self.mirror.surroundings.update(staged_eye.map_or(focus, |eye| eye.cell), pool);
         let Some(shot) = (if self.is_flying() { self.fly(world) } else { self.follow(world) }) else {
             // The world streams round the camera, so that waits at the destination.
             let (cell, waiting) =
@@ -364,7 +365,7 @@ impl Director for Play {
         self.controls.click.take().inspect(|&click| self.click(click, &shot.camera));
         self.shot = Some(shot);
         let (viewer, (mut scene, state)) = (self.place().map_or(shot.camera.eye, |it| it.position()), self.split());
-        scene.viewer = Some(viewer);
+        scene.viewer = staged_eye.or(Some(viewer));
         (shot, scene, state)
     }
 }

@@ -21,7 +21,8 @@ pub(crate) struct Cabin {
     settings: Settings,
     switches: Switches,
     actions: Vec<Action>,
-    speakers: Speakers,
+    /// Made by the first sound: with no device, their thread keeps looking for one, and that allocates.
+    speakers: Option<Speakers>,
     /// In seconds of the scene.
     time: f64,
 }
@@ -29,11 +30,9 @@ pub(crate) struct Cabin {
 impl Cabin {
     /// With the default settings. The sounds are mixed, and not heard.
     pub(crate) fn new(engine: &Engine) -> Self {
-        let mut speakers = Speakers::new(&engine.world);
-        speakers.follow(storm_settings::Sound { mute: true, ..Default::default() });
         let (interface, sheet, settings, switches, actions) = Default::default();
         let mut cabin =
-            Self { hud: Hud::new(engine), interface, sheet, settings, switches, actions, speakers, time: 0.0 };
+            Self { hud: Hud::new(engine), interface, sheet, settings, switches, actions, speakers: None, time: 0.0 };
         cabin.sheet.status.keys = key_rows(&cabin.settings.keys.over(cabin.settings.input.preset));
         cabin
     }
@@ -70,6 +69,11 @@ impl Fittings for Cabin {
     }
 
     fn sound(&mut self, engine: &Engine, play: &mut Play) {
-        self.speakers.play(&mut play.mirror.actors, &engine.world, &engine.sight.shot, play.seconds);
+        let speakers = self.speakers.get_or_insert_with(|| {
+            let mut speakers = Speakers::new(&engine.world);
+            speakers.follow(storm_settings::Sound { mute: true, ..Default::default() });
+            speakers
+        });
+        speakers.play(&mut play.mirror.actors, &engine.world, &engine.sight.shot, play.seconds);
     }
 }
