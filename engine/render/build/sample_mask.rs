@@ -24,12 +24,16 @@ fn instructions(module: &[u32]) -> impl Iterator<Item = (u32, &[u32])> {
     })
 }
 
+fn find(module: &[u32], is_wanted: impl Fn(u32, &[u32]) -> bool) -> Option<&[u32]> {
+    instructions(module).find(|&(opcode, operands)| is_wanted(opcode, operands)).map(|it| it.1)
+}
+
 /// `None` if the module writes no such mask.
 pub(crate) fn as_array(module: &[u32]) -> Option<Vec<u32>> {
-    let find = |wanted: &dyn Fn((u32, &[u32])) -> bool| instructions(module).find(|&it| wanted(it)).map(|it| it.1);
-    let mask = find(&|it| matches!(it, (DECORATE, [_, BUILT_IN, SAMPLE_MASK])))?[0];
-    let old_pointer = find(&|(opcode, operands)| opcode == VARIABLE && operands[1] == mask)?[0];
-    let &[_, storage, number] = find(&|(opcode, operands)| opcode == TYPE_POINTER && operands[0] == old_pointer)?
+    let mask =
+        find(module, |opcode, operands| matches!((opcode, operands), (DECORATE, [_, BUILT_IN, SAMPLE_MASK])))?[0];
+    let old_pointer = find(module, |opcode, operands| opcode == VARIABLE && operands[1] == mask)?[0];
+    let &[_, storage, number] = find(module, |opcode, operands| opcode == TYPE_POINTER && operands[0] == old_pointer)?
     else {
         return None;
     };

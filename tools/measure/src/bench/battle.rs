@@ -76,8 +76,8 @@ impl Fought {
             opening: Some(Event::Phase(Phase::Playing)),
             has_news: has_news.clone(),
         };
-        let setting = Setting { place: "town", degrees: 0.0, crowd: [0; 2], weather: None, items: 0 };
-        let mut played = Played::on(Box::new(front), launch, engine, place, setting, fit)?;
+        let setting = Setting { place: "town", degrees: 0.0, crowd: [0; 2], weather: None };
+        let mut played = Played::new(launch, engine, Box::new(front), place, setting, fit)?;
         [Wish::Select(Some(Battle::OWN_FOE)), Wish::Do(Deed::Attack(Height::Middle))]
             .into_iter()
             .for_each(|it| played.play.grant(it));

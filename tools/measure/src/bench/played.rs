@@ -57,25 +57,24 @@ pub(super) struct Setting {
     pub(super) crowd: [usize; 2],
     /// Part of its name.
     pub(super) weather: Option<&'static str>,
-    /// The least that the player carries.
-    pub(super) items: usize,
 }
 
 impl Played {
+    /// Delivers the frame with the interface over it.
+    pub(super) fn paint(&mut self, engine: &mut Engine, delivery: Delivery<'_>) -> Result<()> {
+        let overlay = self.fittings.overlay();
+        engine.renderer.deliver(match delivery {
+            Delivery::Discard => Delivery::Discard,
+            Delivery::Offscreen | Delivery::Overlaid(_) => Delivery::Overlaid(overlay),
+            Delivery::Window { size, mode, .. } => Delivery::Window { size, mode, overlay },
+        })?;
+        Ok(())
+    }
+
     pub(super) fn new(
         launch: &Launch,
         engine: &mut Engine,
-        place: Place,
-        setting: Setting,
-        fit: Fit<'_>,
-    ) -> Result<Self> {
-        Self::on(launch.offline_with_items(Some(place), setting.items)?, launch, engine, place, setting, fit)
-    }
-
-    pub(super) fn on(
         link: Box<dyn Link>,
-        launch: &Launch,
-        engine: &mut Engine,
         place: Place,
         setting: Setting,
         fit: Fit<'_>,
@@ -127,12 +126,7 @@ impl Script for Played {
     }
 
     fn deliver(&mut self, engine: &mut Engine, delivery: Delivery<'_>) -> Result<()> {
-        let overlay = self.fittings.overlay();
-        engine.renderer.deliver(match delivery {
-            Delivery::Discard => Delivery::Discard,
-            Delivery::Offscreen | Delivery::Overlaid(_) => Delivery::Overlaid(overlay),
-            Delivery::Window { size, mode, .. } => Delivery::Window { size, mode, overlay },
-        })?;
+        self.paint(engine, delivery)?;
         self.fittings.sound(engine, &mut self.play);
         Ok(())
     }
