@@ -18,7 +18,7 @@ use crate::ambience::Ambience;
 use crate::cpal::Output;
 use crate::mixer::{Command, Mixer};
 
-/// A device that is missing or lost is looked for this often.
+/// A device that is missing or lost is looked for this often, unless all is muted.
 const RETRY: Duration = Duration::from_secs(1);
 
 /// Starts the sound thread, which ends when the sender of `commands` is dropped.
@@ -31,9 +31,10 @@ pub(crate) fn start(dats: Arc<Dats>, ambience: Ambience, commands: Receiver<Comm
 
 fn serve(mut mixer: Mixer<Tap>, commands: &Receiver<Command>) {
     let (mut output, mut next_look, mut last_cause) = (None::<Output>, Instant::now(), String::new());
+    let mut is_muted = false;
     loop {
         if Instant::now() >= next_look {
-            if output.as_ref().is_none_or(Output::is_lost) {
+            if !is_muted && output.as_ref().is_none_or(Output::is_lost) {
                 // Some devices open only once.
                 drop(output.take());
                 match connect(&mut mixer) {
@@ -48,7 +49,11 @@ fn serve(mut mixer: Mixer<Tap>, commands: &Receiver<Command>) {
             next_look = Instant::now() + RETRY;
         }
         match commands.recv_timeout(next_look.saturating_duration_since(Instant::now())) {
-            Ok(command) if output.is_some() || matches!(command, Command::Gain(_)) => mixer.obey(command),
+            Ok(Command::Gain(gain)) => {
+                is_muted = gain == 0.0;
+                mixer.obey(Command::Gain(gain));
+            }
+            Ok(command) if output.is_some() => mixer.obey(command),
             Ok(_) | Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread::JoinHandle;
 
-use crate::Play;
+use storm_state::Log;
 
 pub(crate) struct ChatFile {
     /// How many of the chat's lines have been passed on.
@@ -54,12 +54,11 @@ impl Drop for ChatFile {
     }
 }
 
-impl Play {
+impl ChatFile {
     /// Ends the copy that is being made, and starts one in the file with this name unless that is empty.
-    pub(crate) fn log_chat(&mut self, name: &str) {
-        self.copy_chat();
-        let chat = &mut self.mirror.state.chat;
-        match self.chat_file.take().map(|mut old| old.close()) {
+    pub(crate) fn switch(open: &mut Option<Self>, chat: &mut Log, name: &str) {
+        Self::copy(open, chat);
+        match open.take().map(|mut old| old.close()) {
             Some(Ok(())) => chat.announce("The chat is no longer copied to that file."),
             Some(Err(why)) => chat.note(format_args!("The chat could not be copied to its file: {why}.")),
             None if name.is_empty() => chat.note("Name a file to copy the chat to: /log FILE"),
@@ -69,21 +68,20 @@ impl Play {
             match path_of(name).and_then(|path| Ok((ChatFile::open(&path, chat.added())?, path))) {
                 Ok((file, path)) => {
                     chat.announce(format_args!("The chat is added to {}. /log stops that.", path.display()));
-                    self.chat_file = Some(file);
+                    *open = Some(file);
                 }
                 Err(why) => chat.note(format_args!("Cannot write {name}: {why}.")),
             }
         }
     }
 
-    pub(crate) fn copy_chat(&mut self) {
-        let chat = &self.mirror.state.chat;
-        let Some(ChatFile { copied, writer: Some((sender, thread)) }) = &mut self.chat_file else { return };
+    pub(crate) fn copy(open: &mut Option<Self>, chat: &mut Log) {
+        let Some(ChatFile { copied, writer: Some((sender, thread)) }) = open else { return };
         chat.since(std::mem::replace(copied, chat.added())).for_each(|line| _ = sender.send(line.text.clone()));
         if thread.is_finished()
-            && let Some(Err(why)) = self.chat_file.take().map(|mut file| file.close())
+            && let Some(Err(why)) = open.take().map(|mut file| file.close())
         {
-            self.mirror.state.chat.note(format_args!("The chat could not be copied to its file: {why}."));
+            chat.note(format_args!("The chat could not be copied to its file: {why}."));
         }
     }
 }

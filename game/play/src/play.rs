@@ -369,7 +369,7 @@ impl Director for Play {
         self.leave_what_is_far(self.viewer());
         self.turn_preview();
         self.choose_next_target();
-        self.copy_chat();
+        ChatFile::copy(&mut self.chat_file, &mut self.mirror.state.chat);
         let is_walking = !self.is_flying() && self.mirror.state.source.is_steered();
         let focus = if is_walking { self.player.focus() } else { self.viewer().cell };
         self.mirror.surroundings.update(focus, pool);

@@ -8,6 +8,7 @@ use storm_visibility::Camera;
 use ultraviolet::Vec3;
 
 use crate::Play;
+use crate::chat_file::ChatFile;
 use crate::emotes::Emote;
 use crate::flyer::Flyer;
 use crate::mirror::is_listed;
@@ -70,7 +71,7 @@ impl Play {
                     self.mirror.state.chat.announce(format_args!("Your location is: {place}"));
                 }
             }
-            Ok(Typed::Log(name)) => self.log_chat(&name),
+            Ok(Typed::Log(name)) => ChatFile::switch(&mut self.chat_file, &mut self.mirror.state.chat, &name),
             Ok(Typed::Answer(words)) => self.mirror.state.chat.announce(words),
             Ok(Typed::Deed(deed)) => self.mirror.state.attempt(deed),
             Ok(Typed::Emote(emote, words)) => {

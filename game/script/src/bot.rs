@@ -14,8 +14,8 @@ use storm_play::{Controls, Play};
 use storm_state::{Deed, State, Wish};
 use storm_world::{Land, Live, World};
 
-use crate::events::Watch;
 use crate::order::Order;
+use crate::watch::Watch;
 
 /// The original's tick.
 const FRAME: f32 = 1.0 / 30.0;

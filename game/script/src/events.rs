@@ -2,56 +2,12 @@
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
-use storm_net::{Change, Chat, ChatKind, CombatMode, CombatNews, ErrorCode, Event, Hit, News, Phase};
+use storm_net::{Change, Chat, ChatKind, CombatNews, ErrorCode, Event, Hit, News, Phase};
 use storm_state::{Topic, Vital};
 
 use crate::Bot;
 use crate::bot::Over;
 use crate::looking::{id, word};
-
-/// Of the events that a `wait` can still find; the oldest go first.
-const REMEMBERED: usize = 4096;
-
-/// What has been told.
-#[derive(Default)]
-pub(crate) struct Watch {
-    lines: u64,
-    vitals: [u32; 3],
-    mode: CombatMode,
-    is_dead: bool,
-    creatures: Vec<u32>,
-    /// Each event's kind and text since the last order but one began, and how many came before the last did.
-    recent: Vec<(&'static str, String)>,
-    earlier: usize,
-    /// The last notice since the order began.
-    pub(crate) objection: Option<String>,
-    /// How the last use or spell since then has ended.
-    pub(crate) use_end: Option<ErrorCode>,
-    pub(crate) has_fizzled: bool,
-    /// The guid in the last appraisal since then.
-    pub(crate) appraised: Option<u32>,
-    pub(crate) teleports: u32,
-}
-
-impl Watch {
-    pub(crate) fn begin_order(&mut self) {
-        self.recent.drain(..self.earlier);
-        self.appraised = None;
-        (self.earlier, self.objection, self.use_end, self.has_fizzled) = (self.recent.len(), None, None, false);
-    }
-
-    /// Whether there has been such an event. None is found twice.
-    pub(crate) fn take(&mut self, kind: Option<&str>, text: Option<&str>) -> bool {
-        let text = text.unwrap_or_default().to_lowercase();
-        let is_meant = |it: &(&str, String)| kind.is_none_or(|kind| it.0 == kind) && it.1.contains(&text);
-        self.recent.iter().position(is_meant).inspect(|&index| self.forget(index)).is_some()
-    }
-
-    fn forget(&mut self, index: usize) {
-        self.recent.remove(index);
-        self.earlier -= usize::from(index < self.earlier);
-    }
-}
 
 fn of_combat(news: CombatNews) -> Option<(&'static str, Value)> {
     let hit = |it: Hit| json!({"name": it.name.as_str(), "damage": it.damage, "critical": it.is_critical});
@@ -90,10 +46,7 @@ impl Bot<'_> {
 
     fn tell(&mut self, kind: &'static str, fields: Value) -> Result<()> {
         let text = fields["text"].as_str().or(fields["name"].as_str()).unwrap_or_default();
-        self.watch.recent.push((kind, text.to_lowercase()));
-        if self.watch.recent.len() > REMEMBERED {
-            self.watch.forget(0);
-        }
+        self.watch.remember(kind, text);
         self.emit(kind, fields)
     }
 

@@ -11,5 +11,6 @@ mod looking;
 mod moving;
 mod obeying;
 mod order;
+mod watch;
 
 pub use bot::{Bot, Pace};

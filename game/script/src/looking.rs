@@ -39,8 +39,8 @@ fn list(values: impl Iterator<Item = Value>) -> Value {
 
 impl Bot<'_> {
     pub(crate) fn look(&self, at: &str) -> Result<Value> {
-        let views: [(fn(&Self) -> Value, &str); 9] = [
-            (Self::own, "self"),
+        let views = [
+            (Self::own as fn(&Self) -> Value, "self"),
             (Self::pack, "pack"),
             (Self::near, "near"),
             (Self::spells, "spells"),

@@ -12,6 +12,7 @@ mod inventory;
 mod objects;
 mod outlook;
 mod report;
+mod source;
 mod spells;
 mod state;
 mod tables;
@@ -27,8 +28,9 @@ pub use inventory::Spot;
 pub use objects::Objects;
 pub use outlook::{Floater, Mark, Outlook, Picture, Plans, Quarry, Ring, SeenRoom, Step, TILE_BLOCKS, Wish};
 pub use report::{Difference, Fact, Report};
+pub use source::{Lobby, Skipped, Source};
 pub use spells::{Need, School, Stock, spell_level};
-pub use state::{Company, Lobby, Skipped, Snapshot, Source, State, Trade};
+pub use state::{Company, Snapshot, State, Trade};
 pub use storm_dat::{Component, Icon, Spell};
 pub use storm_net::{
     Action, Allegiance, AllegianceAction, Attribute, Book, Channel, ChatKind, CombatMode, Fellow, Fellowship,

@@ -7,6 +7,7 @@ mod dealings;
 mod doing;
 mod errands;
 mod fighting;
+mod foes;
 mod plans;
 mod snapshot;
 
@@ -17,8 +18,8 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use storm_geometry::Place;
 use storm_net::{
-    Appraisal, Book, Change, CharacterList, ChatKind, CombatMode, Ending, Event, Location, Object, Options, Phase,
-    Question, Request, Unknown, Update, Value, Vendor, key,
+    Appraisal, Book, Change, ChatKind, Ending, Event, Location, Object, Options, Phase, Question, Request, Unknown,
+    Update, Vendor,
 };
 
 use self::casting::Casting;
@@ -33,64 +34,12 @@ use crate::chat::{Log, one_line, paragraphs};
 use crate::deed::Deed;
 use crate::inventory::Inventory;
 use crate::objects::Objects;
+use crate::source::{Lobby, Skipped, Source};
 use crate::tables::Tables;
 use crate::words::MAGIC;
 
 /// Past this many, the oldest are left to the chat.
 const POPUPS: usize = 16;
-
-/// Where events come from. Ask it what is allowed, rather than which it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Source {
-    /// The world in this process.
-    #[default]
-    Offline,
-    /// A live one.
-    Server,
-    /// A capture of one.
-    Recording,
-}
-
-impl Source {
-    /// Whether the user moves the player, rather than watching it.
-    pub fn is_steered(self) -> bool {
-        self != Self::Recording
-    }
-
-    /// Whether the user may fly and teleport.
-    pub fn lets_roam(self) -> bool {
-        self != Self::Server
-    }
-
-    /// Whether it forgets what is out of view without saying so.
-    pub fn forgets(self) -> bool {
-        self != Self::Offline
-    }
-}
-
-/// The way into the world.
-#[derive(Default)]
-pub struct Lobby {
-    /// How far it has got.
-    pub phase: Phase,
-    /// The account's.
-    pub characters: CharacterList,
-    /// Why a character was refused, or the session is over.
-    pub trouble: Option<String>,
-    /// Set if the session ended other than by leaving.
-    pub has_failed: bool,
-}
-
-/// How much of what a server sent meant nothing to this client.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-pub struct Skipped {
-    /// Game events.
-    pub events: usize,
-    /// Properties.
-    pub properties: usize,
-    /// Descriptions of the player that were read only up to a window setting.
-    pub window_settings: usize,
-}
 
 /// All that the player knows.
 #[derive(Default)]
@@ -291,21 +240,6 @@ impl State {
     /// Whether it is carried, or in the open container.
     fn is_within_reach(&self, item: u32) -> bool {
         [self.player, self.opened].into_iter().flatten().any(|holder| self.inventory.is_with(item, holder))
-    }
-
-    fn update_character(&mut self, update: Update) {
-        match update {
-            Update::Set(key::integer::COMBAT_MODE, Value::Integer(mode)) => {
-                CombatMode::numbered(mode as u32).into_iter().for_each(|mode| self.take_mode(mode));
-            }
-            Update::Set(key::guid::LATEST_ATTACKER, Value::Guid(attacker)) => {
-                self.fight.attacker = Some(attacker);
-                let is_choosy = self.options.has(storm_net::Switch::ChooseNextTarget) && self.source.is_steered();
-                self.selection = self.selection.or(self.latest_attacker().filter(|_| is_choosy));
-            }
-            _ => {}
-        }
-        self.character.update(update);
     }
 
     fn change(&mut self, guid: u32, change: Change) {

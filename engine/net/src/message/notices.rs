@@ -9,7 +9,8 @@ pub(super) fn read(event: u32, r: &mut Reader) -> Parsed<Option<String>> {
             (name, age) => format!("{name} has played for {age}."),
         },
         0x0257 => {
-            let _version_flags_and_monarch = r.skip(12)?;
+            // Its version, flags and monarch.
+            r.skip(12)?;
             let guests = r.table(|r| Ok((r.flag()?, r.text()?)))?.into_iter();
             listed(
                 "Guests",

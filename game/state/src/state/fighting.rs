@@ -2,18 +2,16 @@
 
 use std::time::Duration;
 
-use storm_geometry::behaviour;
-use storm_net::{Chat, ChatKind, CombatAction, CombatMode, CombatNews, ErrorCode, Height, Movement, Switch, slot};
+use storm_net::{Chat, ChatKind, CombatAction, CombatMode, CombatNews, ErrorCode, Height, Switch, slot};
 
 use super::State;
-use crate::blows::{Blow, Blows, Harm};
+use crate::blows::{Blows, Harm};
 use crate::chat::one_line;
 use crate::words;
 
 // The low 16 bits of motion commands.
 const PEACE: u16 = 0x3D;
 const TWO_WEAPONS: u16 = 0x46;
-const DEAD: u16 = 0x11;
 /// The seconds that the bar takes to fill with two weapons. Otherwise it takes one.
 const TWO_WEAPONS_FILL: f32 = 0.8;
 /// For a stance to be taken, a run to end, or its next swing to begin.
@@ -59,8 +57,8 @@ pub(super) struct Fight {
     /// Of the last attack. Servers name it only in words.
     pub(super) target: Option<u32>,
     pub(super) attacker: Option<u32>,
-    wants_target: bool,
-    blows: Blows,
+    pub(super) wants_target: bool,
+    pub(super) blows: Blows,
 }
 
 impl Default for Fight {
@@ -117,42 +115,6 @@ impl State {
     /// Whether a change of stance, an attack or a spell is under way, or waits to begin.
     pub fn is_fighting(&self) -> bool {
         self.fight.aim.is_some() || !matches!(self.fight.attack, Attack::Idle) || self.casting().is_some()
-    }
-
-    /// The guid of the last that attacked the player, while it is there and alive.
-    pub fn latest_attacker(&self) -> Option<u32> {
-        self.fight.attacker.filter(|&guid| self.is_alive(guid))
-    }
-
-    /// Whether it is a creature that has not fallen.
-    pub fn is_alive(&self, guid: u32) -> bool {
-        self.objects.get(guid).is_some_and(|it| {
-            let movement = it.physics.motion.as_ref().map(|motion| &motion.movement);
-            let has_fallen = matches!(movement, Some(Movement::State { forward: Some(it), .. }) if it.command == DEAD);
-            it.weenie.is_creature() && !has_fallen
-        })
-    }
-
-    /// Whether it is a monster, or a player whom the player may fight.
-    pub fn is_foe(&self, guid: u32) -> bool {
-        let Some(it) = self.weenie(guid).filter(|_| self.is_alive(guid) && Some(guid) != self.player) else {
-            return false;
-        };
-        if it.is(behaviour::PLAYER) {
-            self.own().is_some_and(|own| it.is(own.weenie.behaviour & (behaviour::KILLER | behaviour::LITE_KILLER)))
-        } else {
-            it.is(behaviour::ATTACKABLE) && it.pet_owner.is_none_or(|owner| owner == 0)
-        }
-    }
-
-    /// Those of the last [`Blow::LIFE`], oldest first.
-    pub fn blows(&self) -> impl Iterator<Item = &Blow> {
-        self.fight.blows.recent(self.now)
-    }
-
-    /// Whether the nearest foe is to be selected, because the last has died. It says so once.
-    pub fn take_want_of_target(&mut self) -> bool {
-        std::mem::take(&mut self.fight.wants_target)
     }
 
     /// Ends the attack, or forgets one that has not begun. Moving does this.
@@ -295,10 +257,6 @@ impl State {
         }
         let is_choosy = self.fight.mode != CombatMode::Peace && self.options.has(Switch::ChooseNextTarget);
         self.fight.wants_target |= is_choosy && self.selection == Some(guid) && self.source.is_steered();
-    }
-
-    pub(super) fn show_blow(&mut self, victim: Option<u32>, harm: Harm, is_critical: bool) {
-        victim.inspect(|&victim| self.fight.blows.add(Blow { victim, harm, is_critical, time: self.now }));
     }
 
     pub(super) fn hear_of_combat(&mut self, news: CombatNews) {
