@@ -63,7 +63,7 @@ impl Hint {
             }
             Self::Dungeon => "Follow the arrows on the floor. Type /lifestone to return to the town.",
             Self::Fight => {
-                "Click the monster, and press Delete, End or Page Down to attack low, middle or high. With the wand, press ` and then a spell's number."
+                "Click the monster, and press the key that is shown beneath it. With the wand, press ` and then a spell's number."
             }
             Self::Loot => {
                 "Double-click the corpse to see what it has. Standing still after a fight brings your health and mana back."

@@ -41,6 +41,19 @@ pub enum KeyAction {
     PreviousObject,
     NextObject,
     NearestObject,
+    PreviousFellow,
+    NextFellow,
+    Attacker,
+    Combat,
+    AttackLow,
+    AttackMiddle,
+    AttackHigh,
+    LessPower,
+    MorePower,
+    Spellbook,
+    Components,
+    Fellowship,
+    Allegiance,
     Inventory,
     Character,
     Skills,
@@ -96,6 +109,11 @@ impl KeyAction {
         &<Self as clap::ValueEnum>::value_variants()[Self::Shortcut1 as usize..=Self::Shortcut18 as usize]
     }
 
+    /// Those of them that cast from the spell bar in the magic stance.
+    pub fn spell_places() -> &'static [Self] {
+        &Self::shortcuts()[..9]
+    }
+
     /// For the help and the menu.
     pub fn description(self) -> &'static str {
         match self {
@@ -145,6 +163,19 @@ impl KeyAction {
             Self::PreviousObject => "previous on the radar",
             Self::NextObject => "next on the radar",
             Self::NearestObject => "nearest on the radar",
+            Self::PreviousFellow => "previous fellow",
+            Self::NextFellow => "next fellow",
+            Self::Attacker => "select your attacker",
+            Self::Combat => "fighting stance or peace",
+            Self::AttackLow => "attack low; previous spell",
+            Self::AttackMiddle => "attack; cast",
+            Self::AttackHigh => "attack high; next spell",
+            Self::LessPower => "less power; previous spell bar",
+            Self::MorePower => "more power; next spell bar",
+            Self::Spellbook => "spellbook",
+            Self::Components => "spell components",
+            Self::Fellowship => "fellowship and friends",
+            Self::Allegiance => "allegiance",
             Self::Shortcut1 => "shortcut 1",
             Self::Shortcut2 => "shortcut 2",
             Self::Shortcut3 => "shortcut 3",

@@ -8,16 +8,17 @@ use crate::frames::Panel;
 use crate::theme::{GOLD, PARCHMENT, SMALL};
 use crate::widgets::{fitted, named};
 
-pub(crate) const PANEL: Panel = Panel::new("help", [0.3, 0.3, 680.0, 520.0], [300.0, 160.0]);
+pub(crate) const PANEL: Panel = Panel::new("help", [0.3, 0.3, 680.0, 600.0], [300.0, 160.0]);
 const LEAST_COLUMN_WIDTH: f32 = 310.0;
 const ROW_HEIGHT: f32 = 15.0;
 /// Actions that share a row: the first, how many there are, and what they do.
-const FAMILIES: [(KeyAction, usize, &str); 6] = [
+const FAMILIES: [(KeyAction, usize, &str); 7] = [
     (KeyAction::PreviousItem, 3, "previous, next, nearest item"),
     (KeyAction::PreviousMonster, 3, "previous, next, nearest monster"),
     (KeyAction::PreviousPlayer, 3, "previous, next, nearest player"),
     (KeyAction::PreviousObject, 3, "select from the radar"),
-    (KeyAction::Shortcut1, 9, "shortcuts"),
+    (KeyAction::PreviousFellow, 2, "previous, next fellow"),
+    (KeyAction::Shortcut1, 9, "shortcuts; spells, in the magic stance"),
     (KeyAction::Shortcut10, 9, "shortcuts 10 to 18"),
 ];
 

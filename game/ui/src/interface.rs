@@ -9,13 +9,15 @@ use crate::art::Art;
 use crate::chat::Chat;
 use crate::connect::ConnectScreen;
 use crate::items::Belongings;
+use crate::magic::{self, Magic};
 use crate::map::Map;
 use crate::menu::{Menu, Page};
 use crate::prompt::Prompt;
 use crate::radar::Radar;
 use crate::sheet::Sheet;
+use crate::social::{Social, Tab};
 use crate::view::Action;
-use crate::{dialogs, things};
+use crate::{dialogs, fighting, things};
 
 /// What is open, and what has been typed into it.
 #[derive(Default)]
@@ -36,6 +38,8 @@ pub struct Interface {
     radar: Radar,
     sheet: Sheet,
     belongings: Belongings,
+    magic: Magic,
+    social: Social,
     pub(crate) map: Map,
 }
 
@@ -62,7 +66,13 @@ impl Interface {
 
     /// How many are open of the windows that are worked with the mouse.
     pub fn windows(&self, state: &State) -> usize {
-        let own = [self.belongings.is_open, self.sheet.is_open, state.warning().is_some()];
+        let own = [
+            self.belongings.is_open,
+            self.sheet.is_open,
+            self.magic.book.is_open,
+            self.social.is_open,
+            state.warning().is_some(),
+        ];
         own.into_iter().filter(|&is_open| is_open).count() + closings(state).count() + state.popups.len()
     }
 
@@ -79,7 +89,14 @@ impl Interface {
 
     /// Says whether any was open.
     fn close_windows(&mut self, state: &State, actions: &mut Vec<Action>) -> bool {
-        let own = [&mut self.belongings.is_open, &mut self.sheet.is_open, &mut self.map.is_open, &mut self.shows_help];
+        let own = [
+            &mut self.belongings.is_open,
+            &mut self.sheet.is_open,
+            &mut self.map.is_open,
+            &mut self.magic.book.is_open,
+            &mut self.social.is_open,
+            &mut self.shows_help,
+        ];
         actions.extend(closings(state).map(Action::from));
         own.map(std::mem::take).contains(&true) || closings(state).next().is_some()
     }
@@ -97,6 +114,10 @@ impl Interface {
             KeyAction::Options => self.menu.is_open = !self.menu.is_open,
             KeyAction::Inventory => self.belongings.is_open = !self.belongings.is_open,
             KeyAction::Character | KeyAction::Skills => self.sheet.toggle(key == KeyAction::Skills),
+            KeyAction::Spellbook => self.magic.book.toggle(magic::Page::Spells),
+            KeyAction::Components => self.magic.book.toggle(magic::Page::Components),
+            KeyAction::Fellowship => self.social.toggle(Tab::Fellowship),
+            KeyAction::Allegiance => self.social.toggle(Tab::Allegiance),
             KeyAction::Map => self.map.is_open = !self.map.is_open,
             KeyAction::Teleport if state.source.lets_roam() => self.ask_for_place(String::new()),
             KeyAction::Teleport => actions.extend(state.whereabouts.map(|here| Wish::Teleport(here).into())),
@@ -114,6 +135,7 @@ impl Interface {
             KeyAction::MakeShortcut => {
                 actions.extend(state.selection.and_then(|it| crate::items::new_shortcut(it, state)).map(Action::from))
             }
+            _ if fighting::press(key, state, outlook, actions) => {}
             _ if let Some(index) = KeyAction::shortcuts().iter().position(|&it| it == key) => {
                 actions.push(Deed::UseShortcut(index as u32).into());
             }

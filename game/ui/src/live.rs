@@ -3,6 +3,7 @@
 //! A panel only reserves a place for it among its own shapes, so that it lies under whatever covers the panel.
 
 pub(crate) mod blips;
+mod fight;
 mod glyphs;
 mod marks;
 pub(crate) mod radar;
@@ -46,7 +47,7 @@ pub(crate) fn metres_of(position: storm_geometry::Position) -> [f32; 2] {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Live {
-    /// Names, the marks round what is selected and pointed at, the crosshair and the jump's power.
+    /// Names, the marks round what is selected and pointed at, the damage, the crosshair and the jump's power.
     World {
         screen: Rect,
         shows_names: bool,
@@ -56,6 +57,13 @@ pub(crate) enum Live {
     Map(Projection),
     /// The frame rate, with its top left corner.
     Rates(Pos2),
+    /// The attack's power bar.
+    Power(Rect),
+    /// The time until `end`, which is in seconds on the state's clock.
+    Countdown {
+        centre: Pos2,
+        end: f64,
+    },
 }
 
 impl Live {
@@ -66,9 +74,10 @@ impl Live {
     /// The most that it ever draws.
     pub(crate) fn quads(self) -> usize {
         match self {
-            Self::World { .. } => marks::MOST_QUADS,
+            Self::World { .. } => marks::MOST_QUADS + fight::MOST_QUADS,
             Self::Radar(_) | Self::Map(_) => blips::MOST + 128,
             Self::Rates(_) => 64,
+            Self::Power(_) | Self::Countdown { .. } => 5,
         }
     }
 
@@ -77,10 +86,15 @@ impl Live {
         mesh.indices.clear();
         let pen = &mut Pen { brush: Brush { mesh, scale: glyphs.scale }, glyphs };
         match self {
-            Self::World { screen, shows_names } => marks::draw(pen, screen, shows_names, view),
+            Self::World { screen, shows_names } => {
+                marks::draw(pen, screen, shows_names, view);
+                fight::blows(pen, screen, view);
+            }
             Self::Radar(dial) => dial.draw(pen, view),
             Self::Map(projection) => blips::on_map(pen, projection, view),
             Self::Rates(corner) => marks::rates(pen, corner, view.status),
+            Self::Power(rect) => fight::power(pen, rect, view.state),
+            Self::Countdown { centre, end } => fight::countdown(pen, centre, end - view.state.now().as_secs_f64()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use egui::CursorIcon;
 use storm_geometry::behaviour;
 use storm_settings::KeyAction;
-use storm_state::{Outlook, State, Weenie};
+use storm_state::{CombatMode, Outlook, State, Weenie};
 
 /// A bit of an object's usability.
 const UNUSABLE: u32 = 0x1;
@@ -33,6 +33,11 @@ pub(crate) fn verb_for(weenie: &Weenie) -> Option<&'static str> {
     })
 }
 
+/// What the attack key does to a foe.
+pub(crate) fn attack_verb(state: &State) -> &'static str {
+    if state.suitable_mode() == CombatMode::Magic { "cast" } else { "attack" }
+}
+
 pub(crate) fn cursor_for(weenie: &Weenie) -> CursorIcon {
     match () {
         () if is_monster(weenie) => CursorIcon::Crosshair,
@@ -42,23 +47,18 @@ pub(crate) fn cursor_for(weenie: &Weenie) -> CursorIcon {
     }
 }
 
-/// If `key` is one that selects: the object that it comes to, going outwards from the player and round again.
+/// If `key` is one that selects from the radar: the object that it comes to, going outwards from the player and round again.
 pub(crate) fn chosen_by(key: KeyAction, state: &State, outlook: &Outlook) -> Option<Option<u32>> {
     use KeyAction::*;
-    let fits: fn(&Weenie) -> bool = match key {
-        PreviousItem | NextItem | NearestItem => |it| !it.is_creature(),
-        PreviousMonster | NextMonster | NearestMonster => is_monster,
-        PreviousPlayer | NextPlayer | NearestPlayer => |it| it.is(behaviour::PLAYER),
-        PreviousObject | NextObject | NearestObject => |it| matches!(it.radar_behaviour, Some(2..=4)),
-        _ => return None,
-    };
+    if !matches!(key, PreviousObject | NextObject | NearestObject) {
+        return None;
+    }
+    let fits = |it: &Weenie| matches!(it.radar_behaviour, Some(2..=4));
     let guids = outlook.marks.iter().map(|mark| mark.guid);
     let all = Vec::from_iter(guids.filter(|&guid| state.objects.get(guid).is_some_and(|it| fits(&it.weenie))));
     let index = match (key, all.iter().position(|&guid| Some(guid) == state.selection)) {
-        (PreviousItem | PreviousMonster | PreviousPlayer | PreviousObject, Some(at)) => {
-            (at + all.len() - 1) % all.len()
-        }
-        (NextItem | NextMonster | NextPlayer | NextObject, Some(at)) => (at + 1) % all.len(),
+        (PreviousObject, Some(at)) => (at + all.len() - 1) % all.len(),
+        (NextObject, Some(at)) => (at + 1) % all.len(),
         _ => 0,
     };
     Some(all.get(index).copied())

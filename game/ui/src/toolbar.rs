@@ -5,13 +5,15 @@ use storm_settings::KeyAction;
 
 use crate::View;
 use crate::frames::Panel;
-use crate::theme::{BODY, FADED, GOLD, SMALL};
-use crate::widgets::{fitted, knob, named};
+use crate::theme::{FADED, GOLD, SMALL};
+use crate::widgets::{columns, fitted, knob, named};
 
 pub(crate) const PANEL: Panel = Panel::new("toolbar", [1.0, 1.0, 330.0, 56.0], [200.0, 36.0]).within([0.5, 0.25]);
-const BUTTONS: [(KeyAction, &str); 4] = [
+const BUTTONS: [(KeyAction, &str); 6] = [
     (KeyAction::Inventory, "Inventory"),
     (KeyAction::Character, "Character"),
+    (KeyAction::Spellbook, "Spells"),
+    (KeyAction::Fellowship, "Social"),
     (KeyAction::Map, "Map"),
     (KeyAction::Menu, "Menu"),
 ];
@@ -23,12 +25,11 @@ pub(crate) enum Tool {
 }
 
 /// `open` is for each button. Gives what was clicked.
-pub(crate) fn show(ui: &mut Ui, View { state, outlook, status, .. }: View<'_>, open: [bool; 4]) -> Option<Tool> {
+pub(crate) fn show(ui: &mut Ui, View { state, outlook, status, .. }: View<'_>, open: [bool; 6]) -> Option<Tool> {
     let (line, row) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - 23.0);
-    let (mut clicked, size) = (None, vec2(row.width() / 4.0, row.height()));
+    let (mut clicked, rects) = (None, columns(row, BUTTONS.map(|it| it.1.len() as f32 + 3.0)));
     for (index, (key, name)) in BUTTONS.into_iter().enumerate() {
-        let rect = Rect::from_min_size(row.min + vec2(size.x * index as f32, 0.0), size).shrink2(vec2(1.0, 0.0));
-        let button = knob(ui, rect, name, BODY, open[index], || name);
+        let button = knob(ui, rects[index], name, SMALL, open[index], || name);
         clicked = clicked.or(button.clicked().then_some(Tool::Key(key)));
         if let Some(key) = status.key(key).filter(|_| button.hovered()) {
             button.on_hover_text(key);

@@ -1,19 +1,19 @@
 //! The player's health, stamina and mana, and what is selected.
 
 use egui::{Align2, Color32, Rect, Sense, Ui, vec2};
-use storm_state::{Character, Deed, Statistic, Vital, item_name};
+use storm_state::{Character, CombatMode, Deed, Height, Statistic, Vital, item_name};
 
 use crate::frames::Panel;
 use crate::live::blips::colour_of;
 use crate::theme::{self, FADED, SMALL, WORSE};
-use crate::things::verb_for;
+use crate::things::{attack_verb, verb_for};
 use crate::widgets::{fitted, gauge, knob, named};
 use crate::{Action, View};
 
 pub(crate) const PANEL: Panel = Panel::new("vitals", [0.0, 0.0, 240.0, 72.0], [140.0, 60.0]).within([0.33, 0.3]);
 pub(crate) const TARGET: Panel = Panel::new("target", [0.5, 0.0, 280.0, 56.0], [170.0, 54.0]).within([0.33, 0.3]);
 /// In the order of the vitals.
-const COLOURS: [Color32; 3] =
+pub(crate) const COLOURS: [Color32; 3] =
     [Color32::from_rgb(196, 44, 36), Color32::from_rgb(184, 132, 24), Color32::from_rgb(52, 104, 208)];
 
 pub(crate) fn show(ui: &mut Ui, character: &Character) {
@@ -40,7 +40,10 @@ pub(crate) fn target(ui: &mut Ui, guid: u32, View { state, .. }: View<'_>, actio
     if knob(ui, right, "Appraise", SMALL, false, || "Appraise the selected").clicked() {
         actions.push(Deed::Appraise(Some(guid)).into());
     }
-    let verb = if state.is_carried(guid) {
+    let is_foe = state.is_foe(guid);
+    let verb = if is_foe {
+        Some(attack_verb(state))
+    } else if state.is_carried(guid) {
         Some("use")
     } else {
         verb_for(weenie).filter(|_| state.objects.get(guid).is_some())
@@ -64,8 +67,11 @@ pub(crate) fn target(ui: &mut Ui, guid: u32, View { state, .. }: View<'_>, actio
         None => {}
     }
     if let Some(words) = verb.map(|verb| verb[..1].to_uppercase() + &verb[1..]) {
-        actions.extend(
-            knob(ui, button, &words, SMALL, false, || "Use the selected").clicked().then(|| Deed::Use(guid).into()),
-        );
+        let deed = match state.suitable_mode() {
+            _ if !is_foe => Deed::Use(guid),
+            CombatMode::Magic => Deed::Attack(Height::Middle),
+            _ => Deed::Attack(state.height()),
+        };
+        actions.extend(knob(ui, button, &words, SMALL, false, || "Use the selected").clicked().then(|| deed.into()));
     }
 }

@@ -135,3 +135,29 @@ pub(crate) fn menu_of(response: &Response, contents: impl FnOnce(&mut Ui)) -> bo
     (response.secondary_clicked() || egui::Popup::is_any_open(&response.ctx))
         && response.context_menu(contents).is_some()
 }
+
+/// Cuts a row into parts of these relative widths, with a gap between them.
+pub(crate) fn columns<const N: usize>(row: Rect, shares: [f32; N]) -> [Rect; N] {
+    let (unit, mut right) = (row.width() / shares.iter().sum::<f32>(), row.left());
+    shares.map(|share| {
+        right += unit * share;
+        row.with_min_x(right - unit * share + 1.0).with_max_x(right - 1.0)
+    })
+}
+
+/// Small words that explain.
+pub(crate) fn aside(ui: &mut Ui, words: &str) {
+    ui.add(Label::new(RichText::new(words).small().color(FADED)).wrap());
+}
+
+/// Rows that scroll, in the rest of a panel. Only those in view are shown.
+pub(crate) fn list<T>(ui: &mut Ui, name: &str, height: f32, all: &[T], mut show: impl FnMut(&mut Ui, Rect, &T)) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let area = egui::ScrollArea::vertical().id_salt(name).auto_shrink(false).min_scrolled_height(height);
+    area.show_rows(ui, height, all.len(), |ui, range| {
+        for item in &all[range] {
+            let rect = strip(ui, height);
+            show(ui, rect, item);
+        }
+    });
+}

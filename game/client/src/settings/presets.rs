@@ -4,7 +4,8 @@ use storm_settings::KeyAction::{self, *};
 use storm_settings::Preset;
 use winit::keyboard::KeyCode;
 
-use super::{Button, Key, Modifier};
+use super::Modifier::{self, Alt, Ctrl, Shift};
+use super::{Button, Key};
 
 const WASD: &[(KeyCode, KeyAction)] = &[
     (KeyCode::KeyW, Forward),
@@ -21,7 +22,17 @@ const WASD: &[(KeyCode, KeyAction)] = &[
     (KeyCode::KeyP, Character),
     (KeyCode::KeyK, Skills),
     (KeyCode::KeyO, Map),
+    (KeyCode::PageUp, LookUp),
+    (KeyCode::PageDown, LookDown),
     (KeyCode::Tab, NextObject),
+    (KeyCode::KeyH, NextMonster),
+    (KeyCode::KeyJ, NextPlayer),
+    (KeyCode::KeyU, NextItem),
+    (KeyCode::KeyZ, AttackMiddle),
+    (KeyCode::Semicolon, LessPower),
+    (KeyCode::Quote, MorePower),
+    (KeyCode::KeyL, Spellbook),
+    (KeyCode::KeyY, Fellowship),
 ];
 
 const ORIGINAL: &[(KeyCode, KeyAction)] = &[
@@ -48,6 +59,16 @@ const ORIGINAL: &[(KeyCode, KeyAction)] = &[
     (KeyCode::Minus, PreviousObject),
     (KeyCode::Equal, NextObject),
     (KeyCode::Backspace, NearestObject),
+    (KeyCode::KeyN, PreviousFellow),
+    (KeyCode::KeyM, NextFellow),
+    (KeyCode::Delete, AttackLow),
+    (KeyCode::End, AttackMiddle),
+    (KeyCode::PageDown, AttackHigh),
+    (KeyCode::Insert, LessPower),
+    (KeyCode::PageUp, MorePower),
+    (KeyCode::F3, Allegiance),
+    (KeyCode::F4, Fellowship),
+    (KeyCode::F5, Spellbook),
     (KeyCode::F8, Character),
     (KeyCode::F9, Skills),
     (KeyCode::F10, Map),
@@ -65,8 +86,9 @@ const SHARED: &[(KeyCode, KeyAction)] = &[
     (KeyCode::ArrowDown, Back),
     (KeyCode::ArrowLeft, TurnLeft),
     (KeyCode::ArrowRight, TurnRight),
-    (KeyCode::PageUp, LookUp),
-    (KeyCode::PageDown, LookDown),
+    (KeyCode::Backquote, Combat),
+    (KeyCode::Home, Attacker),
+    (KeyCode::F6, Components),
     (KeyCode::KeyF, Fly),
     (KeyCode::KeyV, FirstPerson),
     (KeyCode::KeyI, Inventory),
@@ -100,7 +122,23 @@ const SHARED: &[(KeyCode, KeyAction)] = &[
     (KeyCode::NumpadDecimal, FirstPerson),
 ];
 
-const WITH_ALT: &[(KeyCode, KeyAction)] = &[(KeyCode::KeyY, Yes), (KeyCode::KeyN, No)];
+type Chords = &'static [(Modifier, KeyCode, KeyAction)];
+
+const WASD_CHORDS: Chords = &[
+    (Shift, KeyCode::Tab, PreviousObject),
+    (Shift, KeyCode::KeyH, PreviousMonster),
+    (Ctrl, KeyCode::KeyH, NearestMonster),
+    (Shift, KeyCode::KeyJ, PreviousPlayer),
+    (Ctrl, KeyCode::KeyJ, NearestPlayer),
+    (Shift, KeyCode::KeyU, PreviousItem),
+    (Ctrl, KeyCode::KeyU, NearestItem),
+    (Ctrl, KeyCode::KeyZ, AttackLow),
+    (Shift, KeyCode::KeyZ, AttackHigh),
+    (Shift, KeyCode::KeyY, Allegiance),
+];
+const ORIGINAL_CHORDS: Chords =
+    &[(Ctrl, KeyCode::KeyR, Reply), (Ctrl, KeyCode::PageUp, LookUp), (Ctrl, KeyCode::PageDown, LookDown)];
+const SHARED_CHORDS: Chords = &[(Alt, KeyCode::KeyY, Yes), (Alt, KeyCode::KeyN, No)];
 
 /// The original has other uses for the keys of these, so with its preset they take Ctrl.
 const CLASHING: [KeyAction; 16] = [
@@ -115,14 +153,10 @@ const DIGITS: [KeyCode; 9] = {
 
 pub(super) fn keys_of(preset: Preset) -> impl Iterator<Item = (Key, KeyAction)> {
     let (own, is_original) = if preset == Preset::Wasd { (WASD, false) } else { (ORIGINAL, true) };
-    let held = move |action: KeyAction| (is_original && CLASHING.contains(&action)).then_some(Modifier::Ctrl);
+    let held = move |action: KeyAction| (is_original && CLASHING.contains(&action)).then_some(Ctrl);
     let plain = own.iter().chain(SHARED).map(move |&(code, action)| (Key(held(action), Button::Key(code)), action));
-    let digits =
-        [None, Some(Modifier::Alt)].into_iter().flat_map(|held| DIGITS.map(|code| Key(held, Button::Key(code))));
+    let digits = [None, Some(Alt)].into_iter().flat_map(|held| DIGITS.map(|code| Key(held, Button::Key(code))));
     let shortcuts = digits.zip(KeyAction::shortcuts().iter().copied());
-    let reply = is_original.then_some((Key(Some(Modifier::Ctrl), Button::Key(KeyCode::KeyR)), Reply));
-    plain
-        .chain(WITH_ALT.iter().map(|&(code, action)| (Key(Some(Modifier::Alt), Button::Key(code)), action)))
-        .chain(shortcuts)
-        .chain(reply)
+    let chords = if is_original { ORIGINAL_CHORDS } else { WASD_CHORDS }.iter().chain(SHARED_CHORDS);
+    plain.chain(chords.map(|&(held, code, action)| (Key(Some(held), Button::Key(code)), action))).chain(shortcuts)
 }

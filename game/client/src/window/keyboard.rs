@@ -183,9 +183,12 @@ mod tests {
         let mut keyboard = Keyboard { bindings: Bindings::default().over(Preset::Original), ..Keyboard::default() };
         let mut press =
             |names: &[&str]| names.iter().map(|name| keyboard.press(Key::named(name).unwrap().1)).collect::<Vec<_>>();
-        assert_eq!(press(&["F3", "F4", "F5", "N", "M"]), [None; 5]);
         {
             use KeyAction::*;
+            let company = [Allegiance, Fellowship, Spellbook, Components, PreviousFellow, NextFellow];
+            assert_eq!(press(&["F3", "F4", "F5", "F6", "N", "M"]), company.map(Some));
+            let fighting = [Combat, AttackLow, AttackMiddle, AttackHigh, LessPower, MorePower, Attacker];
+            assert_eq!(press(&["`", "Delete", "End", "Page Down", "Insert", "Page Up", "Home"]), fighting.map(Some));
             let expected =
                 [Appraise, Use, PickUp, Split, PreviousItem, NextObject, NextPlayer, Map, Inventory, Shortcut3];
             assert_eq!(press(&["E", "R", "F", "T", "[", "=", ".", "F10", "F12", "3"]), expected.map(Some));

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, LayerId, ProgressBar, Ui, pos2};
 use storm_settings::{KeyAction, Window};
-use storm_state::{Deed, Wish};
+use storm_state::{CombatMode, Deed, Wish};
 
 use super::Interface;
 use crate::art::Art;
@@ -14,7 +14,7 @@ use crate::toolbar::Tool;
 use crate::view::{Action, Choices, View};
 use crate::welcome::Way;
 use crate::widgets::{complaint, heading, text_width};
-use crate::{chat, dialogs, help, map, profiler, radar, sheet, theme, toolbar, vitals, welcome};
+use crate::{chat, dialogs, fighting, help, map, profiler, radar, sheet, theme, toolbar, vitals, welcome};
 
 impl Interface {
     /// Lays everything out. A context that it has not met is only made ready, and asked for another pass.
@@ -66,6 +66,11 @@ impl Interface {
             self.sheet.is_open =
                 !frames.window(sheet::PANEL, title, |ui| self.sheet.show(ui, state, &mut self.art, actions));
         }
+        if matches!(state.mode(), CombatMode::Melee | CombatMode::Missile) {
+            frames.fixture(fighting::PANEL, true, |ui| fighting::show(ui, view, actions));
+        }
+        self.magic.show(frames, view, &mut self.art, actions);
+        self.social.show(frames, state, actions);
         self.belongings.show(frames, view, &mut self.art, actions);
         if let Some(book) = &state.book {
             let title = state.weenie(book.guid).map_or("Writing", |it| &it.name);
@@ -75,13 +80,16 @@ impl Interface {
     }
 
     fn show_toolbar(&mut self, frames: &mut Frames<'_>, view: View<'_>, actions: &mut Vec<Action>) {
-        let (open, mut clicked) =
-            ([self.belongings.is_open, self.sheet.is_open, self.map.is_open, self.menu.is_open], None);
+        let (spells, social) = (self.magic.book.is_open, self.social.is_open);
+        let open = [self.belongings.is_open, self.sheet.is_open, spells, social, self.map.is_open, self.menu.is_open];
+        let mut clicked = None;
         frames.fixture(toolbar::PANEL, true, |ui| clicked = toolbar::show(ui, view, open));
         match clicked {
             Some(Tool::Files) => self.open_menu(Some(Page::Files), view.state, actions),
             Some(Tool::Key(KeyAction::Menu)) => self.open_menu(None, view.state, actions),
             Some(Tool::Key(KeyAction::Character)) => self.sheet.is_open = !self.sheet.is_open,
+            Some(Tool::Key(KeyAction::Spellbook)) => self.magic.book.is_open = !spells,
+            Some(Tool::Key(KeyAction::Fellowship)) => self.social.is_open = !social,
             Some(Tool::Key(key)) => _ = self.press(key, view.state, view.outlook, actions),
             None => {}
         }

@@ -8,7 +8,7 @@ use egui::epaint::Vertex;
 use egui::{Align2, Color32, Context, FontId, Galley, Pos2, Rect, Vec2, pos2, vec2};
 
 use crate::brush::{Brush, corners};
-use crate::theme::SHADE;
+use crate::theme::{self, SHADE};
 
 const FONT: FontId = FontId::proportional(13.0);
 /// They take the places of control characters. The rest is Latin-1, and anything else shows as `?`.
@@ -16,6 +16,10 @@ const SIGNS: [char; 5] = ['●', '▲', '■', '…', '’'];
 /// In characters; a longer text is cut short.
 pub(super) const LONGEST: usize = 40;
 pub(super) const LINE_HEIGHT: f32 = 17.0;
+const NUMBER_SIZE: f32 = 21.0;
+/// A number is stamped in black at each of these, and then in its colour.
+const RIM: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
+pub(super) const QUADS_OF_A_NUMBER: usize = 10 * (RIM.len() + 1);
 
 #[derive(Clone, Copy)]
 struct Glyph {
@@ -28,6 +32,8 @@ struct Glyph {
 #[derive(Default)]
 pub(crate) struct Glyphs {
     all: Vec<Glyph>,
+    /// The digits, large.
+    digits: Vec<Glyph>,
     /// egui hands this out again for as long as it keeps its texture, so another means that the glyphs have moved.
     witness: Option<Arc<Galley>>,
     texel: Vec2,
@@ -45,6 +51,8 @@ impl Glyphs {
             if self.witness.replace(witness.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &witness)) {
                 let letters = SIGNS.into_iter().chain((SIGNS.len() as u8..=u8::MAX).map(char::from));
                 self.all = letters.map(|it| Glyph::of(&lay_out(if it.is_control() { '?' } else { it }))).collect();
+                let large = |digit: char| fonts.layout_no_wrap(digit.into(), theme::bold(NUMBER_SIZE), Color32::WHITE);
+                self.digits = ('0'..='9').map(large).map(|it| Glyph::of(&it)).collect();
                 self.formatted.reserve(4 * LONGEST);
             }
             let [width, height] = fonts.font_image_size();
@@ -110,6 +118,20 @@ impl Pen<'_> {
                 self.stamp(glyph, corners(glyph.rect.translate(at)), colour);
             }
             at.x += glyph.advance;
+        }
+    }
+
+    /// In large figures, with its middle `at`.
+    pub(super) fn number(&mut self, at: Pos2, number: u32, colour: Color32, opacity: f32) {
+        let (count, advance) = (number.checked_ilog10().unwrap_or(0) + 1, self.glyphs.digits[0].advance);
+        let last = (at.to_vec2() + vec2(advance * (count as f32 / 2.0 - 1.0), -0.6 * NUMBER_SIZE))
+            .round_to_pixels(self.brush.scale);
+        for (shift, colour) in RIM.map(|it| (it, Color32::BLACK)).into_iter().chain([(Vec2::ZERO, colour)]) {
+            for place in 0..count {
+                let glyph = self.glyphs.digits[(number / 10_u32.pow(place) % 10) as usize];
+                let rect = glyph.rect.translate(last + shift - vec2(advance * place as f32, 0.0));
+                self.stamp(glyph, corners(rect), colour.gamma_multiply(opacity));
+            }
         }
     }
 

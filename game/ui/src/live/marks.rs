@@ -7,7 +7,7 @@ use storm_state::Ring;
 use super::blips::colour_of;
 use super::glyphs::{LINE_HEIGHT, LONGEST, Pen};
 use crate::theme::{GOLD, PARCHMENT, SHADE};
-use crate::things::verb_for;
+use crate::things::{attack_verb, verb_for};
 use crate::{Status, View};
 
 /// The nearest get them.
@@ -60,7 +60,10 @@ pub(super) fn draw(pen: &mut Pen<'_>, screen: Rect, shows_names: bool, View { st
         let Some((ring, object)) = ring.and_then(|ring| Some((ring, state.objects.get(ring.guid)?))) else { continue };
         let rect = brackets(pen, screen, ring, width, colour);
         tags.put(pen, rect.center_top() - vec2(0.0, 3.0), &object.weenie.name, colour);
-        let hint = status.key(KeyAction::Use).zip(verb_for(&object.weenie));
+        let hint = match state.is_foe(ring.guid) {
+            true => status.key(KeyAction::AttackMiddle).zip(Some(attack_verb(state))),
+            false => status.key(KeyAction::Use).zip(verb_for(&object.weenie)),
+        };
         if let Some((key, verb)) = hint.filter(|_| Some(ring.guid) == state.selection && state.source.is_steered()) {
             pen.write(
                 rect.center_bottom() + vec2(0.0, 3.0),

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use egui::epaint::Primitive;
 use egui::{ClippedPrimitive, Mesh, Pos2, RawInput, Rect, Vec2};
 use storm_host::{MERCHANT, PEDLAR};
-use storm_net::{Event, Object, Weenie};
+use storm_net::{Enchantment, Event, MagicNews, News, Object, Weenie};
 use storm_settings::KeyAction;
-use storm_state::{Deed, Mark, Ring};
+use storm_state::{Blow, CombatMode, Deed, Floater, Harm, Mark, Ring};
 use storm_testkit::heap;
 use storm_ui::Screen;
 
@@ -178,4 +178,28 @@ fn the_interface_grows_with_the_window_and_with_its_setting() {
             bench.screen.covers([width * 0.97, height * 0.96]) && !bench.screen.covers([width / 2.0, height / 2.0])
         );
     }
+}
+
+#[test]
+fn damage_the_power_bar_and_the_time_left_of_spells_change_with_no_layout_and_no_allocation() {
+    let mut game = Game::travelling(0);
+    [KeyAction::Combat, KeyAction::Spellbook, KeyAction::Fellowship].into_iter().for_each(|key| game.press(key));
+    let lasting = Enchantment { duration: 600.0, ..Enchantment::default() };
+    game.state.apply(Event::News(News::Magic(MagicNews::Enchanted(vec![lasting]))));
+    (0..30).for_each(|_| game.go_on());
+    game.outlook.floaters.reserve(Blow::MOST);
+    assert_eq!(game.state.mode(), CombatMode::Melee);
+    let mut bench = Bench::new(game, [1280.0, 720.0]);
+    let (resting, start) = (bench.vertices(), bench.game.state.now());
+    let allocations = heap::allocations(|| {
+        for time in (0..700).map(|second| start + Duration::from_secs(second)) {
+            let blow = Blow { victim: 1, harm: Harm::Points(u32::MAX), is_critical: true, time };
+            bench.game.outlook.floaters.resize(Blow::MOST, Floater { blow, head: [0.5; 2], age: 0.5 });
+            bench.game.state.pass_time(time);
+            assert!(!bench.is_due());
+            bench.follow();
+        }
+    });
+    assert_eq!(allocations, 0);
+    assert!(bench.vertices() > resting + 4 * 50 * Blow::MOST, "the numbers were not drawn");
 }

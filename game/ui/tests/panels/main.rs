@@ -4,8 +4,10 @@ mod belongings;
 mod chat;
 mod cost;
 mod doors;
+mod fighting;
 mod places;
 mod player;
+mod social;
 
 #[global_allocator]
 static ALLOCATOR: storm_testkit::heap::Counting = storm_testkit::heap::Counting;

@@ -53,14 +53,9 @@ fn the_radar_selects_by_click_and_zooms_and_keys_go_outwards_and_round() {
     player.scroll(60.0);
     assert!(player.sees("Radar: 1 near"));
     use KeyAction::*;
-    for (key, chosen) in [
-        (NextObject, PEDLAR),
-        (NextObject, MERCHANT),
-        (PreviousObject, PEDLAR),
-        (NearestItem, CHEST),
-        (NextMonster, CHEST),
-        (NextPlayer, PEDLAR),
-    ] {
+    for (key, chosen) in
+        [(NextObject, PEDLAR), (NextObject, MERCHANT), (PreviousObject, PEDLAR), (NearestObject, MERCHANT)]
+    {
         player.press(key);
         assert_eq!(player.game().state.selection, Some(chosen), "{key:?}");
     }

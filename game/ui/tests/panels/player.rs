@@ -117,7 +117,9 @@ impl Game {
             self.go_on();
         }
         self.state.select(Some(MERCHANT));
-        [KeyAction::Skills, KeyAction::Map].into_iter().for_each(|key| self.press(key));
+        [KeyAction::Skills, KeyAction::Map, KeyAction::Spellbook, KeyAction::Fellowship]
+            .into_iter()
+            .for_each(|key| self.press(key));
         self.go_on();
     }
 
