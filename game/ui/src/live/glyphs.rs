@@ -8,7 +8,7 @@ use egui::epaint::Vertex;
 use egui::{Align2, Color32, Context, FontId, Galley, Pos2, Rect, Vec2, pos2, vec2};
 
 use crate::brush::{Brush, corners};
-use crate::theme::{self, SHADE};
+use crate::theme::SHADE;
 
 const FONT: FontId = FontId::proportional(13.0);
 /// They take the places of control characters. The rest is Latin-1, and anything else shows as `?`.
@@ -16,7 +16,7 @@ const SIGNS: [char; 5] = ['●', '▲', '■', '…', '’'];
 /// In characters; a longer text is cut short.
 pub(super) const LONGEST: usize = 40;
 pub(super) const LINE_HEIGHT: f32 = 17.0;
-const NUMBER_SIZE: f32 = 21.0;
+const NUMBER_SIZE: f32 = 24.0;
 /// A number is stamped in black at each of these, and then in its colour.
 const RIM: [Vec2; 4] = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
 pub(super) const QUADS_OF_A_NUMBER: usize = 10 * (RIM.len() + 1);
@@ -51,7 +51,8 @@ impl Glyphs {
             if self.witness.replace(witness.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &witness)) {
                 let letters = SIGNS.into_iter().chain((SIGNS.len() as u8..=u8::MAX).map(char::from));
                 self.all = letters.map(|it| Glyph::of(&lay_out(if it.is_control() { '?' } else { it }))).collect();
-                let large = |digit: char| fonts.layout_no_wrap(digit.into(), theme::bold(NUMBER_SIZE), Color32::WHITE);
+                let large =
+                    |digit: char| fonts.layout_no_wrap(digit.into(), FontId::proportional(NUMBER_SIZE), Color32::WHITE);
                 self.digits = ('0'..='9').map(large).map(|it| Glyph::of(&it)).collect();
                 self.formatted.reserve(4 * LONGEST);
             }
