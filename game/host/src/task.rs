@@ -63,7 +63,7 @@ impl Hint {
             }
             Self::Dungeon => "Follow the arrows on the floor. Type /lifestone to return to the town.",
             Self::Fight => {
-                "Click the monster, and press the key that is shown beneath it. With the wand, press ` and then a spell's number."
+                "Click the monster, and then Attack at the top, or the key shown beneath it. With the wand, press ` and then a spell's number."
             }
             Self::Loot => {
                 "Double-click the corpse to see what it has. Standing still after a fight brings your health and mana back."

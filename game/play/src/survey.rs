@@ -68,7 +68,13 @@ impl Scene<'_> {
         outlook.floaters.extend(state.blows().filter_map(|&blow| {
             let figure = self.actors.figure(blow.victim)?;
             let age = state.now().saturating_sub(blow.time).div_duration_f32(Blow::LIFE);
-            Some(Floater { blow, head: on_screen(&camera, raised(&figure, figure.height + 0.15))?, age })
+            let head = on_screen(&camera, raised(&figure, figure.height + 0.15));
+            // The player's own head may be where the camera is.
+            let head = match Some(blow.victim) == state.player {
+                true => head.filter(|it| it.iter().all(|share| (0.0..1.0).contains(share))).unwrap_or([0.5, 0.65]),
+                false => head?,
+            };
+            Some(Floater { blow, head, age })
         }));
         let hovered = self.point_at(pointer, &camera).filter(|&guid| Some(guid) != state.player);
         outlook.hovered = hovered.and_then(|guid| ring(&camera, guid, &self.actors.figure(guid)?));

@@ -18,7 +18,7 @@ const FAMILIES: [(KeyAction, usize, &str); 7] = [
     (KeyAction::PreviousPlayer, 3, "previous, next, nearest player"),
     (KeyAction::PreviousObject, 3, "select from the radar"),
     (KeyAction::PreviousFellow, 2, "previous, next fellow"),
-    (KeyAction::Shortcut1, 9, "shortcuts; spells, in the magic stance"),
+    (KeyAction::Shortcut1, 9, "shortcuts, or spells"),
     (KeyAction::Shortcut10, 9, "shortcuts 10 to 18"),
 ];
 

@@ -51,7 +51,7 @@ impl Magic {
             });
         }
         if state.mode() == CombatMode::Magic {
-            frames.fixture(fighting::PANEL, true, |ui| self.bar.show(ui, ui.max_rect(), true, desk));
+            frames.fixture(fighting::panel(frames.context), true, |ui| self.bar.show(ui, ui.max_rect(), true, desk));
         }
         if self.book.is_open {
             self.book.is_open = !frames.window(book::PANEL, "Spellbook", |ui| self.book.show(ui, desk));

@@ -67,7 +67,7 @@ impl Interface {
                 !frames.window(sheet::PANEL, title, |ui| self.sheet.show(ui, state, &mut self.art, actions));
         }
         if matches!(state.mode(), CombatMode::Melee | CombatMode::Missile) {
-            frames.fixture(fighting::PANEL, true, |ui| fighting::show(ui, view, actions));
+            frames.fixture(fighting::panel(frames.context), true, |ui| fighting::show(ui, view, actions));
         }
         self.magic.show(frames, view, &mut self.art, actions);
         self.social.show(frames, state, actions);

@@ -1,6 +1,6 @@
 //! What changes from moment to moment in a fight: the power bar, the damage, and how long a spell has left.
 
-use egui::{Align2, Color32, Pos2, Rect, vec2};
+use egui::{Align2, Color32, Pos2, Rect, pos2, vec2};
 use storm_state::{Blow, Floater, Harm, State};
 
 use super::glyphs::{Pen, QUADS_OF_A_NUMBER};
@@ -10,6 +10,8 @@ use crate::theme::{FADED, GOLD, PARCHMENT, WORSE};
 pub(super) const MOST_QUADS: usize = Blow::MOST * (QUADS_OF_A_NUMBER + 10);
 /// In points. A number starts clear of its victim's name.
 const RISE: [f32; 2] = [34.0, 84.0];
+/// Any higher, and the numbers over a tall monster would be behind the target's panel.
+const HIGHEST_HEAD: f32 = 170.0;
 /// The time left is red from here on.
 const LAST_SECONDS: f64 = 30.0;
 
@@ -26,7 +28,8 @@ pub(super) fn blows(pen: &mut Pen<'_>, screen: Rect, View { state, outlook, .. }
         // The player often stands before its foe, so each has its own side. Blows that land together stay apart.
         let is_taken = Some(blow.victim) == state.player;
         let aside = (22.0 + (blow.time.as_millis() % 3) as f32 * 12.0) * if is_taken { -1.0 } else { 1.0 };
-        let at = screen.lerp_inside(head) + vec2(aside, -egui::lerp(RISE[0]..=RISE[1], age));
+        let at =
+            screen.lerp_inside(head).max(pos2(0.0, HIGHEST_HEAD)) + vec2(aside, -egui::lerp(RISE[0]..=RISE[1], age));
         let at = screen.shrink(24.0_f32.min(screen.size().min_elem() / 2.0)).clamp(at);
         let colour = if is_taken {
             WORSE

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, DragAndDrop, Rect, Sense, Ui, Vec2, vec2};
 use storm_settings::KeyAction;
-use storm_state::Deed;
+use storm_state::{CombatMode, Deed};
 
 use super::{Desk, Held, PITCH, SIDE};
 use crate::brush::drawn;
@@ -53,7 +53,12 @@ impl Bar {
         let (words, colour) = match (state.casting(), spells.get(chosen.1)) {
             (Some(spell), _) => (format!("Casting {}", state.tables.spell_name(spell)), BETTER),
             (None, Some(&spell)) => {
-                let key = desk.view.status.key(KeyAction::AttackMiddle).map(|key| format!("{key}: "));
+                let key = desk
+                    .view
+                    .status
+                    .key(KeyAction::AttackMiddle)
+                    .filter(|_| state.suitable_mode() == CombatMode::Magic)
+                    .map(|key| format!("{key}: "));
                 (key.unwrap_or_default() + &state.tables.spell_name(spell), GOLD)
             }
             (None, None) => ("Drag spells here from the spellbook.".into(), FADED),

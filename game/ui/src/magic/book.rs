@@ -10,7 +10,7 @@ use crate::frames::Panel;
 use crate::theme::{BODY, BRONZE, FADED, PARCHMENT, SMALL, WORSE};
 use crate::widgets::{aside, columns, fitted, knob, list, menu_of, named, strip, tabs};
 
-pub(super) const PANEL: Panel = Panel::new("spellbook", [0.0, 0.27, 344.0, 424.0], [290.0, 280.0]);
+pub(super) const PANEL: Panel = Panel::new("spellbook", [0.0, 0.5, 344.0, 372.0], [290.0, 280.0]);
 const ROW_HEIGHT: f32 = 26.0;
 /// The first bit of a filter's levels.
 const FIRST_LEVEL: u32 = 0x10;

@@ -4,11 +4,13 @@ use egui::{pos2, vec2};
 use storm_host::CAPTAIN;
 use storm_net::{Enchantment, Event, Layer, MagicNews, News, Object, Weenie};
 use storm_settings::KeyAction;
-use storm_state::{CombatMode, Deed, Height, Mark, Quarry, Step, Switch, Wish, item_type};
+use storm_state::{CombatMode, Deed, Height, Mark, Quarry, Step, Switch, Wish};
 
 use crate::player::Player;
 
 const FOE: u32 = 77;
+/// An item type.
+const CREATURE: u32 = 0x10;
 
 impl Player {
     /// Long enough for a stance to be taken or a spell to be cast.
@@ -56,11 +58,7 @@ fn the_stance_brings_the_attack_bar_whose_power_and_repeat_follow_mouse_and_keys
 #[test]
 fn an_attack_with_no_foe_selected_goes_to_the_nearest_in_sight_and_keys_seek() {
     let mut player = Player::new([960.0, 540.0]);
-    let weenie = Weenie {
-        item_type: item_type::CREATURE,
-        behaviour: storm_geometry::behaviour::ATTACKABLE,
-        ..Weenie::default()
-    };
+    let weenie = Weenie { item_type: CREATURE, behaviour: storm_geometry::behaviour::ATTACKABLE, ..Weenie::default() };
     player.hear(Event::Create(Box::new(Object { guid: FOE, weenie, ..Object::default() })));
     player.game().outlook.marks = vec![Mark { guid: FOE, way: [0.0; 3], head: None }];
     player.press(KeyAction::AttackLow);
