@@ -8,11 +8,21 @@ use crate::frames::Panel;
 use crate::theme::{GOLD, PARCHMENT, SMALL};
 use crate::widgets::{fitted, named};
 
-pub(crate) const PANEL: Panel = Panel::new("help", [0.3, 0.3, 680.0, 600.0], [300.0, 160.0]);
+pub(crate) const PANEL: Panel = Panel::new("help", [0.2, 0.3, 740.0, 524.0], [300.0, 160.0]);
 const LEAST_COLUMN_WIDTH: f32 = 310.0;
 const ROW_HEIGHT: f32 = 15.0;
 /// Actions that share a row: the first, how many there are, and what they do.
-const FAMILIES: [(KeyAction, usize, &str); 7] = [
+const FAMILIES: [(KeyAction, usize, &str); 17] = [
+    (KeyAction::Left, 2, "step left, right"),
+    (KeyAction::TurnLeft, 2, "turn left, right"),
+    (KeyAction::CameraLeft, 2, "swing the camera"),
+    (KeyAction::ZoomIn, 2, "zoom in, out"),
+    (KeyAction::AttackLow, 3, "attack low, middle, high; cast"),
+    (KeyAction::LessPower, 2, "less, more power; spell bars"),
+    (KeyAction::Quieter, 2, "quieter, louder"),
+    (KeyAction::Yes, 2, "answer yes, no"),
+    (KeyAction::Earlier, 2, "an hour earlier, later"),
+    (KeyAction::Nearer, 2, "less, more view distance"),
     (KeyAction::PreviousItem, 3, "previous, next, nearest item"),
     (KeyAction::PreviousMonster, 3, "previous, next, nearest monster"),
     (KeyAction::PreviousPlayer, 3, "previous, next, nearest player"),
@@ -49,7 +59,7 @@ pub(crate) fn show(ui: &mut Ui, status: &Status, preset: Preset) {
         for (index, (keys, what)) in rows.iter().enumerate() {
             let row =
                 Rect::from_min_size(all.min + size * vec2((index / length) as f32, (index % length) as f32), size);
-            let (left, right) = row.split_left_right_at_fraction(0.38);
+            let (left, right) = row.split_left_right_at_fraction(0.42);
             fitted(ui, left.with_max_x(left.right() - 8.0), Align2::RIGHT_CENTER, keys, SMALL, GOLD);
             fitted(ui, right, Align2::LEFT_CENTER, what, SMALL, PARCHMENT);
             named(&ui.interact(row, ui.id().with(index), Sense::hover()), || format!("{keys}: {what}"));
