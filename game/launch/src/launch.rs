@@ -49,14 +49,9 @@ impl Launch {
 
     /// The demo's people or nobody, and perhaps a player.
     pub fn offline(&self, player: Option<Place>) -> Result<Box<dyn Link>> {
-        self.offline_with_items(player, 0)
-    }
-
-    /// The same. In the demo, the player's packs are filled up to so many items.
-    pub fn offline_with_items(&self, player: Option<Place>, items: usize) -> Result<Box<dyn Link>> {
         let host = if self.provenance.is_demo { Host::new(storm_demo::population()) } else { Host::default() };
         Ok(Box::new(Offline::new(match player {
-            Some(start) if self.provenance.is_demo => host.with_traveller(start, items),
+            Some(start) if self.provenance.is_demo => host.with_traveller(start, 0),
             Some(start) => host.with_player(start, self.land.dats.portal().entry(storm_host::HUMAN.setup)?.is_some()),
             None => host,
         })))
