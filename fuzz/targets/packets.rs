@@ -11,7 +11,7 @@ mod stage;
 
 use std::time::Duration;
 
-use storm_net::{Ledger, Rules};
+use storm_net::Ledger;
 
 #[global_allocator]
 static ALLOCATOR: storm_testkit::heap::Counting = storm_testkit::heap::Counting;
