@@ -103,6 +103,8 @@ impl fmt::Display for Chat {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (speaker, text) = (self.speaker_name(), &self.text);
         match self.kind {
+            // The offline world's player has this name.
+            ChatKind::Speech | ChatKind::Incantation if self.speaker == "You" => write!(out, "You say, \"{text}\""),
             ChatKind::Speech | ChatKind::Incantation => write!(out, "{speaker} says, \"{text}\""),
             ChatKind::Tell => write!(out, "{speaker} tells you, \"{text}\""),
             ChatKind::Emote => {

@@ -87,6 +87,7 @@ fn in_the_magic_stance_a_digit_casts_and_the_spell_shows_among_the_effects() {
     player.press(KeyAction::spell_places()[place]);
     player.wait();
     assert!(player.sees("Effect: Stoneskin"));
+    assert!(player.game().state.chat.lines().iter().any(|line| line.text.starts_with("You say, ")));
     player.press(KeyAction::LessPower);
     assert!(player.game().state.chosen_place().0 == 7 && player.sees("Spell 1: none"));
 }
