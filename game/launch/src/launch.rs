@@ -60,15 +60,16 @@ impl Launch {
     /// The offline world for someone to play in, and where the player starts. In the demo it is the adventure that is saved in
     /// `file`, unless it is to start `afresh`. The player goes on from where it was, unless a `place` is given.
     pub fn adventure(&self, file: PathBuf, afresh: bool, place: Option<Place>) -> Result<(Box<dyn Link>, Place)> {
-        if !self.provenance.is_demo {
-            let start = place.unwrap_or(self.start);
-            return Ok((self.offline(Some(start))?, start));
-        }
-        let (host, (file, saved)) = (Host::new(storm_demo::population()), SaveFile::open(file, afresh));
         let exists = |it: &Place| {
             self.ensure_land(it).is_ok()
                 && (!it.cell.is_indoor() || self.land.dats.cell().entry(it.cell.0).is_ok_and(|it| it.is_some()))
         };
+        // A mistyped place must not replace the one that was saved.
+        if !self.provenance.is_demo || place.is_some_and(|it| !exists(&it)) {
+            let start = place.unwrap_or(self.start);
+            return Ok((self.offline(Some(start))?, start));
+        }
+        let (host, (file, saved)) = (Host::new(storm_demo::population()), SaveFile::open(file, afresh));
         let start = place.or(saved.as_ref().and_then(|it| it.place()).filter(exists)).unwrap_or(self.start);
         let host = match saved {
             Some(saved) => host.with_progress(start, saved),
