@@ -81,16 +81,18 @@ pub(super) fn compare_lists(stage: &mut Stage, mut designs: [&mut dyn Design; 2]
     Ok(counts)
 }
 
-/// Reads back both pictures. They must be equal to the byte.
+/// Reads back both pictures. They must be equal to the byte. Where two surfaces have the same depth the later one shows,
+/// and instancing changes which that is, so the baseline draws in both orders.
 pub(super) fn compare_pictures(stage: &mut Stage, designs: [&mut dyn Design; 2], camera: &Camera) -> Result<()> {
-    let [ours, theirs] = designs.map(|design| -> Result<_> {
+    let [ours, backwards, theirs] = [(0, false), (1, true), (1, false)].map(|(side, is_backwards)| -> Result<_> {
+        designs[side].set_backwards(is_backwards);
         stage.renderer.begin()?;
-        design.record(stage, camera)?;
+        designs[side].record(stage, camera)?;
         Ok(stage.renderer.read_back()?.rgba)
     });
-    let (ours, theirs, eye) = (ours?, theirs?, camera.eye);
-    let [ours, theirs] = [&ours, &theirs].map(|picture| picture.as_chunks::<4>().0);
-    let different = ours.iter().zip(theirs).filter(|(ours, theirs)| ours != theirs).count();
+    let (pictures, eye) = ([ours?, backwards?, theirs?], camera.eye);
+    let [ours, backwards, theirs] = pictures.each_ref().map(|picture| picture.as_chunks::<4>().0);
+    let different = (0..ours.len()).filter(|&at| ours[at] != theirs[at] && ours[at] != backwards[at]).count();
     ensure!(different == 0, "the pictures from {eye:?} differ in {different} pixels");
     ensure!(ours.iter().collect::<HashSet<_>>().len() > FEWEST_COLOURS, "the pictures from {eye:?} are blank");
     Ok(())

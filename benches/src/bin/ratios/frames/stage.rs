@@ -36,6 +36,8 @@ pub(super) trait Design {
     fn contents(&self) -> Vec<(usize, Draw)>;
     /// Whether it leaves out what hills and houses hide, if it can.
     fn set_skyline(&mut self, _is_on: bool) {}
+    /// Whether it draws its solids last to first, if it can. That changes only the pixels where two have the same depth.
+    fn set_backwards(&mut self, _is_on: bool) {}
 }
 
 /// The places, radii and crowd of `portalstorm bench`. No camera stands still, which would flatter our side.

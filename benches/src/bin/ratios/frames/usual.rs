@@ -57,6 +57,7 @@ struct Queues {
     /// Those that are not empty.
     in_use: Vec<usize>,
     blended: Vec<(f32, Run, u32)>,
+    is_backwards: bool,
 }
 
 impl Queues {
@@ -89,6 +90,10 @@ impl Queues {
             }
         };
         self.in_use.sort_unstable();
+        if self.is_backwards {
+            self.in_use.reverse();
+            self.solids.iter_mut().for_each(|queue| queue.reverse());
+        }
         for queue in self.in_use.drain(..) {
             let (kind, page) = (queue / Page::COUNT, (queue % Page::COUNT) as u8);
             add(COVERS[kind % COVERS.len()], page, kind >= COVERS.len(), &self.solids[queue]);
@@ -313,6 +318,10 @@ impl Design for Usual {
 
     fn lists(&self) -> &DrawLists {
         &self.lists
+    }
+
+    fn set_backwards(&mut self, is_on: bool) {
+        self.queues.is_backwards = is_on;
     }
 
     fn contents(&self) -> Vec<(usize, Draw)> {
