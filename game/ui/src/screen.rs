@@ -54,6 +54,8 @@ impl Digest {
 pub struct Screen {
     context: Context,
     glyphs: Glyphs,
+    /// Input that is kept for the next layout.
+    later: Vec<egui::Event>,
     /// Each with its place among the primitives.
     live: Vec<(usize, Live)>,
     shown: Option<Digest>,
@@ -77,6 +79,21 @@ fn scale_for(pixels_high: f32, of_desktop: f32, per_cent: u32) -> f32 {
     (suited * per_cent as f32 * 0.08 + 0.01).floor() / 8.0
 }
 
+/// egui looks for what was pressed where the pointer is at the end of its input. In a slow frame a quick drag would miss
+/// its handle, so what moves away from a press waits for the next layout.
+fn before_first_drag(events: &[egui::Event]) -> usize {
+    let mut press = None;
+    let drags = |event: &egui::Event| match *event {
+        egui::Event::PointerButton { pos, pressed, .. } => {
+            press = pressed.then_some(pos);
+            false
+        }
+        egui::Event::PointerMoved(pos) => press.is_some_and(|press| press != pos),
+        _ => false,
+    };
+    events.iter().position(drags).unwrap_or(events.len())
+}
+
 impl Screen {
     /// For whatever turns a window's events into egui's.
     pub fn context(&self) -> &Context {
@@ -97,7 +114,7 @@ impl Screen {
     /// Replaces `primitives`. The meshes that [`Self::follow`] fills are among them.
     pub fn lay_out(
         &mut self,
-        input: RawInput,
+        mut input: RawInput,
         interface: &mut Interface,
         view: View<'_>,
         choices: &mut Choices<'_>,
@@ -106,12 +123,17 @@ impl Screen {
     ) -> Output {
         let (of_desktop, start) = (input.viewport().native_pixels_per_point.unwrap_or(1.0), Instant::now());
         let pixels_high = input.screen_rect.map(|screen| screen.height() * of_desktop * self.context.zoom_factor());
+        input.events.splice(..0, self.later.drain(..));
+        self.later = input.events.split_off(before_first_drag(&input.events));
         let output = self.context.run_ui(input, |ui| {
             interface.show(ui.ctx(), view, choices, actions);
             self.glyphs.keep_up(ui.ctx());
         });
         let delay = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
         (self.last, self.due) = (Some(start), delay.and_then(|delay| start.checked_add(delay)));
+        if !self.later.is_empty() {
+            self.due = Some(start);
+        }
         (self.shown, self.cursor) = (Some(Digest::of(interface, view)), output.platform_output.cursor_icon);
         let scale = pixels_high.map(|pixels| scale_for(pixels, of_desktop, choices.window.interface_scale));
         // A slider that changed its own size would run away from the pointer.
@@ -192,5 +214,25 @@ fn mesh_at(primitives: &mut [ClippedPrimitive], index: usize) -> Option<&mut Mes
     match &mut primitives.get_mut(index)?.primitive {
         Primitive::Mesh(mesh) => Some(mesh),
         Primitive::Callback(_) => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::{Event, PointerButton, pos2};
+
+    use super::before_first_drag;
+
+    #[test]
+    fn a_drag_waits_for_its_press_to_be_seen_and_a_click_does_not() {
+        let moved = |x| Event::PointerMoved(pos2(x, 0.0));
+        let button = |pressed| Event::PointerButton {
+            pos: pos2(1.0, 0.0),
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Default::default(),
+        };
+        assert_eq!(before_first_drag(&[moved(1.0), button(true), moved(30.0), button(false)]), 2);
+        assert_eq!(before_first_drag(&[moved(1.0), button(true), moved(1.0), button(false), moved(30.0)]), 5);
     }
 }
