@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use storm_config::FileOptions;
 use storm_jobs::Pool;
 use storm_launch::{Interrupt, Launch};
-use storm_settings::{Graphics, Quality};
+use storm_settings::{EffectChange, Graphics, Quality};
 use storm_world::{LARGEST_RADIUS, Land};
 
 use crate::places::{self, PlaceOption};
@@ -29,7 +29,7 @@ pub(crate) struct Common {
     /// How many landblocks away outdoor objects are drawn [default: as far as the land]
     #[arg(long, global = true, value_name = "LANDBLOCKS", value_parser = value_parser!(u32).range(..=i64::from(LARGEST_RADIUS)))]
     pub(crate) object_radius: Option<u32>,
-    /// A preset for both distances, multisampling and filtering; other options override its parts
+    /// A preset for both distances, multisampling, filtering and effects; other options override its parts
     #[arg(long, global = true, value_name = "PRESET", ignore_case = true)]
     pub(crate) quality: Option<Quality>,
     /// Threads, counting the frame's own, so 1 is serial [default: the cores, up to 8]
@@ -44,6 +44,9 @@ pub(crate) struct Common {
     /// Anisotropic texture filtering [default: 1]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u32).range(1..=16))]
     pub(crate) anisotropy: Option<u32>,
+    /// Switch effects on or off, in this order: shadows, no-bloom, all, none... [default: as the preset says]
+    #[arg(long, global = true, value_name = "NAMES", value_delimiter = ',')]
+    pub(crate) effects: Vec<EffectChange>,
     /// The time of day [default: 12:00]
     #[arg(long, global = true, value_name = "HH:MM", value_parser = day_share)]
     pub(crate) time: Option<f32>,

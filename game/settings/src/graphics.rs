@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use storm_effects::Effects;
 
 use crate::values::{between, by_name, within};
 
@@ -61,6 +62,7 @@ pub struct Graphics {
     pub fullscreen: bool,
     /// Part of a device's name; empty for the likeliest to be fast.
     pub gpu: String,
+    pub effects: Effects,
 }
 
 fn field_of_view<'a, D: serde::Deserializer<'a>>(from: D) -> Result<f64, D::Error> {
@@ -81,6 +83,7 @@ impl Default for Graphics {
             background_cap: 30,
             fullscreen: false,
             gpu: String::new(),
+            effects: Effects::NONE,
         }
     }
 }
@@ -92,9 +95,9 @@ pub enum Quality {
     Low,
     /// The defaults: land and objects to 8
     Medium,
-    /// Land to 16, objects to 10, 2 samples
+    /// Land to 16, objects to 10, 2 samples, all effects
     High,
-    /// Land to 25, objects to 16, 4 samples
+    /// Land to 25, objects to 16, 4 samples, all effects
     Ultra,
     /// The most frames: as low, with nothing that limits their rate
     Uncapped,
@@ -109,7 +112,8 @@ impl Graphics {
             Quality::High => (16, 10, 100, 2, 8),
             Quality::Ultra => (LARGEST_DISTANCE, 16, 100, 4, 16),
         };
-        let graphics = Self { land_distance, object_distance, render_scale, msaa, anisotropy, ..self };
+        let effects = if matches!(quality, Quality::High | Quality::Ultra) { Effects::ALL } else { Effects::NONE };
+        let graphics = Self { land_distance, object_distance, render_scale, msaa, anisotropy, effects, ..self };
         match quality {
             Quality::Uncapped => Self { present: Presenting::Immediate, frame_cap: 0, ..graphics },
             _ if graphics.present == Presenting::Immediate => Self { present: Presenting::Mailbox, ..graphics },
@@ -150,5 +154,6 @@ mod tests {
         }
         assert_eq!(all.map(|quality| Graphics::default().is_at(quality)), [false, false, true, false, false]);
         assert_eq!(at(Quality::Uncapped).present, Presenting::Immediate);
+        assert_eq!(all.map(|quality| at(quality).effects.names().len()), [0, 0, 0, 10, 10]);
     }
 }

@@ -5,6 +5,7 @@ mod keys;
 mod values;
 
 use serde::{Deserialize, Serialize};
+pub use storm_effects::{Change as EffectChange, Effects};
 
 pub use crate::graphics::{
     DEFAULT_FOV, DEFAULT_RADIUS, FIELDS_OF_VIEW, Graphics, LARGEST_DISTANCE, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE,

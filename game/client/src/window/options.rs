@@ -81,6 +81,7 @@ impl Options {
         if let Some([width, height]) = self.size {
             (window.width, window.height, window.maximised) = (width, height, false);
         }
+        graphics.effects = graphics.effects.changed(&common.effects);
         graphics.fullscreen |= self.fullscreen;
         input.invert_mouse |= self.invert_mouse;
         sound.mute |= self.mute;

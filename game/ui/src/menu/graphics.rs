@@ -2,7 +2,9 @@
 
 use clap::ValueEnum;
 use egui::Ui;
-use storm_settings::{Graphics, LARGEST_DISTANCE, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE, Presenting, Quality};
+use storm_settings::{
+    Effects, Graphics, LARGEST_DISTANCE, LARGEST_RENDER_SCALE, LEAST_RENDER_SCALE, Presenting, Quality,
+};
 
 use super::{choice, row, slider};
 use crate::Device;
@@ -48,12 +50,26 @@ pub(super) fn show(ui: &mut Ui, graphics: &mut Graphics, devices: &[Device]) {
     row(ui, "Field of view", |ui| drop(ui.add(slider(&mut graphics.fov, 30.0..=120.0).suffix("°"))));
     choice(ui, "Samples", &mut graphics.msaa, &[(1, "off"), (2, "2"), (4, "4"), (8, "8")]);
     choice(ui, "Anisotropy", &mut graphics.anisotropy, &[(1, "off"), (2, "2x"), (4, "4x"), (8, "8x"), (16, "16x")]);
+    effects(ui, &mut graphics.effects);
     let modes = [(Presenting::Immediate, "immediate"), (Presenting::Mailbox, "mailbox"), (Presenting::Vsync, "vsync")];
     choice(ui, "Present", &mut graphics.present, &modes);
     cap(ui, "Frame cap", &mut graphics.frame_cap, 144);
     cap(ui, "In the background", &mut graphics.background_cap, Graphics::default().background_cap);
     row(ui, "Full screen", |ui| drop(ui.checkbox(&mut graphics.fullscreen, "")));
     device(ui, &mut graphics.gpu, devices);
+}
+
+fn effects(ui: &mut Ui, effects: &mut Effects) {
+    row(ui, "Effects", |ui| {
+        egui::Grid::new("effects").show(ui, |ui| {
+            for (index, (name, about, is_on)) in effects.switches().enumerate() {
+                ui.checkbox(is_on, name.replace('_', " ")).on_hover_text(about);
+                if index % 3 == 2 {
+                    ui.end_row();
+                }
+            }
+        });
+    });
 }
 
 fn device(ui: &mut Ui, chosen: &mut String, all: &[Device]) {
