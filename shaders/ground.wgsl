@@ -16,6 +16,9 @@ struct Ground {
     @location(3) @interpolate(flat) block: u32,
     // Of a fine triangle; 64 or more for a coarse one, which spans several.
     @location(4) @interpolate(flat) cell: u32,
+#if lamplit
+    @location(5) normal: vec3f,
+#endif
 }
 
 fn grid_point(block: u32, index: u32) -> vec2u {
@@ -29,6 +32,12 @@ fn grid_point(block: u32, index: u32) -> vec2u {
     return vec2u(cell / 8u + ((corner ^ (corner >> 1u)) & 1u), cell % 8u + (corner >> 1u));
 }
 
+fn ground_from_eye(block: u32, point: vec2u) -> vec3f {
+    // Whole numbers first, so that neighbouring landblocks agree to the bit on the vertices that they share.
+    let across = (halves(words[block]) - halves(frame.landblock)) * 8.0 + vec2f(point);
+    return vec3f(across * CELL_SIDE, bitcast<f32>(words[block + FIRST_VERTEX + 2u * (9u * point.x + point.y)])) - frame.eye;
+}
+
 @vertex
 fn ground_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Ground {
     let block = instance_number(instance, 0u);
@@ -36,14 +45,15 @@ fn ground_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) ins
     let word = block + FIRST_VERTEX + 2u * (9u * point.x + point.y);
     let normal = unpack4x8snorm(words[word + 1u]).xyz;
     var out: Ground;
-    // Whole numbers first, so that neighbouring landblocks agree to the bit on the vertices that they share.
-    let across = (halves(words[block]) - halves(frame.landblock)) * 8.0 + vec2f(point);
-    out.from_eye = vec3f(across * CELL_SIDE, bitcast<f32>(words[word])) - frame.eye;
+    out.from_eye = ground_from_eye(block, point);
     out.position = to_clip(out.from_eye);
     out.in_cells = vec2f(point);
     out.light = saturate(frame.ground_ambient + frame.sun_colour * max(dot(normal, frame.sun), 0.0));
     out.block = block;
     out.cell = index / 4u;
+#if lamplit
+    out.normal = normal;
+#endif
     return out;
 }
 
@@ -64,18 +74,41 @@ fn mask_texel(step: u32, st: vec2f, footprint: f32) -> f32 {
     return textureSampleLevel(page, repeating, turned, (step >> 11u) & 0x7FFu, level).r;
 }
 
-@fragment
-fn ground_fragment(in: Ground) -> Surface {
+// Where a pixel lies in its land cell.
+struct Patch {
+    cell: u32,
+    st: vec2f,
+    // What a pixel to the right and one down add to that, and about how much of the cell a pixel covers.
+    across: vec2f,
+    down: vec2f,
+    footprint: f32,
+}
+
+fn patch_of(in: Ground) -> Patch {
     let across = dpdx(in.in_cells) * vec2f(1.0, -1.0);
     let down = dpdy(in.in_cells) * vec2f(1.0, -1.0);
-    let samples = entered_samples(in.position);
     // At a crest, a pixel's interpolated position can lie just over the edge of its triangle's cell.
     let under = clamp(floor(in.in_cells), vec2f(0.0), vec2f(7.0));
     let cell = select(under, vec2f(f32(in.cell / 8u), f32(in.cell % 8u)), in.cell < 64u);
-    let index = u32(cell.x) * 8u + u32(cell.y);
     let st = vec2f(in.in_cells.x - cell.x, 1.0 - (in.in_cells.y - cell.y));
-    let recipe = in.block + FIRST_RECIPE + index * RECIPE_WORDS;
-    let footprint = sqrt(max(length(across) * length(down), 1e-12));
+    return Patch(u32(cell.x) * 8u + u32(cell.y), st, across, down, sqrt(max(length(across) * length(down), 1e-12)));
+}
+
+// The light, and how much of the sun's was kept from it.
+fn ground_light(in: Ground) -> vec4f {
+    var normal = vec3f();
+#if lamplit
+    normal = in.normal;
+#endif
+    return dress(Spot(in.from_eye, in.position.xy, in.light, saturate(frame.ground_ambient), vec3f(1.0), normal, 1.0, true, 0.0));
+}
+
+@fragment
+fn ground_fragment(in: Ground) -> Surface {
+    let at = patch_of(in);
+    let light = ground_light(in);
+    let samples = entered_samples(in.position);
+    let recipe = in.block + FIRST_RECIPE + at.cell * RECIPE_WORDS;
     var colour = vec3f();
     var step = words[recipe];
     var steps = 0u;
@@ -83,15 +116,15 @@ fn ground_fragment(in: Ground) -> Surface {
     loop {
         var kept = 0.0;
         if steps > 0u {
-            kept = mask_texel(step, st, footprint);
+            kept = mask_texel(step, at.st, at.footprint);
         }
-        colour = mix(ground_texel(step, st, across, down), colour, kept);
+        colour = mix(ground_texel(step, at.st, at.across, at.down), colour, kept);
         continuing {
             steps++;
             step = words[recipe + min(steps, RECIPE_WORDS - 1u)];
             break if steps == RECIPE_WORDS || step == 0u;
         }
     }
-    colour = mix(colour * in.light, frame.fog_colour, fog_share(in.from_eye));
-    return surface(vec4f(colour, 1.0), vec3u(SHOWS_GROUND, words[in.block], index), in.position, samples);
+    colour = mix(colour * light.rgb, frame.fog_colour, fog_share(in.from_eye));
+    return surface(vec4f(colour, 1.0), vec3u(SHOWS_GROUND, words[in.block], at.cell | probed_darkness(light.a)), in.position, samples);
 }

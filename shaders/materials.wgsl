@@ -25,42 +25,77 @@ fn is_cut_out(material: vec2u, texel: vec4f) -> bool {
     return texel.a < f32((material.y >> 16u) & 255u) / 255.0;
 }
 
-fn mesh_surface(in: Shaded, colour: vec4f, samples: u32) -> Surface {
+// The tint, and how much of the sun's light was kept from it.
+fn tint_of(in: Shaded) -> vec4f {
+#if dressed
+    var normal = vec3f();
+#if lamplit
+    normal = in.normal;
+#endif
+    let paint = unpack4x8unorm(in.traits.x).rgb;
+    let diffuse = f32(in.traits.y & 255u) / 255.0;
+    return dress(Spot(in.from_eye, in.position.xy, in.tint.rgb, in.unlit.rgb, paint, normal, diffuse, in.traits.y > 255u, in.sunward));
+#else
+    return vec4f(in.tint.rgb, 0.0);
+#endif
+}
+
+fn mesh_surface(in: Shaded, colour: vec4f, darkness: f32, samples: u32) -> Surface {
 #if probed
-    return surface(colour, in.identity, in.position, samples);
+    return surface(colour, in.identity | vec3u(0u, 0u, probed_darkness(darkness)), in.position, samples);
 #else
     return surface(colour, vec3u(), in.position, samples);
 #endif
 }
 
+// For bloom, the picture's alpha is the share of a pixel that does not glow.
 fn fogged(in: Shaded, lit: vec3f) -> vec4f {
-    return vec4f(mix(lit, frame.fog_colour, fog_share(in.from_eye)), 1.0);
+    let fog = fog_share(in.from_eye);
+#if dressed
+    return vec4f(mix(lit, frame.fog_colour, fog), 1.0 - looks.glow * in.unlit.a * in.unlit.a * (1.0 - fog));
+#else
+    return vec4f(mix(lit, frame.fog_colour, fog), 1.0);
+#endif
 }
 
 @fragment
 fn opaque_fragment(in: Shaded) -> Surface {
-    let lit = texel_of(page, in.material, in.uv).rgb * in.tint.rgb;
-    return mesh_surface(in, fogged(in, lit), entered_samples(in.position));
+    let tint = tint_of(in);
+    let lit = texel_of(page, in.material, in.uv).rgb * tint.rgb;
+    return mesh_surface(in, fogged(in, lit), tint.a, entered_samples(in.position));
 }
 
 // The original draws a lit detail texture over the surface, with the factors "destination colour" and "1 - alpha".
 @fragment
 fn detailed_fragment(in: Shaded) -> Surface {
-    let lit = texel_of(page, in.material, in.uv).rgb * in.tint.rgb;
+    let tint = tint_of(in);
+    let lit = texel_of(page, in.material, in.uv).rgb * tint.rgb;
     let is_room = (in.material.x & ROOM_DETAIL) != 0u;
     let scale = select(frame.details[0].scale.xy, frame.details[1].scale.xy, is_room);
     let grain = textureSample(second_page, repeating, in.uv * scale, select(frame.details[0].layer, frame.details[1].layer, is_room));
-    return mesh_surface(in, fogged(in, saturate(lit * (grain.rgb * in.tint.rgb + 1.0 - grain.a))), entered_samples(in.position));
+    return mesh_surface(in, fogged(in, saturate(lit * (grain.rgb * tint.rgb + 1.0 - grain.a))), tint.a, entered_samples(in.position));
 }
 
 @fragment
 fn cut_out_fragment(in: Shaded) -> Surface {
     let texel = texel_of(page, in.material, in.uv);
+    let tint = tint_of(in);
     let samples = entered_samples(in.position);
     if is_cut_out(in.material, texel) {
         discard;
     }
-    return mesh_surface(in, fogged(in, texel.rgb * in.tint.rgb), samples);
+    return mesh_surface(in, fogged(in, texel.rgb * tint.rgb), tint.a, samples);
+}
+
+// Goes over the pixels that a cut-out left: one that its edge passes near gets a share of its colour. An edge that moves
+// then changes pixels gradually.
+@fragment
+fn fringe_fragment(in: Shaded) -> Surface {
+    let texel = texel_of(page, in.material, in.uv);
+    let missing = f32((in.material.y >> 16u) & 255u) / 255.0 - texel.a;
+    let share = saturate(1.0 - missing / max(fwidth(texel.a), 1e-4)) * saturate(16.0 * texel.a);
+    let colour = fogged(in, texel.rgb * tint_of(in).rgb).rgb;
+    return mesh_surface(in, vec4f(colour, 1.0) * share, 0.0, entered_samples(in.position));
 }
 
 // Every blend mode as premultiplied alpha, so that one pipeline draws them all.
@@ -74,16 +109,35 @@ fn premultiplied(material: vec2u, texel: vec4f, tint: vec4f, fog: f32) -> vec4f 
 
 @fragment
 fn blended_fragment(in: Shaded) -> Surface {
-    let colour = premultiplied(in.material, texel_of(page, in.material, in.uv), in.tint, fog_share(in.from_eye));
-    return mesh_surface(in, colour, entered_samples(in.position));
+    let tint = vec4f(tint_of(in).rgb, in.tint.a);
+    let colour = premultiplied(in.material, texel_of(page, in.material, in.uv), tint, fog_share(in.from_eye));
+    return mesh_surface(in, colour, 0.0, entered_samples(in.position));
 }
 
 @fragment
 fn blended_cut_out_fragment(in: Shaded) -> Surface {
     let texel = texel_of(page, in.material, in.uv);
+    let tint = tint_of(in);
     let samples = entered_samples(in.position);
     if is_cut_out(in.material, texel) {
         discard;
     }
-    return mesh_surface(in, premultiplied(in.material, texel, in.tint, fog_share(in.from_eye)), samples);
+    let colour = premultiplied(in.material, texel, vec4f(tint.rgb, in.tint.a), fog_share(in.from_eye));
+    return mesh_surface(in, colour, tint.a, samples);
 }
+
+#if not dressed
+// What adds light is drawn a second time, into the picture's alpha, to glow. The rest shrinks to a point.
+@vertex
+fn glow_vertex(corner: Corner, @builtin(instance_index) instance: u32) -> Shaded {
+    var out = shade(corner, instance_number(instance, u32(round(corner.light.a * 255.0))), 0u);
+    out.position = select(vec4f(2.0, 2.0, 0.0, 1.0), out.position, (out.material.x & ADDITIVE) != 0u);
+    return out;
+}
+
+@fragment
+fn glow_fragment(in: Shaded) -> Surface {
+    let added = premultiplied(in.material, texel_of(page, in.material, in.uv), in.tint, 0.0);
+    return mesh_surface(in, vec4f(max(added.r, max(added.g, added.b))), 0.0, entered_samples(in.position));
+}
+#endif

@@ -1,4 +1,4 @@
-// The corners of rooms, buildings and objects. All light is per vertex and in stored values, as in the original.
+// The corners of rooms, buildings and objects. Their light is per vertex and in stored values, as in the original.
 
 const LIT_BY_SUN: u32 = 0xFFFFFFFFu;
 const LIT_BY_BAKING: u32 = 0xFFFFFFFEu;
@@ -22,6 +22,16 @@ struct Shaded {
     @location(3) @interpolate(flat) material: vec2u,
 #if probed
     @location(4) @interpolate(flat) identity: vec3u,
+#endif
+#if dressed
+    // As in a `Spot`, and then its luminosity.
+    @location(5) unlit: vec4f,
+    // Its paint; and its diffuse, and whether it is outdoors, as bytes.
+    @location(6) @interpolate(flat) traits: vec2u,
+    @location(8) sunward: f32,
+#endif
+#if lamplit
+    @location(7) normal: vec3f,
 #endif
 }
 
@@ -107,6 +117,14 @@ fn shade(corner: Corner, instance_index: u32, vertex_index: u32) -> Shaded {
     out.material = material.xz;
 #if probed
     out.identity = vec3u(instance_index, vertex_index, corner.material_and_polygon.y);
+#endif
+#if dressed
+    out.unlit = vec4f(unpack4x8unorm(material.y).rgb * saturate(luminosity + look.z * frame.ambient), saturate(luminosity));
+    out.traits = vec2u(material.y, ((instance.look >> 16u) & 255u) | (u32(instance.lighting == LIT_BY_SUN) << 8u));
+    out.sunward = select(0.0, length(from_eye - origin), facing > 1u);
+#endif
+#if lamplit
+    out.normal = unit_or_zero(normal);
 #endif
     return out;
 }

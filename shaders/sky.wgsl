@@ -30,6 +30,15 @@ fn sky_vertex(corner: Corner, @builtin(instance_index) instance: u32) -> Shaded 
     return out;
 }
 
+// As still water shows it. Also drawn with `blended_fragment`.
+@vertex
+fn mirrored_sky_vertex(corner: Corner, @builtin(instance_index) instance: u32) -> Shaded {
+    var out = shade(corner, instance, 0u);
+    out.position = to_clip(out.from_eye * vec3f(1.0, 1.0, -1.0)) * vec4f(1.0, 1.0, 0.0, 1.0);
+    out.from_eye = vec3f(0.0);
+    return out;
+}
+
 @vertex
 fn veiled_vertex(corner: Corner, veil: Veil, @builtin(instance_index) instance: u32) -> Veiled {
     let is_bare = veil.material_and_polygon.x == UNVEILED;

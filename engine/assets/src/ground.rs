@@ -19,6 +19,15 @@ use crate::{AssetError, Assets, Cover, Encoding, TextureClass, warn_if_failed};
 const RECIPE_WORDS: usize = 6;
 const FINE_INDICES: u32 = 64 * 6;
 const FIRST_COARSE_INDEX: u32 = 256;
+/// The terrain types from running water to deep sea.
+const WATERS: std::ops::RangeInclusive<u8> = 16..=20;
+
+/// A bit for each land cell that has water at a corner, in the order of their fine triangles.
+pub fn wet_cells(terrain: &Terrain) -> u64 {
+    let is_wet =
+        |cell: usize| Terrain::cell_corners(cell / 8, cell % 8).iter().any(|&it| WATERS.contains(&terrain.kind(it)));
+    (0..64).map(|cell| u64::from(is_wet(cell)) << cell).sum()
+}
 
 /// The region's ground textures and masks, all in one page.
 pub struct GroundTextures {
@@ -84,7 +93,8 @@ impl GroundTextures {
         Run::new(Cover::Ground, self.page, range, 0)
     }
 
-    /// Uploads a landblock: its coordinates, 64 bits of diagonals, each vertex's height and normal, each cell's recipe.
+    /// Uploads a landblock: its coordinates, 64 bits of diagonals, each vertex's height and normal, each cell's recipe,
+    /// and a byte for each cell with a bit for each step of its recipe that is water.
     pub fn add(&self, store: &Store, terrain: &Terrain) -> Result<Arc<Span>, AssetError> {
         let turned: u64 = (0..64).map(|cell| u64::from(!terrain.cut_rises_eastward(cell / 8, cell % 8)) << cell).sum();
         let mut words = vec![
@@ -95,14 +105,17 @@ impl GroundTextures {
         for (index, normal) in terrain.vertex_normals().into_iter().enumerate() {
             words.extend([terrain.vertex(index).z.to_bits(), bytemuck::cast(pack_normal(normal))]);
         }
-        for cell in 0..64 {
+        let mut wet = [0_u8; 64];
+        for (cell, wet) in wet.iter_mut().enumerate() {
             let corners = Terrain::cell_corners(cell / 8, cell % 8);
             let (base, overlays) = merge(
                 corners.map(|index| terrain.kind(index)),
                 corners.map(|index| terrain.road(index)),
                 &self.mask_codes,
             );
-            let overlays = overlays.map(|overlay| {
+            *wet = WATERS.contains(&base).into();
+            let overlays = overlays.zip(1..).map(|(overlay, step)| {
+                *wet |= u8::from(WATERS.contains(&overlay.kind)) << step;
                 let mask = self.mask_layers[overlay.list as usize][overlay.mask];
                 self.kinds[usize::from(overlay.kind)] | mask << 11 | u32::from(overlay.turns) << 22
             });
@@ -114,6 +127,7 @@ impl GroundTextures {
                     .take(RECIPE_WORDS),
             );
         }
+        words.extend(wet.as_chunks().0.iter().map(|&four| u32::from_le_bytes(four)));
         store.add(Heap::Words, &words)
     }
 }

@@ -18,7 +18,7 @@ mod warnings;
 
 pub use appearance::{Appearance, SubPalette};
 pub use detail::Detail;
-pub use ground::GroundTextures;
+pub use ground::{GroundTextures, wet_cells};
 pub use layout::{Instance, Lighting, Look, Transform, Vertex, to_byte, to_rgb};
 pub use library::{Assets, Budget};
 pub use light::{LampSet, MOST_LAMPS, PointLight};

@@ -153,4 +153,9 @@ impl Model {
         });
         Self { reach: Bounds::around(corners), lights: lights.collect(), parts, setup }
     }
+
+    /// Its lights, when it stands at `pose` with `scale`.
+    pub fn lights_at(&self, pose: Pose, scale: f32) -> impl Iterator<Item = PointLight> {
+        self.lights.iter().map(move |light| PointLight { position: pose.apply(light.position * scale), ..*light })
+    }
 }

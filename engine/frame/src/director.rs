@@ -12,11 +12,13 @@ pub struct Shot {
     pub camera: Camera,
     /// Where the viewer's light hangs.
     pub light: Position,
+    /// How far portal space has closed round the viewer, from 0 to 1.
+    pub portal_space: f32,
 }
 
 impl From<Camera> for Shot {
     fn from(camera: Camera) -> Self {
-        Self { camera, light: camera.eye }
+        Self { camera, light: camera.eye, portal_space: 0.0 }
     }
 }
 

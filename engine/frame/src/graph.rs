@@ -1,6 +1,7 @@
 //! The jobs of a frame, with what each reads (`&`) and writes (`&mut`). The graph's edges follow from that.
 
 use storm_assets::Upload;
+use storm_effects::Effects;
 use storm_jobs::{Pool, jobs};
 use storm_render::{MostLayers, RenderError, Renderer};
 use storm_visibility::{Culling, DrawLists, Flood, LiveDraws};
@@ -53,6 +54,7 @@ pub(crate) struct Terms {
     pub(crate) radius: u32,
     pub(crate) upload_bytes: usize,
     pub(crate) culling: Culling,
+    pub(crate) effects: Effects,
     pub(crate) frozen: Option<Shot>,
     pub(crate) time: SkyTime,
     pub(crate) is_multisampled: bool,
@@ -118,6 +120,7 @@ fn run_flood(terms: &Terms, shot: &Shot, world: &World, flood: &mut Flood, lists
     let mut camera = terms.frozen.as_ref().unwrap_or(shot).camera;
     (camera.eye, camera.is_multisampled) = (world.clear_of_portals(camera.eye), terms.is_multisampled);
     let culling = terms.culling.within(terms.most_layers.of(camera.size));
+    (lists.effects, lists.portal_space) = (terms.effects, shot.portal_space);
     flood.run(world, &camera, world.atmosphere(terms.time, camera.eye, terms.radius), culling, lists);
 }
 

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use storm_assets::Upload;
+pub use storm_effects::Effects;
 use storm_geometry::{CellId, Place, Position};
 use storm_jobs::{Pool, Schedule, job_span};
 use storm_render::{Delivery, GpuTimes, Picture, Question, Renderer};
@@ -59,6 +60,8 @@ pub struct Engine {
     pub radius: u32,
     /// Which stages of culling are on.
     pub culling: Culling,
+    /// Which of the renderer's effects are shown. Unlike those, these can change in any frame at no cost.
+    pub effects: Effects,
     /// While this is set, all is culled for it, and only drawn from where the director says.
     pub frozen: Option<Shot>,
     /// The time of day, and the weather.
@@ -86,6 +89,7 @@ impl Engine {
             sight: Sight::default(),
             radius,
             culling: Culling::default(),
+            effects: Effects::ALL,
             frozen: None,
             time: SkyTime::NOON,
             takes_census: false,
@@ -129,6 +133,7 @@ impl Engine {
                 due.clamp(LEAST_UPLOAD_BYTES, LOADING_UPLOAD_BYTES)
             },
             culling: self.culling,
+            effects: self.effects.and(self.renderer.effects()),
             frozen: self.frozen,
             time: self.time,
             is_multisampled: self.renderer.samples() > 1,

@@ -101,7 +101,11 @@ impl Scene<'_> {
 }
 
 /// Gathers a result for each row, rows in parallel and pixels from left to right.
-fn by_rows<R: Default + Send>(view: &View, pool: &Pool, pixel: impl Fn(&mut Sight, &mut R, [u32; 2]) + Sync) -> Vec<R> {
+pub(crate) fn by_rows<R: Default + Send>(
+    view: &View,
+    pool: &Pool,
+    pixel: impl Fn(&mut Sight, &mut R, [u32; 2]) + Sync,
+) -> Vec<R> {
     pool.map("cast rays", &Vec::from_iter(0..view.size[1]), |&y| {
         let (mut sight, mut row) = (Sight::default(), R::default());
         (0..view.size[0]).for_each(|x| pixel(&mut sight, &mut row, [x, y]));

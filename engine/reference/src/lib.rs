@@ -12,6 +12,7 @@ mod mesh;
 mod part;
 mod rooms;
 mod scene;
+mod shadows;
 mod stage;
 mod tree;
 mod walk;
@@ -21,6 +22,7 @@ use ultraviolet::{Rotor3, Vec3};
 
 pub use judge::{Judgement, Verdict};
 pub use scene::Scene;
+pub use shadows::Sunlight;
 
 /// A camera. Rays pass through the centres of square pixels, which are listed row by row from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +50,7 @@ pub trait Details: Sync {
         0
     }
 
-    /// Whether this part is left out, because it is far and the fog hides it.
+    /// Whether this part is left out, because it is beyond the objects' distance, or far and hidden by fog.
     fn is_lost(&self, _object: ObjectId, _part: u16) -> bool {
         false
     }

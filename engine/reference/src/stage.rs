@@ -26,6 +26,7 @@ pub(crate) struct Stage<'a> {
     levels: Vec<AtomicU16>,
     /// That of the top left pixel.
     first_ray: Ray,
+    is_two_sided: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,6 +50,8 @@ pub(crate) struct Hit {
     /// How many metres the ray closes on the plane for each metre of depth.
     pub(crate) closing: f64,
     pub(crate) is_coarse_ground: bool,
+    /// Whether it is on a card that turns towards the eye.
+    pub(crate) turns: bool,
 }
 
 impl<'a> Stage<'a> {
@@ -65,7 +68,13 @@ impl<'a> Stage<'a> {
             live: Contents::new(details.live().iter().flat_map(|object| live_parts(scene, object))),
             levels: scene.contents.parts.iter().map(|_| AtomicU16::new(0)).collect(),
             first_ray: Ray { origin, direction, steps, blur: 0.0 },
+            is_two_sided: false,
         }
+    }
+
+    /// Its polygons are also met from behind.
+    pub(crate) fn two_sided(self) -> Self {
+        Self { is_two_sided: true, ..self }
     }
 
     /// The ray of a pixel, which may be outside the picture.
@@ -82,7 +91,10 @@ impl<'a> Stage<'a> {
                 let part = &contents.parts[index];
                 let level = if is_live { 0 } else { self.level(index, part) };
                 if level < part.levels.len() {
-                    meet_part(part, level, ray, near, far, &mut report);
+                    meet_part(part, level, ray, (near, far), 1.0, &mut report);
+                    if self.is_two_sided {
+                        meet_part(part, level, ray, (near, far), -1.0, &mut report);
+                    }
                 }
             });
         }
@@ -103,11 +115,19 @@ impl<'a> Stage<'a> {
     }
 }
 
+/// `side` is 1 for the fronts of its polygons, and -1 for their backs.
 #[inline]
-fn meet_part(part: &Part, level: usize, ray: &Ray, near: f64, far: &mut f64, report: &mut impl FnMut(Hit, &mut f64)) {
+fn meet_part(
+    part: &Part,
+    level: usize,
+    ray: &Ray,
+    (near, far): (f64, &mut f64),
+    side: f64,
+    report: &mut impl FnMut(Hit, &mut f64),
+) {
     let drawn = &part.levels[level];
     let Some(mesh) = &drawn.mesh else { return };
-    let (ray, handedness) = (part.take_in(ray, drawn.mode), part.handedness());
+    let (ray, handedness) = (part.take_in(ray, drawn.mode), part.handedness() * side);
     mesh.tree.visit(&ray, near, far, |index, far| {
         let triangle = &mesh.triangles[index];
         let Some(met) = triangle.meet(&ray, handedness).filter(|met| (near..=*far).contains(&met.depth)) else {
@@ -134,6 +154,7 @@ fn meet_part(part: &Part, level: usize, ray: &Ray, near: f64, far: &mut f64, rep
             plane: met.plane,
             closing: part.closing(&ray, triangle.normal),
             is_coarse_ground: matches!(object, ObjectId::Ground(_)) && level == COARSE,
+            turns: (2..=5).contains(&drawn.mode),
         };
         report(hit, far);
     });

@@ -29,15 +29,25 @@ pub(crate) struct Outcome {
     pub(crate) cover: Cover,
     pub(crate) plane: ScreenPlane,
     pub(crate) is_coarse_ground: bool,
+    pub(crate) turns: bool,
+    pub(crate) is_outdoors: bool,
 }
 
 impl Outcome {
     fn backdrop(shown: Shown, depth: f64, cover: Cover) -> Self {
-        Self { shown, depth, cover, plane: ScreenPlane::default(), is_coarse_ground: false }
+        Self {
+            shown,
+            depth,
+            cover,
+            plane: ScreenPlane::default(),
+            is_coarse_ground: false,
+            turns: false,
+            is_outdoors: false,
+        }
     }
 
-    fn of(&Hit { shown, depth, cover, plane, is_coarse_ground, .. }: &Hit) -> Self {
-        Self { shown, depth, cover, plane, is_coarse_ground }
+    fn of(&Hit { shown, depth, cover, plane, is_coarse_ground, turns, .. }: &Hit, leg: &Leg) -> Self {
+        Self { shown, depth, cover, plane, is_coarse_ground, turns, is_outdoors: leg.space.is_none() }
     }
 }
 
@@ -160,8 +170,8 @@ impl Sight {
         let cuts_end = |hit: &&Hit| door.or(solid).is_some_and(|end| cut_within_blur(ray, end, hit));
         for hit in hits.iter().filter(|hit| counts(hit) || cuts_end(hit)) {
             match hit.kind {
-                Kind::Opaque => self.outcomes.push(Outcome::of(hit)),
-                Kind::Blended => self.blended.push(Outcome::of(hit)),
+                Kind::Opaque => self.outcomes.push(Outcome::of(hit, leg)),
+                Kind::Blended => self.blended.push(Outcome::of(hit, leg)),
                 Kind::Portal(_) => {}
             }
         }

@@ -6,6 +6,7 @@
 
 mod sample_mask;
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -21,21 +22,44 @@ const SHADERS: &str = "../../shaders";
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={SHADERS}");
     let (out, sources) = (PathBuf::from(env::var("OUT_DIR")?), preprocessor()?);
-    let mut table = String::from("&[\n");
+    let (mut table, mut files) = (String::from("&[\n"), BTreeMap::new());
+    let mut add = |template: &str, mode: &str, tests_entry: bool, dress: &str| -> Result<(), Box<dyn Error>> {
+        let switches = context! {
+            probed => mode == "Probed",
+            multisampled => mode == "Multisampled",
+            tests_entry,
+            dressed => dress != "Original",
+            shadowed => dress.contains("Shadowed"),
+            lamplit => dress.contains("Lamplit"),
+            is_plain => (mode, tests_entry, dress) == ("Plain", false, "Original"),
+        };
+        for (entry_point, words) in compile(&sources.get_template(template)?.render(switches)?)? {
+            // Many variants come out alike.
+            let fresh = files.len();
+            let file = *files.entry(words).or_insert(fresh);
+            writeln!(table, "(c{entry_point:?}, Mode::{mode}, {tests_entry}, Dress::{dress}, SPIRV_{file}),")?;
+        }
+        Ok(())
+    };
     for mode in ["Plain", "Probed", "Multisampled"] {
-        for tests_entry in [false, true] {
-            let switches = context! { probed => mode == "Probed", multisampled => mode == "Multisampled", tests_entry };
-            for (entry_point, words) in compile(&sources.get_template("world.wgsl")?.render(switches)?)? {
-                let name = format!("{entry_point}-{mode}-{tests_entry}.spv");
-                fs::write(out.join(&name), bytemuck::cast_slice(&words))?;
-                writeln!(table, "(c{entry_point:?}, Mode::{mode}, {tests_entry}, include_bytes!({name:?})),")?;
+        for dress in ["Original", "Glowing", "Shadowed", "Lamplit", "ShadowedAndLamplit"] {
+            add("world.wgsl", mode, true, dress)?;
+            // Without entries to test, samples matter only to doorways, which are never dressed.
+            if mode != "Multisampled" || dress == "Original" {
+                add("world.wgsl", mode, false, dress)?;
             }
         }
+    }
+    ["Plain", "Multisampled"].into_iter().try_for_each(|mode| add("filters.wgsl", mode, false, "Original"))?;
+    let mut constants = String::new();
+    for (words, file) in &files {
+        fs::write(out.join(format!("{file}.spv")), bytemuck::cast_slice(words))?;
+        writeln!(constants, "static SPIRV_{file}: &[u8] = include_bytes!(\"{file}.spv\");")?;
     }
     for (entry_point, words) in compile(&sources.get_template("painter.wgsl")?.render(context! {})?)? {
         fs::write(out.join(entry_point + ".spv"), bytemuck::cast_slice(&words))?;
     }
-    Ok(fs::write(out.join("shaders.rs"), table + "]")?)
+    Ok(fs::write(out.join("shaders.rs"), format!("{{\n{constants}{table}]\n}}"))?)
 }
 
 fn preprocessor() -> Result<Environment<'static>, minijinja::Error> {

@@ -46,11 +46,11 @@ impl Census {
 fn place_of(kind: Kind) -> usize {
     match kind {
         Kind::Detailed | Kind::Opaque => 0,
-        Kind::CutOut | Kind::Ghost | Kind::BlendedCutOut => 1,
-        Kind::Ground => 2,
+        Kind::CutOut | Kind::Ghost | Kind::BlendedCutOut | Kind::Fringe => 1,
+        Kind::Ground | Kind::Water => 2,
         Kind::Sky | Kind::Veiled => 3,
         Kind::DeadEnd | Kind::Doorway | Kind::Punch | Kind::Seal | Kind::SealGlazed => 4,
-        Kind::Blended | Kind::Tint => 5,
+        Kind::Blended | Kind::Tint | Kind::Fade | Kind::Glow => 5,
     }
 }
 

@@ -12,15 +12,17 @@ use crate::descriptors::{Layouts, Sets};
 use crate::device::{Gpu, Owned, create};
 use crate::error::{RenderError, Result};
 use crate::heaps::Retired;
+use crate::looks::LOOKS_BYTES;
 use crate::memory::Stream;
 use crate::passes::{Encoder, PASSES, Scene, Step};
 use crate::stopwatch::{DeviceClock, GpuTimes, Stopwatch, Submitted};
 use crate::targets::Targets;
 use crate::uniforms::Uniforms;
 
-/// A step records in about two microseconds, so fewer than this are not worth a command buffer and a waking worker.
-const STEPS_PER_JOB: usize = 12;
-/// With more steps than these take at that rate, each takes more.
+/// The host records one frame while the device draws another. A third would only add latency.
+pub(crate) const FRAMES_IN_FLIGHT: usize = 2;
+/// A layer records in about two microseconds, so fewer than this are not worth a command buffer and a waking worker.
+const LAYERS_WORTH_SHARING: usize = 12;
 pub(crate) const MOST_JOBS: usize = 2;
 
 /// One recording job's share of a frame.
@@ -79,7 +81,8 @@ pub(crate) fn record_all(
     let mut steps = [0; PASSES.len()];
     scene.steps().for_each(|step| steps[step.pass] += 1);
     let count: usize = steps.iter().sum();
-    let per_job = if tally.question.is_some() { count } else { STEPS_PER_JOB.max(count.div_ceil(MOST_JOBS)) };
+    let is_shared = tally.question.is_none() && scene.lists.layer_count() >= LAYERS_WORTH_SHARING;
+    let per_job = if is_shared { count.div_ceil(MOST_JOBS) } else { count };
     let recorders = &mut recorders[..count.div_ceil(per_job)];
     if tally.question.is_some() {
         recorders[0].outcome = recorders[0].record(0, scene.steps(), scene, stopwatch, Some(tally));
@@ -121,6 +124,7 @@ pub(crate) struct Frame {
     /// Whether this frame has waited for one, and need not again.
     pub(crate) has_waited_for_window: bool,
     pub(crate) uniforms: Stream,
+    pub(crate) looks: Stream,
     pub(crate) live: Stream,
     pub(crate) listed: Stream,
     pub(crate) sets: Sets,
@@ -151,6 +155,7 @@ impl Frame {
             window_image: None,
             has_waited_for_window: false,
             uniforms: Stream::new(gpu, c"frame", size_of::<Uniforms>(), Usage::UNIFORM_BUFFER)?,
+            looks: Stream::new(gpu, c"looks", LOOKS_BYTES, Usage::UNIFORM_BUFFER)?,
             live: Stream::new(gpu, c"live instances", 512 << 10, Usage::STORAGE_BUFFER)?,
             listed: Stream::new(gpu, c"listed instances", 1 << 20, Usage::STORAGE_BUFFER)?,
             sets: Sets::new(gpu, layouts)?,

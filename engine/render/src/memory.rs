@@ -142,6 +142,8 @@ pub(crate) struct Image {
     pub(crate) view: Owned<vk::ImageView>,
     pub(crate) handle: Owned<vk::Image>,
     pub(crate) whole: vk::ImageSubresourceRange,
+    pub(crate) extent: vk::Extent2D,
+    format: vk::Format,
     _memory: Memory,
 }
 
@@ -178,7 +180,9 @@ impl Image {
             memory
         };
         let mut whole = ONE_COLOUR_IMAGE.level_count(levels).layer_count(layers);
-        if shape.usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT) {
+        if shape.format == vk::Format::D16_UNORM {
+            whole.aspect_mask = vk::ImageAspectFlags::DEPTH;
+        } else if shape.usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT) {
             whole.aspect_mask = vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL;
         }
         let kind = if shape.array.is_some() { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
@@ -187,7 +191,23 @@ impl Image {
             .view_type(kind)
             .format(shape.format)
             .subresource_range(whole);
-        Ok(Self { view: create!(gpu, create_image_view, destroy_image_view, &info), handle, whole, _memory: memory })
+        let view = create!(gpu, create_image_view, destroy_image_view, &info);
+        Ok(Self { view, handle, whole, extent: shape.extent, format: shape.format, _memory: memory })
+    }
+
+    pub(crate) fn layer(&self, layer: usize) -> vk::ImageSubresourceRange {
+        self.whole.base_array_layer(layer as u32).layer_count(1)
+    }
+
+    /// Of one layer or aspect. It must be dropped before the image.
+    pub(crate) fn view_of(&self, range: vk::ImageSubresourceRange) -> Result<Owned<vk::ImageView>> {
+        let (gpu, flat) = (&self.handle.gpu, vk::ImageViewType::TYPE_2D);
+        let info = vk::ImageViewCreateInfo::default()
+            .image(*self.handle)
+            .view_type(flat)
+            .format(self.format)
+            .subresource_range(range);
+        Ok(create!(gpu, create_image_view, destroy_image_view, &info))
     }
 }
 

@@ -15,8 +15,8 @@ use self::textures::{Texture, Textures};
 use crate::commands::{Recording, Use, transition};
 use crate::device::Gpu;
 use crate::error::Result;
+use crate::frame::FRAMES_IN_FLIGHT;
 use crate::memory::{ONE_COLOUR_IMAGE, Stream};
-use crate::renderer::FRAMES_IN_FLIGHT;
 
 use crate::targets::Targets;
 

@@ -1,26 +1,56 @@
 //! The passes of a frame, in order.
 
 mod blending;
+mod coats;
 mod encoder;
+mod filters;
 mod layers;
+mod occlusion;
+mod shadows;
 
 use std::ffi::CStr;
 use std::ops::Range;
 
 use ash::vk;
+use storm_effects::Effects;
 use storm_visibility::{Draw, DrawLists, View};
 
 pub(crate) use self::encoder::Encoder;
+use self::filters::filters;
 use crate::commands::{Transition, Use, transition};
 use crate::descriptors::Sets;
 use crate::heaps::Heaps;
 use crate::memory::ONE_COLOUR_IMAGE;
-use crate::pipelines::Pipelines;
+use crate::pipelines::{Aside, Dress, Pipelines};
+use crate::shadow_maps::ShadowMaps;
 use crate::swapchain::WindowImage;
-use crate::targets::Targets;
+use crate::targets::{Scratch, Targets};
+
+macro_rules! filter {
+    ($name:literal, $filter:expr) => {
+        Pass {
+            name: $name,
+            steps: |scene| once_if(filters(scene).any(|it| it == $filter)),
+            stream_bytes: |_, _| 0,
+            record: |encoder, _| filters::record(encoder, $filter),
+        }
+    };
+}
 
 /// An entry here is recorded, timed and labelled, and has its name in `passes_ms`, the trace and the overlay.
 pub(crate) const PASSES: &[Pass] = &[
+    Pass {
+        name: c"shadows",
+        steps: |scene| once_if(shadows::is_due(scene)),
+        stream_bytes: shadows::stream_bytes,
+        record: shadows::record,
+    },
+    Pass {
+        name: c"lamps",
+        steps: |scene| once_if(scene.has_lamps(false) || scene.has_lamps(true)),
+        stream_bytes: |_, _| 0,
+        record: |encoder, _| encoder.fill(Scratch::LampGrid, Aside::LampGrid),
+    },
     Pass { name: c"first layer", steps: |_| 0..1, stream_bytes: layers::stream_bytes, record: layers::record },
     Pass {
         name: c"deeper layers",
@@ -29,12 +59,44 @@ pub(crate) const PASSES: &[Pass] = &[
         record: layers::record,
     },
     Pass {
+        name: c"occlusion",
+        steps: |scene| once_if(scene.effects.occlusion),
+        stream_bytes: |_, _| 0,
+        record: occlusion::record,
+    },
+    Pass {
+        name: c"water",
+        steps: |scene| scene.once_if_any(scene.effects.water, coats::has_water),
+        stream_bytes: coats::stream_bytes,
+        record: coats::record_water,
+    },
+    Pass {
+        name: c"fades",
+        steps: |scene| scene.once_if_any(scene.effects.fades, coats::has_fades),
+        stream_bytes: coats::stream_bytes,
+        record: coats::record_fades,
+    },
+    Pass {
+        name: c"foliage",
+        steps: |scene| scene.once_if_any(scene.effects.foliage, coats::has_foliage),
+        stream_bytes: coats::stream_bytes,
+        record: coats::record_foliage,
+    },
+    Pass {
         name: c"blending",
-        steps: |scene| 0..scene.unwinds().into(),
+        steps: |scene| once_if(scene.unwinds()),
         stream_bytes: blending::stream_bytes,
         record: blending::record,
     },
+    filter!(c"bloom", Aside::Bloom),
+    filter!(c"smoothing", Aside::Smoothing),
+    filter!(c"portal space", Aside::PortalSpace),
+    filter!(c"sharpening", Aside::Sharpening),
 ];
+
+fn once_if(is_due: bool) -> Range<usize> {
+    0..is_due.into()
+}
 
 /// A part of the device's frame that is timed by itself.
 pub(crate) struct Pass {
@@ -53,8 +115,12 @@ pub(crate) struct Scene<'a> {
     pub(crate) drawing: Drawing,
     pub(crate) heaps: &'a Heaps,
     pub(crate) targets: &'a Targets,
-    /// Takes the place of the targets' picture.
-    pub(crate) window: Option<&'a WindowImage>,
+    /// Takes the place of the targets' picture. It has another size than they only if it is to be sharpened.
+    pub(crate) window: Option<(&'a WindowImage, vk::Extent2D)>,
+    /// Those that the lists are for, and the renderer is ready for.
+    pub(crate) effects: Effects,
+    /// If shadows are cast.
+    pub(crate) shadow_maps: Option<&'a ShadowMaps>,
     pub(crate) pipelines: &'a Pipelines,
     pub(crate) layout: vk::PipelineLayout,
     pub(crate) sets: &'a Sets,
@@ -73,18 +139,40 @@ impl Scene<'_> {
     /// Where the finished picture goes, and the barrier that readies it.
     fn picture(&self) -> (vk::ImageView, Transition) {
         match self.window {
-            Some(it) => (*it.view, transition(it.image, ONE_COLOUR_IMAGE, Use::COLOUR.discarded(), Use::COLOUR)),
+            Some((it, _)) => (*it.view, transition(it.image, ONE_COLOUR_IMAGE, Use::COLOUR.discarded(), Use::COLOUR)),
             None => (*self.targets.picture.view, self.targets.picture.goes(LAST_FRAME, Use::COLOUR)),
         }
+    }
+
+    /// The same for the picture before any filter.
+    fn unfiltered(&self) -> (vk::ImageView, Transition) {
+        let stage = filters(self).next().map(|_| self.targets.scratch(Scratch::Stage(0)));
+        stage.map_or_else(|| self.picture(), |it| (*it.view, it.goes(LAST_FRAME, Use::COLOUR)))
     }
 
     /// The same for what the passes draw into.
     fn colour(&self) -> (vk::ImageView, Transition) {
         let unresolved = self.targets.unresolved.as_ref();
-        unresolved.map_or_else(|| self.picture(), |it| (*it.view, it.goes(Use::COLOUR.discarded(), Use::COLOUR)))
+        unresolved.map_or_else(|| self.unfiltered(), |it| (*it.view, it.goes(Use::COLOUR.discarded(), Use::COLOUR)))
     }
 
-    /// Whether anything is left to do after the last layer.
+    fn has_lamps(&self, is_outdoors: bool) -> bool {
+        self.effects.lamps && !self.lists.lamps[usize::from(is_outdoors)].all.is_empty()
+    }
+
+    fn dress(&self, view: &View) -> Dress {
+        Dress::with(
+            self.shadow_maps.is_some() && view.is_outdoors(),
+            self.has_lamps(view.is_outdoors()),
+            self.effects.bloom,
+        )
+    }
+
+    fn once_if_any(&self, is_on: bool, wants_it: fn(&View) -> bool) -> Range<usize> {
+        once_if(is_on && self.lists.views().iter().any(wants_it))
+    }
+
+    /// Whether anything is left to blend or resolve after the last layer.
     fn unwinds(&self) -> bool {
         let blends = self.lists.views().iter().any(|view| !view.solid_and_blended().1.is_empty());
         blends || self.targets.unresolved.is_some() || self.tints_layers
@@ -94,7 +182,7 @@ impl Scene<'_> {
     fn stream_bytes(&self, views: &[View], blended: bool) -> usize {
         let of_view = |view: &View| {
             let commands = if blended { view.solid_and_blended().1 } else { view.solid_and_blended().0 };
-            // A census draws cut-outs twice, and every pass draws doorways twice.
+            // A census draws cut-outs twice, bloom what blends, and every pass doorways.
             let draws = 2 * commands.iter().map(|it| it.draws.len()).sum::<usize>() + self.lists.sky.len();
             draws * size_of::<Draw>() + 2 * size_of_val(&view.doorways[..]) + size_of_val(&view.dead_ends[..])
         };

@@ -1,5 +1,7 @@
 //! Every pipeline, built at the start so that nothing compiles in mid-play.
 
+mod aside;
+mod dress;
 mod kind;
 
 use std::ffi::CStr;
@@ -7,7 +9,10 @@ use std::sync::Arc;
 
 use ash::vk;
 use storm_jobs::Pool;
+use strum::VariantArray;
 
+pub(crate) use self::aside::Aside;
+pub(crate) use self::dress::Dress;
 use self::kind::Writes;
 pub(crate) use self::kind::{Kind, LAYER_BITS, MARK_BIT, PREMULTIPLIED, REPLACED};
 use crate::device::{Gpu, Owned, create};
@@ -31,8 +36,9 @@ enum Mode {
     Multisampled,
 }
 
-/// Entry point, mode, whether it tests the entry image, and SPIR-V.
-const SHADERS: &[(&CStr, Mode, bool, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+/// Entry point, mode, whether it tests the entry image, dress, and SPIR-V.
+type Shader = (&'static CStr, Mode, bool, Dress, &'static [u8]);
+static SHADERS: &[Shader] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
 
 /// What all pipelines of a renderer have in common.
 pub(crate) struct Recipe<'a> {
@@ -45,33 +51,31 @@ pub(crate) struct Recipe<'a> {
 }
 
 impl Recipe<'_> {
-    fn module(&self, name: &CStr, kind: Kind, tests_entry: bool) -> Result<Owned<vk::ShaderModule>> {
-        // Without entries to test, samples make no difference to a shader, except that doorways write their depth.
-        let is_multisampled = self.targets.samples.as_raw() > 1 && (tests_entry || kind.draws_doorways());
-        let mode = match (self.targets.is_probed, is_multisampled) {
-            (true, _) => Mode::Probed,
-            (_, true) => Mode::Multisampled,
-            _ => Mode::Plain,
+    /// Adds what all pipelines share to `info`: two shaders in one variant, and the vertices of some kind.
+    fn finish(
+        &self,
+        info: vk::GraphicsPipelineCreateInfo<'_>,
+        (vertex, fragment): (&'static CStr, Option<&'static CStr>),
+        variant: (Mode, bool, Dress),
+        vertices_as: Kind,
+    ) -> Result<Owned<vk::Pipeline>> {
+        let module = |name: &CStr| {
+            let found = SHADERS.iter().find(|shader| shader.0 == name && (shader.1, shader.2, shader.3) == variant);
+            shader_module(
+                self.gpu,
+                found.ok_or_else(|| RenderError::Other(format!("the shader {name:?} was not built")))?.4,
+            )
         };
-        let found = SHADERS.iter().find(|shader| (shader.0, shader.1, shader.2) == (name, mode, tests_entry));
-        shader_module(
-            self.gpu,
-            found.ok_or_else(|| RenderError::Other(format!("the shader {name:?} was not built")))?.3,
-        )
-    }
-
-    fn build(&self, kind: Kind, tests_entry: bool, writes_entries: bool) -> Result<Owned<vk::Pipeline>> {
-        let (vertex, fragment) = kind.shaders();
-        let mut modules = vec![(vk::ShaderStageFlags::VERTEX, vertex, self.module(vertex, kind, tests_entry)?)];
+        let mut modules = vec![(vk::ShaderStageFlags::VERTEX, vertex, module(vertex)?)];
         if let Some(fragment) = fragment {
-            modules.push((vk::ShaderStageFlags::FRAGMENT, fragment, self.module(fragment, kind, tests_entry)?));
+            modules.push((vk::ShaderStageFlags::FRAGMENT, fragment, module(fragment)?));
         }
         let stage = vk::PipelineShaderStageCreateInfo::default();
         let stages: Vec<_> =
             modules.iter().map(|(flags, name, module)| stage.stage(*flags).name(name).module(**module)).collect();
 
         // Doorways have a binding of their own, so that the meshes' stays bound.
-        let (binding, (stride, layout)) = (u32::from(kind.draws_doorways()), kind.vertex_layout());
+        let (binding, (stride, layout)) = (u32::from(vertices_as.draws_doorways()), vertices_as.vertex_layout());
         let bindings =
             (stride > 0).then_some(vk::VertexInputBindingDescription::default().binding(binding).stride(stride as u32));
         let attribute = |(location, &(format, offset)): (u32, &(vk::Format, usize))| {
@@ -81,6 +85,24 @@ impl Recipe<'_> {
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(bindings.as_slice())
             .vertex_attribute_descriptions(&attributes);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
+            vk::DynamicState::VIEWPORT,
+            vk::DynamicState::SCISSOR,
+            vk::DynamicState::STENCIL_REFERENCE,
+            vk::DynamicState::STENCIL_WRITE_MASK,
+        ]);
+        let info = info.stages(&stages).vertex_input_state(&input).dynamic_state(&dynamic).layout(self.layout);
+        graphics_pipeline(self.gpu, self.cache, info, fragment.unwrap_or(vertex))
+    }
+
+    fn build(&self, Variant { kind, dress, tests_entry, writes_entries }: Variant) -> Result<Owned<vk::Pipeline>> {
+        // Without entries to test, samples make no difference to a shader, except that doorways write their depth.
+        let is_multisampled = self.targets.samples.as_raw() > 1 && (tests_entry || kind.draws_doorways());
+        let mode = match (self.targets.is_probed, is_multisampled) {
+            (true, _) => Mode::Probed,
+            (_, true) => Mode::Multisampled,
+            _ => Mode::Plain,
+        };
         // The flood has chosen the doorways that face the eye.
         let culls = !kind.draws_doorways() && kind != Kind::Tint;
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
@@ -98,27 +120,17 @@ impl Recipe<'_> {
             [self.targets.format, if writes_entries { ENTRY_FORMAT } else { vk::Format::UNDEFINED }, PROBE_FORMAT];
         let blend =
             vk::PipelineColorBlendStateCreateInfo::default().attachments(&writes[..attachments]).blend_constants(HEAT);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&[
-            vk::DynamicState::VIEWPORT,
-            vk::DynamicState::SCISSOR,
-            vk::DynamicState::STENCIL_REFERENCE,
-            vk::DynamicState::STENCIL_WRITE_MASK,
-        ]);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(&formats[..attachments])
             .depth_attachment_format(DEPTH_FORMAT)
             .stencil_attachment_format(DEPTH_FORMAT);
         let info = vk::GraphicsPipelineCreateInfo::default()
-            .stages(&stages)
-            .vertex_input_state(&input)
             .rasterization_state(&raster)
             .multisample_state(&samples)
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
-            .dynamic_state(&dynamic)
-            .layout(self.layout)
             .push_next(&mut formats);
-        graphics_pipeline(self.gpu, self.cache, info, fragment.unwrap_or(vertex))
+        self.finish(info, kind.shaders(), (mode, tests_entry, dress), kind)
     }
 }
 
@@ -146,26 +158,59 @@ pub(crate) fn graphics_pipeline(
     Ok(pipeline)
 }
 
+/// One of the pipelines that draw into the layers.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Variant {
+    kind: Kind,
+    dress: Dress,
+    tests_entry: bool,
+    /// Whether the pass has an entry image.
+    writes_entries: bool,
+}
+
+impl Variant {
+    const COUNT: usize = 4 * Dress::VARIANTS.len() * Kind::VARIANTS.len();
+
+    pub(crate) fn new(kind: Kind, dress: Dress, tests_entry: bool, writes_entries: bool) -> Self {
+        Self { kind, dress: if kind.is_dressed() { dress } else { Dress::Original }, tests_entry, writes_entries }
+    }
+
+    fn at(place: usize) -> Self {
+        let (kind, dress) = (place / 4 % Kind::VARIANTS.len(), place / 4 / Kind::VARIANTS.len());
+        Self::new(Kind::VARIANTS[kind], Dress::VARIANTS[dress], place & 2 != 0, place & 1 != 0)
+    }
+
+    fn place(self) -> usize {
+        let row = self.dress as usize * Kind::VARIANTS.len() + self.kind as usize;
+        4 * row + 2 * usize::from(self.tests_entry) + usize::from(self.writes_entries)
+    }
+}
+
 pub(crate) struct Pipelines {
-    /// Four places for each kind.
+    /// Each variant in its place, and then the asides.
     all: Vec<Option<Owned<vk::Pipeline>>>,
     pub(crate) shows_overdraw: bool,
 }
 
 impl Pipelines {
     pub(crate) fn new(recipe: &Recipe<'_>, pool: &Pool) -> Result<Self> {
-        let built = pool.map("build pipeline", &Vec::from_iter(0..4 * Kind::ALL.len()), |&place| {
-            let (kind, tests_entry, writes_entries) = (Kind::ALL[place / 4], place & 2 != 0, place & 1 != 0);
-            kind.is_used(tests_entry, writes_entries)
-                .then(|| recipe.build(kind, tests_entry, writes_entries))
-                .transpose()
+        let (effects, places) = (recipe.targets.effects, Vec::from_iter(0..Variant::COUNT + Aside::VARIANTS.len()));
+        let built = pool.map("build pipeline", &places, |&place| {
+            if let Some(aside) = place.checked_sub(Variant::COUNT).map(|index| Aside::VARIANTS[index]) {
+                return aside.is_used(effects).then(|| recipe.build_aside(aside)).transpose();
+            }
+            let variant @ Variant { kind, dress, tests_entry, writes_entries } = Variant::at(place);
+            let is_used = dress.is_used(effects) && kind.is_used(effects, tests_entry, writes_entries);
+            (is_used && variant.place() == place).then(|| recipe.build(variant)).transpose()
         });
         Ok(Self { all: built.into_iter().collect::<Result<_>>()?, shows_overdraw: recipe.shows_overdraw })
     }
 
-    /// `writes_entries` is whether the pass has an entry image.
-    pub(crate) fn get(&self, kind: Kind, tests_entry: bool, writes_entries: bool) -> vk::Pipeline {
-        let place = 4 * kind as usize + 2 * usize::from(tests_entry) + usize::from(writes_entries);
-        **self.all[place].as_ref().expect("`Kind::is_used` names all that the passes use")
+    pub(crate) fn get(&self, variant: Variant) -> vk::Pipeline {
+        **self.all[variant.place()].as_ref().expect("`is_used` names all that the passes use")
+    }
+
+    pub(crate) fn aside(&self, aside: Aside) -> vk::Pipeline {
+        **self.all[Variant::COUNT + aside as usize].as_ref().expect("`is_used` names all that the passes use")
     }
 }

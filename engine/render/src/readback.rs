@@ -43,6 +43,8 @@ pub struct Probe {
     pub shows: Shows,
     /// Metres along the view axis; infinite where there is none.
     pub depth: f32,
+    /// How much of the sun a shadow keeps from it, from 0 to 255.
+    pub darkness: u8,
 }
 
 impl Probe {
@@ -55,7 +57,7 @@ impl Probe {
             }
             _ => Shows::Mesh { instance, vertex: second, polygon: third as u16 },
         };
-        Self { shows, depth: near / f32::from_bits(depth) }
+        Self { shows, depth: near / f32::from_bits(depth), darkness: (third >> 16) as u8 }
     }
 }
 

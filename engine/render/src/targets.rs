@@ -1,12 +1,16 @@
 //! The images that a frame is drawn into. Frames in flight share them, and take turns through barriers.
 
+mod scratch;
+
 use std::ffi::CStr;
 use std::sync::Arc;
 
 use ash::vk::{self, ImageUsageFlags as Usage};
+use storm_effects::Effects;
 use storm_visibility::LAYERS;
 
-use crate::device::Gpu;
+pub(crate) use self::scratch::Scratch;
+use crate::device::{Gpu, Owned};
 use crate::error::{RenderError, Result};
 use crate::memory::{Image, ImageShape};
 
@@ -23,7 +27,7 @@ pub(crate) fn sample_counts(instance: &ash::Instance, physical: vk::PhysicalDevi
     let images = [
         (COLOUR_FORMATS[0], Usage::COLOR_ATTACHMENT),
         (COLOUR_FORMATS[1], Usage::COLOR_ATTACHMENT),
-        (DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT),
+        (DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED),
         (ENTRY_FORMAT, ENTRY_USAGE),
     ];
     let (kind, tiling, flags) = (vk::ImageType::TYPE_2D, vk::ImageTiling::OPTIMAL, vk::ImageCreateFlags::empty());
@@ -43,6 +47,8 @@ pub(crate) struct TargetRecipe {
     pub(crate) format: vk::Format,
     pub(crate) samples: vk::SampleCountFlags,
     pub(crate) is_probed: bool,
+    /// Those that frames may use.
+    pub(crate) effects: Effects,
 }
 
 /// How many stencil layers there is memory for. Their entry images may take a quarter of it.
@@ -68,7 +74,11 @@ pub(crate) struct Targets {
     pub(crate) picture: Image,
     /// What is drawn into instead, when multisampling.
     pub(crate) unresolved: Option<Image>,
+    /// The depths and the layers by themselves, if occlusion reads them.
+    pub(crate) aspects: Vec<Owned<vk::ImageView>>,
     pub(crate) depth: Image,
+    /// By [`Scratch::index`].
+    pub(crate) scratch: Vec<Option<Image>>,
     pub(crate) probe: Option<Image>,
     /// Image `n` is written by layer `n` and read by layer `n + 1`. Made when a frame first goes that deep.
     pub(crate) entries: Vec<Image>,
@@ -77,7 +87,7 @@ pub(crate) struct Targets {
 
 impl Targets {
     pub(crate) fn new(gpu: &Arc<Gpu>, [width, height]: [u32; 2], recipe: TargetRecipe) -> Result<Self> {
-        let TargetRecipe { format, samples, is_probed } = recipe;
+        let TargetRecipe { format, samples, is_probed, effects } = recipe;
         let limits = &gpu.about.limits;
         let largest =
             limits.max_image_dimension2_d.min(limits.max_framebuffer_width).min(limits.max_framebuffer_height);
@@ -89,17 +99,27 @@ impl Targets {
             Image::new(gpu, name, ImageShape { extent, format, usage, samples, array: None })
         };
         let (single, readable) = (vk::SampleCountFlags::TYPE_1, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC);
+        let read = if effects.occlusion { Usage::SAMPLED } else { Usage::empty() };
+        let depth = image(c"depth and layers", DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT | read, samples)?;
+        let aspects =
+            [vk::ImageAspectFlags::DEPTH, vk::ImageAspectFlags::STENCIL].into_iter().filter(|_| effects.occlusion);
         Ok(Self {
             extent,
             picture: image(c"picture", format, readable | Usage::SAMPLED, single)?,
             unresolved: (samples != single)
                 .then(|| image(c"samples", format, Usage::COLOR_ATTACHMENT, samples))
                 .transpose()?,
-            depth: image(c"depth and layers", DEPTH_FORMAT, Usage::DEPTH_STENCIL_ATTACHMENT, samples)?,
+            aspects: aspects.map(|aspect| depth.view_of(depth.whole.aspect_mask(aspect))).collect::<Result<_>>()?,
+            depth,
+            scratch: Scratch::make_all(gpu, extent, recipe)?,
             probe: is_probed.then(|| image(c"probe", PROBE_FORMAT, readable, single)).transpose()?,
             entries: Vec::new(),
             recipe,
         })
+    }
+
+    pub(crate) fn scratch(&self, which: Scratch) -> &Image {
+        self.scratch[which.index()].as_ref().expect("a frame uses only the effects of the recipe")
     }
 
     /// Makes entry images for all but the last of `layers` layers, and says whether any were missing.

@@ -169,6 +169,8 @@ impl DrawLists {
             let mut output = Output { draws, listed, commands, is_behind_doorway: view.layer > 0, culling };
             joiner.join(&view.solid, false, &mut output);
             joiner.join(&view.blended.gathering, true, &mut output);
+            view.fades.clear();
+            joiner.join(&view.fading, false, &mut Output { commands: &mut view.fades, ..output });
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Each frame: [`Flood::run`], then [`partition`] for what is static, and [`LiveDraws`] for what moves.
 
 mod camera;
+mod fading;
 mod flood;
 mod frustum;
 mod gathering;
@@ -13,6 +14,7 @@ mod lists;
 mod live;
 mod partition;
 mod projection;
+mod shadows;
 mod skyline;
 mod sorting;
 
@@ -25,8 +27,9 @@ pub use lists::{
     Command, DoorwayCorner, Draw, DrawLists, FIRST_LISTED_INSTANCE, FIRST_LIVE_INSTANCE, MOST_MOVING_LIGHTS, SkyDraw,
     View,
 };
-pub use live::LiveDraws;
+pub use live::{Contact, Lamp, Lamps, LiveDraws, MOST_CONTACTS, MOST_PIXEL_LAMPS};
 pub use partition::{is_ground_coarse, is_lost_in_fog, partition};
+pub use shadows::{Cascade, Casters, SHADOW_HANDOVER, SHADOW_METRES, SHADOW_SIDE, Shadows};
 
 /// What is left out of a frame. Turning a stage off changes the cost, and not the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +66,11 @@ impl Culling {
     #[inline]
     pub fn vectors(self) -> Vectors {
         Vectors::widest(self.avx512)
+    }
+
+    /// How many of the world's slots lie within [`Self::object_radius`].
+    pub fn slots_with_objects(self) -> usize {
+        (2 * self.object_radius.min(storm_world::LARGEST_RADIUS) as usize + 1).pow(2)
     }
 
     /// With no more layers than that.

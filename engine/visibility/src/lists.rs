@@ -4,13 +4,16 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use storm_assets::{Cover, Detail, Instance, Mesh, PointLight, Run};
+use storm_effects::Effects;
 use storm_world::{Atmosphere, Zone};
 use ultraviolet::Vec3;
 
 use crate::flood::Window;
 use crate::gathering::Gathering;
 use crate::joining::Joiner;
+use crate::live::{Contact, Lamps};
 use crate::partition::Outdoors;
+use crate::shadows::Shadows;
 use crate::skyline::Skyline;
 use crate::sorting::Blended;
 use crate::{Camera, Culling, Frustum, NEAR, Rect};
@@ -108,6 +111,13 @@ pub struct View {
     pub has_glazed_doorways: bool,
     /// Doorways that are painted with fog: those to missing cells, and those out of the last layer.
     pub dead_ends: Vec<DoorwayCorner>,
+    /// The ground of the landblocks that have water, if that is to move.
+    pub water: Vec<Draw>,
+    /// The second levels of parts that are near a change of detail.
+    pub fades: Vec<Command>,
+    pub(crate) fading: Gathering,
+    /// The slots and indices of static parts that may be that near.
+    pub(crate) near_change: Vec<(u32, u32)>,
     /// The depths between which the doorways into it lie.
     pub(crate) entry_depths: (f32, f32),
     /// For the outdoors, those doorways; in layer 0, the screen.
@@ -134,6 +144,10 @@ impl View {
         view.blended.reserve(room);
         view.parts.reserve(room);
         view.windows.reserve(room / 8);
+        view.water.reserve(room);
+        view.fades.reserve(room / 8);
+        view.fading.reserve(room);
+        view.near_change.reserve(room);
         view
     }
 
@@ -199,6 +213,20 @@ pub struct DrawLists {
     pub listed: Vec<u32>,
     /// The detail texture of shells, and that of rooms.
     pub details: [Detail; 2],
+    /// Those that it is listed for. Set them before the flood.
+    pub effects: Effects,
+    /// What the sun sees.
+    pub shadows: Shadows,
+    /// Those of the rooms, and those outdoors.
+    pub lamps: [Lamps; 2],
+    /// The shade under figures in rooms.
+    pub contacts: Vec<Contact>,
+    /// All of the sky, one layer at a time, if any water reflects it.
+    pub mirrored_sky: Vec<SkyDraw>,
+    /// A running clock, for what moves by itself.
+    pub seconds: f64,
+    /// How far portal space has closed round the viewer, from 0 to 1.
+    pub portal_space: f32,
     /// By layer. Those past `view_count` are kept for their capacity.
     views: Vec<View>,
     view_count: usize,
@@ -263,6 +291,9 @@ impl DrawLists {
         let before = self.camera.screen();
         let shift = self.camera.eye.cell.landblock().offset_from(camera.eye.cell.landblock());
         self.moving_lights.iter_mut().for_each(|light| light.position += shift);
+        let moved = self.camera.eye.seen_from(camera.eye.cell.landblock()) - camera.eye.point;
+        self.lamps.iter_mut().flat_map(|lamps| &mut lamps.all).for_each(|lamp| lamp.position += moved);
+        self.contacts.clear();
         (self.camera, self.near) = (*camera, NEAR);
         self.sky.iter_mut().filter(|sky| sky.rect == before).for_each(|sky| sky.rect = camera.screen());
         self.views_mut().iter_mut().for_each(|view| view.rect = camera.screen());
@@ -273,8 +304,11 @@ impl DrawLists {
         &mut self.views[..self.view_count]
     }
 
-    pub(crate) fn for_joining(&mut self) -> (&mut [View], &mut Vec<Draw>, &mut Vec<u32>, &mut Joiner) {
-        (&mut self.views[..self.view_count], &mut self.draws, &mut self.listed, &mut self.joiner)
+    pub(crate) fn for_joining(
+        &mut self,
+    ) -> (impl Iterator<Item = &mut View>, &mut Vec<Draw>, &mut Vec<u32>, &mut Joiner) {
+        let views = self.views[..self.view_count].iter_mut().chain([&mut self.shadows.figures]);
+        (views, &mut self.draws, &mut self.listed, &mut self.joiner)
     }
 
     pub(crate) fn restart(&mut self, camera: &Camera) {
@@ -303,6 +337,9 @@ impl DrawLists {
         view.dead_ends.clear();
         view.windows.clear();
         view.blended.clear();
+        view.water.clear();
+        view.fading.clear();
+        view.near_change.clear();
         view
     }
 }

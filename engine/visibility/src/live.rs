@@ -1,5 +1,8 @@
 //! What is written anew each frame: live entities, the sky and moving lights.
 
+mod contacts;
+mod fades;
+mod lamps;
 mod lights;
 mod listing;
 mod placing;
@@ -9,18 +12,22 @@ use std::iter;
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use storm_assets::Instance;
+use storm_assets::{Instance, Page};
 use storm_cache::prefetch;
 use storm_geometry::Position;
 use storm_jobs::Pool;
 use storm_world::{Entity, Live, SkyTime, World};
 use ultraviolet::Vec3;
 
+pub use self::contacts::{Contact, MOST_CONTACTS};
+use self::lamps::add_lamps;
+pub use self::lamps::{Lamp, Lamps, MOST_PIXEL_LAMPS};
 use self::lights::add_lights;
 use self::placing::{Placed, place};
 use self::sky::add_sky;
+use crate::fading::MOST_FADING;
 use crate::kernels::mark_visible;
-use crate::{DrawLists, Flood, USUAL_NEAR, Vectors};
+use crate::{DrawLists, Flood, Frustum, Rect, USUAL_NEAR, Vectors};
 
 /// About 10 µs of work.
 const PARTS_PER_JOB: u32 = 1024;
@@ -36,7 +43,7 @@ pub struct LiveDraws {
     ranks: Vec<u32>,
     in_frustum: Vec<bool>,
     in_window: Vec<bool>,
-    /// Each view with each entity in it.
+    /// Each view with each entity in it. The sun's comes after the lists' own.
     pairs: Vec<(u32, u32)>,
     /// One for each of the lists' first live instances.
     placed: Vec<Placed>,
@@ -90,6 +97,7 @@ impl LiveDraws {
             let in_frustum = marks.filter(|(_, both)| both.0 & both.1).map(|(entity, _)| entity);
             self.pairs.extend(in_frustum.filter(shows).map(|entity| (index, entity)));
         }
+        self.find_casters(live, eye, lists);
         // One that touches several rooms has been found in each.
         self.pairs.dedup();
         self.seen.clear();
@@ -98,6 +106,19 @@ impl LiveDraws {
         self.seen.sort_unstable();
         self.seen.dedup();
         (0..).zip(&self.seen).for_each(|(rank, &entity)| self.ranks[entity as usize] = rank);
+    }
+
+    /// A figure may be out of view, and its shadow in.
+    fn find_casters(&mut self, live: &Live, eye: Vec3, lists: &DrawLists) {
+        let rects = lists.views().iter().filter(|view| view.is_outdoors()).map(|view| view.rect);
+        let Some(rect) = rects.reduce(Rect::union).filter(|_| lists.shadows.are_cast) else { return };
+        let frustum = Frustum::new(&lists.camera, rect, 0.0);
+        let casts = |&entity: &usize| {
+            let (centre, radius) = live.spheres().get(entity);
+            live.are_outdoors()[entity] && radius > 0.0 && lists.shadows.may_shade(&frustum, centre - eye, radius)
+        };
+        let sun = lists.views().len() as u32;
+        self.pairs.extend((0..live.entities().len()).filter(casts).map(|entity| (sun, entity as u32)));
     }
 
     /// The rising indices of the live entities that [`Self::find`] found in any view.
@@ -120,6 +141,13 @@ impl LiveDraws {
         self.place_parts(entities, lists, pool);
         add_sky(world, time, culling.sky, lists);
         add_lights(live, viewer, lists);
+        add_lamps(world, live, viewer, lists);
+        self.add_contacts(entities, lists);
+        if lists.effects.fades {
+            self.add_fades(world, entities, lists);
+        }
+        self.list_casters(live, lists.camera.eye.seen_from(world.centre()), lists);
+        lists.seconds = time.seconds;
         let grain = if self.is_worth_sharing() { 1 } else { usize::MAX };
         pool.for_each("list view", lists.views_mut(), grain, |index, view| {
             let before = |index: usize| self.pairs.partition_point(|pair| (pair.0 as usize) < index);
@@ -164,7 +192,13 @@ impl LiveDraws {
         }));
         self.placed.reserve(all.saturating_sub(self.placed.len()));
         self.placed.resize(in_view, Placed::default());
-        lists.live.reserve((all + 2 * lists.sky.capacity()).saturating_sub(lists.live.len()));
+        let others =
+            2 * lists.sky.capacity() + lists.mirrored_sky.capacity() + usize::from(lists.effects.fades) * MOST_FADING;
+        lists.live.reserve((all + others).saturating_sub(lists.live.len()));
+        if lists.effects.shadows {
+            lists.shadows.figures.solid.reserve(all);
+            lists.shadows.figures.commands.reserve(Page::COUNT);
+        }
         lists.live.resize(in_view, Instance::zeroed());
         lists.views_mut().iter_mut().for_each(|view| {
             view.solid.reserve(all);

@@ -13,6 +13,7 @@ use ultraviolet::Vec3;
 pub(crate) use self::outdoors::Outdoors;
 pub use self::plans::{is_ground_coarse, is_lost_in_fog};
 use crate::flood::block_and_eye;
+use crate::shadows::list_statics;
 use crate::{Camera, Culling, DrawLists, Flood, Frustum, View};
 
 /// Fewer are filled sooner than a worker could wake.
@@ -22,11 +23,12 @@ const ROOMS_WORTH_SHARING: usize = 512;
 pub fn partition(world: &World, flood: &Flood, culling: Culling, lists: &mut DrawLists, pool: &Pool) {
     lists.details = world.assets.details();
     let (camera, air, mut outdoors) = (lists.camera, lists.atmosphere, std::mem::take(&mut lists.outdoors));
-    outdoors.restart(&camera);
+    outdoors.restart(&camera, lists.effects);
     for view in lists.views_mut().iter_mut().filter(|view| view.is_outdoors()) {
         outdoors.fill(world, (&camera, &air), culling, view);
     }
     lists.outdoors = outdoors;
+    list_statics(world, culling.slots_with_objects(), lists);
     let views_per_job = if flood.reached().len() < ROOMS_WORTH_SHARING { usize::MAX } else { 1 };
     pool.for_each("partition view", lists.views_mut(), views_per_job, |_, view| {
         if !view.is_outdoors() {

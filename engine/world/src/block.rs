@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use storm_assets::{Shape, Span};
+use storm_assets::{PointLight, Shape, Span};
 use storm_geometry::{Bounds, CellId, Landblock, ObjectId, Placement, Terrain};
 
 use crate::{Interior, Leads, Parts, Wall};
@@ -17,6 +17,8 @@ pub struct BlockGround {
     pub bounds: Bounds,
     /// How far the coarse triangles stray from the true ones.
     pub coarse_error: f32,
+    /// Its [`wet_cells`](storm_assets::wet_cells).
+    pub wet_cells: u64,
     /// Its data on the device.
     pub words: Arc<Span>,
 }
@@ -76,6 +78,8 @@ pub struct Block {
     pub lively: Vec<Lively>,
     /// Its rooms.
     pub interior: Interior,
+    /// The lights of the statics in its rooms, and of those outdoors.
+    pub lamps: [Vec<PointLight>; 2],
     /// Rooms that no building leads to are loaded only for a viewer who is among them.
     pub(crate) has_rooms_loaded: bool,
     pub(crate) _instances: Option<Arc<Span>>,

@@ -28,7 +28,7 @@ pub struct Live {
     are_outdoors: Vec<bool>,
     /// Sorted.
     occupants: Vec<Occupant>,
-    /// Sorted: those in rooms whose lights shine.
+    /// Sorted: those whose lights shine.
     lamps: Vec<u32>,
     /// How many parts each has drawn, and all together.
     parts: (Vec<u32>, usize),
@@ -111,7 +111,7 @@ impl Live {
         from.iter().take_while(move |it| it.0 == key).map(|it| it.1)
     }
 
-    /// Those in rooms whose model's lights shine.
+    /// Those whose model's lights shine.
     pub fn lamps(&self) -> impl Iterator<Item = &Entity> {
         self.lamps.iter().map(|&index| &self.entities[index as usize])
     }
@@ -184,7 +184,7 @@ impl Live {
             let place = if SORTED { self.occupants.partition_point(|it| *it < occupant) } else { self.occupants.len() };
             self.occupants.insert(place, occupant);
         }
-        if !entity.rooms().is_empty() && entity.is_lit && !entity.is_hidden && !entity.model.lights.is_empty() {
+        if entity.is_lit && !entity.is_hidden && !entity.model.lights.is_empty() {
             self.lamps.insert(self.lamps.partition_point(|&it| it < index), index);
         }
         let ((middle, radius), home) = (entity.sphere, entity.position.cell.landblock());

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use rustc_hash::FxHashMap;
 use storm_assets::{
     Assets, GroundTextures, Heap, Instance, LampSet, Level, Lighting, MOST_LAMPS, Model, PointLight, Shape, Transform,
-    warn_if_failed,
+    warn_if_failed, wet_cells,
 };
 use storm_dat::{CellStruct, EnvCell, Environment, LandBlockInfo, Stab};
 use storm_geometry::{Allowance, Bounds, BoxTree, CellId, Landblock, ObjectId, Placement, Pose, Room, Terrain, by_key};
@@ -76,7 +76,8 @@ impl Loader {
 
         let scenery = terrain.as_ref().map_or_else(Vec::new, |terrain| self.land.scenery_on(terrain, &info));
         let mut objects = self.objects(landblock, list_objects(landblock, &info, scenery, &stored), &is_wanted);
-        self.mesh_rooms(&mut interior, &stored, &objects, &is_wanted);
+        let lamps = [true, false].map(|is_in_room| lamps_of(&objects, is_in_room));
+        self.mesh_rooms(&mut interior, &stored, &lamps[0], &is_wanted);
         is_wanted().then_some(())?;
 
         let lively = self.take_lively(&mut objects, &interior, landblock);
@@ -99,6 +100,7 @@ impl Loader {
             buildings: Vec::new(),
             lively,
             interior,
+            lamps,
             has_rooms_loaded,
             _instances: instances,
         };
@@ -128,6 +130,7 @@ impl Loader {
         Some(BlockGround {
             bounds: Bounds::around((0..81).map(|index| terrain.vertex(index))),
             coarse_error: terrain.coarse_error(),
+            wet_cells: wet_cells(&terrain),
             words: self.assets.warnings.once(self.ground.add(&self.assets.store, &terrain))?,
             terrain,
         })
@@ -184,12 +187,13 @@ impl Loader {
         objects
     }
 
-    fn mesh_rooms(&self, interior: &mut Interior, stored: &[Stored], objects: &[Object], is_wanted: impl Fn() -> bool) {
-        let placed = |object: &Object| {
-            let (pose, lights) = (object.pose, object.model.lights.clone());
-            lights.into_iter().map(move |light| PointLight { position: pose.apply(light.position), ..light })
-        };
-        let lamps: Vec<PointLight> = objects.iter().filter(|object| object.home.is_some()).flat_map(placed).collect();
+    fn mesh_rooms(
+        &self,
+        interior: &mut Interior,
+        stored: &[Stored],
+        lamps: &[PointLight],
+        is_wanted: impl Fn() -> bool,
+    ) {
         let tree = BoxTree::new(lamps.iter().map(|lamp| Bounds::around([lamp.position]).grown(lamp.range())));
         let mut lists = Vec::new();
         for (cell, stored) in interior.cells.iter_mut().zip(stored) {
@@ -211,6 +215,11 @@ impl Loader {
         }
         interior.lamps = self.assets.warnings.once(LampSet::new(&self.assets.store, &lists));
     }
+}
+
+fn lamps_of(objects: &[Object], is_in_room: bool) -> Vec<PointLight> {
+    let those = objects.iter().filter(|object| object.home.is_some() == is_in_room);
+    those.flat_map(|object| object.model.lights_at(object.pose, object.scale)).collect()
 }
 
 /// Every static of a landblock, with the index of its room if it has one. This is where the sets are told apart.

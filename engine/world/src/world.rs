@@ -57,6 +57,7 @@ pub struct World {
     /// Also holds one ring beyond the radius, so that walking along a border loads nothing twice.
     pub(crate) blocks: Blocks,
     revision: u64,
+    slots_revision: u64,
     /// Changes whenever the rooms that an entity touches may have.
     pub(crate) rooms_revision: u64,
 }
@@ -90,6 +91,7 @@ impl World {
             blocks: FxHashMap::default(),
             revision: 0,
             rooms_revision: 0,
+            slots_revision: 0,
         })
     }
 
@@ -107,6 +109,11 @@ impl World {
     /// Changes whenever the [`Block::lively`] statics in the slots may have.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Changes whenever any of the [`Self::slots`] does.
+    pub fn slots_revision(&self) -> u64 {
+        self.slots_revision
     }
 
     /// One frame's streaming round `viewer`. Adds up to `upload_bytes` to `uploads`, which the device must be given
@@ -149,6 +156,7 @@ impl World {
         self.streamer.discard(far.map(|(_, block)| block));
         let count = (2 * wish.radius as usize + 1).pow(2);
         self.revision += 1;
+        self.slots_revision += 1;
         self.slots.clear();
         self.slots.resize(count, None);
         self.spheres.reset(count);
@@ -177,6 +185,7 @@ impl World {
             self.roomy_slots.insert(place, slot);
         }
         self.revision += u64::from(!block.lively.is_empty());
+        self.slots_revision += 1;
         self.slots[slot] = Some(block);
         let has_ground = |slot: &&Option<Arc<Block>>| slot.as_ref().is_some_and(|block| block.ground.is_some());
         self.first_gap += self.slots[self.first_gap..].iter().take_while(has_ground).count();

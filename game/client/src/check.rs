@@ -43,8 +43,13 @@ fn render_command(launch: &Launch, Failure { view, radius, picture, .. }: &Failu
     let folder = launch.folder();
     let files = if launch.provenance.is_demo { "--demo".to_owned() } else { format!("--dat-dir {}", quoted(folder)) };
     let (Vec3 { x, y, z }, look, [width, height]) = (view.place.pose.origin, view.look, picture.size);
+    let objects = launch.object_radius.map(|radius| format!(" --object-radius {radius}")).unwrap_or_default();
+    let effects = Some(launch.rendering.effects.names().join(",")).filter(|names| !names.is_empty());
+    let effects = effects.map(|names| format!(" --effects {names}")).unwrap_or_default();
+    let minutes = launch.day_share.map(|share| (share * 1440.0).round() as u32);
+    let time = minutes.map(|it| format!(" --time {}:{:02}", it / 60, it % 60)).unwrap_or_default();
     format!(
-        "portalstorm render {files} --radius {radius} --at \"{} [{x} {y} {z}]\" --look {},{},{} --fov {} --size {width}x{height} -o {}",
+        "portalstorm render {files} --radius {radius}{objects}{effects}{time} --at \"{} [{x} {y} {z}]\" --look {},{},{} --fov {} --size {width}x{height} -o {}",
         view.place.cell,
         look.x,
         look.y,

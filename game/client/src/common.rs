@@ -87,6 +87,7 @@ impl Common {
         let preset = self.quality.into_iter().fold(Graphics::default(), Graphics::at);
         (options.device, options.validate) = (self.gpu.clone(), self.validate);
         (options.samples, options.anisotropy) = (self.msaa.unwrap_or(1), self.anisotropy.unwrap_or(preset.anisotropy));
+        options.effects = preset.effects.changed(&self.effects);
         options.insists_on_anisotropy = self.anisotropy.is_some();
         options.cache = Some(storm_config::cache_folder());
         options

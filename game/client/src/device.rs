@@ -8,7 +8,7 @@ use crate::common::Common;
 /// As settings say that the command line has already overridden.
 pub(crate) fn options_from(graphics: &Graphics, common: &Common) -> Options {
     let mut options = common.rendering();
-    (options.samples, options.anisotropy) = (graphics.msaa, graphics.anisotropy);
+    (options.samples, options.anisotropy, options.effects) = (graphics.msaa, graphics.anisotropy, graphics.effects);
     options.device = Some(graphics.gpu.clone()).filter(|name| !name.is_empty());
     options
 }

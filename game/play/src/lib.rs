@@ -10,6 +10,7 @@ mod mirror;
 mod offscreen;
 mod planner;
 mod play;
+mod portal_space;
 mod preview;
 mod reporter;
 mod scene;

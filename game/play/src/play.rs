@@ -16,6 +16,7 @@ use ultraviolet::Vec3;
 use crate::chat_file::ChatFile;
 use crate::controls::DEGREES_PER_SECOND;
 use crate::flyer::Flyer;
+use crate::portal_space::PortalSpace;
 use crate::reporter::Reporter;
 use crate::scene::Lookout;
 use crate::sightlines::Sightlines;
@@ -73,6 +74,9 @@ pub struct Play {
     pub teleports: u32,
     /// While this is set, all is seen from there and loaded round there. The player goes on where it is.
     pub staged_shot: Option<Shot>,
+    /// Whether teleports lead through portal space.
+    pub has_portal_space: bool,
+    pub(crate) portal_space: PortalSpace,
     pub(crate) motion: Motion,
     /// Where the last teleport was meant to go.
     pub(crate) destination: Place,
@@ -106,6 +110,8 @@ impl Play {
             refusal: None,
             teleports: 0,
             staged_shot: None,
+            has_portal_space: false,
+            portal_space: PortalSpace::default(),
             motion: Motion::Following,
             destination: start,
             shot: None,
@@ -201,6 +207,7 @@ impl Play {
     /// Puts the player or the flying camera there.
     pub(crate) fn go(&mut self, place: Place) {
         (self.destination, self.refusal) = (place, None);
+
         match self.motion {
             Motion::Following if self.mirror.state.source.lets_roam() => self.player.teleport(place),
             Motion::Following => self.player.teleport_as_told(place),
@@ -228,13 +235,19 @@ impl Play {
 
     fn listen(&mut self, viewer: Position) {
         let mut placed = None;
-        let Self { mirror, footing, reporter, teleports, .. } = self;
+        let Self { mirror, footing, reporter, teleports, portal_space, .. } = self;
         mirror.listen(self.seconds, viewer, |event| match *event {
             Event::Phase(Phase::Choosing) | Event::Ended(_) => (*footing, *reporter) = Default::default(),
-            Event::Teleporting => *footing = Footing::Adrift,
+            Event::Teleporting => {
+                *footing = Footing::Adrift;
+                portal_space.enter();
+            }
             Event::Placed { location, teleported } => {
                 *footing = if teleported || *footing == Footing::Arriving { Footing::Arriving } else { Footing::Sure };
                 (placed, *teleports) = (Some(location), *teleports + u32::from(teleported));
+                if teleported {
+                    portal_space.enter();
+                }
             }
             _ => {}
         });
@@ -338,7 +351,13 @@ impl Play {
         let (feet, guid) = (self.place()?.position(), self.guid());
         self.mirror.actors.conceal(guid, view.distance < CONCEALING_METRES);
         let light = Position { point: feet.point + Vec3::unit_z() * VIEWER_LIGHT_HEIGHT, ..feet };
-        Some(Shot { camera: self.seen_from(view.eye, view.direction), light })
+        Some(Shot { camera: self.seen_from(view.eye, view.direction), light, portal_space: 0.0 })
+    }
+
+    fn through_portal_space(&mut self, shot: Shot, has_arrived: bool) -> Shot {
+        let is_stranded = self.refusal.is_some() || self.mirror.state.player.is_none();
+        let passing = self.portal_space.pass(shot, has_arrived || is_stranded, self.seconds);
+        if self.has_portal_space { passing } else { shot }
     }
 
     fn fly(&mut self, world: &World) -> Option<Shot> {
@@ -379,12 +398,15 @@ impl Director for Play {
             let (cell, waiting) =
                 (if is_walking { self.player.focus() } else { focus }, Flyer::above(&self.destination, world));
             let eye = Position { cell, point: waiting.eye.seen_from(cell.landblock()) };
-            let (shot, (scene, state)) = (self.seen_from(eye, waiting.direction()).into(), self.split());
+            let shot = self.through_portal_space(self.seen_from(eye, waiting.direction()).into(), false);
+            let (scene, state) = self.split();
             return (shot, scene, state);
         };
         let shot = self.staged_shot.unwrap_or(shot);
         self.controls.click.take().inspect(|&click| self.click(click, &shot.camera));
         self.shot = Some(shot);
+        let near = world.progress(1);
+        let shot = self.through_portal_space(shot, near.loaded == near.wanted);
         let (viewer, (mut scene, state)) = (self.place().map_or(shot.camera.eye, |it| it.position()), self.split());
         scene.viewer = staged_eye.or(Some(viewer));
         (shot, scene, state)

@@ -49,6 +49,7 @@ impl Play {
                 if !source.is_steered() {
                     self.motion = Motion::TakingOff(place);
                 }
+                self.portal_space.enter();
                 self.mirror.state.selection = None;
                 self.go(place);
             }

@@ -59,6 +59,10 @@ struct Report {
     wrong_pixels: u64,
     crack_pixels: u64,
     unjudged_pixels: u64,
+    /// Those whose shadow was judged, those of them that lie in one, and those that are wrong, which are also wrong pixels.
+    shadow_pixels: u64,
+    shaded_pixels: u64,
+    wrong_shadow_pixels: u64,
     wrong_views: u32,
     /// Summed over the views: the rooms that the flood admitted, and those that some pixel's ray enters.
     cells_admitted: u64,
@@ -69,6 +73,18 @@ struct Report {
 }
 
 impl Report {
+    /// Also marks the wrong ones in `judgement`.
+    fn add_shadows(&mut self, shadows: &Judgement, picture: &Picture, judgement: &mut Judgement) {
+        let pixels = shadows.verdicts.iter().zip(&picture.probes).zip(&mut judgement.verdicts);
+        for ((&shadow, probe), verdict) in pixels.filter(|it| *it.0.0 != Verdict::Unjudged) {
+            self.shadow_pixels += 1;
+            self.shaded_pixels += u64::from(probe.darkness > 0);
+            if shadow == Verdict::Wrong {
+                (*verdict, self.wrong_shadow_pixels) = (shadow, self.wrong_shadow_pixels + 1);
+            }
+        }
+    }
+
     fn add(&mut self, judgement: &Judgement) {
         let count = |verdict: Verdict| judgement.count(verdict) as u64;
         self.views += 1;
@@ -97,6 +113,13 @@ impl fmt::Display for Report {
             formatter,
             "{views} views, {pixels} pixels: {wrong_pixels} wrong, {crack_pixels} cracks, {unjudged_pixels} not judged"
         )?;
+        if self.shadow_pixels > 0 {
+            let Self { shadow_pixels, shaded_pixels, wrong_shadow_pixels, .. } = self;
+            writeln!(
+                formatter,
+                "shadows were judged at {shadow_pixels} pixels, {shaded_pixels} in shade: {wrong_shadow_pixels} wrong"
+            )?;
+        }
         write!(
             formatter,
             "the flood admitted {cells_admitted} rooms where rays enter {cells_needed}, and omitted {cells_omitted}"
@@ -158,7 +181,10 @@ pub fn run(launch: &Launch, trial: &Trial, mut save: impl FnMut(Failure) -> Resu
         let view = views.next(&engine.world);
         let camera = aim(&mut engine, &view.place, Some(view.look), view.fov, trial.size)?;
         let (picture, _) = engine.photograph(&mut mirror.before(&mut Shot::from(camera), 0.0))?;
-        let judgement = referee.judge(&engine, &picture);
+        let mut judgement = referee.judge(&engine, &picture);
+        referee
+            .judge_shadows(&engine, &picture)
+            .inspect(|shadows| report.add_shadows(shadows, &picture, &mut judgement));
         launch.ensure_undisturbed()?;
         report.add(&judgement);
         let [admitted, needed, omitted] = referee.count_cells(&engine);

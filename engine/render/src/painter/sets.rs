@@ -37,7 +37,7 @@ impl Sets {
             Ok(create!(gpu, create_sampler, destroy_sampler, &info))
         };
         let samplers = (0..4 * WRAPS.len()).map(sampler).collect::<Result<_>>()?;
-        Ok(Self { layout: set_layout(gpu, &BINDINGS)?, spare: Vec::new(), pools: Vec::new(), samplers })
+        Ok(Self { layout: set_layout(gpu, &BINDINGS, &[])?, spare: Vec::new(), pools: Vec::new(), samplers })
     }
 
     pub(super) fn take(&mut self) -> Result<vk::DescriptorSet> {

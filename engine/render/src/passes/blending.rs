@@ -1,6 +1,7 @@
 //! Unwinds the layers with their blended surfaces, and resolves the samples.
 
 use ash::vk;
+use storm_assets::Cover;
 use storm_visibility::View;
 
 use super::encoder::attachment;
@@ -37,7 +38,13 @@ pub(super) fn record(encoder: &mut Encoder<'_>, _: usize) {
         if layer > 0 {
             encoder.bind_set(2, sets.entries_from(layer - 1));
         }
-        lists.layer(layer).iter().for_each(|view| encoder.commands(view, view.solid_and_blended().1));
+        for view in lists.layer(layer) {
+            let blended = view.solid_and_blended().1;
+            encoder.commands(view, blended);
+            if encoder.scene.effects.bloom {
+                encoder.commands_as(Kind::Glow, view, blended.iter().filter(|command| command.cover == Cover::Blended));
+            }
+        }
     }
     encoder.end_rendering();
 }
@@ -46,7 +53,7 @@ fn begin(encoder: &mut Encoder<'_>) {
     let scene = encoder.scene;
     let mut colour = attachment(scene.colour().0, Use::COLOUR, None);
     let resolved = scene.targets.unresolved.as_ref().map(|_| {
-        let (picture, barrier) = scene.picture();
+        let (picture, barrier) = scene.unfiltered();
         colour = (colour.store_op(vk::AttachmentStoreOp::DONT_CARE))
             .resolve_mode(vk::ResolveModeFlags::AVERAGE)
             .resolve_image_view(picture)

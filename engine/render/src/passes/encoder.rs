@@ -1,14 +1,18 @@
 //! The commands that passes are made of.
 
+mod aside;
+
 use ash::vk;
 use storm_assets::{Cover, Heap};
 use storm_visibility::{Command, DoorwayCorner, Draw, Rect, View};
 
+pub(super) use self::aside::{overwritten, whole};
 use super::Scene;
 use crate::census::Tally;
 use crate::commands::{Recording, Use};
+use crate::descriptors::BOTH_STAGES;
 use crate::memory::Stream;
-use crate::pipelines::Kind;
+use crate::pipelines::{Dress, Kind, Variant};
 
 type Attachment = vk::RenderingAttachmentInfo<'static>;
 
@@ -40,7 +44,11 @@ pub(crate) struct Encoder<'a> {
     pub(super) scene: &'a Scene<'a>,
     pub(crate) to: Recording<'a>,
     stream: &'a mut Stream,
-    pipeline: Option<(Kind, bool)>,
+    pipeline: Option<Variant>,
+    /// That of the view that was last entered.
+    dress: Dress,
+    /// Its size, and the depth that the near plane gets.
+    viewport: Option<(vk::Extent2D, f32)>,
     tally: Option<&'a mut Tally>,
     rendering: Rendering,
     pages: [Option<u8>; 2],
@@ -61,19 +69,47 @@ impl<'a> Encoder<'a> {
             to.device.cmd_bind_index_buffer(to.buffer, scene.heaps.buffer(Heap::Indices), 0, vk::IndexType::UINT32);
             to.device.cmd_bind_vertex_buffers(to.buffer, 0, &[scene.heaps.buffer(Heap::Vertices)], &[0]);
         }
-        let (rendering, pipeline, pages, scissor, zone, draw_commands) = Default::default();
-        let encoder = Self { scene, to, stream, tally, rendering, pipeline, pages, scissor, zone, draw_commands };
-        encoder.set_nearest_depth(1.0);
+        let (rendering, pipeline, dress, viewport, pages, scissor, zone, draw_commands) = Default::default();
+        let encoder = Self {
+            scene,
+            to,
+            stream,
+            tally,
+            rendering,
+            pipeline,
+            dress,
+            viewport,
+            pages,
+            scissor,
+            zone,
+            draw_commands,
+        };
         encoder.bind_set(0, scene.sets.frame());
         encoder
     }
 
     /// The depth that the near plane gets.
-    pub(super) fn set_nearest_depth(&self, depth: f32) {
-        let vk::Extent2D { width, height } = self.scene.targets.extent;
-        let viewport = vk::Viewport::default().width(width as f32).height(height as f32).max_depth(depth);
-        // SAFETY: see `Recording`.
-        unsafe { self.to.device.cmd_set_viewport(self.to.buffer, 0, &[viewport]) }
+    pub(super) fn set_nearest_depth(&mut self, depth: f32) {
+        self.set_viewport(self.scene.targets.extent, depth);
+    }
+
+    fn set_viewport(&mut self, extent: vk::Extent2D, depth: f32) {
+        if self.viewport.replace((extent, depth)) != Some((extent, depth)) {
+            let viewport =
+                vk::Viewport::default().width(extent.width as f32).height(extent.height as f32).max_depth(depth);
+            // SAFETY: see `Recording`.
+            unsafe { self.to.device.cmd_set_viewport(self.to.buffer, 0, &[viewport]) }
+        }
+    }
+
+    /// Draws `commands` again, or in another way than their covers say.
+    pub(super) fn commands_as<'c>(&mut self, kind: Kind, view: &View, commands: impl IntoIterator<Item = &'c Command>) {
+        for command in commands {
+            self.enter(view, view.rect);
+            self.bind_pages(command.page, None);
+            self.bind_pipeline(kind, command.tests_entry);
+            self.draw(self.scene.lists.draws_of(command));
+        }
     }
 
     pub(super) fn commands(&mut self, view: &View, commands: &[Command]) {
@@ -124,6 +160,7 @@ impl<'a> Encoder<'a> {
             self.rendering.depth.store_op = vk::AttachmentStoreOp::STORE;
             self.rendering.colours[0].store_op = vk::AttachmentStoreOp::STORE;
         }
+        self.set_nearest_depth(1.0);
         self.resume();
     }
 
@@ -149,7 +186,7 @@ impl<'a> Encoder<'a> {
         self.tally.iter_mut().filter(|_| is_timed).for_each(|tally| tally.switch(to, None));
     }
 
-    fn set_scissor(&mut self, rect: Rect) {
+    pub(super) fn set_scissor(&mut self, rect: Rect) {
         if self.scissor.replace(rect) != Some(rect) {
             // SAFETY: see `Recording`; a view's rectangle lies within its layer's.
             unsafe { self.to.device.cmd_set_scissor(self.to.buffer, 0, &[to_scissor(rect)]) }
@@ -159,10 +196,11 @@ impl<'a> Encoder<'a> {
     pub(super) fn enter(&mut self, view: &View, pixels: Rect) {
         self.set_scissor(pixels);
         self.set_zone(view.zone.0.into());
+        self.dress = self.scene.dress(view);
     }
 
     pub(super) fn set_zone(&mut self, zone: u32) {
-        let (layout, stage) = (self.scene.layout, vk::ShaderStageFlags::FRAGMENT);
+        let (layout, stage) = (self.scene.layout, BOTH_STAGES);
         if self.zone.replace(zone) != Some(zone) {
             // SAFETY: see `Recording`; the layout has these four bytes.
             unsafe { self.to.device.cmd_push_constants(self.to.buffer, layout, stage, 0, &zone.to_ne_bytes()) }
@@ -173,11 +211,14 @@ impl<'a> Encoder<'a> {
     pub(super) fn cover(&mut self, kind: Kind, rect: Rect) {
         self.bind_pipeline(kind, true);
         self.set_scissor(rect);
+        self.draw_bare(3);
+    }
+
+    /// For a pipeline that reads no vertices.
+    pub(super) fn draw_bare(&mut self, vertices: u32) {
         self.draw_commands += 1;
-        // SAFETY: see `Recording`; these pipelines read no vertices.
-        unsafe {
-            self.to.device.cmd_draw(self.to.buffer, 3, 1, 0, 0);
-        }
+        // SAFETY: see `Recording`.
+        unsafe { self.to.device.cmd_draw(self.to.buffer, vertices, 1, 0, 0) }
     }
 
     pub(super) fn draw(&mut self, draws: &[Draw]) {
@@ -216,12 +257,10 @@ impl<'a> Encoder<'a> {
             self.end_rendering();
             self.resume();
         }
-        if self.pipeline.replace((kind, tests_entry)) != Some((kind, tests_entry)) {
-            let pipeline = self.scene.pipelines.get(
-                kind,
-                tests_entry,
-                self.rendering.colours[1].image_view != vk::ImageView::null(),
-            );
+        let writes_entries = self.rendering.colours[1].image_view != vk::ImageView::null();
+        let variant = Variant::new(kind, self.dress, tests_entry, writes_entries);
+        if self.pipeline.replace(variant) != Some(variant) {
+            let pipeline = self.scene.pipelines.get(variant);
             // SAFETY: see `Recording`.
             unsafe { self.to.device.cmd_bind_pipeline(self.to.buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) };
             self.tally.iter_mut().for_each(|tally| tally.switch(self.to, Some(kind)));

@@ -1,6 +1,7 @@
 //! Draws one layer's solid surfaces, and moves the pixels of its doorways on to the next.
 
 use ash::vk;
+use storm_effects::Effects;
 use storm_visibility::View;
 use ultraviolet::Vec3;
 
@@ -67,7 +68,7 @@ fn begin(encoder: &mut Encoder<'_>, layer: usize) {
         targets.probe.as_ref().map(|probe| attachment(*probe.view, Use::COLOUR, nothing)),
     ];
     let mut depth = attachment(*targets.depth.view, Use::DEPTH, (layer == 0).then(vk::ClearValue::default));
-    if entries.is_none() && !scene.unwinds() {
+    if entries.is_none() && !scene.unwinds() && scene.effects == Effects::NONE {
         depth.store_op = vk::AttachmentStoreOp::DONT_CARE;
     }
     encoder.begin_rendering(

@@ -5,6 +5,7 @@ use std::mem::offset_of;
 
 use ash::vk::{self, CompareOp, StencilOp};
 use storm_assets::{Cover, Vertex};
+use storm_effects::Effects;
 use storm_visibility::DoorwayCorner;
 
 /// The stencil's low bits hold the pixel's layer.
@@ -26,8 +27,13 @@ pub(crate) const PREMULTIPLIED: Writes = Writes {
 };
 pub(crate) const REPLACED: Writes = Writes { blend_enable: vk::FALSE, ..PREMULTIPLIED };
 const UNTOUCHED: Writes = Writes { color_write_mask: vk::ColorComponentFlags::empty(), ..REPLACED };
+const GLOWING: Writes = Writes {
+    dst_alpha_blend_factor: vk::BlendFactor::ONE_MINUS_SRC_ALPHA,
+    color_write_mask: vk::ColorComponentFlags::A,
+    ..PREMULTIPLIED
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub(crate) enum Kind {
     Detailed,
     Opaque,
@@ -45,6 +51,13 @@ pub(crate) enum Kind {
     BlendedCutOut,
     Blended,
     Tint,
+    Water,
+    /// The second level of a part that is near a change of detail.
+    Fade,
+    /// The soft edge of a cut-out.
+    Fringe,
+    /// Marks what adds light, for bloom.
+    Glow,
 }
 
 impl From<Cover> for Kind {
@@ -61,30 +74,19 @@ impl From<Cover> for Kind {
 }
 
 impl Kind {
-    pub(super) const ALL: [Self; 15] = {
+    /// Whether it has a variant for each [`Dress`](super::Dress).
+    pub(super) fn is_dressed(self) -> bool {
         use Kind::*;
-        [
-            Detailed,
-            Opaque,
-            Ground,
-            CutOut,
-            Ghost,
-            Sky,
-            Veiled,
-            DeadEnd,
-            Doorway,
-            Punch,
-            Seal,
-            SealGlazed,
-            BlendedCutOut,
-            Blended,
-            Tint,
-        ]
-    };
+        matches!(self, Detailed | Opaque | Ground | CutOut | BlendedCutOut | Fade | Fringe)
+    }
 
     /// Whether any pass draws it in that way.
-    pub(super) fn is_used(self, tests_entry: bool, writes_entries: bool) -> bool {
+    pub(super) fn is_used(self, effects: Effects, tests_entry: bool, writes_entries: bool) -> bool {
         match self {
+            Self::Water => effects.water && !tests_entry && !writes_entries,
+            Self::Fade => effects.fades && !writes_entries,
+            Self::Fringe => effects.foliage && !writes_entries,
+            Self::Glow => effects.bloom && !writes_entries,
             Self::Ghost => !tests_entry,
             Self::Doorway => writes_entries,
             Self::Punch => !tests_entry && writes_entries,
@@ -113,7 +115,10 @@ impl Kind {
             Self::Seal => (c"doorway_vertex", Some(c"seal_fragment")),
             Self::SealGlazed => (c"doorway_vertex", Some(c"seal_glazed_fragment")),
             Self::BlendedCutOut => (c"mesh_vertex", Some(c"blended_cut_out_fragment")),
-            Self::Blended => (c"mesh_vertex", Some(c"blended_fragment")),
+            Self::Blended | Self::Fade => (c"mesh_vertex", Some(c"blended_fragment")),
+            Self::Water => (c"ground_vertex", Some(c"water_fragment")),
+            Self::Fringe => (c"mesh_vertex", Some(c"fringe_fragment")),
+            Self::Glow => (c"glow_vertex", Some(c"glow_fragment")),
             Self::Tint => (c"screen_vertex", Some(c"tint_fragment")),
         }
     }
@@ -124,9 +129,13 @@ impl Kind {
             Self::Detailed | Self::Opaque | Self::CutOut | Self::BlendedCutOut | Self::Ground => {
                 (CompareOp::GREATER_OR_EQUAL, true, CompareOp::EQUAL, LAYER_BITS, StencilOp::KEEP)
             }
-            Self::Ghost | Self::Sky | Self::Veiled | Self::Blended => {
+            Self::Ghost | Self::Sky | Self::Veiled | Self::Blended | Self::Fade | Self::Glow => {
                 (CompareOp::GREATER_OR_EQUAL, false, CompareOp::EQUAL, LAYER_BITS, StencilOp::KEEP)
             }
+            // The ground's own vertex shader gives the very same depths.
+            Self::Water => (CompareOp::EQUAL, false, CompareOp::EQUAL, LAYER_BITS, StencilOp::KEEP),
+            // Which leaves out the pixels that the cut-out itself has won.
+            Self::Fringe => (CompareOp::GREATER, false, CompareOp::EQUAL, LAYER_BITS, StencilOp::KEEP),
             Self::Tint => (CompareOp::ALWAYS, false, CompareOp::EQUAL, LAYER_BITS, StencilOp::KEEP),
             Self::DeadEnd | Self::Doorway => {
                 (CompareOp::GREATER, true, CompareOp::EQUAL, LAYER_BITS, StencilOp::REPLACE)
@@ -151,7 +160,10 @@ impl Kind {
             Self::Detailed | Self::Opaque | Self::CutOut | Self::Ground | Self::DeadEnd => {
                 [REPLACED, UNTOUCHED, REPLACED]
             }
-            Self::Sky | Self::Veiled | Self::Blended | Self::Tint => [PREMULTIPLIED, UNTOUCHED, UNTOUCHED],
+            Self::Sky | Self::Veiled | Self::Blended | Self::Tint | Self::Water | Self::Fade | Self::Fringe => {
+                [PREMULTIPLIED, UNTOUCHED, UNTOUCHED]
+            }
+            Self::Glow => [GLOWING, UNTOUCHED, UNTOUCHED],
             Self::BlendedCutOut => [PREMULTIPLIED, UNTOUCHED, REPLACED],
             Self::Doorway => [REPLACED; 3],
             Self::Ghost | Self::Punch | Self::Seal | Self::SealGlazed => [UNTOUCHED; 3],
@@ -169,7 +181,7 @@ impl Kind {
             (vk::Format::R16G16_UINT, offset_of!(Vertex, material)),
         ];
         match self {
-            Self::Ground | Self::Tint => (0, Vec::new()),
+            Self::Ground | Self::Water | Self::Tint => (0, Vec::new()),
             Self::Veiled => {
                 let upper = MESH.map(|(format, offset)| (format, size_of::<Vertex>() + offset));
                 (size_of::<[Vertex; 2]>(), [MESH, upper].concat())

@@ -20,13 +20,9 @@ pub(super) fn add_lights(live: &Live, viewer: Position, lists: &mut DrawLists) {
         intensity: 2.25,
         falloff: 10.0,
     });
-    for entity in live.lamps() {
+    for entity in live.lamps().filter(|entity| !entity.rooms().is_empty()) {
         let pose = Pose { origin: entity.position.seen_from(landblock), rotation: entity.rotation };
-        let placed = entity
-            .model
-            .lights
-            .iter()
-            .map(|light| PointLight { position: pose.apply(light.position * entity.scale), ..*light });
+        let placed = entity.model.lights_at(pose, entity.scale);
         lights.extend(placed.filter(|light| (light.position - eye).mag() < light.range() + LIGHT_SEARCH_METRES));
     }
     lights[1..].sort_unstable_by(|a, b| (a.position - eye).mag_sq().total_cmp(&(b.position - eye).mag_sq()));

@@ -1,13 +1,14 @@
 //! Turns the placed parts in a view into its draws.
 
-use storm_assets::Run;
+use storm_assets::{Cover, Run};
 use storm_cache::prefetch;
 use storm_jobs::Pool;
-use storm_world::Entity;
+use storm_world::{Entity, Live};
+use ultraviolet::Vec3;
 
 use super::{LiveDraws, Placed};
-use crate::View;
 use crate::lists::FIRST_LIVE_INSTANCE;
+use crate::{DrawLists, View};
 
 /// With fewer entities, a view's solid draws are listed sooner than a worker could take them over.
 const ENTITIES_WORTH_SHARING: usize = 384;
@@ -35,6 +36,22 @@ impl LiveDraws {
             });
         };
         pool.join("list solid and blended", pairs.len() >= ENTITIES_WORTH_SHARING, list_blended, list_solid);
+    }
+
+    /// Adds the figures that the sun sees to its nearest map. `eye` is measured as their spheres are.
+    pub(super) fn list_casters(&self, live: &Live, eye: Vec3, lists: &mut DrawLists) {
+        let pairs = &self.pairs[self.pairs.partition_point(|pair| (pair.0 as usize) < lists.views().len())..];
+        for &(_, entity) in pairs {
+            let (centre, radius) = live.spheres().get(entity as usize);
+            lists.shadows.make_room_for(&lists.camera, centre - eye, radius);
+        }
+        let mut add = |run: &Run, instance: u32, placed: &Placed| {
+            if run.cover() != Cover::Blended && !placed.is_fading() {
+                lists.shadows.figures.solid.add(run, instance..instance + 1, false);
+            }
+        };
+        self.each_run::<false>(live.entities(), pairs, &mut add);
+        self.each_run::<true>(live.entities(), pairs, add);
     }
 
     /// Those that are drawn `BLENDED`, or else those that are drawn solid.

@@ -24,6 +24,13 @@ pub(super) fn add_sky(world: &World, time: SkyTime, saves_layers: bool, lists: &
         behind.push(piece);
     }
 
+    lists.mirrored_sky.clear();
+    lists.mirrored_sky.reserve(32);
+    if lists.views().iter().any(|view| !view.water.is_empty()) {
+        behind.iter().for_each(|piece| add_layer(piece, screen, lists));
+        std::mem::swap(&mut lists.sky, &mut lists.mirrored_sky);
+    }
+
     let mut rest = &behind[..];
     while let Some((lower, above)) = rest.split_first() {
         let pair =

@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use storm_assets::Run;
-use storm_world::{Atmosphere, Block, LARGEST_RADIUS, Spheres, World};
+use storm_effects::Effects;
+use storm_world::{Atmosphere, Block, Spheres, World};
 use ultraviolet::Vec3;
 
 use super::plans::{Plans, Stretch, is_lost_in_fog};
+use crate::fading::FADE_METRES;
 use crate::frustum::InView;
 use crate::kernels::{mark_bits, mark_low};
 use crate::skyline::Skyline;
 use crate::sorting::Blended;
-use crate::{Camera, Culling, Frustum, Vectors, View};
+use crate::{Camera, Culling, Draw, Frustum, Vectors, View};
 
 /// Farther parts are mostly cards, which cost the device less than asking the skyline about each would cost the host.
 const ONE_BY_ONE_METRES: f32 = 400.0;
@@ -83,6 +85,7 @@ pub(crate) struct Outdoors {
     plans: Plans,
     slots: Marks,
     parts: Marks,
+    effects: Effects,
 }
 
 #[inline(never)]
@@ -93,10 +96,21 @@ fn add_blended(blended: &mut Blended, run: &Run, instances: Range<u32>, block: &
     }
 }
 
+/// Adds the parts of a landblock's `ground` that are in `cells`.
+fn add_water(water: &mut Vec<Draw>, ground: Draw, mut cells: u64) {
+    while cells != 0 {
+        let first = cells.trailing_zeros();
+        let [start, end] = [first, first + (cells >> first).trailing_ones()].map(|cell| ground.index_count * cell / 64);
+        water.push(Draw { first_index: ground.first_index + start, index_count: end - start, ..ground });
+        cells &= cells.wrapping_add(1 << first);
+    }
+}
+
 impl Outdoors {
     /// Before each frame.
-    pub(super) fn restart(&mut self, camera: &Camera) {
-        self.plans.restart(camera.focal_pixels());
+    pub(super) fn restart(&mut self, camera: &Camera, effects: Effects) {
+        self.effects = effects;
+        self.plans.restart(camera.focal_pixels(), if effects.fades { FADE_METRES } else { 0.0 });
     }
 
     pub(super) fn fill(
@@ -106,33 +120,41 @@ impl Outdoors {
         culling: Culling,
         view: &mut View,
     ) {
-        let (frustum, Self { plans, slots, parts }) = (view.frustum(camera), self);
+        let (frustum, Self { plans, slots, parts, effects }) = (view.frustum(camera), self);
         let [for_blocks, for_parts] =
             [culling.landblocks, culling.parts].map(|is_on| if is_on { frustum } else { Frustum::ALL });
         let (vectors, sides, count) = (culling.vectors(), for_blocks.for_boxes(), world.slots().len());
-        let slots_with_objects = (2 * culling.object_radius.min(LARGEST_RADIUS) as usize + 1).pow(2);
+        let slots_with_objects = culling.slots_with_objects();
         let mut visit = |slot: usize| {
             let Some((landblock, block)) = world.landblock_of(slot).zip(world.slots()[slot].as_ref()) else { return };
             let eye = camera.eye.seen_from(landblock);
-            let (plan, stretches) = plans.get(world, (landblock, block), eye, slot < slots_with_objects);
+            let (plan, stretches, changing) = plans.get(world, (landblock, block), eye, slot < slots_with_objects);
             let (centre, half) = (plan.bounds.centre() - eye, plan.bounds.half_size());
             let in_view = sides.classify(centre, half);
             if in_view == InView::None || view.skyline.hides_box(centre, half) {
                 return;
             }
             let is_clear = view.is_clear_of_entries(camera, centre, half);
-            let View { solid, blended, skyline, .. } = view;
+            let View { solid, blended, skyline, water, near_change, .. } = view;
             if let Some((run, instance, bounds)) = &plan.ground {
                 let (centre, half) = (bounds.centre() - eye, bounds.half_size());
                 if (in_view == InView::All || sides.classify(centre, half) != InView::None)
                     && (plan.is_far || !skyline.hides_box(centre, half))
                 {
                     solid.add(run, *instance..instance + 1, is_clear);
+                    if effects.water {
+                        add_water(water, Draw::new(run, *instance..instance + 1), plan.wet_cells);
+                    }
                 }
             }
-            if stretches.is_empty() || culling.fog && is_lost_in_fog(&plan.bounds, eye, air) {
+            if stretches.is_empty() && changing.is_empty() || culling.fog && is_lost_in_fog(&plan.bounds, eye, air) {
                 return;
             }
+            let shows = |&part: &u32| {
+                let (centre, radius) = block.parts.bounds.get(part as usize);
+                for_parts.meets(centre - eye, radius)
+            };
+            near_change.extend(changing.iter().copied().filter(shows).map(|part| (slot as u32, part)));
             let slopes = if plan.is_far { None } else { skyline.slopes_over(centre, half) };
             if plan.is_far || in_view == InView::All && culling.landblocks && slopes.is_none() {
                 for &Stretch { ref run, first, count } in stretches {

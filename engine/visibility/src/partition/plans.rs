@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use storm_assets::{Mesh, Run, Shape};
+use storm_assets::{Run, Shape};
 use storm_geometry::{Bounds, Landblock};
 use storm_world::{Atmosphere, Block, BlockGround, Group, LARGEST_RADIUS, World};
 use ultraviolet::Vec3;
@@ -65,16 +65,46 @@ pub(super) struct Plan {
     pub(super) bounds: Bounds,
     /// With its instance and bounds.
     pub(super) ground: Option<(Run, u32, Bounds)>,
-    stretches: Range<u32>,
-    /// Where its room among the stretches ends.
+    /// Which of the ground's cells have water. Coarse ground has all of them or none.
+    pub(super) wet_cells: u64,
+    stretches: Shelf,
+    /// The parts that may come near enough to a change of detail to fade.
+    changing: Shelf,
+}
+
+/// One plan's share of a list that all have in common.
+#[derive(Clone, Copy, Default)]
+struct Shelf {
+    start: u32,
+    end: u32,
+    /// Where its room ends.
     limit: u32,
+}
+
+impl Shelf {
+    fn of<T>(self, list: &[T]) -> &[T] {
+        &list[self.start as usize..self.end as usize]
+    }
+
+    /// Moves to the list's end if it must, for more room.
+    fn fill<T: Copy>(&mut self, fresh: &[T], list: &mut Vec<T>) {
+        let count = fresh.len() as u32;
+        if self.start + count > self.limit {
+            self.start = list.len() as u32;
+            self.limit = self.start + count.next_power_of_two();
+            list.resize(self.limit as usize, fresh[0]);
+        }
+        self.end = self.start + count;
+        list[self.start as usize..][..fresh.len()].copy_from_slice(fresh);
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Plans {
     plans: Vec<Plan>,
     stretches: Vec<Stretch>,
-    /// How many of those this frame has used.
+    changing: Vec<u32>,
+    /// How many of either this frame has used.
     used: usize,
     focal_pixels: f32,
     planner: Planner,
@@ -82,15 +112,19 @@ pub(crate) struct Plans {
 
 impl Plans {
     /// Before each frame.
-    pub(super) fn restart(&mut self, focal_pixels: f32) {
+    pub(super) fn restart(&mut self, focal_pixels: f32, fade_metres: f32) {
         // Outgrown room is only won back by starting again. The list is kept large enough for that to be rare.
-        let is_full = self.stretches.len() >= self.stretches.capacity() / 4 * 3;
-        if is_full || focal_pixels != self.focal_pixels {
+        let is_full = self.stretches.len().max(self.changing.len()) >= self.stretches.capacity() / 4 * 3;
+        if is_full || focal_pixels != self.focal_pixels || fade_metres != self.planner.fade_metres {
             self.plans.clear();
             self.plans.resize_with(SIDE * SIDE, Plan::default);
             self.stretches.clear();
             self.stretches.reserve(FIRST_CAPACITY.max(16 * self.used));
+            self.changing.clear();
+            self.changing.reserve(self.stretches.capacity());
             self.planner.stretches.reserve(FIRST_CAPACITY / 16);
+            self.planner.changing.reserve(FIRST_CAPACITY / 16);
+            self.planner.fade_metres = fade_metres;
         }
         (self.used, self.focal_pixels) = (0, focal_pixels);
     }
@@ -103,7 +137,7 @@ impl Plans {
         (landblock, block): (Landblock, &Arc<Block>),
         eye: Vec3,
         is_within_radius: bool,
-    ) -> (&Plan, &[Stretch]) {
+    ) -> (&Plan, &[Stretch], &[u32]) {
         let index = usize::from(landblock.x) % SIDE * SIDE + usize::from(landblock.y) % SIDE;
         let plan = &self.plans[index];
         let holds = plan.block.as_ptr() == Arc::as_ptr(block)
@@ -113,8 +147,9 @@ impl Plans {
             self.make(index, world, block, eye, is_within_radius);
         }
         let plan = &self.plans[index];
-        self.used += plan.stretches.len();
-        (plan, &self.stretches[plan.stretches.start as usize..plan.stretches.end as usize])
+        let (stretches, changing) = (plan.stretches.of(&self.stretches), plan.changing.of(&self.changing));
+        self.used += stretches.len().max(changing.len());
+        (plan, stretches, changing)
     }
 
     #[inline(never)]
@@ -122,14 +157,18 @@ impl Plans {
         let (planner, plan) = (&mut self.planner, &mut self.plans[index]);
         let (nearest, farthest) = (block.ranging_bounds.distance_to(eye), block.ranging_bounds.farthest_from(eye));
         planner.stretches.clear();
+        planner.changing.clear();
+        let spare = MOST_LEEWAY + planner.fade_metres;
         planner.leeway = (nearest - WHOLE_BLOCK_METRES).abs().min(MOST_LEEWAY);
         // The flood opens a shell's doorways at any distance, so a landblock with buildings keeps its objects.
         for group in block.groups.iter().take_while(|_| is_within_radius || !block.buildings.is_empty()) {
-            planner.add_group(block, group, eye, (nearest - MOST_LEEWAY, farthest + MOST_LEEWAY));
+            planner.add_group(block, group, eye, (nearest - spare, farthest + spare));
         }
+        plan.wet_cells = 0;
         plan.ground = block.ground.as_ref().map(|ground| {
             let beyond = ground.bounds.distance_to(eye) - coarse_beyond(ground, self.focal_pixels);
             planner.leeway = planner.leeway.min(beyond.abs());
+            plan.wet_cells = if beyond > 0.0 && ground.wet_cells != 0 { u64::MAX } else { ground.wet_cells };
             (world.ground().triangles(beyond > 0.0), ground.words.start(), ground.bounds)
         });
         if plan.block.as_ptr() != Arc::as_ptr(block) {
@@ -138,14 +177,8 @@ impl Plans {
         (plan.eye, plan.leeway) = (eye, (planner.leeway - ROUNDING_METRES).max(0.0));
         (plan.is_within_radius, plan.is_far) = (is_within_radius, nearest > WHOLE_BLOCK_METRES);
 
-        let (fresh, count) = (&planner.stretches, planner.stretches.len() as u32);
-        if plan.stretches.start + count > plan.limit {
-            plan.stretches.start = self.stretches.len() as u32;
-            plan.limit = plan.stretches.start + count.next_power_of_two();
-            self.stretches.resize(plan.limit as usize, fresh[0]);
-        }
-        plan.stretches.end = plan.stretches.start + count;
-        self.stretches[plan.stretches.start as usize..][..fresh.len()].copy_from_slice(fresh);
+        plan.stretches.fill(&planner.stretches, &mut self.stretches);
+        plan.changing.fill(&planner.changing, &mut self.changing);
     }
 }
 
@@ -153,6 +186,8 @@ impl Plans {
 #[derive(Default)]
 struct Planner {
     stretches: Vec<Stretch>,
+    changing: Vec<u32>,
+    fade_metres: f32,
     leeway: f32,
 }
 
@@ -175,10 +210,11 @@ impl Planner {
     fn add_group(&mut self, block: &Block, group: &Group, eye: Vec3, (nearest, farthest): (f32, f32)) {
         let (parts, shape, Range { start: mut next, end }) = (&block.parts, &*group.shape, group.parts.clone());
         let (mut first, mut current) = (next, 0);
-        let mut leeway = self.leeway;
+        let Self { stretches, changing, fade_metres, leeway } = self;
         let mut add = |level: usize, parts: Range<u32>| {
-            if let Some(mesh) = shape.levels[level].mesh.as_deref().filter(|_| !parts.is_empty()) {
-                self.add(mesh, block.first_instance + parts.start..block.first_instance + parts.end);
+            let (first, count) = (block.first_instance + parts.start, parts.len() as u32);
+            if let Some(mesh) = shape.levels[level].mesh.as_deref().filter(|_| count > 0) {
+                stretches.extend(mesh.runs().map(|run| Stretch { run, first, count }));
             }
         };
         let (level, _, until) = level_round(shape, nearest * group.inverse_scales.0);
@@ -197,18 +233,13 @@ impl Planner {
                 next += 1 + inverse_scales[1..].partition_point(|&inverse| farthest * inverse < until) as u32;
             } else {
                 let margin = if range - from < until - range { range - from } else { until - range } / inverse_scale;
-                (leeway, next) = (if margin < leeway { margin } else { leeway }, next + 1);
+                // One that is not listed as changing must stay clear of its fade for as long as the plan holds.
+                let is_changing = margin < 2.0 * *fade_metres;
+                changing.extend(is_changing.then_some(next));
+                let margin = if is_changing { margin } else { margin - *fade_metres };
+                (*leeway, next) = (if margin < *leeway { margin } else { *leeway }, next + 1);
             }
         }
         add(current, first..end);
-        self.leeway = leeway;
-    }
-
-    fn add(&mut self, mesh: &Mesh, instances: Range<u32>) {
-        self.stretches.extend(mesh.runs().map(|run| Stretch {
-            run,
-            first: instances.start,
-            count: instances.len() as u32,
-        }));
     }
 }

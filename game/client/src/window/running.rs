@@ -181,12 +181,13 @@ impl Running {
         (engine.radius, engine.culling.object_radius) = (graphics.land_distance, graphics.object_distance);
         (game.play.fov, game.play.chase.first_person) = (graphics.fov as f32, window.first_person);
         game.play.chase.set_wide(window.wide_camera);
+        game.play.has_portal_space = graphics.effects.portal_space;
         self.hud.screen.wake(Duration::ZERO);
         game.keyboard.bindings = keys.over(input.preset);
         game.sheet.status.keys = key_rows(&game.keyboard.bindings);
         self.speakers.follow(*sound);
         let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
-        if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {
+        if (old.msaa, old.anisotropy, old.effects) != (graphics.msaa, graphics.anisotropy, graphics.effects) {
             engine.renderer.change_quality(&device::options_from(graphics, &game.common), &game.launch.pool)?;
         }
         if old.fullscreen != graphics.fullscreen {

@@ -70,6 +70,7 @@ impl<'a, 'b, S: Script> Run<'a, 'b, S> {
             None => launch.offscreen(&launch.rendering)?,
         };
         engine.radius = launch.radius.unwrap_or(plan.radius);
+        engine.renderer.is_dry_run = !bench.options.submits;
         for (name, is_on) in engine.culling.switches() {
             *is_on &= !bench.options.without.iter().any(|it| it == name);
         }

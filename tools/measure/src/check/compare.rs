@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use storm_assets::Transform;
 use storm_frame::Engine;
 use storm_geometry::{Landblock, ObjectId};
-use storm_reference::{Details, Judgement, LiveObject, LivePart, Scene, Shown, Verdict, View};
+use storm_reference::{Details, Judgement, LiveObject, LivePart, Scene, Shown, Sunlight, Verdict, View};
 use storm_render::{Picture, Shows};
-use storm_visibility::{Camera, Identities, is_ground_coarse, is_lost_in_fog};
-use storm_world::{Atmosphere, Entity, Land, World};
+use storm_visibility::{Camera, Identities, SHADOW_HANDOVER, SHADOW_METRES, is_ground_coarse, is_lost_in_fog};
+use storm_world::{Atmosphere, Block, Entity, Land, World};
 
 /// A failure's notes list no more pixels than this.
 const MOST_EXPLAINED: usize = 50;
@@ -31,25 +31,59 @@ pub(super) struct Choices<'a> {
     /// Unless all that it hides is drawn.
     fog: Option<&'a Atmosphere>,
     parts: &'a PartIndex,
+    slots_with_objects: usize,
     live: Vec<LiveObject>,
+}
+
+impl Choices<'_> {
+    fn part(&self, object: ObjectId, part: u16) -> Option<(&Block, usize)> {
+        let &(landblock, index) = self.parts.get(&(object, part))?;
+        Some((self.world.block(landblock)?, index))
+    }
+
+    /// A landblock with buildings keeps its objects at any distance.
+    fn is_too_far(&self, block: &Block, index: usize) -> bool {
+        let is_beyond = self.world.slot(block.landblock).is_none_or(|slot| slot >= self.slots_with_objects);
+        index < block.outdoor_parts() && block.buildings.is_empty() && is_beyond
+    }
+}
+
+/// Those that it made for one shadow map.
+struct Casting<'a> {
+    choices: &'a Choices<'a>,
+    detail_metres: f32,
+    has_figures: bool,
+}
+
+impl Details for Casting<'_> {
+    fn level(&self, object: ObjectId, part: u16) -> usize {
+        self.choices
+            .part(object, part)
+            .map_or(0, |(block, index)| block.parts.shapes[index].level_at(self.detail_metres))
+    }
+
+    fn is_lost(&self, object: ObjectId, part: u16) -> bool {
+        self.choices.part(object, part).is_some_and(|(block, index)| self.choices.is_too_far(block, index))
+    }
+
+    fn live(&self) -> &[LiveObject] {
+        if self.has_figures { &self.choices.live } else { &[] }
+    }
 }
 
 impl Details for Choices<'_> {
     fn level(&self, object: ObjectId, part: u16) -> usize {
-        let found =
-            self.parts.get(&(object, part)).and_then(|&(landblock, index)| Some((self.world.block(landblock)?, index)));
-        found.map_or(0, |(block, index)| {
+        self.part(object, part).map_or(0, |(block, index)| {
             block.parts.shapes[index]
                 .level_at(block.parts.range_from(index, self.camera.eye.seen_from(block.landblock)))
         })
     }
 
     fn is_lost(&self, object: ObjectId, part: u16) -> bool {
-        let found =
-            self.parts.get(&(object, part)).and_then(|&(landblock, index)| Some((self.world.block(landblock)?, index)));
-        found.zip(self.fog).is_some_and(|((block, index), air)| {
-            index < block.outdoor_parts()
-                && is_lost_in_fog(&block.bounds, self.camera.eye.seen_from(block.landblock), air)
+        self.part(object, part).is_some_and(|(block, index)| {
+            let hides =
+                |air: &Atmosphere| is_lost_in_fog(&block.bounds, self.camera.eye.seen_from(block.landblock), air);
+            self.is_too_far(block, index) || index < block.outdoor_parts() && self.fog.is_some_and(hides)
         })
     }
 
@@ -124,6 +158,7 @@ impl<'a> Referee<'a> {
                 camera,
                 fog: engine.culling.fog.then_some(&engine.sight.lists.atmosphere),
                 parts: &self.parts,
+                slots_with_objects: engine.culling.slots_with_objects(),
                 live,
             },
         )
@@ -132,6 +167,27 @@ impl<'a> Referee<'a> {
     pub(super) fn judge(&self, engine: &Engine, picture: &Picture) -> Judgement {
         let (view, choices) = self.view(engine);
         self.scene.judge(&view, &choices, &drawn(engine, picture), &engine.pool)
+    }
+
+    /// `None` if the last frame was not to have any. Where one map gives way to the next, either may be right.
+    pub(super) fn judge_shadows(&self, engine: &Engine, picture: &Picture) -> Option<Judgement> {
+        let lists = Some(&engine.sight.lists).filter(|lists| lists.effects.shadows)?;
+        let ((view, choices), maps) = (self.view(engine), &lists.shadows.cascades);
+        let casters = [0, 1, 2].map(|map| Casting {
+            choices: &choices,
+            detail_metres: maps[map].detail_metres,
+            has_figures: map == 0,
+        });
+        let suns = (0..maps.len()).filter(|_| lists.shadows.are_cast).map(|map| Sunlight {
+            metres: map.checked_sub(1).map_or(0.0, |nearer| 1.01 * SHADOW_METRES[nearer])
+                ..0.99 * SHADOW_HANDOVER * SHADOW_METRES[map],
+            towards_sun: maps[map].axes[2],
+            texel: maps[map].texel(),
+            casters: &casters[map],
+        });
+        let drawn =
+            drawn(engine, picture).into_iter().zip(&picture.probes).map(|((shown, _), it)| (shown, it.darkness));
+        Some(self.scene.judge_shadows(&view, &choices, &Vec::from_iter(suns), &Vec::from_iter(drawn), &engine.pool))
     }
 
     /// How many rooms the flood admitted, how many the rays enter, and how many of those the flood left out.
@@ -155,10 +211,10 @@ impl<'a> Referee<'a> {
         wrong.fold(String::new(), |mut text, pixel| {
             let (x, y, (shown, depth), (wanted, wanted_depth)) =
                 (pixel % width, pixel / width, drawn[pixel], expected[pixel]);
-            let verdict = judgement.verdicts[pixel];
+            let (verdict, darkness) = (judgement.verdicts[pixel], picture.probes[pixel].darkness);
             let _ = writeln!(
                 text,
-                "{verdict:?} at ({x}, {y}): shows {shown:X?} at {depth} m, not {wanted:X?} at {wanted_depth} m"
+                "{verdict:?} at ({x}, {y}): shows {shown:X?} at {depth} m in {darkness}/255 of shadow; the ray meets {wanted:X?} at {wanted_depth} m"
             );
             text
         })

@@ -87,7 +87,7 @@ fn a_room_has_the_same_light_from_either_side_of_its_threshold() {
             let point = Vec3 { y, ..light.point };
             let cell = if y < 99.0 { light.cell.landblock().land_cell(point) } else { light.cell };
             let camera = Camera::new(Position { cell, point }, Vec3::unit_y(), 1.0, SIZE);
-            let (picture, _) = engine.photograph(&mut Shot { camera, light }).unwrap();
+            let (picture, _) = engine.photograph(&mut Shot { light, ..camera.into() }).unwrap();
             assert_eq!(engine.sight.lists.views()[0].is_outdoors(), y < 99.0);
             picture
         };
