@@ -19,6 +19,8 @@ mod launchers;
 mod lobby;
 #[cfg(target_os = "linux")]
 mod menu;
+
+mod looks;
 mod network;
 #[cfg(target_os = "linux")]
 mod outputs;

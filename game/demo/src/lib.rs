@@ -13,6 +13,7 @@ mod build;
 mod cache;
 pub mod command;
 mod dungeon;
+mod green;
 mod lair;
 mod land;
 mod life;

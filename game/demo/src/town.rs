@@ -1,6 +1,6 @@
 //! The houses of the demo world, and where they stand.
 
-use storm_geometry::Landblock;
+use storm_geometry::{Landblock, Pose};
 
 use crate::art::material::*;
 use crate::build::house::{EAST, Kind, NORTH, Plan, SOUTH, Style, WEST};
@@ -165,9 +165,12 @@ const LAKESIDE: &[(Thing, [f32; 2], f32)] = &[
 pub(crate) fn town(landblock: Landblock, houses: &[Layout]) -> Site {
     let mut site = Site::new(landblock);
     let level = |[x, y]: [f32; 2]| at(x, y, TOWN_LEVEL);
-    for (index, (layout, &(_, _, corner, heading))) in houses.iter().zip(&HOUSES).enumerate() {
+    let mut lanterns = Vec::new();
+    for (index, (layout, &(plan, _, corner, heading))) in houses.iter().zip(&HOUSES).enumerate() {
         if landblock == HOME || index == 0 || !(index + usize::from(landblock.y)).is_multiple_of(3) {
             site.place(layout, level(corner), heading);
+            lanterns
+                .extend(plan.lanterns().map(|lantern| Pose::from_heading(level(corner), heading).compose(&lantern)));
         }
     }
     for &(thing, spot, heading) in STREET.iter().chain(if landblock == HOME { LAKESIDE } else { &[] }) {
@@ -178,5 +181,6 @@ pub(crate) fn town(landblock: Landblock, houses: &[Layout]) -> Site {
             site.put(Fence.id(), level([x + east * step, y + north * step]), if east == 0.0 { 90.0 } else { 0.0 });
         }
     }
+    lanterns.iter().for_each(|lantern| site.put(DoorLantern.id(), lantern.origin, lantern.heading()));
     site
 }

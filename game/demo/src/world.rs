@@ -42,6 +42,7 @@ pub(crate) fn generate(folder: &Path, scale: Scale, pool: &Pool) -> io::Result<(
     let towns = OTHER_TOWNS.iter().map(|&(landblock, _)| town(landblock, &houses));
     let mut home = town(HOME, &houses);
     crate::life::adorn(&mut home);
+    crate::green::plant(&mut home);
     let mut sites: Vec<_> = towns.chain([home]).collect();
     let mut mill = Site::new(MILL_HILL);
     mill.put(Thing::Windmill.id(), at(BLOCK_SIDE / 2.0, BLOCK_SIDE / 2.0, MILL_LEVEL), 110.0);

@@ -27,6 +27,8 @@ pub fn aim(engine: &mut Engine, place: &Place, look: Option<Vec3>, fov: f32, siz
 pub fn behind_player(launch: &Launch, engine: &mut Engine, fov: f32, size: [u32; 2]) -> Result<(Picture, u32)> {
     let mut play = Play::new(&mut engine.world, launch.offline(Some(launch.start))?, launch.start, fov)?;
     play.size = size;
+    // As a newcomer sees it.
+    play.chase.set_wide(launch.provenance.is_demo && !launch.start.cell.is_indoor());
     let feet = engine.arrive(&launch.start)?;
     play.settle(feet, engine)?;
     play.seconds = FIXED_STEP;

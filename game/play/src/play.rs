@@ -27,6 +27,9 @@ const ZOOM_STEP: f32 = 1.2;
 const NOTCHES_PER_SECOND: f32 = 6.0;
 /// Above the feet, as in the original.
 const VIEWER_LIGHT_HEIGHT: f32 = 2.0;
+/// How far it hangs back towards the camera. Straight overhead, as in the original, it gives the player's back no
+/// light, and whatever the room's lamps miss there is black beside what they saturate.
+const VIEWER_LIGHT_BEHIND: f32 = 1.25;
 /// Nearer than this, the camera would be looking through the player's own head.
 const CONCEALING_METRES: f32 = 0.7;
 /// The player's guid until a link gives one. Any other could be somebody else's.
@@ -337,7 +340,8 @@ impl Play {
         let view = if self.mirror.state.source.is_steered() { self.walk(world) } else { self.watch(world) }?;
         let (feet, guid) = (self.place()?.position(), self.guid());
         self.mirror.actors.conceal(guid, view.distance < CONCEALING_METRES);
-        let light = Position { point: feet.point + Vec3::unit_z() * VIEWER_LIGHT_HEIGHT, ..feet };
+        let behind = view.direction.xy() * -view.distance.min(VIEWER_LIGHT_BEHIND);
+        let light = Position { point: feet.point + Vec3::new(behind.x, behind.y, VIEWER_LIGHT_HEIGHT), ..feet };
         Some(Shot { camera: self.seen_from(view.eye, view.direction), light })
     }
 

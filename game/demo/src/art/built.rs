@@ -183,6 +183,10 @@ pub(super) fn lantern(u: f32, v: f32) -> Colour {
     if barred { rgb(0x2A2622) } else { mix(rgb(0xFFF4C0), rgb(0xF0A640), 2.0 * (u - 0.5).hypot(v - 0.55)) }
 }
 
+pub(crate) fn street(u: f32, v: f32) -> Colour {
+    cobbles(u, v, 22, [0x989288, 0xB8A88E], 0x6E6452)
+}
+
 /// A tankard on a green board.
 pub(super) fn inn_sign(u: f32, v: f32) -> Colour {
     let within = |x: f32, y: f32, width: f32, height: f32| (u - x).abs() < width && (v - y).abs() < height;

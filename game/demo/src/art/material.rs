@@ -60,6 +60,7 @@ const ROOF: [f32; 2] = [3.5, 3.5];
 const SMALL: [f32; 2] = [1.25, 1.25];
 const OAK_TONES: [u32; 2] = [0x35601F, 0x6A9434];
 const BIRCH_TONES: [u32; 2] = [0x62902E, 0xA4C04C];
+const BLOSSOM_TONES: [u32; 2] = [0xE890B0, 0xFCDCE6];
 const MAPLE_TONES: [u32; 2] = [0xB0501C, 0xE0A030];
 
 materials! {
@@ -131,4 +132,15 @@ materials! {
     GLOW_GREEN: SMALL, Additive, Flat(0x004000);
     GLOW_BLUE: SMALL, Additive, Flat(0x000040);
     GLOWING_LATTICE: SMALL, AdditiveCutOut, Image(128, Index16, built::lattice);
+    BLOSSOM: [2.0, 2.0], Opaque, Image(128, Dxt1, |u, v| nature::foliage(u, v, BLOSSOM_TONES));
+    BLOSSOM_SPRAY: SMALL, CutOut, Image(128, Index16, |u, v| nature::spray(u, v, BLOSSOM_TONES));
+    LONG_GRASS: SMALL, CutOut, Image(128, Index16, |u, v| nature::blades(u, v, 0x94B050));
+    DAISIES: SMALL, CutOut, Image(128, Index16, |u, v| nature::flowers(u, v, [0xFCFAF0, 0xF0C030], 1));
+    BUTTERCUPS: SMALL, CutOut, Image(128, Index16, |u, v| nature::flowers(u, v, [0xFAD830, 0xE09A20], 1));
+    CORNFLOWERS: SMALL, CutOut, Image(128, Index16, |u, v| nature::flowers(u, v, [0x6C90F4, 0x34409C], 1));
+    ROSES: SMALL, CutOut, Image(128, Index16, |u, v| nature::flowers(u, v, [0xEC4450, 0x8C1C2C], 1));
+    LUPINS: SMALL, CutOut, Image(128, Index16, |u, v| nature::flowers(u, v, [0xB078E8, 0xE0C4F8], 5));
+    COBBLES: [6.0, 6.0], Opaque, Image(256, Rgb, built::street);
+    WORN_STONE: WALL, Opaque, Image(128, Dxt1, |u, v| nature::mottled(u, v, [0x9C968A, 0xC4B8A0], 0.12));
+    PAPER_LANTERN: SMALL, Glowing, Flat(0xFFD488);
 }

@@ -86,6 +86,27 @@ pub(super) fn blades(u: f32, v: f32, bloom: u32) -> Colour {
     (0..20).find_map(blade).unwrap_or(CLEAR)
 }
 
+/// Stalks among grass, each with `heads` flowers of five petals round an eye, one under another.
+pub(super) fn flowers(u: f32, v: f32, [petal, eye]: [u32; 2], heads: i32) -> Colour {
+    const STALKS: i32 = 7;
+    let height = 1.0 - v;
+    let flower = |index: i32| {
+        let (lean, tall) = ((index as f32 + 0.5) / STALKS as f32 - 0.5, 0.5 + 0.4 * hash(index, 2, petal));
+        let stalk_at = |height: f32| 0.5 + lean * (0.35 + 0.55 * height);
+        let head = |rank: i32| {
+            let middle = tall - 0.065 * rank as f32;
+            let (across, up) = (u - stalk_at(middle), height - middle);
+            let size = if heads == 1 { 0.075 } else { 0.03 + 0.006 * rank as f32 };
+            let out = across.hypot(up) / size;
+            (out < 0.85 + 0.15 * (5.0 * up.atan2(across)).cos())
+                .then(|| if out < 0.3 { rgb(eye) } else { shade(rgb(petal), 0.8 + 0.2 * out) })
+        };
+        let stalk = || ((u - stalk_at(height)).abs() < 0.011 && height < tall).then(|| rgb(0x5C8C38));
+        (0..heads).find_map(head).or_else(stalk)
+    };
+    (0..STALKS).find_map(flower).unwrap_or_else(|| blades(u, 1.0 - 1.6 * height, 0x80A846))
+}
+
 /// A mask that shows the layer (black) where `distance`, in cells, is less than `reach`. The fraying dies out at
 /// the cell's rim, so that any two masks meet there.
 pub(crate) fn mask(u: f32, v: f32, distance: f32, [reach, blur, fray]: [f32; 3], seed: u32) -> Colour {

@@ -52,6 +52,18 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// A lantern beside each door that leads outdoors: where its bracket is on the wall, and its heading.
+    pub(crate) fn lanterns(&self) -> impl Iterator<Item = Pose> {
+        let leads_out = |&&(_, bay, side): &&(i32, [i32; 2], Side)| {
+            (0..2).any(|axis| !(0..self.bays[axis]).contains(&(bay[axis] + side[axis])))
+        };
+        self.doors.iter().filter(leads_out).map(|&(_, [x, y], side)| {
+            let out = at(side[0] as f32, side[1] as f32, 0.0);
+            let corner = at(x as f32 + 0.5, y as f32 + 0.5, 0.0) + (out + at(out.y, -out.x, 0.0)) / 2.0;
+            Pose::from_heading(corner * BAY + at(0.0, 0.0, 2.3), heading_of(out))
+        })
+    }
+
     /// Where the smoke comes out.
     pub(crate) fn chimney_top(&self) -> Option<Vec3> {
         let [length, depth] = self.bays.map(|bays| bays as f32 * BAY);

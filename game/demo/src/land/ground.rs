@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use crate::art::Pattern;
-use crate::art::built::cobbles;
+use crate::art::built::street;
 use crate::art::nature::{crag, furrows, mask, meadow, mottled, stony, water};
 use crate::models::Thing::{self, *};
 
@@ -27,22 +27,22 @@ pub(crate) enum Cover {
 /// Each with its name, its colour on a map, its repeats to a cell and its texture.
 pub(super) const COVERS: [(Cover, &str, u32, u32, Pattern); 12] = [
     (Cover::Crag, "Crag", 0x86827A, 1, crag),
-    (Cover::Grass, "Grass", 0x62903A, 2, |u, v| mottled(u, v, [0x548434, 0x749C40], 0.22)),
+    (Cover::Grass, "Grass", 0x62903A, 4, |u, v| mottled(u, v, [0x548434, 0x749C40], 0.22)),
     (Cover::Meadow, "Meadow", 0x749A40, 2, meadow),
     (Cover::Field, "Field", 0xB89C50, 1, furrows),
     (Cover::Moor, "Moor", 0x7C8250, 2, |u, v| stony(u, v, mottled(u, v, [0x667C42, 0x8E885C], 0.2))),
-    (Cover::Sand, "Sand", 0xD2C090, 2, |u, v| stony(u, v, mottled(u, v, [0xCAB684, 0xDCCCA0], 0.08))),
+    (Cover::Sand, "Sand", 0xD2C090, 4, |u, v| stony(u, v, mottled(u, v, [0xCAB684, 0xDCCCA0], 0.08))),
     (Cover::Snow, "Snow", 0xF0F4FA, 2, |u, v| mottled(u, v, [0xE2EAF6, 0xFCFCFE], 0.02)),
     (Cover::Lake, "Lake", 0x4484AC, 1, |u, v| water(u, v, [0x3A78A6, 0x5496BC])),
     (Cover::Shallows, "Shallows", 0x4A9CB0, 1, |u, v| water(u, v, [0x3E92AA, 0x5AB0BC])),
     (Cover::Sea, "Sea", 0x2C6096, 1, |u, v| water(u, v, [0x265890, 0x3670A4])),
     (Cover::ForestFloor, "ForestFloor", 0x44662C, 2, |u, v| mottled(u, v, [0x3E6A2A, 0x5E7034], 0.28)),
-    (Cover::Road, "Road", 0xA09484, 4, |u, v| cobbles(u, v, 22, [0x989288, 0xB8A88E], 0x6E6452)),
+    (Cover::Road, "Road", 0xA09484, 4, street),
 ];
 
 /// The reach, blur and fraying of a mask's edge, in cells.
 const BLEND: [f32; 3] = [0.5, 0.14, 0.22];
-const KERB: [f32; 3] = [5.0 / 24.0, 0.025, 0.03];
+const KERB: [f32; 3] = [2.9 / 24.0, 0.012, 0.02];
 
 /// Masks with their codes, as the game has them: north-west corner 8, west side 9, north-west to south-east 10.
 pub(super) const CORNER_MASKS: [(u32, Pattern); 4] = [

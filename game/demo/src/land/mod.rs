@@ -74,7 +74,7 @@ fn word(spots: &[Vec<Spot>], x: usize, y: usize) -> u16 {
     let Spot { height, shore, town } = spots[x][y];
     if shore < 0.0 {
         let cover = match shore {
-            _ if height > 0.0 => Cover::Lake,
+            ..-1.0 if height > 0.0 => Cover::Lake,
             -4.0.. => Cover::Shallows,
             _ => Cover::Sea,
         };
@@ -120,6 +120,8 @@ fn roads() -> Vec<[usize; 2]> {
         let [from, to] = [town, link.map_or(HOME, |index| OTHER_TOWNS[index].0)].map(middle_of);
         paved.extend(winding(gate(from, to), gate(to, from), 0.1));
     }
+    // Without this corner, the home town's square is a green with streets on three sides.
+    paved.retain(|&point| point != middle_of(HOME));
     paved.into_iter().map(|point| [point.x as usize, point.y as usize]).collect()
 }
 

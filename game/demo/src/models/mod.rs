@@ -2,6 +2,7 @@
 
 mod card;
 mod furniture;
+mod garden;
 mod plants;
 mod script;
 mod store;
@@ -136,6 +137,19 @@ things! {
     Reeds: plants::tuft(REEDS, 0.9),
     Boulder: plants::rock(1, 1.8, ROCK),
     Stone: plants::rock(2, 0.6, ROCK),
+    Cherry: plants::broadleaf(7.0, 2.9, [BARK, BLOSSOM, BLOSSOM_SPRAY]),
+    LongGrass: garden::drift(LONG_GRASS, 0.3),
+    Daisies: garden::drift(DAISIES, 0.3),
+    Buttercups: garden::drift(BUTTERCUPS, 0.34),
+    Cornflowers: garden::drift(CORNFLOWERS, 0.4),
+    FlowerBed: garden::flower_bed(),
+    SteppingStones: garden::stepping_stones(),
+    Roundel: garden::roundel(),
+    Pavement: garden::pavement(),
+    DoorLantern: garden::door_lantern(),
+    PierLamp: garden::pier_lamp(),
+    Bunting: garden::bunting(),
+    RowingBoat: garden::rowing_boat(),
 }
 
 impl Thing {

@@ -92,6 +92,14 @@ pub(super) fn bush() -> Model {
     Model { details: vec![(Detail::Full, 60.0), (Detail::Card, 600.0)], ..Model::intangible(Mesh { faces }) }
 }
 
+/// A card of grass as one face each way, because the back of a two-sided face would be lit from below.
+pub(super) fn blades(card: Face) -> [Face; 2] {
+    let front = Face { two_sided: false, ..card.shaded(|_| Vec3::unit_z()) };
+    let mut back = front.clone();
+    back.corners[1..].reverse();
+    [front, back]
+}
+
 /// A patch of upright cards.
 pub(super) fn tuft(material: Material, reach: f32) -> Model {
     let mut dice = Dice::new(3);
@@ -100,14 +108,8 @@ pub(super) fn tuft(material: Material, reach: f32) -> Model {
         let middle = at(dice.between(-1.5, 1.5), dice.between(-1.5, 1.5), 0.9 * reach);
         Face::card(middle, at(cos, sin, 0.0), reach, material)
     };
-    // One face each way, because the back of a two-sided face would be lit from below.
-    let both_ways = |face: Face| {
-        let front = Face { two_sided: false, ..face.shaded(|_| Vec3::unit_z()) };
-        let mut back = front.clone();
-        back.corners[1..].reverse();
-        [front, back]
-    };
-    Model::intangible(Mesh { faces: (0..7).map(card).flat_map(both_ways).collect() }).seen_within(80.0)
+
+    Model::intangible(Mesh { faces: (0..7).map(card).flat_map(blades).collect() }).seen_within(80.0)
 }
 
 /// Widest below the ground, so that it has no overhang to be caught under.

@@ -13,7 +13,8 @@ use crate::shape::trim::gabled_roof;
 use crate::shape::{at, oblong, upright};
 
 /// Beyond this, small things are less than a pixel.
-const SMALL_THINGS: f32 = 400.0;
+pub(super) const SMALL_THINGS: f32 = 400.0;
+pub(super) const LAMPLIGHT: u32 = 0xFFC88C;
 
 pub(super) fn barrel() -> Model {
     let mut mesh = Mesh::default();
@@ -56,7 +57,7 @@ pub(super) fn lamp_post() -> Model {
     let mut mesh = Mesh::default();
     let post = [[0.0, 0.0], [0.18, 0.0], [0.14, 0.6], [0.06, 0.8], [0.05, 2.9], [0.12, 3.05], [0.0, 3.05]];
     lantern(mesh.lathe(Vec3::zero(), &post, 6, IRON), 3.0);
-    Model::round(mesh, 0.18, 3.4).lit([0.0, 0.0, 3.2], 0xFFC88C, 8.0).seen_within(SMALL_THINGS)
+    Model::round(mesh, 0.18, 3.4).lit([0.0, 0.0, 3.2], LAMPLIGHT, 8.0).seen_within(SMALL_THINGS)
 }
 
 pub(super) fn cart() -> Model {
@@ -105,11 +106,17 @@ pub(super) fn pier() -> Model {
     model
 }
 
-pub(super) fn boat() -> Model {
+/// About `length` times as long as it is wide.
+pub(super) fn hull(planks: Material, length: f32) -> Mesh {
     let mut mesh = Mesh::default();
-    let hull = [[0.0, -0.2], [0.6, -0.2], [0.95, 0.5], [0.85, 0.5], [0.65, 0.1], [0.0, 0.1]];
-    mesh.lathe(Vec3::zero(), &hull, 10, PALE_WOOD);
-    mesh.faces.iter_mut().flat_map(|face| &mut face.corners).for_each(|corner| corner.point.y *= 2.8);
+    let profile = [[0.0, -0.2], [0.6, -0.2], [0.95, 0.5], [0.85, 0.5], [0.65, 0.1], [0.0, 0.1]];
+    mesh.lathe(Vec3::zero(), &profile, 10, planks);
+    mesh.faces.iter_mut().flat_map(|face| &mut face.corners).for_each(|corner| corner.point.y *= length);
+    mesh
+}
+
+pub(super) fn boat() -> Model {
+    let mut mesh = hull(PALE_WOOD, 2.8);
     mesh.beam([0.0, 0.6, 0.05], [0.0, 0.6, 5.5], 0.1, DARK_WOOD);
     mesh.face(Face::sheet(&[at(0.0, 0.55, 1.1), at(0.7, -2.2, 1.2), at(0.0, 0.55, 5.3)], LINEN));
     Model::intangible(mesh)

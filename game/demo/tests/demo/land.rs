@@ -1,7 +1,7 @@
 //! The map is whole, and holds what its places promise.
 
 use storm_dat::{LandBlock, Region, Scene};
-use storm_geometry::{CellId, Landblock, Place};
+use storm_geometry::{CellId, Landblock, Place, Pose};
 
 use crate::{DEMO, all};
 
@@ -49,4 +49,20 @@ fn the_horizon_is_seen_from_the_highest_point_for_a_kilometre_and_far_from_the_e
         |landblock: Landblock| DEMO.dats.get::<LandBlock>(landblock.terrain_id()).unwrap().height.into_iter().max();
     let around = (-5..=5).flat_map(|x| (-5..=5).map(move |y| summit.step(x, y).unwrap()));
     assert!(around.filter(|&landblock| landblock != summit).all(|landblock| top(landblock) < top(summit)));
+}
+
+#[test]
+fn every_front_door_and_each_corner_of_the_walk_round_the_square_is_within_a_street_lamps_reach() {
+    let things = &DEMO.infos[&landblock_of("town").info_id()].objects;
+    let lamps = things.iter().flat_map(|thing| {
+        let lights = DEMO.setups[&thing.id].lights.iter();
+        lights.map(|(_, light)| (Pose::from_frame(&thing.frame).apply(light.view_space_location.origin), light.falloff))
+    });
+    let lamps: Vec<_> = lamps.collect();
+    let doors = storm_demo::population().doors.into_iter().map(|door| (door.place.pose.origin, 1.0));
+    // A light reaches half as far again as its falloff. The north street leads out into the dark.
+    let corners = storm_demo::route("town").unwrap().into_iter().filter(|corner| corner.y < 100.0);
+    for (point, reach) in doors.chain(corners.map(|corner| (corner, 1.5))) {
+        assert!(lamps.iter().any(|&(lamp, falloff)| (lamp - point).mag() < reach * falloff), "{point:?}");
+    }
 }
