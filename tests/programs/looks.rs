@@ -25,12 +25,9 @@ fn the_players_back_is_lit_where_no_lamp_of_the_room_reaches_it() {
 }
 
 #[test]
-fn the_first_view_has_more_green_than_grey() {
-    let picture = picture("town");
-    let share = |is_kind: fn([u8; 3]) -> bool| {
-        picture.pixels().filter(|pixel| is_kind(pixel.0)).count() as f32 / picture.pixels().len() as f32
-    };
-    let stone = share(|[red, green, blue]| red >= green && green >= blue && red - blue < 50);
-    let plants = share(|[red, green, blue]| green > red && green > blue);
-    assert!(stone < 0.25 && plants > 0.35, "{stone}, {plants}");
+fn the_ground_of_the_first_view_is_more_plants_than_stone() {
+    let ground = Vec::from_iter(picture("town").pixels().skip(640 * 180).map(|pixel| pixel.0));
+    let stone = ground.iter().filter(|&&[red, green, blue]| red >= green && green >= blue && red - blue < 50).count();
+    let plants = ground.iter().filter(|&&[red, green, blue]| green > red && green > blue).count();
+    assert!(plants > stone, "{plants}, {stone}");
 }

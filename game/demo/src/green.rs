@@ -12,7 +12,7 @@ use crate::shape::at;
 #[rustfmt::skip]
 const GREEN: &[(Thing, [f32; 2], f32)] = &[
     (Roundel, [100.0, 84.0], 0.0), (Roundel, [88.0, 85.2], 0.0),
-    (LampPost, [105.6, 82.4], 0.0), (LampPost, [116.4, 88.0], 0.0), (LampPost, [123.2, 75.4], 0.0), (LampPost, [116.2, 68.7], 0.0),
+    (LampPost, [106.5, 82.2], 0.0), (LampPost, [116.4, 88.0], 0.0), (LampPost, [123.2, 75.4], 0.0), (LampPost, [116.2, 68.7], 0.0),
     (LampPost, [93.6, 87.4], 0.0), (LampPost, [78.0, 86.0], 0.0), (LampPost, [123.5, 118.0], 0.0),
     (LampPost, [143.0, 68.0], 0.0), (LampPost, [62.0, 87.0], 0.0),
     (Bunting, [103.0, 91.2], 72.0), (Bunting, [84.0, 92.6], 96.0),
@@ -21,7 +21,7 @@ const GREEN: &[(Thing, [f32; 2], f32)] = &[
     (Daisies, [112.0, 76.2], 0.0), (Buttercups, [114.0, 79.0], 0.0), (Cornflowers, [110.8, 80.6], 0.0),
     (LongGrass, [115.8, 77.8], 0.0), (Daisies, [115.9, 78.4], 200.0), (LongGrass, [110.4, 76.4], 90.0), (LongGrass, [112.6, 76.0], 30.0),
     (Daisies, [113.8, 81.8], 90.0), (Buttercups, [107.0, 76.6], 50.0), (Cornflowers, [114.2, 84.6], 120.0),
-    (Cherry, [95.6, 98.4], 0.0), (Cherry, [110.6, 100.2], 220.0), (Cherry, [112.0, 65.0], 100.0),
+    (Cherry, [98.6, 93.4], 0.0), (Cherry, [110.6, 100.2], 220.0), (Cherry, [112.0, 65.0], 100.0),
 ];
 #[rustfmt::skip]
 const SHORE: &[(Thing, [f32; 2], f32)] = &[
