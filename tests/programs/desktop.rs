@@ -79,9 +79,13 @@ impl Desktop {
     }
 
     pub(crate) fn open(folder: TempDir, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
+        Self::open_with_no_radius(folder, &[arguments, &["--radius", "1"]].concat(), variables)
+    }
+
+    pub(crate) fn open_with_no_radius(folder: TempDir, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
         let (server, display) = display(folder.path());
         let mut command = portalstorm(arguments);
-        command.args(["--validate", "--radius", "1", "--probe", "widgets"]).env("PORTALSTORM_PASSWORD", PASSWORD);
+        command.args(["--validate", "--probe", "widgets"]).env("PORTALSTORM_PASSWORD", PASSWORD);
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").envs(variables.iter().copied());
         command.env("PORTALSTORM_CONFIG_DIR", folder.path()).current_dir(&folder);
         let program = Killed(command.stderr(File::create(folder.path().join("stderr")).unwrap()).spawn().unwrap());

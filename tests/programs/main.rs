@@ -1,5 +1,7 @@
 //! End-to-end tests of the built `portalstorm`. All that draws runs under the validation layer.
 
+#[cfg(target_os = "linux")]
+mod adapting;
 mod adventure;
 mod bad_files;
 mod bench;

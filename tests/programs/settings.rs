@@ -59,7 +59,7 @@ fn the_first_version_opens_whole_however_notepad_saved_it() {
         let report = examined(bytes);
         let expected = serde_json::json!({
             "land_distance": 12, "object_distance": 5, "render_scale": 80, "msaa": 2, "anisotropy": 4, "fov": 60.0,
-            "present": "vsync", "frame_cap": 144, "background_cap": 15, "fullscreen": true, "gpu": "",
+            "present": "vsync", "frame_cap": 144, "background_cap": 15, "hold_rate": 0, "fullscreen": true, "gpu": "",
             "effects": {
                 "shadows": false, "occlusion": false, "lamps": false, "bloom": false, "water": false, "foliage": false,
                 "fades": false, "portal_space": false, "smoothing": false, "sharpening": false,

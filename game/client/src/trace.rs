@@ -126,6 +126,9 @@ impl Pass {
     }
 }
 
+/// The target of what is no warning, and yet belongs on standard error and in the log.
+pub(crate) const NOTICE: &str = "notice";
+
 /// The trace is complete once its writer has finished.
 pub(crate) fn start(trace: Option<&Path>, log: Option<File>) -> Result<(Probes, Option<Writer>)> {
     let measures = if trace.is_some() || cfg!(feature = "tracy") { LevelFilter::INFO } else { LevelFilter::OFF };
@@ -133,6 +136,7 @@ pub(crate) fn start(trace: Option<&Path>, log: Option<File>) -> Result<(Probes, 
     let targets = Targets::new()
         .with_default(LevelFilter::ERROR)
         .with_targets([("storm_", LevelFilter::WARN), ("portalstorm", LevelFilter::WARN)])
+        .with_target(NOTICE, LevelFilter::INFO)
         .with_targets([JOB, GPU, COUNTER].map(|target| (target, measures)));
     let (targets, switches) = reload::Layer::new(targets);
     let (timeline, writer) = trace.map(timeline::start).transpose()?.unzip();
@@ -143,7 +147,8 @@ pub(crate) fn start(trace: Option<&Path>, log: Option<File>) -> Result<(Probes, 
         .log_internal_errors(false)
         .without_time()
         .with_target(false);
-    let log = log.map(|file| fmt::layer().with_ansi(false).with_writer(Arc::new(file)).with_filter(LevelFilter::WARN));
+    let is_kept = |about: &Metadata<'_>| *about.level() <= tracing::Level::WARN || about.target() == NOTICE;
+    let log = log.map(|file| fmt::layer().with_ansi(false).with_writer(Arc::new(file)).with_filter(filter_fn(is_kept)));
     let subscriber = Registry::default()
         .with(targets)
         .with(WithoutRepeats::default())

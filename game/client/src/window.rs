@@ -2,6 +2,8 @@
 
 mod bridge;
 mod cabin;
+mod first_start;
+mod hold;
 mod hud;
 mod keyboard;
 mod motion;

@@ -36,6 +36,12 @@ impl SettingsFile {
         self.text().and_then(|text| self.parse(&text)).with_context(|| format!("in the settings, {}", self.0.display()))
     }
 
+    /// Whether one of these keys or tables is at its top level.
+    pub fn has_any(&self, keys: &[&str]) -> bool {
+        let document = self.text().ok().and_then(|text| text.parse::<DocumentMut>().ok());
+        document.is_some_and(|document| keys.iter().any(|key| document.contains_key(key)))
+    }
+
     /// Writes the keys in which `after` differs from `before`, and leaves the rest as the file has it now.
     /// A file with a mistake in it is not touched.
     pub fn save<T: Serialize + DeserializeOwned>(&self, before: &T, after: &T) -> Result<()> {

@@ -59,6 +59,9 @@ pub struct Graphics {
     /// The same while another window has the keyboard.
     #[serde(deserialize_with = "within::<0, 10_000, _>")]
     pub background_cap: u32,
+    /// Frames a second that are held by lowering other settings for the while; 0 is none.
+    #[serde(deserialize_with = "within::<0, 10_000, _>")]
+    pub hold_rate: u32,
     pub fullscreen: bool,
     /// Part of a device's name; empty for the likeliest to be fast.
     pub gpu: String,
@@ -81,6 +84,7 @@ impl Default for Graphics {
             present: Presenting::Mailbox,
             frame_cap: 0,
             background_cap: 30,
+            hold_rate: 0,
             fullscreen: false,
             gpu: String::new(),
             effects: Effects::NONE,

@@ -13,6 +13,10 @@ pub struct Figures {
     pub history: Vec<f32>,
     /// The rate of the slowest hundredth of those.
     pub low_fps: f32,
+    /// From reading input until the frame is drawn and presented. The screen's own wait comes on top.
+    pub latency_ms: f64,
+    /// The rate that is held, and what has been lowered for it.
+    pub holding: Option<String>,
     /// Milliseconds, by name.
     pub times: Vec<(String, f64)>,
     /// By name.
@@ -64,6 +68,15 @@ fn table(ui: &mut Ui, name: &str, rows: impl IntoIterator<Item = (String, String
 
 pub(crate) fn show(ui: &mut Ui, figures: &Figures, switches: &mut Switches) {
     ui.label(format!("1% low {:.0} fps, of the last {} frames", figures.low_fps, figures.history.len()));
+    ui.label(format!("Input to present {:.1} ms", figures.latency_ms)).on_hover_text(
+        "From reading input until the frame is drawn and presented. The wait for the screen is not in it.",
+    );
+    if let Some(holding) = &figures.holding {
+        ui.scope(|ui| {
+            ui.set_max_width(ROW_WIDTH);
+            ui.add(egui::Label::new(holding).wrap());
+        });
+    }
     graph(ui, &figures.history);
     ui.horizontal_top(|ui| {
         table(ui, "times", figures.times.iter().map(|(name, ms)| (name.clone(), format!("{ms:.3}"))));

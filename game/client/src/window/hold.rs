@@ -28,6 +28,8 @@ const MOST_STEPS_AT_ONCE: usize = 3;
 const PATIENCE: [f32; 2] = [10_000.0, 320_000.0];
 /// A miss within this many milliseconds of going up means that going up was a mistake.
 const PROBATION: f32 = 120_000.0;
+/// Mistakes are forgotten after so many milliseconds without a step up.
+const FORGETTING: f32 = 3_600_000.0;
 /// How much longer it waits to try, where vsync hides whether there is room.
 const BLIND: f32 = 6.0;
 /// What a step is believed to have divided a frame's time by. The scene may have changed while that was measured.
@@ -35,7 +37,7 @@ const GAINS: [f32; 2] = [1.05, 1.6];
 
 /// The milliseconds of one frame, or the means of several.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Times {
+pub(super) struct Frame {
     /// From one frame to the next, with all waiting.
     pub(super) interval: f32,
     pub(super) cpu: f32,
@@ -57,10 +59,10 @@ pub(super) struct Holder {
     taken: Vec<(usize, f32)>,
     /// How many of the last of those have not been measured yet, and the work before them.
     unmeasured: Option<(usize, f32)>,
-    sum: Times,
+    sum: Frame,
     frames: f32,
     /// Oldest first. The last `filled` count.
-    slices: [Times; SLICES],
+    slices: [Frame; SLICES],
     filled: usize,
     settling: f32,
     /// For how long there has been room.
@@ -74,7 +76,7 @@ impl Default for Holder {
         Self {
             taken: Vec::with_capacity(LADDER.len()),
             unmeasured: None,
-            sum: Times::default(),
+            sum: Frame::default(),
             frames: 0.0,
             slices: Default::default(),
             filled: 0,
@@ -104,14 +106,14 @@ impl Holder {
 
     /// For a frame that says nothing of the settings' cost: one that loads, or is in the background.
     pub(super) fn skip(&mut self) {
-        (self.sum, self.frames, self.filled, self.settling) = (Times::default(), 0.0, 0, SETTLING);
+        (self.sum, self.frames, self.filled, self.settling) = (Frame::default(), 0.0, 0, SETTLING);
     }
 
     /// Says whether [`Self::lowered`] has changed.
-    pub(super) fn watch(&mut self, frame: Times, own: &Graphics, limit: Limit) -> bool {
+    pub(super) fn watch(&mut self, frame: Frame, own: &Graphics, limit: Limit) -> bool {
         let Some(fps) = target(own, limit) else { return false };
-        self.probation -= frame.interval;
         let Some((usual, elapsed)) = self.verdict(frame) else { return false };
+        self.probation -= elapsed;
         let (budget, busy) = (1e3 / fps as f32, usual.cpu.max(usual.device));
         let work = if limit == Limit::None { usual.interval } else { busy };
         if let Some((count, before)) = self.unmeasured.take() {
@@ -135,23 +137,26 @@ impl Holder {
     }
 
     /// At the end of a slice: the usual frame of late, and the slice's length.
-    fn verdict(&mut self, frame: Times) -> Option<(Times, f32)> {
+    fn verdict(&mut self, frame: Frame) -> Option<(Frame, f32)> {
         if self.settling > 0.0 {
             self.settling -= frame.interval;
             return None;
         }
         let Self { sum, frames, slices, .. } = self;
-        (sum.interval, sum.cpu, sum.device) = (sum.interval + frame.interval, sum.cpu + frame.cpu, sum.device + frame.device);
+        (sum.interval, sum.cpu, sum.device) =
+            (sum.interval + frame.interval, sum.cpu + frame.cpu, sum.device + frame.device);
         *frames += 1.0;
         if sum.interval < SLICE {
             return None;
         }
         let (sum, frames) = (std::mem::take(sum), std::mem::take(frames));
         slices.rotate_left(1);
-        slices[SLICES - 1] = Times { interval: sum.interval / frames, cpu: sum.cpu / frames, device: sum.device / frames };
+        slices[SLICES - 1] =
+            Frame { interval: sum.interval / frames, cpu: sum.cpu / frames, device: sum.device / frames };
         self.filled = SLICES.min(self.filled + 1);
-        let median = |part: fn(Times) -> f32| *slices.map(part).select_nth_unstable_by(SLICES / 2, f32::total_cmp).1;
-        let usual = Times { interval: median(|it| it.interval), cpu: median(|it| it.cpu), device: median(|it| it.device) };
+        let median = |part: fn(Frame) -> f32| *slices.map(part).select_nth_unstable_by(SLICES / 2, f32::total_cmp).1;
+        let usual =
+            Frame { interval: median(|it| it.interval), cpu: median(|it| it.cpu), device: median(|it| it.device) };
         (self.filled == SLICES).then_some((usual, sum.interval))
     }
 
@@ -188,7 +193,7 @@ impl Holder {
         if self.calm >= self.patience {
             self.taken.truncate(self.taken.len() - fitting.max(1));
             self.probation = PROBATION;
-        } else if self.probation < -PATIENCE[1] * BLIND {
+        } else if self.probation < -FORGETTING {
             self.patience = PATIENCE[0];
         }
     }

@@ -59,7 +59,7 @@ struct Refresh<'a, 'b> {
 }
 
 /// Unless all that is missing is the edge that every step over a border brings in.
-fn loading(world: &World) -> Option<[usize; 2]> {
+pub(super) fn loading(world: &World) -> Option<[usize; 2]> {
     if world.is_loaded() {
         return None;
     }

@@ -33,6 +33,9 @@ pub(crate) struct Options {
     /// The most frames a second; 0 is no cap
     #[arg(long, value_name = "FPS", value_parser = clap::value_parser!(u32).range(..=10_000))]
     frame_cap: Option<u32>,
+    /// Hold this frame rate by lowering render scale, distances and effects when need be; 0 is off
+    #[arg(long, value_name = "FPS", value_parser = clap::value_parser!(u32).range(..=10_000))]
+    hold_rate: Option<u32>,
     /// Which keys do what
     #[arg(long, value_name = "PRESET", ignore_case = true)]
     keys: Option<Preset>,
@@ -63,6 +66,12 @@ fn set<T>(setting: &mut T, given: Option<T>) {
 }
 
 impl Options {
+    /// Whether any of them sets what a preset does.
+    pub(super) fn choose_quality(&self, common: &Common) -> bool {
+        let numbers = [common.radius, common.object_radius, common.msaa, common.anisotropy, self.render_scale];
+        common.quality.is_some() || !common.effects.is_empty() || numbers.iter().any(Option::is_some)
+    }
+
     pub(super) fn override_in(&self, common: &Common, Settings { graphics, sound, input, window, .. }: &mut Settings) {
         let preset = common.quality.map(|quality| graphics.clone().at(quality));
         set(graphics, preset);
@@ -75,6 +84,7 @@ impl Options {
         set(&mut graphics.render_scale, self.render_scale);
         set(&mut graphics.present, self.present);
         set(&mut graphics.frame_cap, self.frame_cap);
+        set(&mut graphics.hold_rate, self.hold_rate);
         set(&mut input.preset, self.keys);
         set(&mut input.sensitivity, self.sensitivity);
         set(&mut sound.volume, self.volume);

@@ -19,6 +19,8 @@ pub(super) struct Preferences {
     pub(super) file: SettingsFile,
     /// About the file, until they have been shown.
     pub(super) warnings: Vec<String>,
+    /// Whether neither the file nor an option has chosen the graphics.
+    pub(super) is_first_start: bool,
     applied: Settings,
     /// It starts with the command line's options in it, which therefore never count as changes.
     saved: Settings,
@@ -30,7 +32,17 @@ impl Preferences {
         let file = SettingsFile::usual();
         let (mut settings, warnings) = file.load::<Settings>()?;
         options.override_in(common, &mut settings);
-        Ok(Self { applied: settings.clone(), saved: settings.clone(), settings, file, warnings, saving_due: None })
+        // Every save writes the version. A file that has it and no graphics was saved by someone who kept the defaults.
+        let is_first_start = !file.has_any(&["version", "graphics"]) && !options.choose_quality(common);
+        Ok(Self {
+            is_first_start,
+            applied: settings.clone(),
+            saved: settings.clone(),
+            settings,
+            file,
+            warnings,
+            saving_due: None,
+        })
     }
 
     /// If the settings have changed since the last call, gives what they were.

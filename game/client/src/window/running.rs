@@ -2,6 +2,7 @@
 
 mod events;
 mod files;
+mod holding;
 mod links;
 mod panels;
 mod switches;
@@ -16,6 +17,7 @@ use storm_measure::FlightRecorder;
 use storm_net::{Choice, Summary};
 use storm_play::Play;
 use storm_render::{Delivery, RenderError, Renderer};
+use storm_settings::Graphics;
 use storm_state::Wish;
 use storm_ui::{Action, Interface, Switches};
 use storm_world::SkyTime;
@@ -24,13 +26,14 @@ use winit::window::Window;
 use self::files::Picker;
 pub(super) use self::panels::key_rows;
 use super::bridge::Bridge;
+use super::hold::Holder;
 use super::hud::{Desk, Hud, Sheet};
 use super::keyboard::Keyboard;
 use super::mouse::Mouse;
 use super::pace::Pace;
 use super::preferences::Preferences;
 use super::sound::Speakers;
-use super::{Opening, Options, fullscreen, screenshot};
+use super::{Opening, Options, first_start, fullscreen, screenshot};
 use crate::common::Common;
 use crate::settings::{Settings, present_mode};
 use crate::traffic::Report;
@@ -64,6 +67,9 @@ pub(super) struct Game {
     keyboard: Keyboard,
     mouse: Mouse,
     pace: Pace,
+    holder: Holder,
+    /// What is drawn with: the player's own, less what is lowered to hold a rate. It is never saved.
+    graphics: Graphics,
     preferences: Preferences,
     /// The command line's, with the files that were chosen since.
     common: Common,
@@ -135,6 +141,8 @@ impl Running {
             keyboard: Keyboard::default(),
             mouse: Mouse::default(),
             pace: Pace::new(),
+            holder: Holder::default(),
+            graphics: Graphics::default(),
             preferences,
             common: common.clone(),
             launch,
@@ -161,23 +169,40 @@ impl Running {
         running.game.interface.is_welcoming =
             matches!(opening, Opening::Offline) && common.at.is_none() && !options.fly;
         running.game.begin(opening)?;
+        if running.game.preferences.is_first_start {
+            running.greet();
+        }
         if options.fly {
             running.game.play.grant(Wish::FlyOrLand);
         }
         Ok(running)
     }
 
-    fn around(engine: Engine, game: Game) -> Result<Self> {
+    /// Chooses a newcomer's settings, which are then saved like any change.
+    fn greet(&mut self) {
+        let Game { preferences, launch, sheet, play, .. } = &mut self.game;
+        let device = self.engine.renderer.device();
+        let said = first_start::suit(&mut preferences.settings.graphics, first_start::Kind::of(device), &device.name);
+        preferences.settings.window.wide_camera |= launch.provenance.is_demo;
+        tracing::info!(target: trace::NOTICE, "{said}");
+        play.mirror.state.chat.note(said.clone());
+        sheet.status.greeting = Some(said);
+    }
+
+    fn around(engine: Engine, mut game: Game) -> Result<Self> {
+        (game.holder, game.graphics) = (Holder::default(), game.preferences.settings.graphics.clone());
         let (hud, speakers) = (Hud::new(&engine), Speakers::new(&engine.world));
         let mut running = Self { bridge: Bridge::new(&game.window, &hud.screen), hud, speakers, engine, game };
         running.describe_files();
-        running.apply_settings(None).map(|()| running)
+        running.apply_settings().map(|()| running)
     }
 
-    /// What is dear to change is changed only if it differs from `before`.
-    fn apply_settings(&mut self, before: Option<Settings>) -> Result<()> {
+    /// What is dear to change is changed only if it differs from what is in force.
+    fn apply_settings(&mut self) -> Result<()> {
         let Self { engine, game, .. } = self;
-        let Settings { graphics, sound, input, keys, window, .. } = &game.preferences.settings;
+        let Settings { graphics: own, sound, input, keys, window, .. } = &game.preferences.settings;
+        let old = std::mem::replace(&mut game.graphics, game.holder.lowered(own));
+        let graphics = &game.graphics;
         (engine.radius, engine.culling.object_radius) = (graphics.land_distance, graphics.object_distance);
         (game.play.fov, game.play.chase.first_person) = (graphics.fov as f32, window.first_person);
         game.play.chase.set_wide(window.wide_camera);
@@ -185,7 +210,7 @@ impl Running {
         game.keyboard.bindings = keys.over(input.preset);
         game.sheet.status.keys = key_rows(&game.keyboard.bindings);
         self.speakers.follow(*sound);
-        let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
+
         if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {
             engine.renderer.change_quality(&device::options_from(graphics, &game.common), &game.launch.pool)?;
         }
@@ -205,8 +230,13 @@ impl Running {
     /// Draws a frame, then does all the waiting for the next, so that its input is as fresh as can be.
     pub(super) fn frame(&mut self, recorder: Option<&mut FlightRecorder>) -> Result<()> {
         if let Some(before) = self.game.preferences.take_change() {
-            self.apply_settings(Some(before))?;
+            // The player is to see what was just chosen.
+            if before.graphics != self.game.preferences.settings.graphics {
+                self.game.holder = Holder::default();
+            }
+            self.apply_settings()?;
         }
+        self.hold_rate()?;
         self.show_overdraw_if_asked()?;
         let Game { preferences, play, .. } = &mut self.game;
         preferences.take_warnings().for_each(|warning| play.mirror.state.chat.note(warning));
@@ -226,6 +256,7 @@ impl Running {
             let _presenting = trace::job("submit and present");
             self.engine.renderer.deliver(Delivery::Window { size, mode, overlay: &mut self.hud.overlay })?;
         }
+        self.game.pace.presented();
         self.carry_out_actions()?;
         let Self { engine, game, speakers, .. } = self;
         game.watch_files();
@@ -241,7 +272,7 @@ impl Running {
         let paced = engine.renderer.needs_pacing().then_some(game.monitor_rate);
         let cap = game.preferences.settings.graphics.cap(game.is_in_background).into_iter().chain(paced).min();
         game.pace.keep_to(if is_hidden { Some(HIDDEN_FPS) } else { cap });
-        engine.begin()?.inspect(|gpu| game.pace.add_gpu(gpu));
+        game.pace.add_gpu(engine.begin()?);
         if !game.is_occluded && !size.contains(&0) {
             let _waiting = trace::job("wait for the window");
             game.has_image = engine.renderer.wait_for_window(size, mode)?;
@@ -251,13 +282,13 @@ impl Running {
 
     /// Gives the seconds since the last frame.
     fn read_input(&mut self) -> f32 {
-        let (engine, Game { play, pace, keyboard, mouse, preferences, size, window, .. }) =
+        let (engine, Game { play, pace, keyboard, mouse, preferences, graphics, size, window, .. }) =
             (&mut self.engine, &mut self.game);
         let settings = &preferences.settings;
         mouse.hold_cursor(window);
         mouse.is_behind_player = !play.is_flying() && !play.chase.first_person;
         play.controls = mouse.take(keyboard.take(), &settings.input);
-        (play.seconds, play.size) = (pace.tick(), settings.graphics.scaled(*size));
+        (play.seconds, play.size) = (pace.tick(), graphics.scaled(*size));
         engine.time = match play.mirror.state.clock.take() {
             Some(seconds) => engine.world.sky.time_at(seconds),
             None => engine.world.sky.later(engine.time, play.seconds),

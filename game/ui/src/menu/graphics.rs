@@ -53,6 +53,7 @@ pub(super) fn show(ui: &mut Ui, graphics: &mut Graphics, devices: &[Device]) {
     effects(ui, &mut graphics.effects);
     let modes = [(Presenting::Immediate, "immediate"), (Presenting::Mailbox, "mailbox"), (Presenting::Vsync, "vsync")];
     choice(ui, "Present", &mut graphics.present, &modes);
+    cap(ui, "Hold a rate", &mut graphics.hold_rate, 60);
     cap(ui, "Frame cap", &mut graphics.frame_cap, 144);
     cap(ui, "In the background", &mut graphics.background_cap, Graphics::default().background_cap);
     row(ui, "Full screen", |ui| drop(ui.checkbox(&mut graphics.fullscreen, "")));

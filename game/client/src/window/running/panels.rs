@@ -6,7 +6,7 @@ use anyhow::Result;
 use chrono::Timelike;
 use clap::ValueEnum;
 use egui::RawInput;
-use storm_settings::KeyAction;
+use storm_settings::{KeyAction, Presenting};
 use storm_state::{Deed, Wish};
 use storm_ui::{Action, Device, KeyRow};
 
@@ -95,10 +95,11 @@ impl Running {
     }
 
     pub(super) fn retitle(&mut self) {
-        let (Game { play, pace, window, next_title, monitor_rate, .. }, now) = (&mut self.game, Instant::now());
+        let (Game { play, pace, window, next_title, monitor_rate, graphics, .. }, now) =
+            (&mut self.game, Instant::now());
         if now >= *next_title {
             // Wayland does not say when a window goes to another monitor.
-            if self.engine.renderer.needs_pacing() {
+            if self.engine.renderer.needs_pacing() || graphics.hold_rate > 0 && graphics.present == Presenting::Vsync {
                 *monitor_rate = super::monitor_rate(window);
             }
             let place = play.place().map(|place| place.to_string()).unwrap_or_default();

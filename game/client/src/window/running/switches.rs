@@ -42,7 +42,7 @@ impl Running {
         if shows(&game.switches, "overdraw") == engine.renderer.shows_overdraw() {
             return Ok(());
         }
-        let mut options = device::options_from(&game.preferences.settings.graphics, &game.common);
+        let mut options = device::options_from(&game.graphics, &game.common);
         options.shows_overdraw = !engine.renderer.shows_overdraw();
         Ok(engine.renderer.change_quality(&options, &engine.pool)?)
     }
@@ -56,6 +56,8 @@ impl Running {
         Figures {
             history: pace.history.clone().into(),
             low_fps: pace.low_fps(),
+            latency_ms: pace.rates.latency_ms,
+            holding: self.game.holder.describe(&self.game.preferences.settings.graphics, self.limit()),
             times: [named("CPU", &pace.rates.jobs), named("GPU", &pace.rates.passes), named("by kind:", &kinds)]
                 .concat(),
             counts: vec![
