@@ -11,7 +11,9 @@ fn the_first_start_chooses_a_preset_and_says_so_but_a_saved_file_keeps_its_meani
         fs::write(folder.path().join("settings.toml"), file).unwrap();
         let desktop = Desktop::open_with_no_radius(folder, &["--demo", "--size", "400x400"], &[]);
         desktop.until_shown("Explore");
-        assert_eq!(desktop.widget("Graphics are set to").is_some(), is_first);
+        if is_first {
+            desktop.until_shown("Graphics are set to");
+        }
         assert_eq!(desktop.stderr().contains("Graphics are set to"), is_first);
         let saved = fs::read_to_string(desktop.quit().path().join("settings.toml")).unwrap();
         assert_eq!(saved.contains("[graphics]"), is_first, "{saved}");

@@ -61,8 +61,6 @@ pub struct Status {
     pub devices: Vec<Device>,
     /// Where things are kept.
     pub folders: Folders,
-    /// What was chosen for a newcomer, to be said at the front door.
-    pub greeting: Option<String>,
 }
 
 /// An action and its keys.

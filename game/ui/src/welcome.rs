@@ -39,9 +39,6 @@ pub(crate) fn show(ui: &mut Ui, status: &Status) -> Option<Way> {
         let hints =
             Vec::from_iter(keys.into_iter().filter_map(|(key, what)| Some(format!("{} {what}", status.key(key)?))));
         ui.add(Label::new(RichText::new(hints.join("  ·  ")).small().color(FADED)));
-        if let Some(greeting) = &status.greeting {
-            ui.add(Label::new(RichText::new(greeting).small().color(FADED)).wrap());
-        }
         chosen
     });
     chosen.inner.map(|way| way.0)

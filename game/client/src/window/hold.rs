@@ -30,7 +30,7 @@ const PATIENCE: [f32; 2] = [10_000.0, 320_000.0];
 const PROBATION: f32 = 120_000.0;
 /// Mistakes are forgotten after so many milliseconds without a step up.
 const FORGETTING: f32 = 3_600_000.0;
-/// How much longer it waits to try, where vsync hides whether there is room.
+/// How much longer it waits to try, where vsync hides whether there is room, unless the last try went well.
 const BLIND: f32 = 6.0;
 /// What a step is believed to have divided a frame's time by. The scene may have changed while that was measured.
 const GAINS: [f32; 2] = [1.05, 1.6];
@@ -186,7 +186,8 @@ impl Holder {
         });
         let fitting = loads.take_while(|&load| load < ROOMY).count();
         self.calm = match fitting {
-            0 if is_blind && !self.taken.is_empty() => self.calm + elapsed / BLIND,
+            _ if self.taken.is_empty() => 0.0,
+            0 if is_blind => self.calm + if self.probation > 0.0 { elapsed } else { elapsed / BLIND },
             0 => 0.0,
             _ => self.calm + elapsed,
         };

@@ -180,13 +180,12 @@ impl Running {
 
     /// Chooses a newcomer's settings, which are then saved like any change.
     fn greet(&mut self) {
-        let Game { preferences, launch, sheet, play, .. } = &mut self.game;
+        let Game { preferences, launch, play, .. } = &mut self.game;
         let device = self.engine.renderer.device();
         let said = first_start::suit(&mut preferences.settings.graphics, first_start::Kind::of(device), &device.name);
         preferences.settings.window.wide_camera |= launch.provenance.is_demo;
         tracing::info!(target: trace::NOTICE, "{said}");
-        play.mirror.state.chat.note(said.clone());
-        sheet.status.greeting = Some(said);
+        play.mirror.state.chat.note(said);
     }
 
     fn around(engine: Engine, mut game: Game) -> Result<Self> {

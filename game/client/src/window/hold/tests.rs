@@ -125,7 +125,7 @@ fn a_slow_cpu_costs_distance_and_nothing_else() {
 
 #[test]
 fn all_is_given_back_in_a_lighter_place_even_where_a_cap_or_vsync_hides_the_room() {
-    for (limit, seconds) in [(Limit::None, 20.0), (Limit::Cap(RATE), 20.0), (Limit::Vsync(RATE), 600.0)] {
+    for (limit, seconds) in [(Limit::None, 20.0), (Limit::Cap(RATE), 20.0), (Limit::Vsync(RATE), 180.0)] {
         let mut run = Run::new();
         run.play(Machine { limit, ..TOWN }, 30.0);
         assert_ne!(run.now, run.own);
