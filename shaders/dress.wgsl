@@ -27,7 +27,8 @@ fn dress(spot: Spot) -> vec4f {
 #if lamplit
     let lamps = lamps_on(spot.from_eye, spot.normal, spot.is_outdoors);
     let before = select(spot.unlit, tint, spot.is_outdoors);
-    tint = mix(tint, min(before + spot.paint * spot.diffuse * lamps.rgb, spot.paint), lamps.a);
+    // Each lamp fills a share of what the others leave, so that many together still give a wall some shape.
+    tint = mix(tint, mix(before, spot.paint, spot.diffuse * lamps.rgb), lamps.a);
 #endif
     return vec4f(tint, darkness);
 }

@@ -14,8 +14,8 @@ const FARTHEST_METRES: f32 = 1e4;
 @group(2) @binding(0) var depths: texture_depth_2d;
 @group(3) @binding(0) var layers: texture_2d<u32>;
 #endif
-// Metres along the view axis as a float, with the layer in its lowest four bits, and once it is known the shade in the
-// eight above those.
+// Metres along the view axis as a float, with the layer in its lowest four bits. Once the shade is known: twelve bits
+// of `coarse` range, eight of shade, and the layer.
 @group(1) @binding(0) var ranges: texture_2d<u32>;
 
 fn range_of(pixel: vec2i) -> u32 {
@@ -33,6 +33,11 @@ fn point_at(pixel: vec2i, range: u32) -> vec3f {
 
 fn is_same_layer(one: u32, other: u32) -> bool {
     return ((one ^ other) & LAYER_BITS) == 0u;
+}
+
+// From 1/4 m on, 256 steps for each doubling.
+fn coarse(range: u32) -> u32 {
+    return clamp(range >> 15u, 0x7D00u, 0x8CFFu) - 0x7D00u;
 }
 
 @fragment
@@ -76,7 +81,7 @@ fn shade_fragment(in: Covering) -> @location(0) u32 {
         direction = mat2x2f(-0.737369, 0.675490, -0.675490, -0.737369) * direction;
     }
     let shown = saturate(reach - 1.0) * (1.0 - fog_share(here));
-    return (range & ~0xFF0u) | (u32(255.0 * saturate(2.2 * shade / f32(TAPS)) * shown) << 4u);
+    return (coarse(range) << 12u) | (u32(255.0 * saturate(2.2 * shade / f32(TAPS)) * shown) << 4u) | (range & LAYER_BITS);
 }
 
 // The picture is multiplied by 1 less the alpha.
@@ -84,9 +89,8 @@ fn shade_fragment(in: Covering) -> @location(0) u32 {
 fn darken_fragment(in: Covering) -> @location(0) vec4f {
     let pixel = vec2i(in.position.xy);
     let range = range_of(pixel);
-    let first = pixel / 2;
-    let four = vec4u(half_range(first), half_range(first + vec2i(1, 0)), half_range(first + vec2i(0, 1)), half_range(first + 1));
-    let alike = saturate(1.0 - 12.0 * abs(bitcast<vec4f>(four) / bitcast<f32>(range) - 1.0));
+    let four = vec4u(of_square(f32(half_range(pixel / 2 + place_in_square(in.position))), in.position));
+    let alike = saturate(1.0 - abs(vec4f(four >> vec4u(12u)) - f32(coarse(range))) / 28.0);
     let weights = select(vec4f(), alike, ((four ^ vec4u(range)) & vec4u(LAYER_BITS)) == vec4u());
     let shade = dot(weights, vec4f((four >> vec4u(4u)) & vec4u(255u))) / (255.0 * dot(weights, vec4f(1.0)) + 1.0);
     return vec4f(0.0, 0.0, 0.0, 0.7 * shade);

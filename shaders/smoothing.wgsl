@@ -14,26 +14,24 @@ fn brightness(colour: vec3f) -> f32 {
 fn smoothing_fragment(in: Covering) -> @location(0) vec4f {
     let texel = source_texel();
     let own = textureLoad(source, vec2i(in.position.xy), 0).rgb;
-    // Each is the mean of the four pixels that meet at one of this one's corners.
-    let corners = vec4f(
-        brightness(source_at(in.uv + texel * vec2f(-0.5, -0.5)).rgb),
-        brightness(source_at(in.uv + texel * vec2f(0.5, -0.5)).rgb),
-        brightness(source_at(in.uv + texel * vec2f(-0.5, 0.5)).rgb),
-        brightness(source_at(in.uv + texel * vec2f(0.5, 0.5)).rgb),
-    );
+    // Each pixel of a square reads the mean round its outer corner, so together they see sixteen.
+    let outward = vec2f(place_in_square(in.position)) - 0.5;
+    let corners = of_square(brightness(source_at(in.uv + texel * outward).rgb), in.position);
     let least = min(min(corners.x, corners.y), min(corners.z, corners.w));
     let most = max(max(corners.x, corners.y), max(corners.z, corners.w));
     let share = saturate(2.0 * (most - least) / max(FAINTEST, FAINTEST_SHARE * most) - 1.0);
     var colour = own;
     if share > 0.0 {
-        let along = vec2f(dot(corners, vec4f(1.0, 1.0, -1.0, -1.0)), dot(corners, vec4f(-1.0, 1.0, -1.0, 1.0)));
-        let sizes = abs(along);
+        let rise = outward * vec2f(dot(corners, vec4f(1.0, -1.0, 1.0, -1.0)), dot(corners, vec4f(1.0, 1.0, -1.0, -1.0)));
+        let sizes = abs(rise);
         // The flatter the edge, the longer its steps.
-        let way = along / max(2.5 * min(sizes.x, sizes.y), max(sizes.x, sizes.y) / FARTHEST_PIXELS + 1e-5) * texel;
-        let smoothed = (own + source_at(in.uv + way).rgb + source_at(in.uv - way).rgb) / 3.0;
-        // A mean that is unlike all that lies round the pixel has run into something else.
-        let is_sound = abs(2.0 * brightness(smoothed) - least - most) <= 1.5 * (most - least);
-        colour = mix(own, smoothed, select(0.0, share, is_sound));
+        let way = vec2f(rise.y, -rise.x) / max(2.5 * min(sizes.x, sizes.y), max(sizes.x, sizes.y) / FARTHEST_PIXELS + 1e-5);
+        let ahead = source_at(in.uv + way * texel).rgb;
+        let behind = source_at(in.uv - way * texel).rgb;
+        // A pixel that is brighter or darker than both is a detail of some texture, and no step in an edge.
+        let differences = vec2f(brightness(ahead), brightness(behind)) - brightness(own);
+        let is_step = differences.x * differences.y < 0.02 * (most - least);
+        colour = mix(own, (own + ahead + behind) / 3.0, share * select(0.3, 1.0, is_step));
     }
     return vec4f(colour, 1.0);
 }

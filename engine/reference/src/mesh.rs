@@ -56,6 +56,8 @@ pub(crate) struct Meeting {
     pub(crate) cover: Cover,
     /// Whether an edge of the polygon passes within the ray's blur.
     pub(crate) grazes: bool,
+    /// Whether any edge of the triangle does, also one inside the polygon.
+    pub(crate) skirts: bool,
     pub(crate) plane: ScreenPlane,
 }
 
@@ -103,7 +105,7 @@ impl Triangle {
         let inside = [edges[0].dot(ray.direction), edges[1].dot(ray.direction), edges[2].dot(ray.direction)];
         let height = self.normal.dot(a);
         let mut depth = height / approach;
-        let (mut grazes, mut sliver) = (false, None);
+        let (mut grazes, mut skirts, mut sliver) = (false, false, None);
         if ray.blur > 0.0 {
             for ((edge, inside), is_outer) in edges.iter().zip(inside).zip(self.is_outer) {
                 let blur = ray.blur * edge.dot(ray.steps[0]).hypot(edge.dot(ray.steps[1]));
@@ -111,6 +113,7 @@ impl Triangle {
                     return None;
                 }
                 grazes |= inside < if is_outer { blur } else { 0.0 };
+                skirts |= inside < blur;
             }
             let axis = ray.steps[0].cross(ray.steps[1]);
             let [a, b, c] = [a, b, c].map(|corner| corner.dot(axis) / ray.direction.dot(axis));
@@ -123,7 +126,7 @@ impl Triangle {
         let plane = ScreenPlane { inverse: approach / height, slope, sliver };
         let cover = self.face.cutout.as_ref().map_or(Cover::Certain, |cutout| self.cover(cutout, ray, edges, plane));
         let cover = if grazes { cover.min(Cover::Likely) } else { cover };
-        (cover != Cover::No).then_some(Meeting { depth, cover, grazes, plane })
+        (cover != Cover::No).then_some(Meeting { depth, cover, grazes, skirts, plane })
     }
 
     fn cover(&self, cutout: &Cutout, ray: &Ray, edges: [DVec3; 3], plane: ScreenPlane) -> Cover {

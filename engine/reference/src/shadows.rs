@@ -72,7 +72,9 @@ impl Sunlight<'_> {
             let rise = SUN_METRES - depth + ray.blur * (slope[0] - own_slope[0]).hypot(slope[1] - own_slope[1]);
             let own_farthest = SUN_METRES + ray.blur * own_slope[0].hypot(own_slope[1]);
             is_clear &= rise <= COPLANAR_METRES || hit.plane.sliver.is_some_and(|[nearest, _]| nearest > own_farthest);
-            is_shaded |= hit.cover == Cover::Certain && depth + ray.blur * slope[0].hypot(slope[1]) < SUN_METRES - edge;
+            is_shaded |= hit.cover == Cover::Certain
+                && !hit.skirts
+                && depth + ray.blur * slope[0].hypot(slope[1]) < SUN_METRES - edge;
         });
         (is_shaded || is_clear).then_some(is_shaded)
     }

@@ -46,6 +46,8 @@ pub(crate) struct Hit {
     pub(crate) cover: Cover,
     /// Whether an edge passes within the ray's blur.
     pub(crate) grazes: bool,
+    /// The same for the edges between its triangles too.
+    pub(crate) skirts: bool,
     pub(crate) plane: ScreenPlane,
     /// How many metres the ray closes on the plane for each metre of depth.
     pub(crate) closing: f64,
@@ -151,6 +153,7 @@ fn meet_part(
             depth: met.depth,
             cover: met.cover,
             grazes: met.grazes,
+            skirts: met.skirts,
             plane: met.plane,
             closing: part.closing(&ray, triangle.normal),
             is_coarse_ground: matches!(object, ObjectId::Ground(_)) && level == COARSE,

@@ -90,10 +90,15 @@ impl Recipe<'_> {
         } else {
             vk::SampleCountFlags::TYPE_1
         });
-        // A mirror turns faces round. Both sides cast shadows, since a building's shell has no inside.
-        let raster = vk::PipelineRasterizationStateCreateInfo::default()
-            .cull_mode(if aside == Aside::MirroredSky { vk::CullModeFlags::FRONT } else { vk::CullModeFlags::NONE })
-            .line_width(1.0);
+        let cull_mode = match aside {
+            // A mirror turns faces round.
+            Aside::MirroredSky => vk::CullModeFlags::FRONT,
+            // So does a map. Land shades only what lies behind a slope that is turned from the sun, so flat land costs nothing.
+            Aside::GroundCaster => vk::CullModeFlags::BACK,
+            // Both sides of the rest cast shadows, since a building's shell has no inside.
+            _ => vk::CullModeFlags::NONE,
+        };
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(cull_mode).line_width(1.0);
         let (formats, writes) = aside.colours(self.targets.format).unzip();
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(formats.is_none())

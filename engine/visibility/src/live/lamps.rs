@@ -13,7 +13,7 @@ pub const MOST_PIXEL_LAMPS: usize = 64;
 /// How far from the eye lamps light each pixel, in rooms and outdoors. `shaders/lamps.wgsl` has grids that cover this.
 const FARTHEST_METRES: [f32; 2] = [60.0, 180.0];
 /// With this, the soft curve gives about as much light as the original's does before it saturates.
-const STRENGTH_PER_INTENSITY: f32 = 3.0;
+const STRENGTH_PER_INTENSITY: f32 = 4.5;
 /// Lamps outdoors start to show when daylight falls below the first, and are at their brightest below the second.
 const DUSK: [f32; 2] = [0.6, 0.35];
 
@@ -95,7 +95,7 @@ pub(super) fn add_lamps(world: &World, live: &Live, viewer: Position, lists: &mu
         if !is_outdoors {
             // The original's falls off more slowly than a lamp, which this range makes up for.
             let position = viewer.seen_from(landblock);
-            let carried = PointLight { position, colour: Vec3::one(), intensity: 10.0, falloff: 27.0 };
+            let carried = PointLight { position, colour: Vec3::one(), intensity: 7.0, falloff: 27.0 };
             lamps.add([carried].into_iter(), eye.point, brightness);
         }
         for block in world.slots().iter().take(9).flatten() {
