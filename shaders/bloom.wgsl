@@ -34,8 +34,11 @@ fn grow_fragment(in: Covering) -> @location(0) vec4f {
 }
 
 // Brightens towards white, so that what is bright already keeps its detail.
+fn with_glow(picture: vec3f, uv: vec2f) -> vec4f {
+    return vec4f(picture + (1.0 - picture) * textureSampleLevel(glow, clamped, uv, 0.0).rgb, 1.0);
+}
+
 @fragment
 fn bloom_fragment(in: Covering) -> @location(0) vec4f {
-    let picture = textureLoad(source, vec2i(in.position.xy), 0).rgb;
-    return vec4f(picture + (1.0 - picture) * textureSampleLevel(glow, clamped, in.uv, 0.0).rgb, 1.0);
+    return with_glow(textureLoad(source, vec2i(in.position.xy), 0).rgb, in.uv);
 }

@@ -8,10 +8,8 @@ struct Caster {
 
 // What is nearer the sun than the map's depths begin still casts a shadow.
 fn to_map(from_eye: vec3f) -> vec4f {
-    let point = vec4f(from_eye, 1.0);
-    let first = 3u * current.zone;
-    let place = vec2f(dot(looks.maps[first], point), dot(looks.maps[first + 1u], point));
-    return vec4f(2.0 * place - 1.0, max(dot(looks.maps[first + 2u], point), 0.0), 1.0);
+    let place = in_map(current.zone, from_eye);
+    return vec4f(2.0 * place.xy - 1.0, max(place.z, 0.0), 1.0);
 }
 
 // Cards turn towards the sun, so their shadows do not turn with the eye.

@@ -12,8 +12,8 @@ struct Spot {
     normal: vec3f,
     diffuse: f32,
     is_outdoors: bool,
-    // A card casts the shadow that it would if it faced the sun, so it is looked up this far clear of that.
-    sunward: f32,
+    // In each shadow map.
+    places: mat3x3f,
 }
 
 // The tint, and how much of the sun's light was kept from it.
@@ -21,7 +21,7 @@ fn dress(spot: Spot) -> vec4f {
     var tint = spot.lit;
     var darkness = 0.0;
 #if shadowed
-    darkness = darkness_at(spot.from_eye, spot.sunward, spot.pixel);
+    darkness = darkness_at(spot.from_eye, spot.places, spot.pixel);
     tint = mix(tint, spot.unlit, select(0.0, darkness, spot.is_outdoors));
 #endif
 #if lamplit

@@ -19,6 +19,11 @@ struct Ground {
 #if lamplit
     @location(5) normal: vec3f,
 #endif
+#if shadowed
+    @location(7) near_map: vec3f,
+    @location(8) middle_map: vec3f,
+    @location(9) far_map: vec3f,
+#endif
 }
 
 fn grid_point(block: u32, index: u32) -> vec2u {
@@ -53,6 +58,12 @@ fn ground_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) ins
     out.cell = index / 4u;
 #if lamplit
     out.normal = normal;
+#endif
+#if shadowed
+    let places = in_maps(out.from_eye, 0.0);
+    out.near_map = places[0];
+    out.middle_map = places[1];
+    out.far_map = places[2];
 #endif
     return out;
 }
@@ -96,11 +107,14 @@ fn patch_of(in: Ground) -> Patch {
 
 // The light, and how much of the sun's was kept from it.
 fn ground_light(in: Ground) -> vec4f {
-    var normal = vec3f();
-#if lamplit
-    normal = in.normal;
+    var spot = Spot(in.from_eye, in.position.xy, in.light, saturate(frame.ground_ambient), vec3f(1.0), vec3f(), 1.0, true, mat3x3f());
+#if shadowed
+    spot.places = mat3x3f(in.near_map, in.middle_map, in.far_map);
 #endif
-    return dress(Spot(in.from_eye, in.position.xy, in.light, saturate(frame.ground_ambient), vec3f(1.0), normal, 1.0, true, 0.0));
+#if lamplit
+    spot.normal = in.normal;
+#endif
+    return dress(spot);
 }
 
 @fragment

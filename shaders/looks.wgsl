@@ -22,11 +22,6 @@ struct Contact {
 struct Looks {
     // Three rows for each shadow map, which take a point that is measured from the eye to its place and depth there.
     maps: array<vec4f, 9>,
-    map_texels: vec3f,
-    // 1 with bloom, and otherwise 0.
-    glow: f32,
-    map_metres: vec3f,
-    map_handover: f32,
     // A point of the picture, in pixels, times the second and third and plus the first, is its ray at a depth of 1 m.
     first_ray: vec3f,
     // Goes once round the circle in ten minutes, so whatever moves at a whole multiple of it never jumps.
@@ -34,7 +29,8 @@ struct Looks {
     ray_across: vec3f,
     portal_space: f32,
     ray_down: vec3f,
-    focal_pixels: f32,
+    // 1 with bloom, and otherwise 0.
+    glow: f32,
     // Each has the rooms' and then the outdoors'.
     lamp_counts: vec2u,
     lamps_complete: vec2f,

@@ -27,17 +27,20 @@ fn is_cut_out(material: vec2u, texel: vec4f) -> bool {
 
 // The tint, and how much of the sun's light was kept from it.
 fn tint_of(in: Shaded) -> vec4f {
-#if dressed
-    var normal = vec3f();
+    var spot = Spot(in.from_eye, in.position.xy, in.tint.rgb, vec3f(), vec3f(), vec3f(), 0.0, true, mat3x3f());
+#if shadowed or lamplit
+    spot.unlit = in.unlit;
+#endif
+#if shadowed
+    spot.places = mat3x3f(in.near_map, in.middle_map, in.far_map);
+#endif
 #if lamplit
-    normal = in.normal;
+    spot.paint = unpack4x8unorm(in.traits.x).rgb;
+    spot.normal = in.normal;
+    spot.diffuse = f32(in.traits.y & 255u) / 255.0;
+    spot.is_outdoors = in.traits.y > 255u;
 #endif
-    let paint = unpack4x8unorm(in.traits.x).rgb;
-    let diffuse = f32(in.traits.y & 255u) / 255.0;
-    return dress(Spot(in.from_eye, in.position.xy, in.tint.rgb, in.unlit.rgb, paint, normal, diffuse, in.traits.y > 255u, in.sunward));
-#else
-    return vec4f(in.tint.rgb, 0.0);
-#endif
+    return dress(spot);
 }
 
 fn mesh_surface(in: Shaded, colour: vec4f, darkness: f32, samples: u32) -> Surface {
@@ -52,7 +55,7 @@ fn mesh_surface(in: Shaded, colour: vec4f, darkness: f32, samples: u32) -> Surfa
 fn fogged(in: Shaded, lit: vec3f) -> vec4f {
     let fog = fog_share(in.from_eye);
 #if dressed
-    return vec4f(mix(lit, frame.fog_colour, fog), 1.0 - looks.glow * in.unlit.a * in.unlit.a * (1.0 - fog));
+    return vec4f(mix(lit, frame.fog_colour, fog), 1.0 - in.glow * (1.0 - fog));
 #else
     return vec4f(mix(lit, frame.fog_colour, fog), 1.0);
 #endif

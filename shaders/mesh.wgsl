@@ -24,14 +24,22 @@ struct Shaded {
     @location(4) @interpolate(flat) identity: vec3u,
 #endif
 #if dressed
-    // As in a `Spot`, and then its luminosity.
-    @location(5) unlit: vec4f,
-    // Its paint; and its diffuse, and whether it is outdoors, as bytes.
-    @location(6) @interpolate(flat) traits: vec2u,
-    @location(8) sunward: f32,
+    // For bloom, the share that does not glow is 1 less this.
+    @location(5) glow: f32,
+#endif
+// The rest are a `Spot`'s.
+#if shadowed or lamplit
+    @location(6) unlit: vec3f,
+#endif
+#if shadowed
+    @location(7) near_map: vec3f,
+    @location(8) middle_map: vec3f,
+    @location(9) far_map: vec3f,
 #endif
 #if lamplit
-    @location(7) normal: vec3f,
+    @location(10) normal: vec3f,
+    // Its paint; and its diffuse, and whether it is outdoors, as bytes.
+    @location(11) @interpolate(flat) traits: vec2u,
 #endif
 }
 
@@ -119,12 +127,24 @@ fn shade(corner: Corner, instance_index: u32, vertex_index: u32) -> Shaded {
     out.identity = vec3u(instance_index, vertex_index, corner.material_and_polygon.y);
 #endif
 #if dressed
-    out.unlit = vec4f(unpack4x8unorm(material.y).rgb * saturate(luminosity + look.z * frame.ambient), saturate(luminosity));
-    out.traits = vec2u(material.y, ((instance.look >> 16u) & 255u) | (u32(instance.lighting == LIT_BY_SUN) << 8u));
-    out.sunward = select(0.0, length(from_eye - origin), facing > 1u);
+    out.glow = looks.glow * saturate(luminosity * luminosity);
+    let is_outdoors = instance.lighting == LIT_BY_SUN;
+    let unlit = unpack4x8unorm(material.y).rgb * saturate(luminosity + look.z * frame.ambient);
 #endif
 #if lamplit
+    out.unlit = unlit;
     out.normal = unit_or_zero(normal);
+    out.traits = vec2u(material.y, ((instance.look >> 16u) & 255u) | (u32(is_outdoors) << 8u));
+#elif shadowed
+    // A shadow takes nothing from what the sun does not light.
+    out.unlit = select(out.tint.rgb, unlit, is_outdoors);
+#endif
+#if shadowed
+    // A card casts the shadow that it would if it faced the sun, so it is looked up clear of that.
+    let places = in_maps(from_eye, select(0.0, length(from_eye - origin), facing > 1u));
+    out.near_map = places[0];
+    out.middle_map = places[1];
+    out.far_map = places[2];
 #endif
     return out;
 }

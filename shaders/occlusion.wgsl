@@ -2,7 +2,7 @@
 // so nothing leaks through a doorway in either direction.
 
 const OCCLUDING_METRES: f32 = 0.9;
-const TAPS: u32 = 6u;
+const TAPS: u32 = 4u;
 const LAYER_BITS: u32 = 15u;
 // The sky counts as this far.
 const FARTHEST_METRES: f32 = 1e4;
@@ -45,43 +45,50 @@ fn ranges_fragment(in: Covering) -> @location(0) u32 {
     return range_of(2 * vec2i(in.position.xy));
 }
 
-// Along the surface, to whichever neighbour is the likelier to be on it.
-fn tangent(texel: vec2i, step: vec2i, here: vec3f, metres: f32) -> vec3f {
-    let after = half_range(texel + step);
-    let before = half_range(texel - step);
-    let size = vec2i(textureDimensions(ranges));
-    let is_after_nearer = abs(bitcast<f32>(after) - metres) < abs(bitcast<f32>(before) - metres);
-    let takes_after = all(texel + step < size) && (is_after_nearer || any(texel < step));
-    return select(here - point_at(2 * (texel - step), before), point_at(2 * (texel + step), after) - here, takes_after);
+// To the right, down and ahead. `rays` has the ray of the first texel, and what each further one adds.
+fn in_view(texel: vec2f, range: u32, rays: vec3f) -> vec3f {
+    return vec3f(rays.xy + texel * rays.z, 1.0) * bitcast<f32>(range);
+}
+
+// What a step along the surface adds to one over the range, which on a plane is the same everywhere. Of the two
+// neighbours it trusts the one that is the likelier to be on the same surface.
+fn slope(texel: vec2i, step: vec2i, nearness: f32) -> f32 {
+    let after = 1.0 / bitcast<f32>(half_range(texel + step)) - nearness;
+    let before = nearness - 1.0 / bitcast<f32>(half_range(texel - step));
+    let is_last = any(texel + step >= vec2i(textureDimensions(ranges)));
+    return select(before, after, !is_last && (abs(after) < abs(before) || any(texel < step)));
 }
 
 @fragment
 fn shade_fragment(in: Covering) -> @location(0) u32 {
     let texel = vec2i(in.position.xy);
-    let range = half_range(texel);
+    let range = textureLoad(ranges, texel, 0).x;
     let metres = bitcast<f32>(range);
-    let here = point_at(2 * texel, range);
-    let normal = normalize(cross(tangent(texel, vec2i(0, 1), here, metres), tangent(texel, vec2i(1, 0), here, metres)));
-    let last = vec2i(textureDimensions(ranges)) - 1;
-    let reach = min(0.5 * OCCLUDING_METRES * looks.focal_pixels / metres, 0.07 * f32(last.y));
+    let last = vec2f(textureDimensions(ranges)) - 1.0;
+    let rays = vec3f(-0.5 * last, 1.0) * (2.0 * length(looks.ray_across));
+    let here = in_view(vec2f(texel), range, rays);
+    let slopes = vec2f(slope(texel, vec2i(1, 0), 1.0 / metres), slope(texel, vec2i(0, 1), 1.0 / metres)) / rays.z;
+    let normal = -normalize(vec3f(slopes, (1.0 - dot(slopes, here.xy)) / metres));
+    let reach = min(OCCLUDING_METRES / (metres * rays.z), 0.07 * last.y);
     // Each texel of a square of four turns the spiral by another quarter, and `darken_fragment` averages such a square.
-    let quarter = f32((texel.x & 1) + 2 * (texel.y & 1));
-    var direction = vec2f(cos(1.570796 * quarter), sin(1.570796 * quarter));
+    let odd = vec2f(place_in_square(in.position));
+    let quarter = odd.x + 2.0 * odd.y;
+    var direction = mat2x2f(0.65, 0.27, -0.27, 0.65) * (2.0 * odd - 1.0);
     var shade = 0.0;
     for (var tap = 0u; tap < TAPS; tap++) {
-        let away = direction * (1.0 + reach * (4.0 * f32(tap) + quarter + 0.5) / f32(4u * TAPS));
-        let other = clamp(texel + vec2i(round(away)), vec2i(), last);
-        let other_range = textureLoad(ranges, other, 0).x;
-        let to_other = point_at(2 * other, other_range) - here;
+        let share = (4.0 * f32(tap) + quarter + 1.0) / f32(4u * TAPS);
+        let other = clamp(floor(in.position.xy + direction * (1.0 + reach * share * (0.4 + 0.6 * share))), vec2f(), last);
+        let other_range = textureLoad(ranges, vec2i(other), 0).x;
+        let to_other = in_view(other, other_range, rays) - here;
         let squared = dot(to_other, to_other) + 1e-4;
-        let rise = saturate(dot(normal, to_other) * inverseSqrt(squared) - 0.12);
-        let nearness = saturate(1.0 - squared / (2.0 * OCCLUDING_METRES * OCCLUDING_METRES));
+        let rise = max(dot(normal, to_other) * inverseSqrt(squared) - 0.12, 0.0);
+        let nearness = max(1.0 - squared / (1.5 * OCCLUDING_METRES * OCCLUDING_METRES), 0.0);
         shade += select(0.0, rise * nearness, is_same_layer(range, other_range));
         // On by the golden angle.
         direction = mat2x2f(-0.737369, 0.675490, -0.675490, -0.737369) * direction;
     }
-    let shown = saturate(reach - 1.0) * (1.0 - fog_share(here));
-    return (coarse(range) << 12u) | (u32(255.0 * saturate(2.2 * shade / f32(TAPS)) * shown) << 4u) | (range & LAYER_BITS);
+    let shown = saturate(reach - 1.0) * saturate(1.0 - (metres - frame.fog_start) * frame.fog_per_metre);
+    return (coarse(range) << 12u) | (u32(255.0 * min(2.2 * shade / f32(TAPS), 1.0) * shown) << 4u) | (range & LAYER_BITS);
 }
 
 // The picture is multiplied by 1 less the alpha.
@@ -89,10 +96,11 @@ fn shade_fragment(in: Covering) -> @location(0) u32 {
 fn darken_fragment(in: Covering) -> @location(0) vec4f {
     let pixel = vec2i(in.position.xy);
     let range = range_of(pixel);
-    let four = vec4u(of_square(f32(half_range(pixel / 2 + place_in_square(in.position))), in.position));
-    let alike = saturate(1.0 - abs(vec4f(four >> vec4u(12u)) - f32(coarse(range))) / 28.0);
-    let weights = select(vec4f(), alike, ((four ^ vec4u(range)) & vec4u(LAYER_BITS)) == vec4u());
-    let shade = dot(weights, vec4f((four >> vec4u(4u)) & vec4u(255u))) / (255.0 * dot(weights, vec4f(1.0)) + 1.0);
+    let own = i32(half_range((pixel >> vec2u(1u)) + place_in_square(in.position)));
+    let four = vec4i(of_square(f32(own), in.position));
+    let alike = max(32 - abs((four >> vec4u(12u)) - i32(coarse(range))), vec4i());
+    let weights = select(vec4i(), alike, ((four ^ vec4i(i32(range))) & vec4i(i32(LAYER_BITS))) == vec4i());
+    let shade = f32(dot(weights, four & vec4i(0xFF0))) / (f32(dot(weights, vec4i(0xFF0))) + 1.0);
     return vec4f(0.0, 0.0, 0.0, 0.7 * shade);
 }
 

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
-use storm_visibility::{Contact, DrawLists, Lamp, MOST_CONTACTS, MOST_PIXEL_LAMPS, SHADOW_HANDOVER, SHADOW_METRES};
+use storm_visibility::{Contact, DrawLists, Lamp, MOST_CONTACTS, MOST_PIXEL_LAMPS};
 use ultraviolet::Vec3;
 
 use crate::memory::Stream;
@@ -24,7 +24,7 @@ struct Row(Vec3, f32);
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Head {
     maps: [[[f32; 4]; 3]; 3],
-    rows: [Row; 5],
+    rows: [Row; 3],
     lamp_counts: [u32; 2],
     lamps_complete: [f32; 2],
 }
@@ -38,14 +38,12 @@ pub(crate) fn write_looks(lists: &DrawLists, glows: bool, to: &mut Stream) {
     to.push(&[Head {
         maps: maps.map(|map| map.rows(camera.eye)),
         rows: [
-            Row(maps.map(|map| map.texel()).into(), f32::from(u8::from(glows))),
-            Row(SHADOW_METRES.into(), SHADOW_HANDOVER),
             Row(
                 camera.forward + across * left + down * top,
                 ((lists.seconds / PERIOD_SECONDS).rem_euclid(1.0) * TAU) as f32,
             ),
             Row(across, lists.portal_space),
-            Row(down, focal_pixels),
+            Row(down, f32::from(u8::from(glows))),
         ],
         lamp_counts: lists.lamps.each_ref().map(|lamps| lamps.all.len() as u32),
         lamps_complete: lists

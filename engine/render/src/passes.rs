@@ -88,7 +88,12 @@ pub(crate) const PASSES: &[Pass] = &[
         stream_bytes: blending::stream_bytes,
         record: blending::record,
     },
-    filter!(c"bloom", Aside::Bloom),
+    Pass {
+        name: c"bloom",
+        steps: |scene| once_if(scene.effects.bloom),
+        stream_bytes: |_, _| 0,
+        record: filters::record_bloom,
+    },
     filter!(c"smoothing", Aside::Smoothing),
     filter!(c"portal space", Aside::PortalSpace),
     filter!(c"sharpening", Aside::Sharpening),

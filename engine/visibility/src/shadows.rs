@@ -18,7 +18,7 @@ use crate::{Camera, DrawLists, Frustum, Rect, View};
 
 /// The texels along a side of each map.
 pub const SHADOW_SIDE: u32 = 2048;
-/// How far from the eye each map is used. Figures are only in the first.
+/// How far from the eye each map is used. Figures are only in the first. `shaders/shadows.wgsl` has these figures too.
 pub const SHADOW_METRES: [f32; 3] = [32.0, 128.0, 512.0];
 /// Of those distances: from here on, one map gives way to the next, and the last to none.
 pub const SHADOW_HANDOVER: f32 = 0.88;

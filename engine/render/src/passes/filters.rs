@@ -9,9 +9,10 @@ use crate::targets::Scratch;
 /// Those of this frame, in order.
 pub(super) fn filters(scene: &Scene<'_>) -> impl Iterator<Item = Aside> + use<> {
     let (effects, targets) = (scene.effects, scene.targets);
+    let smooths = effects.smoothing && targets.unresolved.is_none();
     let all = [
-        (Aside::Bloom, effects.bloom),
-        (Aside::Smoothing, effects.smoothing && targets.unresolved.is_none()),
+        (Aside::Bloom, effects.bloom && !smooths),
+        (Aside::Smoothing, smooths),
         (Aside::PortalSpace, effects.portal_space && scene.lists.portal_space > 0.0),
         (Aside::Sharpening, scene.window.is_some_and(|(_, extent)| extent != targets.extent)),
     ];
@@ -27,17 +28,22 @@ pub(super) fn record(encoder: &mut Encoder<'_>, filter: Aside) {
         let next = scene.targets.scratch(Scratch::Stage(turn + 1));
         ((*next.view, next.goes(LAST_FRAME, Use::COLOUR)), next.extent)
     };
-    encoder.to.barrier(None, &[scene.targets.scratch(Scratch::Stage(turn)).goes(Use::COLOUR, Use::SAMPLED), ready]);
-    if filter == Aside::Bloom {
-        spread_glow(encoder, Scratch::Stage(turn));
-    }
+    let has_glow = turn == 0 && scene.effects.bloom;
+    let barriers = [ready, scene.targets.scratch(Scratch::Stage(turn)).goes(Use::COLOUR, Use::SAMPLED)];
+    // Bloom has readied the picture already.
+    encoder.to.barrier(None, &barriers[..if has_glow { 1 } else { 2 }]);
     encoder.read(0, scene.sets.scratch(Scratch::Stage(turn)));
-    encoder.filter(filter, overwritten(view), extent);
+    if has_glow {
+        encoder.read(1, scene.sets.scratch(Scratch::Glow(0)));
+    }
+    let aside = if has_glow && filter == Aside::Smoothing { Aside::SmoothingAndBloom } else { filter };
+    encoder.filter(aside, overwritten(view), extent);
 }
 
-/// Leaves it in the place of the second page.
-fn spread_glow(encoder: &mut Encoder<'_>, picture: Scratch) {
-    let Scene { targets, sets, .. } = *encoder.scene;
+/// Spreads the glow, and lays it over the picture unless smoothing is about to.
+pub(super) fn record_bloom(encoder: &mut Encoder<'_>, _: usize) {
+    let (targets, sets, picture) = (encoder.scene.targets, encoder.scene.sets, Scratch::Stage(0));
+    encoder.to.barrier(None, &[targets.scratch(picture).goes(Use::COLOUR, Use::SAMPLED)]);
     let count = Scratch::glow_count(targets.extent.height);
     for level in 0..count {
         encoder.read(0, sets.scratch(level.checked_sub(1).map_or(picture, Scratch::Glow)));
@@ -50,5 +56,7 @@ fn spread_glow(encoder: &mut Encoder<'_>, picture: Scratch) {
         encoder.filter(Aside::Grow, attachment(*image.view, Use::COLOUR, None), image.extent);
         encoder.to.barrier(None, &[image.goes(Use::COLOUR, Use::SAMPLED)]);
     }
-    encoder.read(1, sets.scratch(Scratch::Glow(0)));
+    if filters(encoder.scene).next() == Some(Aside::Bloom) {
+        record(encoder, Aside::Bloom);
+    }
 }

@@ -28,6 +28,7 @@ pub(crate) enum Aside {
     Grow,
     Bloom,
     Smoothing,
+    SmoothingAndBloom,
     PortalSpace,
     Sharpening,
 }
@@ -41,6 +42,7 @@ impl Aside {
             Self::MirroredSky => effects.water,
             Self::Glowing | Self::Shrink | Self::Grow | Self::Bloom => effects.bloom,
             Self::Smoothing => effects.smoothing,
+            Self::SmoothingAndBloom => effects.smoothing && effects.bloom,
             Self::PortalSpace => effects.portal_space,
             Self::Sharpening => effects.sharpening,
         }
@@ -63,6 +65,7 @@ impl Aside {
             Self::Grow => over_all(c"grow_fragment"),
             Self::Bloom => over_all(c"bloom_fragment"),
             Self::Smoothing => over_all(c"smoothing_fragment"),
+            Self::SmoothingAndBloom => over_all(c"smoothing_and_bloom_fragment"),
             Self::PortalSpace => over_all(c"portal_space_fragment"),
             Self::Sharpening => over_all(c"sharpening_fragment"),
         }
