@@ -25,9 +25,10 @@ fn in_maps(from_eye: vec3f, sunward: f32) -> mat3x3f {
 
 // It takes derivatives, so it comes before any discard.
 fn darkness_at(from_eye: vec3f, places: mat3x3f, pixel: vec2f) -> f32 {
-    let square = places[0] * vec3f(1.0, 1.0, 1.0 / MAP_SHAPES.x);
+    let square = (places[0] - vec3f(looks.maps[0].w, looks.maps[1].w, looks.maps[2].w)) * vec3f(1.0, 1.0, 1.0 / MAP_SHAPES.x);
     let normal = cross(dpdx(square), dpdy(square));
-    let lift = normal * (LIFT_TEXELS / MAP_SIDE * inverseSqrt(dot(normal, normal) + 1e-36));
+    // Towards the eye. At a plane's horizon, the derivatives can point either way.
+    let lift = normal * (select(LIFT_TEXELS, -LIFT_TEXELS, dot(normal, square) > 0.0) / MAP_SIDE * inverseSqrt(dot(normal, normal) + 1e-36));
     let starts = HANDOVER * HANDOVER;
     let handed_over = dot(from_eye, from_eye) * (1.0 / (MAP_METRES * MAP_METRES * (1.0 - starts))) - starts / (1.0 - starts);
     // Neighbouring pixels take turns where one map gives way to the next, which saves looking into both.

@@ -139,6 +139,26 @@ fn draw_commands_do_not_grow_with_the_objects_in_range() {
 }
 
 #[test]
+fn no_effect_costs_a_steady_frame_an_allocation() {
+    let names = "town,dungeon,forest,crowd";
+    for scene in scenes(&[
+        "--scene",
+        names,
+        "--effects",
+        "all",
+        "--time",
+        "23:00",
+        "--no-submit",
+        "--frames",
+        "60",
+        "--radius",
+        "2",
+    ]) {
+        assert!(scene["allocations_per_frame"] == 0.0 && scene["steady_frames"].as_u64() > Some(30), "{scene}");
+    }
+}
+
+#[test]
 fn a_crowd_allocates_nothing_and_shares_its_draws() {
     let run = |scenes_named: &str, workers: &str| {
         guarded_scenes(&[
@@ -178,9 +198,15 @@ fn other_files_are_benched_where_they_start_or_at_any_place() {
 #[test]
 fn the_drivers_memory_does_not_grow_with_the_frames_drawn() {
     let Some(dats) = holtburg() else { return };
-    let [few, many] = ["10", "160"]
-        .map(|frames| scenes(&["--dat-dir", text(&dats), "--frames", frames])[0]["peak_rss_mb"].as_f64().unwrap());
-    assert!(many - few < 30.0, "{few} MB and {many} MB");
+    for effects in ["none", "all"] {
+        let peak = |frames: &str| {
+            scenes(&["--dat-dir", text(&dats), "--frames", frames, "--effects", effects])[0]["peak_rss_mb"]
+                .as_f64()
+                .unwrap()
+        };
+        let (few, many) = (peak("10"), peak("160"));
+        assert!(many - few < 30.0, "{few} MB and {many} MB");
+    }
 }
 
 #[test]

@@ -29,6 +29,21 @@ fn no_pixel_is_wrong_in_holtburg_or_the_demo_world() {
 }
 
 #[test]
+fn every_preset_passes_and_from_high_on_the_shadows_are_judged_too() {
+    let dats = holtburg();
+    let mut runs =
+        ["uncapped", "low", "medium", "high"].map(|it| vec!["--demo", "--quality", it, "--radius", "3"]).to_vec();
+    runs.push(vec!["--demo", "--quality", "ultra", "--radius", "3", "--at", "horizon"]);
+    let in_holtburg = |dats| vec!["--dat-dir", text(dats), "--quality", "high", "--at", "0xA9B40171 [155.4 12 94.005]"];
+    runs.extend(dats.as_deref().map(in_holtburg));
+    for (index, run) in runs.iter().enumerate() {
+        let report = check(&[run, &["--views", "12", "--size", "200x120", "--time", "08:00"][..]].concat());
+        let [judged, shaded] = ["shadow_pixels", "shaded_pixels"].map(|key| report[key].as_u64().unwrap());
+        assert!(report["wrong_pixels"] == 0 && (index >= 3) == (judged > 50_000 && shaded > 500), "{report}");
+    }
+}
+
+#[test]
 fn check_fails_without_the_depth_punch_and_says_how_to_see_it() {
     let folder = tempfile::tempdir().unwrap();
     let arguments =

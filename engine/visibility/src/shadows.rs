@@ -31,8 +31,6 @@ const LOWEST_SUN: f32 = 0.12;
 /// Depth runs this far beyond a map's sphere. What lies nearer the sun is flattened onto that end, which bends the
 /// triangles that cross it, so this is more than any is long.
 const SPARE_DEPTH: f32 = 100.0;
-/// The longest shadow of a figure that is looked for, in its own heights.
-const LONGEST_SHADOW: f32 = 8.0;
 
 fn widen(vector: Vec3) -> DVec3 {
     DVec3::new(vector.x.into(), vector.y.into(), vector.z.into())
@@ -107,7 +105,9 @@ impl Cascade {
         (self.axes, self.anchor) = ([across, sun.cross(across), sun], eye);
         self.radius = SHADOW_METRES[index] * (1.0 + LEEWAY);
         self.detail_metres = index.checked_sub(1).map_or(0.0, |nearer| SHADOW_METRES[nearer]);
-        let steps = [self.texel(), self.texel(), 2.0 * self.half_depth() / f32::from(u16::MAX)].map(f64::from);
+        // By two texels, since a cut-out is filtered alike only within the same squares of four.
+        let steps =
+            [2.0 * self.texel(), 2.0 * self.texel(), 2.0 * self.half_depth() / f32::from(u16::MAX)].map(f64::from);
         // As a small move from the eye: the axes are not square enough to rebuild a point 40 km from the origin.
         let to_grid = |(axis, step): (DVec3, f64)| axis * ((axis.dot(eye) / step).round() * step - axis.dot(eye));
         self.centre = eye + self.axes.map(widen).into_iter().zip(steps).map(to_grid).sum::<DVec3>();
@@ -132,11 +132,11 @@ impl Shadows {
     /// Whether a figure within this sphere may shade anything that `frustum` shows of the first map.
     pub(crate) fn may_shade(&self, frustum: &Frustum, centre_from_eye: Vec3, radius: f32) -> bool {
         let [across, down, sun] = self.cascades[0].axes;
-        let half_length = radius * sun.z.recip().min(LONGEST_SHADOW);
-        let middle = centre_from_eye - sun * half_length;
-        across.dot(middle).hypot(down.dot(middle)) < SHADOW_METRES[0] + radius
-            && middle.mag() < SHADOW_METRES[0] + radius + half_length
-            && frustum.meets(middle, radius + half_length)
+        let [height, metres] = [sun.dot(centre_from_eye), SHADOW_METRES[0] + radius];
+        let end = centre_from_eye - sun * (height + metres);
+        across.dot(centre_from_eye).hypot(down.dot(centre_from_eye)) < metres
+            && height > -metres
+            && frustum.planes.iter().all(|plane| plane.distance(centre_from_eye).max(plane.distance(end)) >= -radius)
     }
 
     /// Makes [`Self::figures_rect`] hold a sphere.

@@ -122,6 +122,7 @@ pub(super) struct Rig {
     pub(super) object_radius: u32,
     pub(super) msaa: u32,
     pub(super) anisotropy: u32,
+    pub(super) effects: Vec<&'static str>,
     pub(super) present: Option<&'static str>,
     /// The stages of culling that were off.
     without: Vec<&'static str>,
@@ -139,6 +140,7 @@ impl Rig {
             object_radius: engine.culling.object_radius,
             msaa: renderer.samples(),
             anisotropy: renderer.anisotropy(),
+            effects: engine.sight.lists.effects.names(),
             present: renderer.last_present().map(|(mode, _)| match mode {
                 PresentMode::Immediate => "immediate",
                 PresentMode::Mailbox => "mailbox",

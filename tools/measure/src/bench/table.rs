@@ -35,6 +35,7 @@ impl Report<'_> {
             "{width}x{height}, msaa {}, anisotropy {}, objects to {}, {} vectors",
             rig.msaa, rig.anisotropy, rig.object_radius, rig.vectors
         )?;
+        rig.effects.iter().try_for_each(|effect| write!(out, ", {effect}"))?;
         rig.present.iter().try_for_each(|mode| write!(out, ", {mode}"))?;
         let burdens = [(self.is_debug_build, "a debug build"), (*validate, "validation"), (*trace, "tracing")];
         burdens.iter().filter(|burden| burden.0).try_for_each(|burden| write!(out, "; slowed by {}", burden.1))?;

@@ -1,5 +1,6 @@
 //! The hard cases, each drawn by the real renderer under validation and judged by the ray reference.
 
+mod effects;
 mod light;
 mod memory;
 mod surfaces;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use storm_assets::to_rgb;
 use storm_dat::{Dats, GfxObj, Surface};
 use storm_demo::StressScene;
-use storm_frame::Engine;
+use storm_frame::{Effects, Engine};
 use storm_geometry::{Place, Position, by_key};
 use storm_jobs::Pool;
 use storm_play::EYE_HEIGHT;
@@ -34,8 +35,12 @@ struct Studio {
 
 impl Studio {
     fn open(folder: &std::path::Path) -> Self {
+        Self::with_effects(folder, Effects::NONE)
+    }
+
+    fn with_effects(folder: &std::path::Path, effects: Effects) -> Self {
         let (pool, mut options) = (Arc::new(Pool::new(2)), storm_render::Options::default());
-        (options.probe, options.validate) = (true, true);
+        (options.probe, options.validate, options.effects) = (true, true, effects);
         let land = Arc::new(Land::open(Arc::new(Dats::open(folder).unwrap())).unwrap());
         let renderer = Renderer::offscreen(&options, &pool).unwrap();
         Self {
