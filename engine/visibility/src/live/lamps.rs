@@ -15,7 +15,9 @@ const FARTHEST_METRES: [f32; 2] = [60.0, 180.0];
 /// With this, the soft curve gives about as much light as the original's does before it saturates.
 const STRENGTH_PER_INTENSITY: f32 = 4.5;
 /// Lamps outdoors start to show when daylight falls below the first, and are at their brightest below the second.
-const DUSK: [f32; 2] = [0.6, 0.35];
+const DUSK: [f32; 2] = [0.7, 0.5];
+/// The game gives lamps the range that suits a room, and the street is wider.
+const STREET_RANGE: f32 = 1.7;
 
 /// `Lamp` of `shaders/looks.wgsl`.
 #[repr(C)]
@@ -48,10 +50,10 @@ pub struct Lamps {
 }
 
 impl Lamps {
-    fn add(&mut self, lights: impl Iterator<Item = PointLight>, eye: Vec3, brightness: f32) {
+    fn add(&mut self, lights: impl Iterator<Item = PointLight>, eye: Vec3, [brightness, range]: [f32; 2]) {
         let lamps = lights.map(|light| Lamp {
             position: light.position - eye,
-            reach: light.range(),
+            reach: light.range() * range,
             colour: light.colour * brightness,
             strength: light.intensity * STRENGTH_PER_INTENSITY,
         });
@@ -83,12 +85,12 @@ fn darkness(air: &Atmosphere) -> f32 {
 pub(super) fn add_lamps(world: &World, live: &Live, viewer: Position, lists: &mut DrawLists) {
     let (eye, landblock) = (lists.camera.eye, lists.camera.eye.cell.landblock());
     for (index, is_outdoors) in [(0, false), (1, true)] {
-        let brightness = if is_outdoors { darkness(&lists.atmosphere) } else { 1.0 };
+        let scales = if is_outdoors { [darkness(&lists.atmosphere), STREET_RANGE] } else { [1.0; 2] };
         let is_wanted = lists.effects.lamps && lists.views().iter().any(|view| view.is_outdoors() == is_outdoors);
         let lamps = &mut lists.lamps[index];
         lamps.all.clear();
         lamps.all.reserve(usize::from(lists.effects.lamps) * 4 * MOST_PIXEL_LAMPS);
-        if !is_wanted || brightness == 0.0 {
+        if !is_wanted || scales[0] == 0.0 {
             continue;
         }
         lamps.complete_metres = FARTHEST_METRES[index];
@@ -96,14 +98,14 @@ pub(super) fn add_lamps(world: &World, live: &Live, viewer: Position, lists: &mu
             // The original's falls off more slowly than a lamp, which this range makes up for.
             let position = viewer.seen_from(landblock);
             let carried = PointLight { position, colour: Vec3::one(), intensity: 7.0, falloff: 27.0 };
-            lamps.add([carried].into_iter(), eye.point, brightness);
+            lamps.add([carried].into_iter(), eye.point, scales);
         }
         for block in world.slots().iter().take(9).flatten() {
-            lamps.add(block.lamps[index].iter().copied(), eye.seen_from(block.landblock), brightness);
+            lamps.add(block.lamps[index].iter().copied(), eye.seen_from(block.landblock), scales);
         }
         for entity in live.lamps().filter(|it| if is_outdoors { it.is_outdoors() } else { !it.rooms().is_empty() }) {
             let pose = Pose { origin: entity.position.seen_from(landblock), rotation: entity.rotation };
-            lamps.add(entity.model.lights_at(pose, entity.scale), eye.point, brightness);
+            lamps.add(entity.model.lights_at(pose, entity.scale), eye.point, scales);
         }
         lamps.keep_nearest();
     }
@@ -123,7 +125,7 @@ mod tests {
             falloff: (1 + index % 5) as f32,
         };
         let mut lamps = Lamps { all: Vec::with_capacity(4 * MOST_PIXEL_LAMPS), complete_metres: 60.0 };
-        lamps.add((0..1000).map(light), Vec3::zero(), 1.0);
+        lamps.add((0..1000).map(light), Vec3::zero(), [1.0; 2]);
         lamps.keep_nearest();
         assert!(lamps.complete_metres > 5.0 && lamps.all.capacity() == 4 * MOST_PIXEL_LAMPS);
         for needed in (0..1000).map(light).filter(|it| it.position.mag() - it.range() < lamps.complete_metres) {
