@@ -79,19 +79,26 @@ impl Desktop {
     }
 
     pub(crate) fn open(folder: TempDir, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
+        Self::spawn(folder, arguments, variables).await_start()
+    }
+
+    pub(crate) fn spawn(folder: TempDir, arguments: &[&str], variables: &[(&str, &str)]) -> Self {
         let (server, display) = display(folder.path());
         let mut command = portalstorm(arguments);
         command.args(["--validate", "--radius", "1", "--probe", "widgets"]).env("PORTALSTORM_PASSWORD", PASSWORD);
         command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1").envs(variables.iter().copied());
         command.env("PORTALSTORM_CONFIG_DIR", folder.path()).current_dir(&folder);
         let program = Killed(command.stderr(File::create(folder.path().join("stderr")).unwrap()).spawn().unwrap());
-        let mut desktop = Self { program, _server: server, display, window: String::new(), folder };
-        desktop.window = desktop.until("the window", |desktop| {
+        Self { program, _server: server, display, window: String::new(), folder }
+    }
+
+    pub(crate) fn await_start(mut self) -> Self {
+        self.window = self.until("the window", |desktop| {
             Some(desktop.xdotool(&["search", "--name", "^Portalstorm - "])).filter(|id| !id.is_empty())
         });
-        desktop.focus();
-        desktop.until_at("the start", |_| true);
-        desktop
+        self.focus();
+        self.until_at("the start", |_| true);
+        self
     }
 
     pub(crate) fn xdotool(&self, arguments: &[&str]) -> String {

@@ -90,3 +90,25 @@ fn a_recording_plays_in_the_window_although_its_models_are_missing() {
     desktop.until_shown("Health: ");
     desktop.quit();
 }
+
+#[test]
+fn the_first_start_says_that_it_is_making_the_demo_world_and_then_plays() {
+    let (folder, cache) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    // The program waits for this as it would for another that is making the world.
+    let lock = std::fs::File::create(cache.path().join("demo-world.lock")).unwrap();
+    lock.lock().unwrap();
+    let variables = [("PORTALSTORM_CACHE_DIR", crate::program::text(cache.path()))];
+    let desktop = Desktop::spawn(folder, &["--demo", "--size", "640x480", "--render-scale", "25"], &variables);
+    let golden =
+        |desktop: &Desktop| desktop.pixels([0, 150, 640, 80]).iter().filter(|&&it| it == [250, 208, 112]).count();
+    desktop.until("the name", |desktop| (golden(desktop) > 500).then_some(()));
+    assert_ne!(desktop.xdotool(&["search", "--name", "making the demo world"]), "");
+    let made =
+        storm_demo::cached(env!("CARGO_TARGET_TMPDIR").as_ref(), storm_demo::Scale::Normal, &storm_jobs::Pool::new(1))
+            .unwrap();
+    std::os::unix::fs::symlink(&made, cache.path().join(made.file_name().unwrap())).unwrap();
+    drop(lock);
+    let desktop = desktop.await_start();
+    desktop.until_shown("Explore the demo world");
+    desktop.quit();
+}

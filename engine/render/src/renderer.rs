@@ -376,7 +376,7 @@ impl Renderer {
         Ok(draw_commands)
     }
 
-    /// Ends the frame.
+    /// Ends the frame. If none was recorded, the overlay must cover the window.
     pub fn deliver(&mut self, delivery: Delivery<'_>) -> Result<()> {
         self.gpu.ensure_not_stuck()?;
         let has_picture = self.frames[self.current].recorded.is_direct;
@@ -415,9 +415,13 @@ impl Renderer {
             Some(painter) => painter,
             none => none.insert(Painter::new(&self.gpu)?),
         };
+        let is_blank = frame.recorded.command_buffers == 0;
         frame.delivering.record(|to| {
+            if is_blank {
+                to.barrier(None, &[picture.goes(Use::SAMPLED.discarded(), Use::COLOUR)]);
+            }
             painter.record(to, self.current, canvas, &self.targets, overlay)?;
-            frame.stopwatch.iter().for_each(|watch| watch.end_pass(to, PASSES.len()));
+            frame.stopwatch.iter().filter(|_| !is_blank).for_each(|watch| watch.end_pass(to, PASSES.len()));
             Ok(())
         })?;
         frame.recorded.is_painted = true;

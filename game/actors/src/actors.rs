@@ -136,6 +136,9 @@ impl Actors {
             prompt_held(roster, holder, part, now);
         }
         self.has_started_jobs = self.loader.start_jobs(now, pool);
+        if self.has_started_jobs {
+            self.effects.stock_up(now, live);
+        }
     }
 
     /// After the flood: poses the parts and particles of the entities that are `seen`, by their rising indices in

@@ -14,6 +14,8 @@ use crate::loading::Spray;
 const MOST_EMITTERS: usize = 1 << 16;
 /// So many finished ones keep their memory for the next, which then allocates nothing.
 const MOST_SPARES: usize = 256;
+/// So many are made ahead of need, for bursts of at most so many particles.
+const RESERVE: [usize; 2] = [8, 128];
 
 /// When an anchor goes farther than this in a frame, its particles go with it.
 const LEAP: f32 = 20.0;
@@ -60,6 +62,15 @@ fn reach(in_landblock: Bounds, position: Position) -> Bounds {
     in_landblock.moved(-position.point).union(&Bounds::around([Vec3::zero()]))
 }
 
+/// Of one particle.
+fn radius_of((_, model): &Spray) -> f32 {
+    model.parts[0].shape.bounds.farthest_from(Vec3::zero())
+}
+
+fn loose_bounds(spray: &Spray, offset: Vec3) -> Bounds {
+    spray.0.bounds(offset, radius_of(spray), None)
+}
+
 fn guid_of(slot: usize) -> u32 {
     OWN_GUIDS.start + slot as u32
 }
@@ -79,16 +90,46 @@ pub(crate) struct Effects {
     /// Slots whose effect is finished, and whose entity is hidden.
     spares: Vec<usize>,
     vacant: Vec<usize>,
+    /// The largest burst so far, and where it was.
+    largest: Option<(Spray, Position)>,
 }
 
 impl Effects {
     /// Gives its slot, if there is one and its particles stay within any bounds.
     pub(crate) fn start(&mut self, spray: &Spray, mount: Mount, seed: u32, now: f64, live: &mut Live) -> Option<usize> {
-        let ((source, model), Mount { position, part, anchor, offset, is_hidden }) = (spray, mount);
-        let radius = model.parts[0].shape.bounds.farthest_from(Vec3::zero());
-        let loose_bounds = source.bounds(offset, radius, None);
-        let slot = loose_bounds.half_size().mag_sq().is_finite().then(|| self.free_slot(source.capacity()))??;
+        let (capacity, position) = (spray.0.capacity(), mount.position);
+        let slot =
+            loose_bounds(spray, mount.offset).half_size().mag_sq().is_finite().then(|| self.free_slot(capacity))??;
+        let is_largest =
+            capacity <= RESERVE[1] && self.largest.as_ref().is_none_or(|(old, _)| old.0.capacity() < capacity);
+        if !self.fill(slot, spray, mount, seed, now, live).is_endless() && is_largest {
+            self.largest = Some((spray.clone(), position));
+        }
+        Some(slot)
+    }
 
+    /// For a frame that allocates anyway: makes spares, so that a new peak of bursts costs a steady frame nothing.
+    pub(crate) fn stock_up(&mut self, now: f64, live: &mut Live) {
+        let Some((spray, position)) = self.largest.clone() else { return };
+        let fitting = self.spare_rooms().filter(|&room| room >= spray.0.capacity()).count();
+        for _ in 0..RESERVE[0].saturating_sub(fitting).min(MOST_SPARES - self.spares.len()) {
+            let Some(slot) = self.new_slot() else { return };
+            let anchor = Pose::from_heading(position.point, 0.0);
+            self.fill(
+                slot,
+                &spray,
+                Mount { position, part: 0, anchor, offset: Vec3::zero(), is_hidden: true },
+                0,
+                now,
+                live,
+            );
+            self.end(slot, live);
+        }
+    }
+
+    fn fill(&mut self, slot: usize, spray: &Spray, mount: Mount, seed: u32, now: f64, live: &mut Live) -> &Emitter {
+        let ((source, model), Mount { position, part, anchor, offset, is_hidden }) = (spray, mount);
+        let (radius, loose_bounds) = (radius_of(spray), loose_bounds(spray, offset));
         let room = self.slots[slot].as_ref().map_or(0, |old| old.room).max(source.capacity());
         let emitter = match self.slots[slot].take() {
             Some(Effect { mut emitter, .. }) => {
@@ -98,8 +139,7 @@ impl Effects {
             None => Emitter::new(source.clone(), offset, seed, now, &anchor),
         };
         let trail = [Bounds::around([anchor.origin]); 2];
-        self.slots[slot] =
-            Some(Effect { emitter, room, position, part, anchor, loose_bounds, trail, trail_begun: now });
+        let effect = Effect { emitter, room, position, part, anchor, loose_bounds, trail, trail_begun: now };
 
         if live.get(guid_of(slot)).is_none() {
             live.insert(Entity::new(guid_of(slot), model.clone(), position, Rotor3::identity()));
@@ -109,7 +149,7 @@ impl Effects {
         entity.set_parts(std::iter::repeat_n(dead, source.capacity()));
         entity.reach = reach(source.bounds(offset, radius, Some(anchor.rotation)).moved(anchor.origin), position);
         (entity.model, entity.position, entity.is_hidden, entity.is_lit) = (model.clone(), position, is_hidden, false);
-        Some(slot)
+        &self.slots[slot].insert(effect).emitter
     }
 
     /// Takes an emitter to where `anchor` says that its part is. Gives whether it is finished, unless it is endless.
@@ -152,15 +192,22 @@ impl Effects {
         }
     }
 
-    /// The smallest spare that holds so many particles. Growing a smaller one would only leave the next burst without.
-    fn free_slot(&mut self, particles: usize) -> Option<usize> {
-        let rooms = self.spares.iter().map(|&slot| self.slots[slot].as_ref().map_or(0, |it| it.room));
-        let fitting = rooms.zip(0..).filter(|it| it.0 >= particles).min().map(|it| it.1);
-        let spare = fitting.or((self.spares.len() == MOST_SPARES).then_some(0));
-        self.spares.reserve(MOST_SPARES - self.spares.len());
-        spare.map(|index| self.spares.swap_remove(index)).or_else(|| self.vacant.pop()).or_else(|| {
+    fn spare_rooms(&self) -> impl Iterator<Item = usize> {
+        self.spares.iter().map(|&slot| self.slots[slot].as_ref().map_or(0, |it| it.room))
+    }
+
+    fn new_slot(&mut self) -> Option<usize> {
+        self.vacant.pop().or_else(|| {
             (self.slots.len() < MOST_EMITTERS).then(|| self.slots.push(None)).map(|()| self.slots.len() - 1)
         })
+    }
+
+    /// The smallest spare that holds so many particles. Growing a smaller one would only leave the next burst without.
+    fn free_slot(&mut self, particles: usize) -> Option<usize> {
+        let fitting = self.spare_rooms().zip(0..).filter(|it| it.0 >= particles).min().map(|it| it.1);
+        let spare = fitting.or((self.spares.len() == MOST_SPARES).then_some(0));
+        self.spares.reserve(MOST_SPARES - self.spares.len());
+        spare.map(|index| self.spares.swap_remove(index)).or_else(|| self.new_slot())
     }
 
     /// Gives birth to the particles that are due, if the entity `guid` is an emitter's.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
-use storm_config::FileOptions;
+use storm_config::{FileOptions, Files};
 use storm_jobs::Pool;
 use storm_launch::{Interrupt, Launch};
 use storm_settings::{Graphics, Quality};
@@ -89,12 +89,20 @@ impl Common {
         options
     }
 
-    /// Starts the workers and opens the files.
+    /// Starts the workers.
+    pub(crate) fn pool(&self) -> Arc<Pool> {
+        Arc::new(Pool::new(self.workers.map_or_else(storm_config::default_workers, |workers| workers as usize)))
+    }
+
+    /// Starts them and opens the files.
     pub(crate) fn launch(&self) -> Result<Launch> {
-        let workers = self.workers.map_or_else(storm_config::default_workers, |workers| workers as usize);
-        let pool = Arc::new(Pool::new(workers));
-        self.files.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
+        let pool = self.pool();
         let files = self.files.open(&pool)?;
+        self.launch_with(pool, files)
+    }
+
+    pub(crate) fn launch_with(&self, pool: Arc<Pool>, files: Files) -> Result<Launch> {
+        self.files.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
         Ok(Launch {
             pool,
             start: places::start(self.at, files.provenance.is_demo)?,

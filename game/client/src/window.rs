@@ -4,6 +4,7 @@ mod bridge;
 mod cabin;
 mod hud;
 mod keyboard;
+mod likeness;
 mod motion;
 mod mouse;
 mod options;
@@ -14,11 +15,12 @@ mod preferences;
 mod running;
 mod screenshot;
 mod sound;
+mod splash;
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use storm_launch::Launch;
+
 use storm_link::Replay;
 use storm_measure::FlightRecorder;
 use winit::application::ApplicationHandler;
@@ -31,6 +33,7 @@ pub(crate) use self::cabin::Cabin;
 pub(crate) use self::options::Options;
 use self::preferences::Preferences;
 use self::running::Running;
+use self::splash::{Coming, Splash};
 use crate::common::Common;
 use crate::credentials::Credentials;
 use crate::desktop::{self, NoDesktop};
@@ -47,8 +50,10 @@ pub(crate) enum Opening {
 struct App<'a> {
     common: &'a Common,
     options: &'a Options,
-    /// Until the platform allows a window.
-    start: Option<(Launch, Preferences, Opening)>,
+    /// Until there are a window and files.
+    start: Option<(Coming, Preferences, Opening)>,
+    /// The window meanwhile.
+    waiting: Option<(Option<Splash>, Arc<Window>)>,
     running: Option<Running>,
     recorder: Option<FlightRecorder>,
     outcome: Result<()>,
@@ -60,7 +65,7 @@ fn fullscreen(is_on: bool) -> Option<Fullscreen> {
 
 impl App<'_> {
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let Some((launch, preferences, opening)) = self.start.take() else { return Ok(()) };
+        let (Some((_, preferences, _)), None) = (&self.start, &self.waiting) else { return Ok(()) };
         let left = preferences.settings.window;
         let attributes = Window::default_attributes()
             .with_title("Portalstorm")
@@ -72,12 +77,29 @@ impl App<'_> {
         let attributes =
             winit::platform::wayland::WindowAttributesExtWayland::with_name(attributes, "portalstorm", "portalstorm");
         let window = Arc::new(event_loop.create_window(attributes).context("could not open a window")?);
-        self.running = Some(Running::open(window, launch, preferences, opening, self.common, self.options)?);
+        self.waiting = Some((None, window));
+        Ok(())
+    }
+
+    /// Starts the game if its files have come, and otherwise shows that they are on their way.
+    fn wait_for_files(&mut self) -> Result<()> {
+        let (Some((coming, preferences, _)), Some((splash, window))) = (&self.start, &mut self.waiting) else {
+            return Ok(());
+        };
+        let Some(launch) = coming.poll(self.common)? else {
+            let shown = splash.take().map_or_else(|| Splash::open(window, self.common, preferences), Ok)?;
+            return splash.insert(shown).draw(window);
+        };
+        // A window has one swapchain at a time.
+        *splash = None;
+        if let Some(((_, preferences, opening), (_, window))) = self.start.take().zip(self.waiting.take()) {
+            self.running = Some(Running::open(window, launch, preferences, opening, self.common, self.options)?);
+        }
         Ok(())
     }
 
     fn frame(&mut self) -> Result<()> {
-        let Some(running) = &mut self.running else { return Ok(()) };
+        let Some(running) = &mut self.running else { return self.wait_for_files() };
         running.frame(self.recorder.as_mut()).or_else(|error| running.recover(error))?;
         self.running = self.running.take().map(Running::reopen_if_due).transpose()?;
         Ok(())
@@ -105,7 +127,7 @@ impl ApplicationHandler for App<'_> {
         if cfg!(any(windows, target_os = "macos")) && matches!(event, WindowEvent::Resized(_) | WindowEvent::Moved(_)) {
             self.attempt(event_loop, Self::frame);
         }
-        if self.running.as_ref().is_some_and(Running::is_over) {
+        if self.running.as_ref().map_or(event == WindowEvent::CloseRequested, Running::is_over) {
             event_loop.exit();
         }
     }
@@ -118,13 +140,14 @@ impl ApplicationHandler for App<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.attempt(event_loop, Self::frame);
-        if self.running.as_ref().is_some_and(Running::is_over) {
+        if self.running.as_ref().map_or(self.common.interrupt.is_raised(), Running::is_over) {
             event_loop.exit();
         }
     }
 
     /// The surface must go while the connection to the display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.waiting = None;
         let is_sound = self.outcome.is_ok();
         let closed = self.running.take().map_or(Ok(()), |running| running.close(is_sound));
         if is_sound {
@@ -137,19 +160,30 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
     #[cfg(windows)]
     crate::fatal::close_own_console();
     let mut preferences = Preferences::load(common, options)?;
-    let launch = common.launch()?;
+    let coming = Coming::start(common)?;
     let event_loop = match desktop::event_loop() {
         Ok(event_loop) => event_loop,
         Err(NoDesktop::NoDisplay(why)) if matches!(opening, Opening::Offline) => {
             preferences.take_warnings().for_each(drop);
-            return tour::run(common, &launch, why);
+            loop {
+                if let Some(launch) = coming.poll(common)? {
+                    return tour::run(common, &launch, why);
+                }
+            }
         }
         Err(why) if matches!(opening, Opening::Offline) => return Err(why.into()),
         Err(why) => bail!("{why}; --headless needs no window"),
     };
     let recorder = options.record_flight.as_deref().map(FlightRecorder::new).transpose()?;
-    let mut app =
-        App { common, options, start: Some((launch, preferences, opening)), running: None, recorder, outcome: Ok(()) };
+    let mut app = App {
+        common,
+        options,
+        start: Some((coming, preferences, opening)),
+        waiting: None,
+        running: None,
+        recorder,
+        outcome: Ok(()),
+    };
     event_loop.run_app(&mut app)?;
     app.outcome.and_then(|()| app.recorder.map_or(Ok(()), FlightRecorder::finish))
 }

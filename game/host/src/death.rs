@@ -138,6 +138,9 @@ impl Host {
         self.vitae_debt =
             (self.vitae_debt + VITAE_PRICE * i64::from(VITAE_LOSS)).min(VITAE_PRICE * i64::from(MOST_VITAE_LOSS));
         self.messages.push_back(MagicNews::Enchanted(vec![vitae(self.vitae_loss())]).into());
+        for vital in [Vital::Stamina, Vital::Mana] {
+            self.drain(vital, self.character.vitals[vital.index()].current.saturating_sub(self.most(vital)));
+        }
         self.has_progressed = true;
     }
 

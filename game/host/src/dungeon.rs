@@ -17,6 +17,8 @@ use crate::{FIRST_MONSTER, FIRST_WAYMARK, Host};
 const RANGE: u16 = 6;
 /// Monsters that are nearer to each other push each other aside.
 const ELBOW_ROOM: f32 = 1.5;
+/// Metres east and north of the entrance.
+const FIRST_WAYMARK_OFFSET: [f32; 2] = [1.3, -1.3];
 
 pub(crate) struct Dungeon {
     pub(crate) lair: Lair,
@@ -37,7 +39,9 @@ impl Dungeon {
         let middle = |room| lair.place(room, [0.0; 2], 0.0).pose.origin;
         let waymark = |pair: &[usize]| {
             let onward = middle(pair[1]) - middle(pair[0]);
-            (lair.place(pair[0], (onward.xy() * 0.2).into(), heading_of(onward)), false)
+            // The first lies ahead of one who has just arrived, and not beside its feet.
+            let offset = if pair[0] == way[0] { FIRST_WAYMARK_OFFSET } else { (onward.xy() * 0.2).into() };
+            (lair.place(pair[0], offset, heading_of(onward)), false)
         };
         Self {
             monsters: (FIRST_MONSTER..)

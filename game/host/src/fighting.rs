@@ -198,7 +198,12 @@ impl Host {
                 )
             }
             Step::Waiting => (charge(stance, there?, Some(target), 1.5), Step::Closing, LONGEST_WALK),
-            Step::Closing => return there.filter(|_| left > 0.0).map(|_| (step, left)),
+            Step::Closing => {
+                let is_blocked = there.is_some() && left <= 0.0;
+                self.messages
+                    .extend(is_blocked.then(|| Chat::unspoken(ChatKind::Code(ErrorCode::UNREACHABLE), "").into()));
+                return there.filter(|_| !is_blocked).map(|_| (step, left));
+            }
             Step::Swinging => {
                 if distance <= 2.0 * MELEE_RANGE {
                     self.land(self.blow(height, power), target);

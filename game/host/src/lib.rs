@@ -226,7 +226,11 @@ impl Host {
             Action::Recall(_) if self.market.is_some() => self.start_recall(),
             Action::Recall(_) => self.send_home(),
             Action::Talk(_) | Action::Tell { .. } | Action::Chat(_) => {
-                let advice = said(ChatKind::Notice, "", "Nobody hears you: F2 connects to a server.");
+                let advice = said(
+                    ChatKind::Notice,
+                    "",
+                    "Nobody hears you. Play online, at the bottom right, connects to a server.",
+                );
                 self.messages.push_back(WorldMessage::Chat(advice));
             }
             _ => {}

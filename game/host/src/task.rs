@@ -40,7 +40,7 @@ pub enum Task {
     Done,
 }
 
-/// Each is given once.
+/// Each is given once. None names a key: only the client knows those, and its panels show them.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Hint {
@@ -59,11 +59,11 @@ impl Hint {
     fn words(self) -> &'static str {
         match self {
             Self::Gear => {
-                "Double-click a thing in your pack to wear or hold it. A bow needs its arrows worn too, and spells need the wand in hand."
+                "Open your inventory, and double-click a thing to wear or hold it. A bow needs its arrows worn too, and spells need the wand in hand."
             }
             Self::Dungeon => "Follow the arrows on the floor. Type /lifestone to return to the town.",
             Self::Fight => {
-                "Click the monster, and then Attack at the top, or the key shown beneath it. With the wand, press ` and then a spell's number."
+                "Click the monster, and then the button at the top or the key shown beneath it. With the wand in hand, that casts a spell."
             }
             Self::Loot => {
                 "Double-click the corpse to see what it has. Standing still after a fight brings your health and mana back."

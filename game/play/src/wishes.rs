@@ -20,8 +20,7 @@ use crate::typed::Typed;
 const REACH_METRES: f32 = 3.5;
 /// A vendor or a sign that is farther has been left.
 const PARTING_METRES: f32 = 12.0;
-/// Above the feet: where that is seen from, and what of it is looked at.
-const CHEST_HEIGHT: f32 = 1.0;
+
 /// A bit of an object's usability.
 const UNUSABLE: u32 = 0x1;
 
@@ -156,20 +155,14 @@ impl Play {
 
     /// The nearest thing that can be used and seen. What is behind counts as farther.
     fn within_reach(&self) -> Option<u32> {
-        let (place, space) = (self.place()?, self.mirror.surroundings.space());
-        let (chest, ahead) =
-            (space.follow(place.position(), Vec3::unit_z() * CHEST_HEIGHT), place.pose.rotation * Vec3::unit_y());
+        let ahead = self.place()?.pose.rotation * Vec3::unit_y();
         let is_usable = |it: &&Object| {
             let has_use = it.weenie.usability != Some(UNUSABLE) || self.mirror.state.is_loose(it.guid);
             has_use && !it.weenie.is(behaviour::PLAYER) && is_listed(it) && !self.mirror.state.is_carried(it.guid)
         };
         let near = self.mirror.state.objects.iter().filter(is_usable).filter_map(|object| {
-            let figure = self.mirror.actors.figure(object.guid)?;
-            let middle =
-                figure.place.position().seen_from(chest.cell.landblock()) + Vec3::unit_z() * figure.height / 2.0;
-            let way = middle - chest.point;
-            let is_at_hand = way.mag() < REACH_METRES && space.is_in_sight(object.guid, chest, way);
-            is_at_hand.then(|| (object.guid, way.mag() - way.dot(ahead) / 2.0))
+            let way = self.way_in_sight(object.guid, REACH_METRES)?;
+            Some((object.guid, way.mag() - way.dot(ahead) / 2.0))
         });
         near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(guid, _)| guid)
     }

@@ -30,7 +30,7 @@ pub enum Deed {
     Split { item: u32, amount: u32 },
     /// As many as fit.
     Merge { from: u32, to: u32, amount: u32 },
-    /// To a person.
+    /// To a person. What lies about is picked up first.
     Give { item: u32, to: u32, amount: u32 },
     /// Looks closely at something, and at what it would replace; `None` stops.
     Appraise(Option<u32>),

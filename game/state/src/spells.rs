@@ -1,5 +1,7 @@
 //! Schools, levels and components.
 
+mod tapers;
+
 use storm_dat::{Component, ComponentTable, Spell};
 
 use crate::tables::Tables;
@@ -7,7 +9,7 @@ use crate::tables::Tables;
 // Keys of the component table.
 const CHORIZITE: u32 = 111;
 const PRISMATIC_TAPER: u32 = 188;
-const COLOURED_TAPERS: std::ops::Range<u32> = 63..75;
+
 /// By the power of a spell's first scarab: its level, and the prismatic tapers that it takes with a focus.
 const BY_SCARAB: [(u32, u32); 11] =
     [(1, 0), (1, 1), (2, 2), (3, 3), (4, 3), (5, 4), (6, 4), (6, 3), (7, 4), (7, 4), (8, 4)];
@@ -26,7 +28,7 @@ pub enum School {
 /// One component of a spell.
 #[derive(Clone, Debug)]
 pub struct Need<'a> {
-    /// `None` for a taper whose colour the server works out from the account's name.
+    /// `None` for a taper, while the name of the account is not known: its colour follows from that.
     pub component: Option<&'a Component>,
     /// For one cast.
     pub amount: u32,
@@ -85,19 +87,20 @@ pub fn spell_level(spell: &Spell) -> u32 {
 /// `count` gives how many of a class the player has.
 pub(crate) fn needs<'a>(
     spell: &Spell,
+    account: &str,
     has_focus: bool,
     tables: &'a Tables,
     count: impl Fn(u32) -> u32,
 ) -> Vec<Need<'a>> {
     let stays = |key: &u32| !has_focus || *key == CHORIZITE || ComponentTable::scarab_power(*key).is_some();
     let prismatic = if has_focus { BY_SCARAB[spell.scarab_power() as usize].1 } else { 0 };
-    let keys = spell.components.iter().copied().filter(stays).chain((0..prismatic).map(|_| PRISMATIC_TAPER));
+    let keys = tapers::formula(spell, account).into_iter().filter(stays).chain((0..prismatic).map(|_| PRISMATIC_TAPER));
     let held = |key: u32| tables.component(key).map_or(0, |(class, _)| count(class));
     let mut needs = Vec::<Need>::new();
     for key in keys {
         let need = match tables.component(key) {
-            _ if spell.formula_version != 0 && COLOURED_TAPERS.contains(&key) => {
-                Need { component: None, amount: 1, held: COLOURED_TAPERS.map(held).sum() }
+            _ if account.is_empty() && spell.formula_version != 0 && tapers::COLOURED.contains(&key) => {
+                Need { component: None, amount: 1, held: tapers::COLOURED.map(held).sum() }
             }
             Some((_, component)) => Need { component: Some(component), amount: 1, held: held(key) },
             None => continue,

@@ -243,6 +243,7 @@ impl State {
     }
 
     fn change(&mut self, guid: u32, change: Change) {
+        let had_died = self.has_died();
         let was_alive = matches!(change, Change::Delete | Change::Motion { .. }) && self.is_alive(guid);
         match &change {
             Change::Motion { motion, .. } if self.player == Some(guid) => self.take_stance(motion.stance),
@@ -264,6 +265,7 @@ impl State {
             _ => {}
         }
         self.objects.change(guid, change);
+        self.revision += u64::from(had_died != self.has_died());
         if was_alive && self.objects.get(guid).is_some() && !self.is_alive(guid) {
             self.revision += 1;
             self.lose(guid);

@@ -13,13 +13,12 @@ use storm_state::{Log, Wish};
 use self::kinds::{TABS, tab_of};
 use self::lines::{Lines, Scroll};
 use crate::brush::drawn;
-use crate::frames::Panel;
+
 use crate::prompt::{Outcome, Prompt};
 use crate::theme::{PARCHMENT, SHADE, SMALL};
 use crate::widgets::{fitted, named, tabs};
 use crate::{Action, View};
 
-pub(crate) const PANEL: Panel = Panel::new("chat", [0.0, 1.0, 440.0, 200.0], [140.0, 80.0]).within([0.45, 0.35]);
 /// While the chat is not in use, a line leaves the screen after so many seconds.
 const LINGERING: f64 = 45.0;
 const KEPT_INPUTS: usize = 100;

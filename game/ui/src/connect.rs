@@ -8,7 +8,7 @@ use storm_state::{Deed, Draft, Phase, Request, State};
 
 use self::creation::Creation;
 use crate::Action;
-use crate::widgets::{complaint, heading, is_pressed, named};
+use crate::widgets::{aside, complaint, heading, is_pressed, named};
 
 /// What has been typed into it.
 #[derive(Default)]
@@ -25,6 +25,10 @@ pub struct ConnectScreen {
     creation: Option<Creation>,
     /// The new character as it was last given out to be shown.
     previewed: Option<Draft>,
+    /// The guid of the listed character that was last pointed at, or had the keyboard.
+    pointed_at: Option<u32>,
+    /// Set by whoever shows that one, if its looks are not known.
+    pub shows_stand_in: bool,
     /// As last seen.
     phase: Phase,
 }
@@ -59,6 +63,16 @@ impl ConnectScreen {
             _ => self.previewed = wanted.cloned(),
         }
         Some(wanted)
+    }
+
+    /// Whether a character is on show: a listed one or a new one.
+    pub fn is_choosing(&self) -> bool {
+        self.phase == Phase::Choosing
+    }
+
+    /// The guid of the listed character that is to be shown.
+    pub fn listed_preview(&self) -> Option<u32> {
+        self.pointed_at.filter(|_| self.is_choosing() && self.creation.is_none())
     }
 
     /// Whether a new character is being chosen.
@@ -159,15 +173,18 @@ impl ConnectScreen {
 
     fn characters(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
         heading(ui, "Choose a character");
+        self.pointed_at.take_if(|guid| state.lobby.characters.characters.iter().all(|it| it.guid != *guid));
         let (list, height) = (&state.lobby.characters, ui.ctx().content_rect().height() * 0.55);
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             for character in &list.characters {
                 ui.horizontal(|ui| {
                     let (guid, name, is_gone) = (character.guid, &character.name, character.being_deleted);
                     let button = ui.add_enabled(!is_gone, Button::new(name).min_size(egui::vec2(220.0, 26.0)));
-                    if !is_gone && ui.memory(|memory| memory.focused().is_none()) {
+                    let is_entered = button.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
+                    if !is_gone && (is_entered || ui.memory(|memory| memory.focused().is_none())) {
                         button.request_focus();
                     }
+                    self.pointed_at = if button.has_focus() { Some(guid) } else { self.pointed_at };
                     actions.extend(button.clicked().then(|| Request::Enter(guid).into()));
                     let (verb, action) = if is_gone {
                         ("Restore", Request::Restore(guid).into())
@@ -180,6 +197,9 @@ impl ConnectScreen {
                 });
             }
         });
+        if self.shows_stand_in && self.pointed_at.is_some() {
+            aside(ui, "A server does not tell how a character looks. You will see it here once you have played it.");
+        }
         let has_room = list.slots == 0 || list.characters.len() < list.slots as usize;
         if ui
             .add_enabled(has_room, Button::new("New character"))

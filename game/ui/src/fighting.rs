@@ -1,10 +1,9 @@
 //! The keys that fight, and the attack bar: the stance, the three heights and the power.
 
-use egui::{Align2, Context, Rect, Sense, Ui, vec2};
+use egui::{Align2, Rect, Sense, Ui, vec2};
 use storm_settings::KeyAction;
 use storm_state::{CombatMode, Deed, Height, Outlook, Quarry, Spell, State, Step, Switch, Wish};
 
-use crate::frames::Panel;
 use crate::live::Live;
 use crate::theme::{self, GOLD, SMALL};
 use crate::widgets::{columns, fitted, knob, named, strip};
@@ -15,12 +14,6 @@ const HEIGHTS: [(Height, KeyAction, &str); 3] = [
     (Height::Middle, KeyAction::AttackMiddle, "Middle"),
     (Height::High, KeyAction::AttackHigh, "High"),
 ];
-
-/// The spell bar takes the same place: over the shortcuts, or in a narrow window beside the chat.
-pub(crate) fn panel(context: &Context) -> Panel {
-    let across = if context.content_rect().width() < 1150.0 { 0.75 } else { 0.55 };
-    Panel::new("combat", [across, 0.87, 344.0, 82.0], [290.0, 82.0]).within([0.4, 0.3])
-}
 
 /// Whether `deed` is one that is aimed at a foe.
 fn is_hostile(deed: &Deed, state: &State) -> bool {

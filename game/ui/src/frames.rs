@@ -40,20 +40,21 @@ pub(crate) struct Frames<'a> {
     pub(crate) places: &'a mut Places,
 }
 
-impl Frames<'_> {
-    fn room(&self) -> Rect {
-        let screen = self.context.content_rect();
-        Rect::from_min_size(
-            screen.min + Vec2::splat(MARGIN),
-            (screen.size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::splat(1.0)),
-        )
-    }
+/// The part of the window that panels keep to.
+pub(crate) fn room_in(context: &Context) -> Rect {
+    let screen = context.content_rect();
+    Rect::from_min_size(
+        screen.min + Vec2::splat(MARGIN),
+        (screen.size() - Vec2::splat(2.0 * MARGIN)).max(Vec2::splat(1.0)),
+    )
+}
 
+impl Frames<'_> {
     /// Within the window whatever the settings say, unless that is smaller than the panel can be.
-    fn rect_of(&self, panel: Panel) -> Rect {
+    pub(crate) fn rect_of(&self, panel: Panel) -> Rect {
         let saved = self.places.get(panel.name).map(|place| place.map(|it| it as f32));
         let saved = saved.filter(|place| place.iter().all(|it| it.is_finite()));
-        let ([x, y, width, height], room) = (saved.unwrap_or(panel.usual), self.room());
+        let ([x, y, width, height], room) = (saved.unwrap_or(panel.usual), room_in(self.context));
         let most = room.size() * if saved.is_some() { Vec2::splat(1.0) } else { panel.most_share.into() };
         let size = vec2(width, height).min(most).max(panel.least.into()).round();
         let offset = (room.size() - size).max(Vec2::ZERO) * vec2(x, y).clamp(Vec2::ZERO, Vec2::splat(1.0));
@@ -61,7 +62,7 @@ impl Frames<'_> {
     }
 
     fn put(&mut self, panel: Panel, rect: Rect) {
-        let room = self.room();
+        let room = room_in(self.context);
         let share = (rect.min - room.min) / (room.size() - rect.size()).max(Vec2::splat(1.0));
         let [x, y] = [share.x, share.y].map(|share| (f64::from(share.clamp(0.0, 1.0)) * 1e4).round() / 1e4);
         self.places.insert(panel.name.into(), [x, y, rect.width().round().into(), rect.height().round().into()]);
@@ -76,7 +77,7 @@ impl Frames<'_> {
             ui.data_mut(|data| data.insert_temp(id, rect));
         }
         if let Some((moved, start)) = response.total_drag_delta().zip(ui.data(|data| data.get_temp::<Rect>(id))) {
-            let size = (start.size() + moved).max(panel.least.into()).min(self.room().max - start.min);
+            let size = (start.size() + moved).max(panel.least.into()).min(room_in(self.context).max - start.min);
             self.put(panel, if resizes { Rect::from_min_size(start.min, size) } else { start.translate(moved) });
         }
         if resizes {

@@ -147,6 +147,11 @@ impl Interface {
         true
     }
 
+    /// The left button has gone down on an item in the world, and the pointer has moved away with it.
+    pub fn lift(&mut self, item: u32) {
+        self.belongings.hand.lifted = Some(item);
+    }
+
     /// Opens the teleport box with this in it.
     pub fn ask_for_place(&mut self, typed: String) {
         self.teleport = Some(Prompt::new(typed));

@@ -18,6 +18,7 @@ pub(crate) use self::hand::new_shortcut;
 use self::inventory::Inventory;
 use self::vendor::Shop;
 use crate::art::Art;
+use crate::footer::Footer;
 use crate::frames::{Frames, dialog};
 use crate::{Action, View};
 
@@ -51,8 +52,9 @@ impl Belongings {
         self.keep_up(view);
         let (state, bench) = (view.state, &mut Bench { view, art, hand: &mut self.hand, actions });
         let name_of = |guid: u32| state.weenie(guid).map_or("Someone".into(), item_name);
+        self.is_open |= bench.take_lifted(frames.context);
         if state.character.is_described() {
-            frames.fixture(shortcuts::PANEL, true, |ui| shortcuts::show(ui, bench));
+            frames.fixture(Footer::of(frames.context).shortcuts, true, |ui| shortcuts::show(ui, bench));
         }
         if self.is_open {
             self.is_open = !frames.window(inventory::PANEL, "Inventory", |ui| self.inventory.show(ui, bench));

@@ -50,7 +50,8 @@ pub(crate) enum Live {
     /// Names, the marks round what is selected and pointed at, the damage, the crosshair and the jump's power.
     World {
         screen: Rect,
-        shows_names: bool,
+        /// What names keep clear of. With no radar there are none.
+        radar: Option<Rect>,
     },
     Radar(radar::Dial),
     /// The player's mark, and what is round it.
@@ -86,8 +87,8 @@ impl Live {
         mesh.indices.clear();
         let pen = &mut Pen { brush: Brush { mesh, scale: glyphs.scale }, glyphs };
         match self {
-            Self::World { screen, shows_names } => {
-                marks::draw(pen, screen, shows_names, view);
+            Self::World { screen, radar } => {
+                marks::draw(pen, screen, radar, view);
                 fight::blows(pen, screen, view);
             }
             Self::Radar(dial) => dial.draw(pen, view),

@@ -12,6 +12,7 @@ use self::book::Book;
 pub(crate) use self::book::Page;
 use crate::art::Art;
 use crate::brush::drawn;
+use crate::footer::Footer;
 use crate::frames::Frames;
 use crate::theme::{FADED, GOLD, WORSE};
 use crate::{Action, View, fighting};
@@ -50,8 +51,8 @@ impl Magic {
                 }
             });
         }
-        if state.mode() == CombatMode::Magic {
-            frames.fixture(fighting::panel(frames.context), true, |ui| self.bar.show(ui, ui.max_rect(), true, desk));
+        if state.mode() == CombatMode::Magic && !state.has_died() {
+            frames.fixture(Footer::of(frames.context).combat, true, |ui| self.bar.show(ui, ui.max_rect(), true, desk));
         }
         if self.book.is_open {
             self.book.is_open = !frames.window(book::PANEL, "Spellbook", |ui| self.book.show(ui, desk));

@@ -195,9 +195,9 @@ impl Screen {
         layer.is_some_and(|layer| layer != LayerId::background())
     }
 
-    /// Whether a button that went down on a panel is still down.
+    /// Whether a button that went down on a panel is still down, or something is being dragged.
     pub fn is_held(&self) -> bool {
-        self.context.egui_is_using_pointer()
+        self.context.egui_is_using_pointer() || egui::DragAndDrop::has_any_payload(&self.context)
     }
 
     /// What suits the widget or the object that is pointed at.

@@ -4,11 +4,10 @@ use egui::{Align2, Rect, Sense, Ui, vec2};
 use storm_settings::KeyAction;
 
 use crate::View;
-use crate::frames::Panel;
+
 use crate::theme::{FADED, GOLD, SMALL};
 use crate::widgets::{columns, fitted, knob, named};
 
-pub(crate) const PANEL: Panel = Panel::new("toolbar", [1.0, 1.0, 330.0, 56.0], [200.0, 36.0]).within([0.5, 0.25]);
 const BUTTONS: [(KeyAction, &str); 6] = [
     (KeyAction::Inventory, "Inventory"),
     (KeyAction::Character, "Character"),

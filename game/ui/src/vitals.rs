@@ -33,7 +33,7 @@ pub(crate) fn show(ui: &mut Ui, character: &Character) {
 pub(crate) fn target(ui: &mut Ui, guid: u32, View { state, .. }: View<'_>, actions: &mut Vec<Action>) {
     let Some(weenie) = state.weenie(guid) else { return };
     let (name, (top, row)) = (item_name(weenie), ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + 20.0));
-    fitted(ui, top, Align2::CENTER_TOP, &name, theme::bold(14.0), colour_of(weenie));
+    fitted(ui, top, Align2::CENTER_TOP, &name, theme::bold(14.0), colour_of(guid, weenie, state));
     named(&ui.interact(top, ui.id().with("name"), Sense::hover()), || format!("Selected: {name}"));
     let (left, right) = row.split_left_right_at_x(row.right() - 68.0);
     let left = left.with_max_x(left.right() - 4.0);

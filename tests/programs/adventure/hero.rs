@@ -55,6 +55,9 @@ impl<'a> Hero<'a> {
                 "nobody said {words:?}"
             );
         }
+        let hints = Vec::from_iter(hero.events.iter().filter_map(|it| it["text"].as_str()?.strip_prefix("Hint: ")));
+        let names_a_key = |hint: &&str| hint.to_lowercase().contains("press ") || hint.contains('`');
+        assert!(hints.len() >= 7 && !hints.iter().any(names_a_key), "a player's keys may be others: {hints:?}");
         println!("{} fights in {} s", hero.fights, hero.events.last().unwrap()["time"]);
         hero.events
     }

@@ -41,7 +41,7 @@ impl Cabin {
 impl Fittings for Cabin {
     fn open_panels(&mut self, play: &Play) {
         // A vendor brings the inventory with it.
-        for key in [KeyAction::Skills, KeyAction::Map] {
+        for key in [KeyAction::Skills, KeyAction::Map, KeyAction::Spellbook, KeyAction::Fellowship] {
             self.interface.press(key, &play.mirror.state, &self.sheet.outlook, &mut self.actions);
         }
     }

@@ -17,6 +17,8 @@ const OVER_THE_HEAD: [f32; 2] = [0.5, 0.33];
 
 /// A right button that is let go before it has swung the camera this far was a click.
 const CLICK_DEGREES: f32 = 1.5;
+/// An item is dragged once the pointer is so many pixels from where the left button went down on it.
+const DRAG_PIXELS: f64 = 6.0;
 
 #[derive(Default)]
 pub(super) struct Mouse {
@@ -26,6 +28,12 @@ pub(super) struct Mouse {
     pub(super) is_behind_player: bool,
     /// The guid of what it points at.
     pub(super) hovered: Option<u32>,
+    /// Whether that could be picked up.
+    pub(super) is_over_item: bool,
+    /// Of the item that it has begun to drag, until someone takes it.
+    pub(super) lifted: Option<u32>,
+    /// The item that the left button is down on, and where. That is a click only if it is let go there.
+    gripped: Option<(u32, [f64; 2])>,
     /// Of what has been right-clicked, until someone takes it.
     pub(super) appraised: Option<u32>,
     /// What it pointed at when the right button went down, and the degrees that it has swung since.
@@ -68,8 +76,15 @@ impl Mouse {
     /// `size` is the window's.
     pub(super) fn event(&mut self, event: &WindowEvent, preset: Preset, size: [u32; 2]) {
         match *event {
-            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } if state.is_pressed() => {
-                self.click = self.pointer(size);
+            WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
+                let grip = self
+                    .hovered
+                    .zip(self.cursor)
+                    .filter(|_| state.is_pressed() && self.is_over_item && !self.is_looking);
+                let was_gripping = std::mem::replace(&mut self.gripped, grip).is_some();
+                if if state.is_pressed() { grip.is_none() } else { was_gripping } {
+                    self.click = self.pointer(size);
+                }
             }
             WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => {
                 self.right_button(state.is_pressed(), preset)
@@ -81,6 +96,9 @@ impl Mouse {
             WindowEvent::CursorMoved { position, .. } => {
                 let from = self.cursor.replace(position.into()).unwrap_or(position.into());
                 self.motion.cursor([position.x - from[0], position.y - from[1]]);
+                let is_away =
+                    |(_, [x, y]): &mut (u32, [f64; 2])| (position.x - *x).hypot(position.y - *y) > DRAG_PIXELS;
+                self.lifted = self.gripped.take_if(is_away).map(|grip| grip.0).or(self.lifted);
             }
             WindowEvent::CursorLeft { .. } if self.is_looking => self.cursor = None,
             _ => {}
@@ -127,5 +145,36 @@ impl Mouse {
             click: self.click.take(),
             ..keys
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use winit::event::{DeviceId, ElementState};
+
+    use super::*;
+
+    /// Presses on an object, moves by so many pixels and lets go. Gives whether each has clicked, and what was lifted.
+    fn gesture(is_over_item: bool, pixels: f64) -> ([bool; 3], Option<u32>) {
+        let mut mouse = Mouse { cursor: Some([50.0; 2]), hovered: Some(7), is_over_item, ..Mouse::default() };
+        let (device_id, position) = (DeviceId::dummy(), (50.0 + pixels, 50.0).into());
+        let left = |state| WindowEvent::MouseInput { device_id, state, button: MouseButton::Left };
+        let events = [
+            left(ElementState::Pressed),
+            WindowEvent::CursorMoved { device_id, position },
+            left(ElementState::Released),
+        ];
+        let clicks = events.map(|event| {
+            mouse.event(&event, Preset::Wasd, [100; 2]);
+            mouse.click.take().is_some()
+        });
+        (clicks, mouse.lifted)
+    }
+
+    #[test]
+    fn an_item_is_either_clicked_or_dragged_and_anything_else_is_clicked_at_once() {
+        assert_eq!(gesture(true, 3.0), ([false, false, true], None));
+        assert_eq!(gesture(true, 30.0), ([false; 3], Some(7)));
+        assert_eq!(gesture(false, 30.0), ([true, false, false], None));
     }
 }

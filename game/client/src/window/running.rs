@@ -4,6 +4,7 @@ mod events;
 mod files;
 mod links;
 mod panels;
+mod portraits;
 mod switches;
 
 use std::sync::Arc;
@@ -71,6 +72,7 @@ pub(super) struct Game {
     /// What the next frame is to open in its place.
     next_launch: Option<Launch>,
     picker: Picker,
+    portraits: portraits::Portraits,
     next_file_check: Instant,
     /// Whether the player has been told that the files have changed, and they have not opened since.
     is_awaiting_files: bool,
@@ -140,6 +142,7 @@ impl Running {
             launch,
             next_launch: None,
             picker: Picker::default(),
+            portraits: Default::default(),
             next_file_check: Instant::now(),
             is_awaiting_files: false,
             choice: None,
@@ -231,6 +234,7 @@ impl Running {
         game.watch_files();
         game.watch_link()?;
         game.yield_to_boxes();
+        game.keep_likeness();
         speakers.play(&mut game.play.mirror.actors, &engine.world, &engine.sight.shot, seconds);
         if std::mem::take(&mut game.wants_screenshot) {
             let (picture, _) = engine.photograph(&mut engine.sight.shot.clone())?;
@@ -272,9 +276,9 @@ impl Running {
         let Game { play, pace, keyboard, preferences, interface, sheet, switches, actions, .. } = &mut self.game;
         let desk = &mut Desk { interface, sheet, settings: &mut preferences.settings, switches, actions };
         let (start, teleports) = (Instant::now(), play.teleports);
-        // A new character's colours are chosen by daylight, whatever the server's time.
+        // A character's colours are shown by daylight, whatever the server's time.
         let time = self.engine.time;
-        self.engine.time = if desk.interface.lobby.is_creating() { SkyTime::NOON } else { time };
+        self.engine.time = if desk.interface.lobby.is_choosing() { SkyTime::NOON } else { time };
         self.hud.record(&mut self.engine, play, desk, input)?;
         self.engine.time = time;
         pace.add_cpu(start.elapsed(), self.engine.graph.timings());

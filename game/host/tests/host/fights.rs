@@ -148,3 +148,15 @@ fn a_player_who_does_not_fight_back_dies_and_wakes_at_the_lifestone() {
         table.objects.values().any(|it| it.weenie.container == table.named("Your Corpse") && it.weenie.count() == 750)
     );
 }
+
+#[test]
+fn a_charge_that_never_arrives_ends_with_its_reason() {
+    let (mut table, _) = facing_spider("Long Sword", slot::MELEE_WEAPON, CombatMode::Melee);
+    stand(&mut table, 2);
+    let farthest = |it: &&storm_net::Object| (table.position(it.guid).point - table.feet.point).mag() as u32;
+    let target = table.objects.values().filter(|it| it.weenie.name == SPIDER).max_by_key(farthest).unwrap().guid;
+    table.act(CombatAction::Strike { target, height: Height::Low, power: 0.5 });
+    table.run(16.0);
+    let reason = storm_net::ChatKind::Code(ErrorCode::UNREACHABLE);
+    assert_eq!(table.heard.iter().filter(|it| matches!(it, WorldMessage::Chat(it) if it.kind == reason)).count(), 1);
+}

@@ -153,3 +153,27 @@ fn keys_select_by_distance_and_the_next_foe_follows_a_kill() {
     it.run(FRAME);
     assert_eq!(it.client.game.mirror.state.selection, Some(FOE));
 }
+
+#[test]
+fn the_next_target_is_never_one_behind_a_wall() {
+    let (mut it, lair) = (Puppet::new(), storm_demo::Lair::default());
+    // The way runs east through these rooms, and turns south in the third.
+    let in_room = |step: usize| {
+        let place = lair.place(lair.way()[step], [0.0; 2], 90.0);
+        storm_net::Location::new(place.cell, &place.pose)
+    };
+    it.hear(Event::Placed { location: in_room(1), teleported: true });
+    for (guid, step) in [(FOE, 0), (7, 2), (8, 3)] {
+        it.add_at(guid, "Foe", behaviour::ATTACKABLE, in_room(step));
+    }
+    it.order(ADA, SWORD, doing(None, None, None));
+    it.run(1.0);
+    it.client.game.grant(Wish::Select(Some(FOE)));
+    let after_the_death_of = |guid: u32| {
+        it.order(guid, AT_PEACE, doing(Some(DEAD), None, None));
+        it.run(FRAME);
+        it.client.game.mirror.state.selection
+    };
+    assert_eq!([FOE, 7].map(after_the_death_of), [Some(7); 2]);
+    assert_eq!(it.client.game.sought(Quarry::Monster, Step::Nearest), Some(8), "a key still finds it");
+}

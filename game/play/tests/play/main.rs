@@ -3,6 +3,8 @@
 mod academy;
 mod commands;
 mod fighting;
+#[cfg(target_os = "linux")]
+mod first_use;
 mod map;
 mod market;
 mod objects;

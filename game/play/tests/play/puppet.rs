@@ -76,9 +76,13 @@ impl Puppet {
 
     /// A human.
     pub(crate) fn add(&mut self, guid: u32, name: &str, behaviour: u32, offset: [f32; 2]) {
+        self.add_at(guid, name, behaviour, at(offset));
+    }
+
+    pub(crate) fn add_at(&mut self, guid: u32, name: &str, behaviour: u32, location: Location) {
         let (setup, motion_table) = (Some(storm_host::HUMAN.setup), Some(storm_host::HUMAN.motion_table));
         let physics =
-            Physics { setup, motion_table, state: state::CREATURE, location: Some(at(offset)), ..Physics::default() };
+            Physics { setup, motion_table, state: state::CREATURE, location: Some(location), ..Physics::default() };
         let weenie = Weenie { name: name.into(), item_type: Weenie::CREATURE, behaviour, ..Weenie::default() };
         self.hear(Event::Create(Box::new(Object { guid, physics, weenie, ..Object::default() })));
     }

@@ -56,7 +56,7 @@ impl State {
             self.player.is_some_and(|player| self.contents(player).any(|it| is_focus(it.weenie.class)))
                 || self.character.number(school.infusion()) > 0
         });
-        spells::needs(spell, has_focus, &self.tables, |class| self.count_of(class))
+        spells::needs(spell, &self.lobby.characters.account, has_focus, &self.tables, |class| self.count_of(class))
     }
 
     /// The components that the player carries or wants to keep in stock, by kind and name. This allocates.

@@ -24,6 +24,11 @@ impl State {
         })
     }
 
+    /// Whether the player lies dead.
+    pub fn has_died(&self) -> bool {
+        self.own().is_some_and(|own| own.weenie.is_creature() && !self.is_alive(own.guid))
+    }
+
     /// Whether it is a monster, or a player whom the player may fight.
     pub fn is_foe(&self, guid: u32) -> bool {
         let Some(it) = self.weenie(guid).filter(|_| self.is_alive(guid) && Some(guid) != self.player) else {

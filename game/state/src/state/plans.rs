@@ -107,7 +107,10 @@ impl State {
                 }
             }
             Deed::Give { item, to, amount: amount @ 1.. } if Some(to) != self.player => {
-                one(ItemAction::Give { receiver: to, item, amount: amount.min(self.own_item(item)?.count()) }, true)
+                let weenie = self.item(item)?;
+                let mut steps = if self.is_carried(item) { Vec::new() } else { self.plan_stowing(item)? };
+                steps.push(step(ItemAction::Give { receiver: to, item, amount: amount.min(weenie.count()) }, true));
+                Ok(steps)
             }
             Deed::Buy(ref goods) => self.plan_purchase(goods),
             Deed::Sell(ref goods) => self.plan_sale(goods),
@@ -125,6 +128,12 @@ impl State {
         if let Some(stack) = self.carried().find(has_room) {
             return self.plan(&Deed::Merge { from: item, to: stack.guid, amount: Deed::ALL });
         }
+        self.plan_stowing(item)
+    }
+
+    /// Into the first pack that has room, as a stack of its own.
+    fn plan_stowing(&self, item: u32) -> Plan {
+        let weenie = self.item(item)?;
         let container = self.free_places(weenie.stowage()).next().ok_or(NO_ROOM)?;
         let index =
             if weenie.stowage() == Stowage::Item { 0 } else { self.fullness(container, Stowage::Pack).0 as u32 };

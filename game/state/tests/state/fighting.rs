@@ -262,3 +262,63 @@ fn enchantments_count_down_and_the_weaker_waits_beneath() {
     hear(state, MagicNews::Expired(vec![Layer { spell: 2, layer: 1 }]));
     assert_eq!(effects(state)[0], (1, Some(45.0), false));
 }
+
+/// The expected keys are what `SpellTable.GetSpellFormula` of ACE at 7b47913a gave.
+#[test]
+fn tapers_have_the_colours_that_ace_works_out_from_the_account() {
+    const LONG: &str = "A_long_account_name_42";
+    let cases: [(u32, &str, &[u32], &[u32]); _] = [
+        (0, "ada", &[6, 63, 15, 63, 34, 46, 63, 55], &[6, 63, 15, 63, 34, 46, 63, 55]),
+        (1, "ada", &[1, 15, 34, 46, 55], &[1, 15, 34, 46, 55]),
+        (1, "ada", &[2, 63, 15, 34, 46, 55], &[2, 74, 15, 34, 46, 55]),
+        (1, "ada", &[3, 63, 7, 63, 26, 41, 61], &[3, 64, 7, 69, 26, 41, 61]),
+        (1, "ada", &[6, 64, 15, 63, 34, 46, 63, 55], &[6, 66, 15, 67, 34, 46, 65, 55]),
+        (1, LONG, &[112, 70, 24, 63, 31, 39, 63, 49], &[112, 66, 24, 73, 31, 39, 71, 49]),
+        (2, "ada", &[6, 64, 15, 63, 34, 46, 63, 55], &[6, 64, 15, 67, 34, 46, 64, 55]),
+        (2, LONG, &[112, 70, 24, 63, 31, 39, 63, 49], &[112, 70, 24, 68, 31, 39, 73, 49]),
+        (3, LONG, &[112, 70, 24, 63, 31, 39, 63, 49], &[112, 70, 24, 67, 31, 39, 66, 49]),
+        (3, "zoë", &[110, 110, 19, 63, 29, 44, 63, 57], &[110, 110, 19, 69, 29, 44, 72, 57]),
+        (3, "bo", &[5, 66, 13, 63, 27, 40, 63], &[5, 66, 13, 70, 27, 40, 65]),
+    ];
+    for (formula_version, account, stored, expected) in cases {
+        let mut expected = expected.to_vec();
+        expected.sort();
+        assert_eq!(needed(formula_version, account, stored), expected, "rule {formula_version} for {account}");
+    }
+    // Formulas that are too short for their rule.
+    (1..=3).for_each(|rule| assert_eq!([needed(rule, "ada", &[]), needed(rule, "ada", &[1])], [vec![], vec![1]]));
+}
+
+/// The sorted keys of all that a spell takes.
+fn needed(formula_version: u32, account: &str, stored: &[u32]) -> Vec<u32> {
+    let components = (1..200).map(|key| (key, Component { name: key.to_string(), ..Component::default() })).collect();
+    let classes = IdMap { ids: (1..200).map(|key| (key, key)).collect(), ..IdMap::default() };
+    let spell = Spell { formula_version, components: stored.into(), ..Spell::default() };
+    let spells = SpellTable { spells: vec![(BOLT, spell)], ..SpellTable::default() };
+    let mut state = State::new(Tables::default().with_magic(spells, ComponentTable { id: 0, components }, &classes));
+    state.apply(storm_net::Event::Characters(storm_net::CharacterList {
+        account: account.into(),
+        ..Default::default()
+    }));
+    let keys = |it: storm_state::Need<'_>| vec![it.component.unwrap().name.parse().unwrap(); it.amount as usize];
+    let mut keys = Vec::from_iter(state.needs(BOLT).into_iter().flat_map(keys));
+    keys.sort();
+    keys
+}
+
+#[test]
+fn temporary_many() {
+    let list = |s: &str| Vec::from_iter(s.split(']').next().unwrap().split(", ").map(|it| it.parse::<u32>().unwrap()));
+    let all = std::fs::read_to_string("/tmp/me-finish/cs/many.txt").unwrap();
+    for line in all.lines().filter(|it| it.ends_with(',')) {
+        let parts = Vec::from_iter(line.split("&["));
+        let mut expected = list(parts[2]);
+        expected.sort();
+        assert_eq!(
+            needed(line[1..2].parse().unwrap(), line.split('"').nth(1).unwrap(), &list(parts[1])),
+            expected,
+            "{line}"
+        );
+    }
+    assert!(all.lines().count() > 2900);
+}

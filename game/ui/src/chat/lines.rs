@@ -113,13 +113,16 @@ impl Lines<'_> {
     pub(super) fn show(&self, ui: &mut Ui, rect: Rect, scroll: &mut Scroll) -> Shown {
         let (rect, bar) = rect.split_left_right_at_x(rect.right() - BAR_WIDTH);
         let (rect, is_bare, mut shown) = (rect.shrink2(vec2(3.0, 0.0)), self.since.is_finite(), Shown::default());
+        // With no frame to hide it, half a row would hang in the air.
+        let row_height = ui.painter().layout_no_wrap("W".into(), BODY, FADED).size().y;
+        let rect = if is_bare { rect.with_min_y(rect.top() + rect.height() % row_height) } else { rect };
         let scrolled = if is_bare { None } else { self.scroll(ui, rect, bar, scroll) };
         let (end, cut) = scrolled.map_or((self.log.lines().len(), 0.0), |(lowest, cut)| (lowest + 1, cut));
         let mut page = ui.new_child(UiBuilder::new().max_rect(rect));
         page.shrink_clip_rect(rect.expand2(vec2(3.0, 0.0)));
         let (mut bottom, ground) = (rect.bottom() + cut, page.painter().add(egui::Shape::Noop));
         for index in self.indices(0..end).rev().take_while(|&index| self.stamp(index).0 >= self.since) {
-            if bottom <= rect.top() {
+            if bottom <= rect.top() + 1.0 {
                 break;
             }
             let (line, galley) = (&self.log.lines()[index], self.galley(ui, index, rect.width()));

@@ -6,6 +6,7 @@ use storm_state::{CombatMode, Deed, Wish};
 
 use super::Interface;
 use crate::art::Art;
+use crate::footer::Footer;
 use crate::frames::{Frames, dialog};
 use crate::live::Live;
 use crate::menu::Page;
@@ -14,7 +15,7 @@ use crate::toolbar::Tool;
 use crate::view::{Action, Choices, View};
 use crate::welcome::Way;
 use crate::widgets::{complaint, heading, text_width};
-use crate::{chat, dialogs, fighting, help, map, profiler, radar, sheet, theme, toolbar, vitals, welcome};
+use crate::{dialogs, fighting, help, map, profiler, radar, sheet, theme, toolbar, vitals, welcome};
 
 impl Interface {
     /// Lays everything out. A context that it has not met is only made ready, and asked for another pass.
@@ -27,14 +28,15 @@ impl Interface {
         let (window, frames) = (*choices.window, &mut Frames { context, places: choices.places });
         let (state, world) = (view.state, context.layer_painter(LayerId::background()));
         if !self.is_welcoming && (state.source.lets_roam() || state.player.is_some()) {
-            Live::World { screen: context.viewport_rect(), shows_names: window.names }.reserve(&world);
+            let radar = window.names.then(|| frames.rect_of(radar::PANEL));
+            Live::World { screen: context.viewport_rect(), radar }.reserve(&world);
             self.show_play(frames, view, &window, actions);
         }
         if window.frame_rate && !self.shows_profiler {
             Live::Rates(pos2(8.0, 88.0)).reserve(&world);
         }
         if !self.lobby.is_creating() {
-            frames.fixture(chat::PANEL, false, |ui| self.chat.show(ui, view, window.chat_times, actions));
+            frames.fixture(Footer::of(context).chat, false, |ui| self.chat.show(ui, view, window.chat_times, actions));
         }
         if !self.is_welcoming {
             self.show_toolbar(frames, view, actions);
@@ -66,8 +68,8 @@ impl Interface {
             self.sheet.is_open =
                 !frames.window(sheet::PANEL, title, |ui| self.sheet.show(ui, state, &mut self.art, actions));
         }
-        if matches!(state.mode(), CombatMode::Melee | CombatMode::Missile) {
-            frames.fixture(fighting::panel(frames.context), true, |ui| fighting::show(ui, view, actions));
+        if matches!(state.mode(), CombatMode::Melee | CombatMode::Missile) && !state.has_died() {
+            frames.fixture(Footer::of(frames.context).combat, true, |ui| fighting::show(ui, view, actions));
         }
         self.magic.show(frames, view, &mut self.art, actions);
         self.social.show(frames, state, actions);
@@ -83,7 +85,7 @@ impl Interface {
         let (spells, social) = (self.magic.book.is_open, self.social.is_open);
         let open = [self.belongings.is_open, self.sheet.is_open, spells, social, self.map.is_open, self.menu.is_open];
         let mut clicked = None;
-        frames.fixture(toolbar::PANEL, true, |ui| clicked = toolbar::show(ui, view, open));
+        frames.fixture(Footer::of(frames.context).toolbar, true, |ui| clicked = toolbar::show(ui, view, open));
         match clicked {
             Some(Tool::Files) => self.open_menu(Some(Page::Files), view.state, actions),
             Some(Tool::Key(KeyAction::Menu)) => self.open_menu(None, view.state, actions),
@@ -99,17 +101,24 @@ impl Interface {
         let View { state, outlook, status, .. } = view;
         let aimed = state.aiming().and_then(|item| state.weenie(item));
         let has_words = state.is_quiet || outlook.refusal.is_some() || aimed.is_some() || !state.questions.is_empty();
-        if !(has_words || self.teleport.is_some() || status.loading.is_some()) {
+        if !(has_words || state.has_died() || self.teleport.is_some() || status.loading.is_some()) {
             return;
         }
         dialog(context, "notices", Align2::CENTER_TOP, |ui| {
             ui.set_max_width(text_width(ui));
             self.show_teleport(ui, actions);
             outlook.refusal.iter().for_each(|why| complaint(ui, why));
+            if state.has_died() {
+                heading(ui, "You have died");
+                ui.label("You will wake at your lifestone.");
+            }
             if state.is_quiet {
                 complaint(ui, "The server is not answering. What you do will be sent when it does.");
             }
-            aimed.inspect(|item| _ = ui.label(format!("Click on what to use the {} on, or press Escape.", item.name)));
+            if let Some(item) = aimed {
+                let way_out = status.key(KeyAction::Menu).map(|key| format!(", or press {key}")).unwrap_or_default();
+                ui.label(format!("Click on what to use the {} on{way_out}.", item.name));
+            }
             dialogs::question(ui, view, actions);
             if let Some([loaded, wanted]) = status.loading {
                 let bar = ProgressBar::new(loaded as f32 / wanted as f32).desired_width(240.0).corner_radius(0);
@@ -145,9 +154,9 @@ impl Interface {
         if state.warning().is_some() || !state.popups.is_empty() {
             dialog(context, "asking", middle, |ui| dialogs::interruption(ui, view, actions));
         } else if self.lobby.is_open(state) {
-            // A new character is shown in the middle.
-            let (name, corner) =
-                if self.lobby.is_creating() { ("creation", Align2::LEFT_CENTER) } else { ("lobby", middle) };
+            // A character is shown in the middle.
+            let name = if self.lobby.is_creating() { "creation" } else { "lobby" };
+            let corner = if self.lobby.is_choosing() { Align2::LEFT_CENTER } else { middle };
             dialog(context, name, corner, |ui| self.lobby.show(ui, state, choices.servers, actions));
         } else if self.menu.is_open {
             dialog(context, "menu", middle, |ui| self.lobby.is_asked_for |= self.menu.show(ui, view, choices, actions));

@@ -259,6 +259,16 @@ impl Bench<'_> {
         });
     }
 
+    /// First of all: takes over a drag that has begun in the world. Says whether there was one.
+    pub(super) fn take_lifted(&mut self, context: &Context) -> bool {
+        let is_held = |&guid: &u32| {
+            self.view.state.is_loose(guid)
+                && context.input(|it| it.pointer.primary_down() || it.pointer.primary_released())
+        };
+        let lifted = self.hand.lifted.take().filter(is_held);
+        lifted.inspect(|&guid| DragAndDrop::set_payload(context, Held { guid, from: Berth::Ground })).is_some()
+    }
+
     /// Last of all: shows what is being dragged, and lets go of it over the world.
     pub(super) fn carry(&mut self, context: &Context) {
         let Some((held, pointer)) = DragAndDrop::payload::<Held>(context).zip(context.pointer_latest_pos()) else {

@@ -9,7 +9,7 @@ use crate::frames::Panel;
 use crate::theme::{BETTER, BODY, FADED};
 use crate::widgets::{fitted, named};
 
-pub(super) const CONTAINER: Panel = Panel::new("container", [0.66, 0.86, 282.0, 180.0], [170.0, 110.0]);
+pub(super) const CONTAINER: Panel = Panel::new("container", [0.66, 0.765, 282.0, 150.0], [170.0, 110.0]);
 pub(super) const TRADE: Panel = Panel::new("trade", [0.5, 0.45, 410.0, 250.0], [300.0, 170.0]);
 /// Squares on each side of a trade, until it takes more.
 const TRADE_SQUARES: usize = 15;

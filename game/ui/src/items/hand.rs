@@ -28,6 +28,8 @@ pub(super) enum Berth {
     Offered,
     /// Where nothing can be put.
     Shown,
+    /// It lies in the world.
+    Ground,
 }
 
 /// An item that is being dragged.
@@ -50,6 +52,8 @@ pub(crate) struct Hand {
     pub(super) basket: Basket,
     /// The stack whose splitting is being asked about, and how many to take.
     pub(super) splitting: Option<Lot>,
+    /// What the mouse has just begun to drag out of the world.
+    pub(crate) lifted: Option<u32>,
 }
 
 pub(super) fn is_ware(guid: u32, state: &State) -> bool {
@@ -113,7 +117,7 @@ impl Hand {
                 self.basket.add(item, state);
                 return None;
             }
-            Berth::Counter | Berth::Shown => return None,
+            Berth::Counter | Berth::Shown | Berth::Ground => return None,
             _ if is_ware(item, state) => {
                 self.basket.add(item, state);
                 return None;
@@ -142,7 +146,7 @@ impl Hand {
         let Some((to, other)) = over.and_then(|guid| Some((guid, state.weenie(guid)?))) else {
             return match held.from {
                 Berth::Shortcut(index) => Some(Deed::SetShortcut { index, item: None }),
-                Berth::Counter | Berth::Offered | Berth::Shown => None,
+                Berth::Counter | Berth::Offered | Berth::Shown | Berth::Ground => None,
                 _ => Some(Deed::Drop { item, amount }),
             };
         };
@@ -158,6 +162,7 @@ impl Hand {
             _ if state.open_container().is_some_and(|it| it.guid == to) => {
                 Deed::Move { item, container: to, index: 0, amount }
             }
+            _ if held.from == Berth::Ground => return None,
             _ if state.weenie(item)?.needs_target() => Deed::UseOn { item, target: to },
             _ => Deed::Drop { item, amount },
         })

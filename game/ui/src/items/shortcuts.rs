@@ -5,12 +5,8 @@ use storm_settings::KeyAction;
 
 use super::cells::{Bench, Cell, PITCH, Tray, square};
 use super::hand::Berth;
-use crate::frames::Panel;
-use crate::theme::GOLD;
 
-pub(super) const PANEL: Panel =
-    Panel::new("shortcuts", [0.55, 1.0, 9.0 * PITCH + 20.0, PITCH + 12.0], [PITCH + 20.0, PITCH + 12.0])
-        .within([0.4, 0.3]);
+use crate::theme::GOLD;
 
 pub(super) fn show(ui: &mut Ui, bench: &mut Bench<'_>) {
     let (room, mut tray) = (ui.max_rect(), Tray::new(ui, "shortcuts", bench));

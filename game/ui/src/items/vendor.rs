@@ -18,6 +18,8 @@ const LOTS_SHOWN: usize = 4;
 #[derive(Default)]
 pub(super) struct Shop {
     search: String,
+    /// The tab that was typed for.
+    was_selling: bool,
 }
 
 /// What the vendor asks or pays; `None` for what it does not buy.
@@ -45,6 +47,9 @@ impl Shop {
         );
 
         let is_selling = basket.is_selling;
+        if std::mem::replace(&mut self.was_selling, is_selling) != is_selling {
+            self.search.clear();
+        }
         let lots = &mut basket.lots[usize::from(is_selling)];
         lots.iter_mut().for_each(|lot| lot.amount = lot.amount.min(most(lot.guid, is_selling, vendor, state)));
         lots.retain(|lot| lot.amount > 0);

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Pos2, Vec2, vec2};
 use storm_geometry::behaviour;
-use storm_state::{Mark, Weenie};
+use storm_state::{Mark, State, Weenie};
 
 use super::glyphs::Pen;
 use super::{Projection, metres_of};
@@ -19,7 +19,7 @@ const PINK: Color32 = Color32::from_rgb(255, 160, 200);
 const YELLOW: Color32 = Color32::from_rgb(255, 245, 120);
 
 /// The server's choice, or else the original's for its kind.
-pub(crate) fn colour_of(weenie: &Weenie) -> Color32 {
+pub(crate) fn colour_of(guid: u32, weenie: &Weenie, state: &State) -> Color32 {
     match weenie.radar_colour.unwrap_or(0) {
         1 => Color32::from_rgb(110, 160, 255),
         2 => GOLD,
@@ -31,6 +31,7 @@ pub(crate) fn colour_of(weenie: &Weenie) -> Color32 {
         8 => YELLOW,
         9 => Color32::CYAN,
         10 | 16 => Color32::GREEN,
+        _ if state.company.fellow(guid).is_some() => Color32::GREEN,
         _ if weenie.is(behaviour::PLAYER) && weenie.is(behaviour::KILLER) => RED,
         _ if weenie.is(behaviour::PLAYER) && weenie.is(behaviour::LITE_KILLER) => PINK,
         _ if weenie.is(behaviour::PLAYER) => Color32::WHITE,
@@ -51,9 +52,14 @@ pub(crate) fn within(View { state, outlook, .. }: View<'_>, metres: f32) -> impl
 pub(super) fn draw(pen: &mut Pen<'_>, at: Pos2, mark: &Mark, weenie: &Weenie, View { state, .. }: View<'_>) {
     let own_monarch = state.own().and_then(|own| own.weenie.monarch).filter(|&monarch| monarch != 0);
     let is_ally = weenie.is(behaviour::PLAYER) && own_monarch.is_some() && weenie.monarch == own_monarch;
-    let (sign, colour) = (if is_ally { '■' } else { '●' }, colour_of(weenie));
+    let (sign, size) = match () {
+        () if state.company.fellow(mark.guid).is_some() => ('▲', 0.8),
+        () if is_ally => ('■', 0.6),
+        () => ('●', 0.6),
+    };
+    let colour = colour_of(mark.guid, weenie, state);
     let dimming = if mark.way[2].abs() > LEVEL_METRES { 0.45 } else { 1.0 };
-    pen.sign(sign, at, Vec2::UP * 0.6, colour.gamma_multiply(dimming));
+    pen.sign(sign, at, Vec2::UP * size, colour.gamma_multiply(dimming));
     if state.selection == Some(mark.guid) {
         pen.brush.outline(egui::Rect::from_center_size(at, Vec2::splat(11.0)), Color32::WHITE);
     }

@@ -22,12 +22,19 @@ const RADII: [f32; 2] = [9.0, 220.0];
 struct Tags {
     taken: [Rect; MOST_TAGS],
     count: usize,
+    radar: Rect,
 }
 
 impl Tags {
     fn put(&mut self, pen: &mut Pen<'_>, foot: Pos2, name: &str, colour: Color32) {
         let mut rect = Align2::CENTER_BOTTOM.anchor_size(foot, pen.size_of(name));
         for _ in 0..=MOST_RISES {
+            if rect.intersects(self.radar) {
+                // It steps aside, unless it would then be over someone else.
+                let sides = [self.radar.left() - rect.right() - 1.0, self.radar.right() - rect.left() + 1.0];
+                let Some(step) = sides.into_iter().find(|step| step.abs() < rect.width() / 2.0) else { return };
+                rect = rect.translate(vec2(step, 0.0));
+            }
             let Some(other) = self.taken[..self.count].iter().find(|other| other.intersects(rect)) else {
                 self.taken[self.count] = rect;
                 self.count += 1;
@@ -53,8 +60,13 @@ fn brackets(pen: &mut Pen<'_>, screen: Rect, ring: Ring, width: f32, colour: Col
     Rect::from_center_size(centre, 2.0 * half)
 }
 
-pub(super) fn draw(pen: &mut Pen<'_>, screen: Rect, shows_names: bool, View { state, outlook, status, .. }: View<'_>) {
-    let mut tags = Tags { taken: [Rect::NOTHING; MOST_TAGS], count: 0 };
+pub(super) fn draw(
+    pen: &mut Pen<'_>,
+    screen: Rect,
+    radar: Option<Rect>,
+    View { state, outlook, status, .. }: View<'_>,
+) {
+    let mut tags = Tags { taken: [Rect::NOTHING; MOST_TAGS], count: 0, radar: radar.unwrap_or(Rect::NOTHING) };
     let hovered = outlook.hovered.filter(|ring| Some(ring.guid) != state.selection);
     for (ring, width, colour) in [(outlook.selection, 2.5, GOLD), (hovered, 1.5, PARCHMENT)] {
         let Some((ring, object)) = ring.and_then(|ring| Some((ring, state.objects.get(ring.guid)?))) else { continue };
@@ -74,10 +86,10 @@ pub(super) fn draw(pen: &mut Pen<'_>, screen: Rect, shows_names: bool, View { st
         }
     }
     let has_ring = |guid: u32| [outlook.selection, hovered].iter().flatten().any(|ring| ring.guid == guid);
-    for mark in outlook.marks.iter().filter(|_| shows_names) {
+    for mark in outlook.marks.iter().filter(|_| radar.is_some()) {
         let Some(head) = mark.head.filter(|_| tags.count < MOST_TAGS && !has_ring(mark.guid)) else { continue };
         if let Some(object) = state.objects.get(mark.guid) {
-            tags.put(pen, screen.lerp_inside(head), &object.weenie.name, colour_of(&object.weenie));
+            tags.put(pen, screen.lerp_inside(head), &object.weenie.name, colour_of(mark.guid, &object.weenie, state));
         }
     }
     status.aim.iter().for_each(|&aim| crosshair(pen, screen.lerp_inside(aim)));

@@ -230,3 +230,43 @@ fn escape_closes_every_window_and_only_then_opens_the_menu() {
     player.press(KeyAction::Menu);
     assert!(player.sees("Samples"));
 }
+
+#[test]
+fn what_lies_in_the_world_is_dragged_into_a_pack_onto_the_figure_and_to_a_person() {
+    let mut player = with_inventory(0);
+    let lift = |player: &mut Player, name: &str, to: egui::Pos2, over: Option<u32>| {
+        let item = player.game().guid(name);
+        player.does(Deed::Drop { item, amount: Deed::ALL });
+        player.click("Close inventory");
+        player.0.drag_at(OPEN_GROUND);
+        player.0.step();
+        player.game().interface.lift(item);
+        player.game().outlook.hovered = over.map(|guid| Ring { guid, centre: [0.5; 2], radii: [0.1; 2] });
+        player.0.hover_at(to);
+        player.settle();
+        assert!(player.sees("Close inventory") && player.game().state.is_loose(item));
+        player.0.drop_at(to);
+        (0..3).for_each(|_| player.settle());
+        player.game().state.spot(item)
+    };
+    let (sack, [on_sack, on_head]) =
+        (player.game().guid("Sack"), ["Pack: Sack", "Empty Head"].map(|it| player.rect(it).center()));
+    assert_eq!(lift(&mut player, "Jade Ring", on_sack, None), Some(Spot::In(sack)));
+    assert!(matches!(lift(&mut player, "Felt Cap", on_head, None), Some(Spot::Worn { .. })));
+    assert_eq!(lift(&mut player, "Round Shield", pos2(500.0, 400.0), None), None);
+    lift(&mut player, "Letter of Introduction", pos2(500.0, 400.0), Some(MERCHANT));
+    assert_eq!(player.game().count("Emerald"), 1, "the merchant's thanks");
+}
+
+#[test]
+fn a_search_of_the_wares_does_not_hide_what_can_be_sold() {
+    let mut player = Player::travelling(0);
+    player.does(Deed::Use(MERCHANT));
+    player.click("Close inventory");
+    player.0.get_by_role(Role::TextInput).click();
+    player.settle();
+    player.type_in("heal");
+    assert!(player.sees("For sale: Healing Draught") && !player.sees("For sale: Long Sword"));
+    player.click("Sell");
+    assert!(player.sees("To sell: Long Sword"));
+}

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use egui::epaint::Primitive;
-use egui::{ClippedPrimitive, Mesh, Pos2, RawInput, Rect, Vec2};
+use egui::{ClippedPrimitive, Color32, Mesh, Pos2, RawInput, Rect, Vec2};
 use storm_host::{MERCHANT, PEDLAR};
 use storm_net::{Enchantment, Event, MagicNews, News, Object, Weenie};
 use storm_settings::KeyAction;
-use storm_state::{Blow, CombatMode, Deed, Floater, Harm, Mark, Ring};
+use storm_state::{Blow, CombatMode, Deed, Fellow, Fellowship, Floater, Harm, Mark, Ring};
 use storm_testkit::heap;
 use storm_ui::Screen;
 
@@ -67,6 +67,11 @@ impl Bench {
             panic!("a reserved place was left empty")
         };
         mesh
+    }
+
+    fn name_tags(&self) -> Vec<Rect> {
+        let quads = self.mesh(self.screen.followed().next().unwrap()).vertices.chunks(4);
+        quads.filter(|it| it[0].uv == Pos2::ZERO).map(|it| Rect::from_two_pos(it[0].pos, it[2].pos)).collect()
     }
 
     fn vertices(&self) -> usize {
@@ -154,11 +159,36 @@ fn names_never_overlap_and_the_nearest_keeps_its_place() {
     let head = |guid: u32| Some([0.5 + (guid - 100) as f32 * 0.002, 0.5]);
     game.outlook.marks = crowd(&mut game, 30).map(|guid| Mark { guid, way: [0.0; 3], head: head(guid) }).collect();
     let bench = Bench::new(game, [1280.0, 720.0]);
-    let quads = bench.mesh(bench.screen.followed().next().unwrap()).vertices.chunks(4);
-    let grounds =
-        Vec::from_iter(quads.filter(|it| it[0].uv == Pos2::ZERO).map(|it| Rect::from_two_pos(it[0].pos, it[2].pos)));
+    let grounds = bench.name_tags();
     assert_eq!((grounds.len(), grounds[0].center_bottom()), (4, Pos2::new(640.0, 360.0)));
     assert!((0..4).all(|one| (0..one).all(|other| !grounds[one].intersects(grounds[other]))));
+}
+
+#[test]
+fn a_name_steps_aside_for_the_radar_or_is_left_out() {
+    let tags = [0.85, 0.95].map(|across| {
+        let mut game = Game::travelling(0);
+        game.outlook.marks =
+            crowd(&mut game, 1).map(|guid| Mark { guid, way: [0.0; 3], head: Some([across, 0.1]) }).collect();
+        Vec::from_iter(Bench::new(game, [1280.0, 720.0]).name_tags().iter().map(Rect::right))
+    });
+    // The radar begins at 1116.
+    assert_eq!(tags, [vec![1115.0], vec![]]);
+}
+
+#[test]
+fn a_fellow_is_a_bright_green_triangle_on_the_radar() {
+    let blips = [false, true].map(|is_fellow| {
+        let mut game = Game::travelling(0);
+        game.outlook.marks = vec![Mark { guid: PEDLAR, way: [30.0, 0.0, 0.0], head: None }];
+        let fellows = vec![Fellow { guid: if is_fellow { PEDLAR } else { 9 }, ..Fellow::default() }];
+        game.state.company.fellowship = Some(Fellowship { fellows, ..Fellowship::default() });
+        let bench = Bench::new(game, [1280.0, 720.0]);
+        // After the compass and the player's arrow, whose first sign is a triangle.
+        let signs = Vec::from_iter(bench.mesh(bench.screen.followed().nth(1).unwrap()).vertices.iter().step_by(4));
+        (signs[8].color, signs[8].uv == signs[4].uv)
+    });
+    assert_eq!(blips, [(Color32::WHITE, false), (Color32::GREEN, true)]);
 }
 
 #[test]

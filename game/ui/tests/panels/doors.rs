@@ -220,3 +220,21 @@ fn the_menu_changes_settings_and_asks_for_the_rest() {
     player.click("Quit");
     player.has_asked(&[Action::OpenFolder("C:/Turbine".into()), Action::PickFolder, Action::Quit]);
 }
+
+#[test]
+fn the_listed_character_that_is_pointed_at_is_on_show_and_the_list_leaves_it_room() {
+    let mut player = Player::online(Phase::Connecting);
+    let characters =
+        [(2, "Ada"), (3, "Bo")].map(|(guid, name)| Character { guid, name: name.into(), being_deleted: false });
+    player.hear(Event::Characters(CharacterList { characters: characters.into(), ..Default::default() }));
+    player.hear(Event::Phase(Phase::Choosing));
+    let shown = |player: &mut Player| player.game().interface.lobby.listed_preview();
+    assert!(shown(&mut player) == Some(2) && player.rect("Delete Bo").right() < 400.0);
+    player.hover("Ada");
+    player.hover("Bo");
+    assert_eq!(shown(&mut player), Some(3));
+    player.hit(Key::Enter);
+    player.has_asked(&[Request::Enter(3).into()]);
+    player.click("New character");
+    assert_eq!(shown(&mut player), None);
+}

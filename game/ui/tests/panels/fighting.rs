@@ -128,3 +128,15 @@ fn effects_that_do_not_fit_are_in_the_spellbook_and_an_overridden_one_is_marked(
     player.click("All effects");
     assert!(player.sees(&weaker));
 }
+
+#[test]
+fn death_is_announced_and_takes_the_attack_bar_away_until_the_player_wakes() {
+    let mut player = Player::travelling(0);
+    player.press(KeyAction::Combat);
+    player.wait();
+    [Deed::Die, Deed::Confirm(true)].into_iter().for_each(|deed| player.does(deed));
+    assert!(player.sees("You will wake at your lifestone") && !player.sees("Power"));
+    assert!(player.sees("Stamina: 95 / 95"), "no vital is over its lowered most");
+    player.wait();
+    assert!(!player.sees("You will wake"));
+}

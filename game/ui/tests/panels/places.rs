@@ -77,3 +77,33 @@ fn the_map_asks_once_for_the_land_that_it_shows_and_underground_is_a_plan() {
     player.settle();
     assert!(player.sees("Plan of 1 "));
 }
+
+#[test]
+fn no_panel_that_is_always_there_covers_another_at_any_usual_width() {
+    let mut player = Player::travelling(0);
+    [KeyAction::Combat, KeyAction::Chat].into_iter().for_each(|key| player.press(key));
+    player.game().state.select(Some(MERCHANT));
+    (0..10).for_each(|_| player.settle());
+    for size in [
+        [800.0, 600.0],
+        [940.0, 540.0],
+        [960.0, 540.0],
+        [1024.0, 768.0],
+        [1150.0, 650.0],
+        [1280.0, 720.0],
+        [2560.0, 720.0],
+    ] {
+        player.0.set_size(size.into());
+        player.settle();
+        let all = ["vitals", "target", "radar", "chat", "shortcuts", "combat", "toolbar"]
+            .map(|it| (it, player.rect(&format!("Move {it}"))));
+        for (index, (name, rect)) in all.iter().enumerate() {
+            let covered = all[..index].iter().find(|other| other.1.intersects(*rect));
+            assert!(
+                covered.is_none() && player.0.ctx.content_rect().contains_rect(*rect),
+                "{name} at {size:?}: {covered:?}"
+            );
+        }
+        assert!(player.sees("shortcut 9"), "{size:?}");
+    }
+}

@@ -80,6 +80,10 @@ impl Running {
         if !is_taken || matches!(event, WindowEvent::CursorMoved { .. }) {
             mouse.event(event, preferences.settings.input.preset, *size);
         }
+        if let Some(item) = mouse.lifted.take() {
+            interface.lift(item);
+            return true;
+        }
         let is_free = !was_looking && !mouse.is_looking();
         match (event, mouse.cursor) {
             // A click on the world closes a menu and leaves a field, and may end a drag.

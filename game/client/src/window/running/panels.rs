@@ -43,6 +43,8 @@ impl Running {
             .pointer(*size)
             .filter(|_| !is_covered && !interface.is_welcoming && !interface.lobby.is_open(&play.mirror.state));
         mouse.hovered = sheet.outlook.hovered.map(|ring| ring.guid);
+        let state = &play.mirror.state;
+        mouse.is_over_item = state.source.is_steered() && mouse.hovered.is_some_and(|guid| state.is_loose(guid));
     }
 
     /// After that frame.
@@ -51,6 +53,7 @@ impl Running {
         if let Some(draft) = self.game.interface.lobby.changed_preview() {
             self.game.play.show_preview(draft.and_then(|draft| draft.figure(&self.engine.world.land.dats)));
         }
+        self.game.show_likeness();
         self.draw_outlines();
         if self.game.interface.shows_profiler {
             self.apply_switches();
