@@ -57,3 +57,20 @@ fn after_a_wrong_password_the_box_closes_over_a_living_world() {
     desktop.until_at("a few steps", |place| (place.pose.origin - start.pose.origin).mag() > 1.0);
     desktop.quit();
 }
+
+#[test]
+fn a_listed_character_is_a_stand_in_until_it_has_been_played_here() {
+    let server = server(0.0);
+    json(&mut headless(&server, "ann"));
+    let address = server.address().to_string();
+    let desktop = Desktop::start(&["connect", &address, "--account", "ann", "--demo", "--render-scale", "25"]);
+    desktop.fill_screen();
+    desktop.until_shown("once you have played it");
+    desktop.xdotool(&["key", "Return"]);
+    desktop.until_shown("Welcome to the loopback world.");
+    desktop.xdotool(&["key", "F2"]);
+    desktop.click("Log off");
+    desktop.until_shown("Choose a character");
+    desktop.until_gone("once you have played it");
+    desktop.quit();
+}

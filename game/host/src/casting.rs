@@ -9,6 +9,7 @@ use crate::blows::odds;
 use crate::fighting::TURN;
 use crate::items::Site;
 use crate::messages::{doing, face, gesture, held, magic_text, moves, shows};
+use crate::task::Hint;
 use crate::{FIRST_MONSTER, Host, PLAYER, between, wares};
 
 /// ACE plays a player's gestures so much faster.
@@ -96,6 +97,7 @@ impl Host {
         self.resize(scroll, 0);
         self.messages.push_back(MagicNews::Learned(spell).into());
         self.messages.extend(Magic::numbered(spell).map(|it| magic_text(format!("You learn {}.", it.record().name))));
+        self.hint(Hint::Spell);
     }
 
     fn component(&self, good: Good) -> Option<(u32, u32)> {

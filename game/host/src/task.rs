@@ -53,6 +53,7 @@ pub(crate) enum Hint {
     Warden,
     Heart,
     Death,
+    Spell,
 }
 
 impl Hint {
@@ -76,6 +77,7 @@ impl Hint {
                 "The Warden's stone turns blades and arrows. Sunder opens it, and bolts pass through it. It is slow."
             }
             Self::Heart => "You have the Warden's heart. Type /lifestone, and take it to Captain Aldis.",
+            Self::Spell => "Open the spellbook, and double-click a new spell to put it on your bar.",
             Self::Death => "Death has weakened you until you earn some experience. Your corpse lies where you fell.",
         }
     }

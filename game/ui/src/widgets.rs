@@ -9,6 +9,8 @@ use crate::brush::drawn;
 use crate::theme::{self, BODY, BRONZE, FADED, GOLD, PARCHMENT, SMALL, WORSE};
 
 pub(crate) const ROW_HEIGHT: f32 = 18.0;
+/// A tab with less room has smaller letters.
+const NARROW_TAB: f32 = 60.0;
 
 /// Says why something did not work.
 pub(crate) fn complaint(ui: &mut Ui, why: &str) {
@@ -93,7 +95,7 @@ pub(crate) fn tabs(ui: &Ui, rect: Rect, all: &[(&str, bool)], chosen: usize) -> 
         } else {
             FADED
         };
-        fitted(ui, tab(index), Align2::CENTER_CENTER, name, BODY, colour);
+        fitted(ui, tab(index), Align2::CENTER_CENTER, name, if width < NARROW_TAB { SMALL } else { BODY }, colour);
         clicked = clicked.or(response.clicked().then_some(index));
     }
     clicked

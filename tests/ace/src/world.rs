@@ -9,9 +9,10 @@ use storm_geometry::Place;
 use crate::row::Row;
 use crate::{goods, spells};
 
-// Classes. ACE knows the first two.
+// Classes. ACE knows the first three.
 const HUMAN: u32 = 1;
 const CORPSE: u32 = 21;
+const ALLEGIANCE: u32 = 1149;
 const MERCHANT: u32 = 2000;
 const CHEST: u32 = 2001;
 const LIFESTONE: u32 = 2002;
@@ -127,6 +128,7 @@ pub(crate) fn write() -> Result<()> {
             .with("Position", json!({"Destination": destination}))
             .with("Bool", json!({"Stuck": true})),
         spells::flame(),
+        Row::new(ALLEGIANCE, "Allegiance", "Allegiance", human, icon),
     ];
     rows.extend(Good::ALL.iter().copied().filter_map(goods::row));
     let mut placed = vec![

@@ -48,8 +48,13 @@ impl<'a> Hero<'a> {
         for kind in ["dealt", "taken", "missed", "evaded", "killed"] {
             assert!(hero.events.iter().any(|it| it["event"] == kind), "there was no event {kind}");
         }
-        for words in ["with Flame Bolt", "You learn Frost Bolt", "You cast Sunder on Stone Warden", "You are now level"]
-        {
+        for words in [
+            "with Flame Bolt",
+            "You learn Frost Bolt",
+            "put it on your bar",
+            "You cast Sunder on Stone Warden",
+            "You are now level",
+        ] {
             assert!(
                 hero.events.iter().any(|it| it["text"].as_str().is_some_and(|text| text.contains(words))),
                 "nobody said {words:?}"

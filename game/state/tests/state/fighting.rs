@@ -305,20 +305,3 @@ fn needed(formula_version: u32, account: &str, stored: &[u32]) -> Vec<u32> {
     keys.sort();
     keys
 }
-
-#[test]
-fn temporary_many() {
-    let list = |s: &str| Vec::from_iter(s.split(']').next().unwrap().split(", ").map(|it| it.parse::<u32>().unwrap()));
-    let all = std::fs::read_to_string("/tmp/me-finish/cs/many.txt").unwrap();
-    for line in all.lines().filter(|it| it.ends_with(',')) {
-        let parts = Vec::from_iter(line.split("&["));
-        let mut expected = list(parts[2]);
-        expected.sort();
-        assert_eq!(
-            needed(line[1..2].parse().unwrap(), line.split('"').nth(1).unwrap(), &list(parts[1])),
-            expected,
-            "{line}"
-        );
-    }
-    assert!(all.lines().count() > 2900);
-}

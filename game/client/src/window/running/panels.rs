@@ -53,7 +53,9 @@ impl Running {
         if let Some(draft) = self.game.interface.lobby.changed_preview() {
             self.game.play.show_preview(draft.and_then(|draft| draft.figure(&self.engine.world.land.dats)));
         }
-        self.game.show_likeness();
+        if self.game.show_likeness() {
+            self.hud.screen.wake(Duration::ZERO);
+        }
         self.draw_outlines();
         if self.game.interface.shows_profiler {
             self.apply_switches();

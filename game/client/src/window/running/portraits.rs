@@ -18,12 +18,12 @@ pub(super) struct Portraits {
 }
 
 impl Game {
-    /// After a layout: shows the character that is pointed at.
-    pub(super) fn show_likeness(&mut self) {
+    /// After a layout: shows the character that is pointed at. Says whether that is another.
+    pub(super) fn show_likeness(&mut self) -> bool {
         let (lobby, state) = (&mut self.interface.lobby, &self.play.mirror.state);
         let wanted = lobby.listed_preview();
         if std::mem::replace(&mut self.portraits.shown, wanted) == wanted || lobby.is_creating() {
-            return;
+            return false;
         }
         let listed = state.lobby.characters.characters.iter().find(|it| Some(it.guid) == wanted);
         let known =
@@ -36,6 +36,7 @@ impl Game {
         };
         let figure = known.or_else(stand_in);
         self.play.show_preview(figure);
+        true
     }
 
     /// Saves the player's looks whenever a server has changed them.
