@@ -74,9 +74,15 @@ pub(crate) fn gauge(ui: &Ui, rect: Rect, name: &str, value: impl Display, share:
 
 /// A row of tabs across `rect`, each with whether it has news. Gives the one that was clicked.
 pub(crate) fn tabs(ui: &Ui, rect: Rect, all: &[(&str, bool)], chosen: usize) -> Option<usize> {
-    let (width, mut clicked) = ((rect.width() / all.len() as f32).min(96.0), None);
+    let width = (rect.width() / all.len() as f32).min(96.0);
     let tab =
         |index: usize| Rect::from_min_size(rect.min + vec2(width * index as f32, 0.0), vec2(width, rect.height()));
+    let responses = Vec::from_iter(
+        (0..all.len()).map(|index| ui.interact(tab(index), ui.id().with(("tab", all[index].0)), Sense::CLICK)),
+    );
+    // The caller shows the new page in this same layout.
+    let clicked = responses.iter().position(Response::clicked);
+    let chosen = clicked.unwrap_or(chosen);
     ui.painter().add(drawn(ui, |brush| {
         brush.fill(rect.with_min_y(rect.bottom() - brush.hair()), BRONZE);
         brush.shade(tab(chosen), Color32::TRANSPARENT, BRONZE);
@@ -85,9 +91,8 @@ pub(crate) fn tabs(ui: &Ui, rect: Rect, all: &[(&str, bool)], chosen: usize) -> 
             brush.stud(tab(index).right_top() + vec2(-5.0, 6.0), 3.5, GOLD);
         }
     }));
-    for (index, &(name, _)) in all.iter().enumerate() {
-        let response = ui.interact(tab(index), ui.id().with(("tab", name)), Sense::CLICK);
-        named(&response, || name);
+    for (index, (&(name, _), response)) in all.iter().zip(&responses).enumerate() {
+        named(response, || name);
         let colour = if index == chosen {
             GOLD
         } else if response.hovered() {
@@ -96,7 +101,6 @@ pub(crate) fn tabs(ui: &Ui, rect: Rect, all: &[(&str, bool)], chosen: usize) -> 
             FADED
         };
         fitted(ui, tab(index), Align2::CENTER_CENTER, name, if width < NARROW_TAB { SMALL } else { BODY }, colour);
-        clicked = clicked.or(response.clicked().then_some(index));
     }
     clicked
 }

@@ -1,5 +1,6 @@
 //! What ACE answered when `tests/ace/run` played on it. Each deed must still become the requests that it accepted.
 
+mod company;
 mod dealings;
 mod fights;
 mod tape;
@@ -68,7 +69,7 @@ fn bo_sees_the_other_side() {
 
 #[test]
 fn every_message_is_read_and_nothing_was_refused() {
-    for name in ["ada", "bo"] {
+    for name in ["ada", "bo", "company/ada"] {
         let (messages, checks) = recorded(name);
         assert!(checks.keyed > 100 && checks.verified == checks.keyed && checks.damaged == 0, "{checks:?}");
         for Recorded { frame, traffic, .. } in messages {
