@@ -1,5 +1,7 @@
 //! End-to-end tests of the built `portalstorm`. All that draws runs under the validation layer.
 
+#[cfg(target_os = "linux")]
+mod adapting;
 mod adventure;
 mod bad_files;
 mod bench;
@@ -19,6 +21,8 @@ mod launchers;
 mod lobby;
 #[cfg(target_os = "linux")]
 mod menu;
+
+mod looks;
 mod network;
 #[cfg(target_os = "linux")]
 mod outputs;

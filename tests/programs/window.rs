@@ -98,7 +98,8 @@ fn the_first_start_says_that_it_is_making_the_demo_world_and_then_plays() {
     let lock = std::fs::File::create(cache.path().join("demo-world.lock")).unwrap();
     lock.lock().unwrap();
     let variables = [("PORTALSTORM_CACHE_DIR", crate::program::text(cache.path()))];
-    let desktop = Desktop::spawn(folder, &["--demo", "--size", "640x480", "--render-scale", "25"], &variables);
+    let desktop =
+        Desktop::spawn(folder, &["--demo", "--size", "640x480", "--render-scale", "25", "--radius", "1"], &variables);
     let golden =
         |desktop: &Desktop| desktop.pixels([0, 150, 640, 80]).iter().filter(|&&it| it == [250, 208, 112]).count();
     desktop.until("the name", |desktop| (golden(desktop) > 500).then_some(()));

@@ -2,13 +2,15 @@
 
 mod creation;
 
-use egui::{Button, Key, TextEdit, Ui};
+use egui::{Button, Key, TextEdit, Ui, UiBuilder};
 use storm_settings::Server;
 use storm_state::{Deed, Draft, Phase, Request, State};
 
 use self::creation::Creation;
 use crate::Action;
 use crate::widgets::{aside, complaint, heading, is_pressed, named};
+
+const STAND_IN: &str = "A server does not tell how a character looks. You will see it here once you have played it.";
 
 /// What has been typed into it.
 #[derive(Default)]
@@ -197,9 +199,10 @@ impl ConnectScreen {
                 });
             }
         });
-        if self.shows_stand_in && self.pointed_at.is_some() {
-            aside(ui, "A server does not tell how a character looks. You will see it here once you have played it.");
-        }
+        // It keeps its room, or the list would move under the pointer.
+        let mut note = UiBuilder::new();
+        note.invisible = !self.shows_stand_in || self.pointed_at.is_none();
+        ui.scope_builder(note, |ui| aside(ui, STAND_IN));
         let has_room = list.slots == 0 || list.characters.len() < list.slots as usize;
         if ui
             .add_enabled(has_room, Button::new("New character"))

@@ -61,7 +61,9 @@ pub(super) struct Splash {
 impl Splash {
     pub(super) fn open(window: &Arc<Window>, common: &Common, preferences: &Preferences) -> Result<Self> {
         window.set_title(&format!("Portalstorm: {}", WORDS[0].to_lowercase()));
-        let (options, pool) = (device::options_from(&preferences.settings.graphics, common), common.pool());
+        let (mut options, pool) = (device::options_from(&preferences.settings.graphics, common), common.pool());
+        // The fewer pipelines there are to compile, the sooner it shows.
+        (options.samples, options.effects) = (1, Default::default());
         let for_window = |options: &storm_render::Options| Renderer::for_window(window.clone(), options, &pool);
         // The game's own renderer will give the same warnings.
         let renderer = device::open(options, common, &mut Vec::new(), for_window)?;

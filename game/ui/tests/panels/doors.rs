@@ -230,9 +230,11 @@ fn the_listed_character_that_is_pointed_at_is_on_show_and_the_list_leaves_it_roo
     player.hear(Event::Phase(Phase::Choosing));
     let shown = |player: &mut Player| player.game().interface.lobby.listed_preview();
     assert!(shown(&mut player) == Some(2) && player.rect("Delete Bo").right() < 400.0);
+    let before = player.rect("Bo");
+    player.game().interface.lobby.shows_stand_in = true;
     player.hover("Ada");
     player.hover("Bo");
-    assert_eq!(shown(&mut player), Some(3));
+    assert_eq!((shown(&mut player), player.rect("Bo")), (Some(3), before));
     player.hit(Key::Enter);
     player.has_asked(&[Request::Enter(3).into()]);
     player.click("New character");
