@@ -40,7 +40,7 @@ pub enum Task {
     Done,
 }
 
-/// Each is given once.
+/// Each is given once. None names a key: only the client knows those, and its panels show them.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Hint {
@@ -53,17 +53,18 @@ pub(crate) enum Hint {
     Warden,
     Heart,
     Death,
+    Spell,
 }
 
 impl Hint {
     fn words(self) -> &'static str {
         match self {
             Self::Gear => {
-                "Double-click a thing in your pack to wear or hold it. A bow needs its arrows worn too, and spells need the wand in hand."
+                "Open your inventory, and double-click a thing to wear or hold it. A bow needs its arrows worn too, and spells need the wand in hand."
             }
             Self::Dungeon => "Follow the arrows on the floor. Type /lifestone to return to the town.",
             Self::Fight => {
-                "Click the monster, and then Attack at the top, or the key shown beneath it. With the wand, press ` and then a spell's number."
+                "Click the monster, and then the button at the top or the key shown beneath it. With the wand in hand, that casts a spell."
             }
             Self::Loot => {
                 "Double-click the corpse to see what it has. Standing still after a fight brings your health and mana back."
@@ -76,6 +77,7 @@ impl Hint {
                 "The Warden's stone turns blades and arrows. Sunder opens it, and bolts pass through it. It is slow."
             }
             Self::Heart => "You have the Warden's heart. Type /lifestone, and take it to Captain Aldis.",
+            Self::Spell => "Open the spellbook, and double-click a new spell to put it on your bar.",
             Self::Death => "Death has weakened you until you earn some experience. Your corpse lies where you fell.",
         }
     }

@@ -9,6 +9,8 @@ use crate::brush::drawn;
 use crate::theme::{self, BODY, BRONZE, FADED, GOLD, PARCHMENT, SMALL, WORSE};
 
 pub(crate) const ROW_HEIGHT: f32 = 18.0;
+/// A tab with less room has smaller letters.
+const NARROW_TAB: f32 = 60.0;
 
 /// Says why something did not work.
 pub(crate) fn complaint(ui: &mut Ui, why: &str) {
@@ -72,9 +74,15 @@ pub(crate) fn gauge(ui: &Ui, rect: Rect, name: &str, value: impl Display, share:
 
 /// A row of tabs across `rect`, each with whether it has news. Gives the one that was clicked.
 pub(crate) fn tabs(ui: &Ui, rect: Rect, all: &[(&str, bool)], chosen: usize) -> Option<usize> {
-    let (width, mut clicked) = ((rect.width() / all.len() as f32).min(96.0), None);
+    let width = (rect.width() / all.len() as f32).min(96.0);
     let tab =
         |index: usize| Rect::from_min_size(rect.min + vec2(width * index as f32, 0.0), vec2(width, rect.height()));
+    let responses = Vec::from_iter(
+        (0..all.len()).map(|index| ui.interact(tab(index), ui.id().with(("tab", all[index].0)), Sense::CLICK)),
+    );
+    // The caller shows the new page in this same layout.
+    let clicked = responses.iter().position(Response::clicked);
+    let chosen = clicked.unwrap_or(chosen);
     ui.painter().add(drawn(ui, |brush| {
         brush.fill(rect.with_min_y(rect.bottom() - brush.hair()), BRONZE);
         brush.shade(tab(chosen), Color32::TRANSPARENT, BRONZE);
@@ -83,9 +91,8 @@ pub(crate) fn tabs(ui: &Ui, rect: Rect, all: &[(&str, bool)], chosen: usize) -> 
             brush.stud(tab(index).right_top() + vec2(-5.0, 6.0), 3.5, GOLD);
         }
     }));
-    for (index, &(name, _)) in all.iter().enumerate() {
-        let response = ui.interact(tab(index), ui.id().with(("tab", name)), Sense::CLICK);
-        named(&response, || name);
+    for (index, (&(name, _), response)) in all.iter().zip(&responses).enumerate() {
+        named(response, || name);
         let colour = if index == chosen {
             GOLD
         } else if response.hovered() {
@@ -93,8 +100,7 @@ pub(crate) fn tabs(ui: &Ui, rect: Rect, all: &[(&str, bool)], chosen: usize) -> 
         } else {
             FADED
         };
-        fitted(ui, tab(index), Align2::CENTER_CENTER, name, BODY, colour);
-        clicked = clicked.or(response.clicked().then_some(index));
+        fitted(ui, tab(index), Align2::CENTER_CENTER, name, if width < NARROW_TAB { SMALL } else { BODY }, colour);
     }
     clicked
 }

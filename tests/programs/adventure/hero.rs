@@ -48,13 +48,21 @@ impl<'a> Hero<'a> {
         for kind in ["dealt", "taken", "missed", "evaded", "killed"] {
             assert!(hero.events.iter().any(|it| it["event"] == kind), "there was no event {kind}");
         }
-        for words in ["with Flame Bolt", "You learn Frost Bolt", "You cast Sunder on Stone Warden", "You are now level"]
-        {
+        for words in [
+            "with Flame Bolt",
+            "You learn Frost Bolt",
+            "put it on your bar",
+            "You cast Sunder on Stone Warden",
+            "You are now level",
+        ] {
             assert!(
                 hero.events.iter().any(|it| it["text"].as_str().is_some_and(|text| text.contains(words))),
                 "nobody said {words:?}"
             );
         }
+        let hints = Vec::from_iter(hero.events.iter().filter_map(|it| it["text"].as_str()?.strip_prefix("Hint: ")));
+        let names_a_key = |hint: &&str| hint.to_lowercase().contains("press ") || hint.contains('`');
+        assert!(hints.len() >= 7 && !hints.iter().any(names_a_key), "a player's keys may be others: {hints:?}");
         println!("{} fights in {} s", hero.fights, hero.events.last().unwrap()["time"]);
         hero.events
     }
