@@ -14,6 +14,8 @@ mod holtburg;
 #[cfg(target_os = "linux")]
 mod interrupts;
 #[cfg(target_os = "linux")]
+mod keyring;
+#[cfg(target_os = "linux")]
 mod launchers;
 #[cfg(target_os = "linux")]
 mod lobby;
@@ -24,9 +26,13 @@ mod network;
 mod outputs;
 mod own_files;
 mod panels;
+#[cfg(target_os = "linux")]
+mod patching;
 mod program;
 mod quality;
 mod script;
+#[cfg(target_os = "linux")]
+mod servers;
 mod settings;
 mod trace;
 mod verdicts;

@@ -10,14 +10,18 @@ use crate::program::{json, portalstorm, stderr, text};
 pub(crate) const PASSWORD: &str = "open-sesame";
 
 /// Its characters start in the demo town's square, facing a door.
-pub(crate) fn server(loss: f64) -> Loopback {
+pub(crate) fn config() -> Config {
     let start = Spot { cell: 0x8080_0023, point: [115.0, 70.0, 44.005], rotation: [1.0, 0.0, 0.0, 0.0] };
     let body = storm_demo::population().doors[0].body;
     let door = (
         Model { setup: body.setup, motion_table: body.motion_table },
         Spot { cell: 0x8080_0024, point: [115.0, 76.0, 44.0], ..start },
     );
-    Loopback::start(Config { start, door: Some(door), loss, ..Default::default() }).unwrap()
+    Config { start, door: Some(door), ..Default::default() }
+}
+
+pub(crate) fn server(loss: f64) -> Loopback {
+    Loopback::start(Config { loss, ..config() }).unwrap()
 }
 
 /// Plays a character that is named after its account.

@@ -1,6 +1,6 @@
 //! The game's files as a set, and which of them a record comes from.
 
-use crate::{Dat, Error, GfxObj, GfxObjDegradeInfo, Kind, Record, RenderSurface, SurfaceTexture};
+use crate::{Dat, DatKind, Error, GfxObj, GfxObjDegradeInfo, Kind, Patches, Record, RenderSurface, SurfaceTexture};
 use std::path::Path;
 
 /// The dat files of one installation.
@@ -36,6 +36,27 @@ impl Dats {
     /// All that there are, in the order portal, cell, high-resolution, language.
     pub fn files(&self) -> impl Iterator<Item = &Dat> {
         [&self.portal, &self.cell].into_iter().chain(&self.highres).chain(&self.language)
+    }
+
+    /// The file of this kind, if there is one.
+    pub fn file(&self, kind: DatKind) -> Option<&Dat> {
+        self.files().find(|dat| dat.kind() == kind)
+    }
+
+    /// The same files as a server has them. Any earlier patches are gone.
+    pub fn patched(&self, patches: &Patches) -> Self {
+        let patch = |dat: &Dat| dat.patched(patches);
+        Self {
+            portal: patch(&self.portal),
+            cell: patch(&self.cell),
+            highres: self.highres.as_ref().map(patch),
+            language: self.language.as_ref().map(patch),
+        }
+    }
+
+    /// Those that lie over the files.
+    pub fn patches(&self) -> &Patches {
+        &self.portal.patches
     }
 
     /// A file that has been written to, shortened or replaced since it was opened, so that opening it again would give

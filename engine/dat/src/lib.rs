@@ -31,7 +31,7 @@ mod show;
 mod swaps;
 mod wire;
 
-pub use container::{Dat, DatKind, DatWriter, Entries, Entry, Header};
+pub use container::{Dat, DatKind, DatWriter, Entries, Entry, Header, Overlay, Patches};
 pub use dats::Dats;
 pub use error::{Error, Fault};
 pub use icon::{Icon, IconMaps};

@@ -18,3 +18,7 @@ pub const DETAIL_LEVELS: usize = 64;
 pub const SCENE_OBJECTS: usize = 1024;
 /// Pixels along either side of an image.
 pub const IMAGE_SIDE: u32 = 4096;
+/// Bytes that one server may add, after inflating: more than the game's whole portal file. Past it, its overlay is removed.
+pub const OVERLAY_BYTES: u64 = 1 << 30;
+/// Records, the ids that iterations name, and iterations, all together, likewise.
+pub const OVERLAY_IDS: usize = 1 << 21;

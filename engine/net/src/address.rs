@@ -17,11 +17,25 @@ pub(crate) fn split_address(address: &str) -> Result<(String, u16), InputError> 
     let host = host.trim().trim_matches(['[', ']']);
     // The port after it is needed too.
     match port.filter(|port| (1..u16::MAX).contains(port)) {
-        Some(port) if !host.is_empty() && !host.contains(['/', ' ']) => Ok((host.to_owned(), port)),
+        Some(port)
+            if !host.is_empty() && !host.contains(|it: char| it == '/' || it.is_whitespace() || it.is_control()) =>
+        {
+            Ok((host.to_owned(), port))
+        }
         _ => Err(InputError(format!(
             "{address:?} is not a server's address: write HOST:PORT, with a port from 1 to 65534"
         ))),
     }
+}
+
+/// `HOST:PORT`, the same however it was typed.
+///
+/// # Errors
+/// If it is not a server's address.
+pub fn canonical_address(address: &str) -> Result<String, InputError> {
+    let (host, port) = split_address(address)?;
+    let host = host.to_lowercase();
+    Ok(if host.contains(':') { format!("[{host}]:{port}") } else { format!("{host}:{port}") })
 }
 
 /// Playing on one machine opens no port to the outside, and so raises no firewall prompt.

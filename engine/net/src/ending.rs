@@ -26,11 +26,19 @@ pub enum Ending {
     /// The server sent this error code.
     #[error("{}", account_error(*.0))]
     Error(u32),
-    /// The server wants to patch the dats.
-    #[error("the server uses newer data files, and this client does not download them; get them from its operators")]
-    DataDiffers,
+    /// The server's changes to the dats cannot be taken, for this reason.
+    #[error("the server's changes to the game's files cannot be taken: {0}")]
+    Patch(String),
+    /// The server refused the dats with its own earlier changes, and those have been removed. With its reason.
+    #[error("booted from the server{0}. Its earlier changes to the game's files have been removed; connect again")]
+    PatchOutdated(String),
+    /// The server wants another version of the client to be named. With its reason.
+    #[error("booted from the server{0}. Its operators can say which client version to give")]
+    OtherVersion(String),
     /// Nothing answered the login.
-    #[error("the server does not answer; check its address and port, and that it is running")]
+    #[error(
+        "the server does not answer; check its address and port, whether it is ACE or GDLE, and that it is running"
+    )]
     Silent,
     /// The handshake began but never finished.
     #[error("the server answers on its port but not on the one after it; a firewall may be blocking that")]
@@ -45,8 +53,12 @@ pub enum Ending {
 
 impl Ending {
     pub(crate) fn booted(reason: &str) -> Self {
-        // ACE has no code for this, only its words.
-        if reason.contains("password entered") { Self::WrongPassword } else { Self::Booted(continuation(reason)) }
+        // ACE has no code for these, only its words.
+        match reason {
+            _ if reason.contains("password entered") => Self::WrongPassword,
+            _ if reason.contains("not the correct version") => Self::OtherVersion(continuation(reason)),
+            _ => Self::Booted(continuation(reason)),
+        }
     }
 
     pub(crate) fn banned(seconds: u32, reason: &str) -> Self {

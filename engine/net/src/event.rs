@@ -1,5 +1,7 @@
 //! What the game is told, and what it can ask for.
 
+use storm_dat::Patches;
+
 use crate::limits::CHAT_LENGTH;
 use crate::login::{character_name, plain};
 use crate::{
@@ -27,6 +29,28 @@ pub enum Phase {
     Ended,
 }
 
+/// How many have come of the records that the player is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PatchProgress {
+    /// The wait is over when this is the total.
+    pub done: usize,
+    /// Never 0.
+    pub total: usize,
+}
+
+impl PatchProgress {
+    /// Whether it has just begun, or passed another tenth.
+    pub fn is_milestone(self) -> bool {
+        self.done == 0 || self.done * 10 / self.total > (self.done - 1) * 10 / self.total
+    }
+}
+
+impl std::fmt::Display for PatchProgress {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "Taking the server's changes: {} of {} records", self.done, self.total)
+    }
+}
+
 /// Something for the game to act on. A [`Ledger`](crate::Ledger) alone gives those from `Player` on.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -42,6 +66,10 @@ pub enum Event {
     Time(f64),
     /// Set when nothing has come from the server for 5 s, and cleared when something does.
     Quiet(bool),
+    /// The login or a teleport waits for records.
+    Patching(PatchProgress),
+    /// From now on the dats are to be read with these. Put them in place before taking the next event.
+    Patched(Patches),
     /// The last event of a session.
     Ended(Ending),
     /// The guid of the player's own object.

@@ -35,11 +35,12 @@ mod summary;
 mod transport;
 mod wire;
 
+pub use address::canonical_address;
 pub use connection::Connection;
 pub use ending::Ending;
-pub use event::{Event, Phase, Request, Unknown};
+pub use event::{Event, PatchProgress, Phase, Request, Unknown};
 pub use ledger::Ledger;
-pub use login::{Choice, InputError, Login, Password};
+pub use login::{Choice, Emulator, InputError, Login, Password};
 pub use message::*;
 pub use recording::{Checks, InOrder, Recorded, Recording, RecordingError, Traffic};
 pub use rules::Rules;

@@ -19,14 +19,23 @@ pub(crate) const PACKETS_IN_FLIGHT: usize = 200;
 pub(crate) const UNSENT_FRAGMENTS: usize = 8192;
 /// A packet numbered further than this past the first missing one is dropped.
 pub(crate) const PACKETS_AHEAD: u32 = 1 << 16;
-/// A message of more fragments (1.8 MB; the longest known is 29 kB) is dropped.
-pub(crate) const FRAGMENTS_PER_MESSAGE: u16 = 4096;
-/// Fragments of unfinished messages, 3.7 MB in all; the oldest messages are dropped to make room.
-pub(crate) const LOOSE_FRAGMENTS: usize = 8192;
+/// A message of more fragments (14.7 MB; only a patch's largest images are over 29 kB) is dropped.
+pub(crate) const FRAGMENTS_PER_MESSAGE: u16 = 1 << 15;
+/// Fragments of unfinished messages, 29 MB in all; the oldest messages are dropped to make room.
+pub(crate) const LOOSE_FRAGMENTS: usize = 1 << 16;
 /// Memory for whole messages that wait for an earlier one; more ends the connection.
-pub(crate) const WAITING_BYTES: usize = 16 << 20;
+pub(crate) const WAITING_BYTES: usize = 64 << 20;
 /// Events that the game has not polled; more end the connection.
 pub(crate) const UNREAD_EVENTS: usize = 1 << 19;
+
+/// A server that has not asked for the dats' versions this long after it listed the characters is taken not to care.
+pub(crate) const DATA_QUESTION: Duration = Duration::from_secs(5);
+/// Changed records of the cell file are asked for within so many landblocks of the player.
+pub(crate) const ASKING_RINGS: i32 = 12;
+/// So many requests for them are open at once. ACE answers 1,000 a minute, for all its players together.
+pub(crate) const OPEN_REQUESTS: usize = 16;
+/// After this long with no answer, the open ones are given up until the next login. ACE says nothing of what it lacks.
+pub(crate) const RECORD_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// Objects whose counters are kept; the half that was heard of longest ago is forgotten to make room.
 pub(crate) const OBJECTS: usize = 1 << 16;
@@ -41,6 +50,8 @@ pub(crate) const HOLD_TIME: Duration = Duration::from_secs(10);
 pub(crate) const ACCOUNT_LENGTH: usize = 50;
 /// Longer passwords are refused: their length has to fit seven bits.
 pub(crate) const PASSWORD_LENGTH: usize = 127;
+/// Longer client versions are refused.
+pub(crate) const VERSION_LENGTH: usize = 32;
 /// Longer names for new characters are refused, as by the original client.
 pub(crate) const NAME_LENGTH: usize = 32;
 /// Longer chat lines are refused.

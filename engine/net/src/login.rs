@@ -1,11 +1,16 @@
 //! What a session starts from, and checks on what the player types.
 
 use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use storm_dat::Dats;
+use storm_dat::{Dats, Patches};
 
-use crate::limits::{ACCOUNT_LENGTH, NAME_LENGTH, PASSWORD_LENGTH};
-use crate::{DataVersion, Rules};
+use crate::Rules;
+use crate::limits::{ACCOUNT_LENGTH, NAME_LENGTH, PASSWORD_LENGTH, VERSION_LENGTH};
+
+/// What the last release of the original client calls itself.
+const CLIENT_VERSION: &str = "1802";
 
 /// A password. It cannot be displayed, serialised or read back, and its debug form hides it.
 #[derive(Clone)]
@@ -79,6 +84,18 @@ pub enum Choice {
     NamedOrNew(String),
 }
 
+/// Which program a server runs. They take the password in different ways.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Emulator {
+    /// Apart from the account.
+    #[default]
+    Ace,
+    /// After the account and a colon. It ignores any other login.
+    Gdle,
+    /// Tries GDLE's way if ACE's gets no answer. An ACE that gets GDLE's writes the password into its log.
+    Either,
+}
+
 /// All that a session needs to start.
 #[derive(Clone, Debug)]
 pub struct Login {
@@ -86,8 +103,13 @@ pub struct Login {
     pub(crate) password: Password,
     /// Which character enters.
     pub choice: Choice,
-    /// The server compares these with its own. With none, it compares nothing.
-    pub(crate) versions: Vec<DataVersion>,
+    /// How the password is sent.
+    pub emulator: Emulator,
+    pub(crate) client_version: String,
+    /// The server compares their versions with its own. With none, it compares nothing.
+    pub(crate) dats: Option<Arc<Dats>>,
+    /// The file that keeps this server's changes to them. Without one, a server that has any is left.
+    pub overlay: Option<PathBuf>,
     /// For skills and new characters.
     pub(crate) rules: Rules,
     /// Whether to keep a [`Summary`](crate::Summary), which grows for as long as the session lasts.
@@ -105,12 +127,23 @@ impl Login {
             return Err(InputError("the password is not plain ASCII text, which is all that servers take".into()));
         }
         check_length("the password", &password.0, PASSWORD_LENGTH)?;
-        let (choice, versions, rules) = Default::default();
-        Ok(Self { account, password, choice, versions, rules, summarise: false })
+        let (choice, emulator, dats, overlay, rules) = Default::default();
+        let client_version = CLIENT_VERSION.into();
+        Ok(Self { account, password, choice, emulator, client_version, dats, overlay, rules, summarise: false })
+    }
+
+    /// Names another version of the client, as some servers want. A blank one is the usual.
+    ///
+    /// # Errors
+    /// If it is too long or not ASCII.
+    pub fn as_version(self, version: &str) -> Result<Self, InputError> {
+        let version = if version.trim().is_empty() { CLIENT_VERSION } else { version };
+        Ok(Self { client_version: plain("the client version", version, VERSION_LENGTH)?, ..self })
     }
 
     /// Takes the rules from these dats, and their versions, which the server compares with its own.
     pub fn with_dats(self, dats: &Dats) -> Self {
-        Self { versions: DataVersion::of(dats), rules: Rules::from_dats(dats), ..self }
+        let own = dats.patched(&Patches::default());
+        Self { rules: Rules::from_dats(&own), dats: Some(Arc::new(own)), ..self }
     }
 }

@@ -1,17 +1,20 @@
 //! From login to log-off.
 
+mod cells;
+mod download;
 mod lobby;
+mod patching;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use self::patching::Patching;
 use crate::limits::{FAREWELL, QUIET, TIMEOUT};
-
 use crate::pilot::Pilot;
 use crate::transport::Transport;
 use crate::{
     Action, CharacterList, Chat, ChatAction, ChatKind, ClientMessage, Ending, Event, InputError, Ledger, Login, News,
-    Phase, Port, QuestionId, Request, RoomLine, ServerMessage, Summary, WorldMessage,
+    PatchMessage, Phase, Port, QuestionId, Request, RoomLine, ServerMessage, Summary, WorldMessage,
 };
 
 /// One visit to a server, as a state machine with no socket and no clock. Times count from any fixed moment.
@@ -23,6 +26,7 @@ pub struct Session {
     transport: Transport,
     ledger: Ledger,
     pilot: Pilot,
+    patching: Patching,
     phase: Phase,
     /// When the wait for the server's answer in this phase began.
     waiting_since: Option<Duration>,
@@ -48,7 +52,7 @@ impl Session {
     /// Starts logging in.
     pub fn new(login: Login) -> Self {
         Self {
-            transport: Transport::new(&login.account, &login.password),
+            transport: Transport::new(&login),
             ledger: Ledger::for_playing(),
             questions: Vec::new(),
             rooms: [0; 10],
@@ -56,6 +60,7 @@ impl Session {
             listening: None,
             login,
             pilot: Pilot::default(),
+            patching: Patching::default(),
             phase: Phase::Connecting,
             waiting_since: None,
             leaving: None,
@@ -93,6 +98,9 @@ impl Session {
             match message {
                 Some(ServerMessage::Lobby(message)) => self.hear_lobby(now, message),
                 Some(ServerMessage::World(message)) => self.hear_world(now, message),
+                None if PatchMessage::is_essential(&bytes) && self.phase == Phase::Connecting => {
+                    self.end(now, Ending::Patch("what it sends cannot be read".into()));
+                }
                 _ => {}
             }
         }
@@ -162,8 +170,10 @@ impl Session {
         }
         self.transport.tick(now)?;
         self.note_silence(now);
+        self.tick_patching(now);
         // ACE keeps the connection alive while it drops a request that it cannot serve.
         let unanswered = match self.phase {
+            Phase::Connecting if self.patching.is_downloading() => "the server stopped sending its changes",
             Phase::Connecting if self.transport.is_established() => "the server sent no list of characters",
             Phase::Creating => "the server did not answer the request for a new character",
             Phase::Entering => "the server did not answer the request to enter the world",
@@ -189,6 +199,9 @@ impl Session {
     fn set_phase(&mut self, phase: Phase) {
         if self.phase != phase {
             (self.phase, self.waiting_since) = (phase, None);
+            if phase != Phase::Playing {
+                self.stop_asking();
+            }
             self.events.push_back(Event::Phase(phase));
         }
     }
@@ -224,7 +237,7 @@ impl Session {
                 Event::Settled(id) => self.questions.retain(|&open| open != id),
                 _ => {}
             }
-            self.events.push_back(event);
+            self.announce(event);
         }
     }
 
@@ -246,6 +259,9 @@ impl Session {
         }
         for action in self.pilot.vet(action, placements_seen).into_iter().flatten() {
             self.actions_sent += 1;
+            if let Action::Position { location, .. } = &action {
+                self.patching.follow(location.position.cell);
+            }
             let counters = self.ledger.counters().unwrap_or_default();
             self.send(ClientMessage::Action { sequence: self.actions_sent, action, counters });
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use storm_assets::Warnings;
-use storm_dat::{Dats, LandBlock, LandBlockInfo, Region, Scene};
+use storm_dat::{Dats, LandBlock, LandBlockInfo, Patches, Region, Scene};
 use storm_geometry::{Landblock, Placement, Terrain};
 
 use crate::scenery::{Footprint, Site};
@@ -27,6 +27,11 @@ impl Land {
     pub fn open(dats: Arc<Dats>) -> Result<Self, storm_dat::Error> {
         let (scenes, footprints, warnings) = Default::default();
         Ok(Self { region: dats.get(Region::ID)?, dats, scenes, footprints, warnings })
+    }
+
+    /// The same land as a server has it, or with no `patches` as the files do.
+    pub fn patched(&self, patches: &Patches) -> Result<Self, storm_dat::Error> {
+        Self::open(Arc::new(self.dats.patched(patches)))
     }
 
     /// A landblock's ground; `None` if it has no record, or a broken one.

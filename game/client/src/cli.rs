@@ -7,7 +7,7 @@ use clap::{Parser, Subcommand};
 
 pub(crate) use self::usage::CommandLine;
 use crate::common::Common;
-use crate::{bench, check, connect, render, replay, walk, window};
+use crate::{bench, check, connect, render, replay, servers, walk, window};
 
 /// An Asheron's Call client built for frame rate. With no command, it opens the window.
 #[derive(Parser)]
@@ -31,6 +31,8 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Play on a server. A launcher's line, such as -a ACCOUNT -v PASSWORD -h HOST:PORT, does the same
     Connect(connect::Options),
+    /// List the community's servers
+    Servers(servers::Options),
     /// Play recorded traffic
     Replay(replay::Options),
     /// Draw one fully loaded frame to a file

@@ -50,6 +50,9 @@ pub(crate) struct Common {
     /// The weather: a day group's number, or part of its name [default: 0]
     #[arg(long, global = true, value_name = "NAME")]
     pub(crate) weather: Option<String>,
+    /// Where the list of servers comes from [default: acresources/serverslist on GitHub]
+    #[arg(long, global = true, value_name = "URL|FILE")]
+    pub(crate) server_list: Option<String>,
     /// Write a trace for Perfetto
     #[arg(long, global = true, value_name = "FILE", value_parser = output())]
     pub(crate) trace: Option<PathBuf>,

@@ -3,17 +3,28 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use storm_config::SettingsFile;
 use storm_launch::Interrupt;
-use storm_net::{Action, Choice, Connection, Event, Phase, Request};
+use storm_net::{Action, Choice, Connection, Emulator, Event, Phase, Request, canonical_address};
 use storm_state::{Source, State, one_line, printable};
 
 use crate::common::Common;
 use crate::credentials::{Credentials, DEFAULT_SERVER};
-use crate::output;
+use crate::keyring::Slot;
+use crate::settings::Settings;
 use crate::traffic::Findings;
 use crate::window::{self, Opening};
+use crate::{output, password};
 
 const POLLING_PERIOD: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Program {
+    Ace,
+    Gdle,
+    /// As GDLE if the server does not answer as ACE
+    Auto,
+}
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -22,7 +33,16 @@ pub(crate) struct Options {
     server: String,
     /// The account. Its password comes from $PORTALSTORM_PASSWORD or a prompt
     #[arg(long, value_name = "NAME")]
-    pub(crate) account: String,
+    account: String,
+    /// Take the password from the system's keyring, or keep the one that is given there
+    #[arg(long)]
+    keyring: bool,
+    /// What the server runs [default: as last time in the window, or ace]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    emulator: Option<Program>,
+    /// The version of the client to name, if the server wants another [default: as last time in the window, or 1802]
+    #[arg(long, value_name = "TEXT")]
+    client_version: Option<String>,
     /// The character to play [default: ask, or headless the first]
     #[arg(long, value_name = "NAME")]
     character: Option<String>,
@@ -50,13 +70,36 @@ fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or("expected a number of seconds".into())
 }
 
-/// `password` is from a launcher, the environment or the prompt.
+impl Options {
+    /// From the keyring if that is asked for and has it, or else from a prompt.
+    pub(crate) fn find_password(&self) -> Result<Option<String>> {
+        let kept = if self.keyring { Slot::new(&self.server, &self.account)?.read() } else { Ok(None) };
+        match kept {
+            Ok(Some(password)) => return Ok(Some(password)),
+            Ok(None) => {}
+            Err(why) => output::note(format_args!("warning: {why:#}")),
+        }
+        password::ask(&self.account)
+    }
+}
+
+/// `password` is from a launcher, the environment, the keyring or the prompt.
 pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) -> Result<()> {
     let unnamed = if options.headless && !options.script { Choice::First } else { Choice::Ask };
+    // Whatever reads the settings for their own sake complains of a bad file.
+    let known = SettingsFile::usual().load::<Settings>().unwrap_or_default().0.server;
+    let (is_gdle, version) = known.login(&canonical_address(&options.server).unwrap_or_default());
     let credentials = Credentials {
         server: options.server.clone(),
         account: options.account.clone(),
         password: password.unwrap_or_default(),
+        keeps_password: options.keyring,
+        emulator: match options.emulator.unwrap_or(if is_gdle { Program::Gdle } else { Program::Ace }) {
+            Program::Ace => Emulator::Ace,
+            Program::Gdle => Emulator::Gdle,
+            Program::Auto => Emulator::Either,
+        },
+        version: options.client_version.as_deref().unwrap_or(version).into(),
         choice: options
             .character
             .clone()
@@ -77,7 +120,9 @@ pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) 
     let mut connection = credentials.open(common.files.open_unless_demo()?.as_ref())?;
     let mut state = State::default();
     state.restart(Source::Server);
-    stay(&mut connection, &mut state, options.seconds, &common.interrupt)?;
+    let outcome = stay(&mut connection, &mut state, options.seconds, &common.interrupt);
+    credentials.keep_password(&state);
+    outcome?;
     output::report(common.json, &Findings::new(connection.close(), &state))
 }
 
@@ -94,6 +139,7 @@ fn stay(connection: &mut Connection, state: &mut State, time: Duration, interrup
                 connection.request(Action::Arrived.into())?;
                 entered.get_or_insert_with(Instant::now);
             }
+            Some(Event::Patching(progress)) if progress.is_milestone() => output::note(progress),
             Some(Event::Chat(chat)) => printable(&chat).into_iter().for_each(output::note),
             Some(Event::Question(question)) => output::note(one_line(&question.to_string())),
             Some(Event::Quiet(false)) if is_leaving => return Ok(()),

@@ -10,6 +10,7 @@ mod desktop;
 mod device;
 mod doctor;
 mod fatal;
+mod keyring;
 mod output;
 mod password;
 mod pictures;
@@ -18,6 +19,7 @@ mod program;
 mod render;
 mod replay;
 mod script;
+mod servers;
 mod settings;
 mod signals;
 mod tour;
@@ -80,7 +82,7 @@ pub unsafe fn run(program: Program<'_>) -> ExitCode {
 fn traced(mut cli: Cli, log: Option<std::fs::File>, mut password: Option<String>, program: Program<'_>) -> Result<()> {
     // Asked while a signal still ends the program at once.
     if let (None, Some(Command::Connect(options))) = (&password, &cli.command) {
-        password = password::ask(&options.account)?;
+        password = options.find_password()?;
     }
     let (interrupt, common) = (cli.common.interrupt.clone(), &mut cli.common);
     signals::listen(interrupt.clone())?;
@@ -102,6 +104,7 @@ fn dispatch(
         None if script => script::run(&common, None),
         None => window::run(&common, &window, window::Opening::Offline),
         Some(Command::Connect(options)) => connect::run(&common, &options, password),
+        Some(Command::Servers(options)) => servers::run(&common, &options),
         Some(Command::Replay(options)) => replay::run(&common, &options),
         Some(Command::Render(options)) => render::run(&common, &options),
         Some(Command::Check(options)) => check::run(&common, &options),

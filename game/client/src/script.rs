@@ -26,6 +26,7 @@ pub(crate) fn run(common: &Common, credentials: Option<&Credentials>) -> Result<
     let mut bot = Bot::new(launch.land.clone(), link, launch.start, pace, out)?;
     bot.is_interrupted = Box::new(|| launch.interrupt.is_raised());
     let outcome = launch.undisturbed(|| follow(&mut bot, pace, &launch));
+    credentials.inspect(|it| it.keep_password(&bot.play.mirror.state));
     bot.play.close();
     outcome?;
     ensure!(bot.failures == 0, "{} of the script's lines failed", bot.failures);

@@ -74,6 +74,7 @@ impl Mirror {
     /// Shows the same state in another world.
     pub(crate) fn move_into(&mut self, world: &World) -> Result<()> {
         (self.actors, self.surroundings) = empty_scene(world)?;
+        self.state.change_tables(Tables::from_dats(&world.land.dats));
         for object in self.state.objects.iter() {
             translate::creation(object, |event| self.actors.apply(object.guid, event));
         }
@@ -96,8 +97,13 @@ impl Mirror {
             if let Event::Placed { location, .. } = &event {
                 cell = location.position.cell;
             }
+            let is_patch = matches!(event, Event::Patched(_));
             self.apply(event);
             self.forget_unseen(cell);
+            if is_patch {
+                // What follows needs the world that is made of those records.
+                break;
+            }
         }
         self.forget_unseen(cell);
         self.state.is_performing = self.actors.is_player_performing();

@@ -100,6 +100,7 @@ impl<'a> Bot<'a> {
     /// As [`Self::obey`].
     pub fn step(&mut self) -> Result<()> {
         ensure!(!(self.is_interrupted)(), Over("interrupted".into()));
+        self.follow_patches().map_err(|why| Over(format!("the server's changes cannot be used: {why:#}")))?;
         let Self { play, world, live, pool, last_frame, .. } = self;
         play.seconds = last_frame.as_mut().map_or(FRAME, |last| {
             std::thread::sleep(Duration::from_secs_f32(FRAME).saturating_sub(last.elapsed()));
@@ -116,6 +117,16 @@ impl<'a> Bot<'a> {
         live.relist(world, pool);
         self.time += f64::from(self.play.seconds);
         self.tell_news()
+    }
+
+    fn follow_patches(&mut self) -> Result<()> {
+        let patches = &self.play.mirror.state.lobby.patches;
+        if patches != self.world.land.dats.patches() {
+            self.world = World::new(Arc::new(self.world.land.patched(patches)?), Default::default(), &self.pool)?;
+            self.live = Live::default();
+            self.play.move_into(&mut self.world)?;
+        }
+        Ok(())
     }
 
     pub(crate) fn emit(&mut self, event: &str, mut fields: Value) -> Result<()> {
@@ -135,8 +146,12 @@ impl<'a> Bot<'a> {
         seconds: f32,
         mut found: impl FnMut(&mut Self) -> Option<T>,
     ) -> Result<Option<T>> {
-        let end = self.time + f64::from(seconds);
+        let mut end = self.time + f64::from(seconds);
         loop {
+            // A patch takes as long as it takes.
+            if self.state().lobby.patching.is_some() {
+                end += f64::from(self.play.seconds);
+            }
             match found(self) {
                 None if self.time < end => self.step()?,
                 outcome => return Ok(outcome),

@@ -24,8 +24,9 @@ fn of_combat(news: CombatNews) -> Option<(&'static str, Value)> {
 
 impl Bot<'_> {
     /// All that a `wait` can wait for.
-    pub(crate) const EVENTS: [&'static str; 17] = [
+    pub(crate) const EVENTS: [&'static str; 18] = [
         "chat",
+        "patching",
         "characters",
         "entered",
         "teleported",
@@ -53,6 +54,7 @@ impl Bot<'_> {
     fn describe(&mut self, event: Event) -> Option<(&'static str, Value)> {
         Some(match event {
             Event::Characters(_) => ("characters", self.characters()),
+            Event::Patching(it) if it.is_milestone() => ("patching", json!({"done": it.done, "total": it.total})),
             Event::Player(guid) => ("entered", json!({"guid": id(guid)})),
             Event::Placed { location, teleported: true } => {
                 self.watch.teleports += 1;

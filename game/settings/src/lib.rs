@@ -2,6 +2,7 @@
 
 mod graphics;
 mod keys;
+mod servers;
 mod values;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ pub use crate::graphics::{
     Presenting, Quality,
 };
 pub use crate::keys::{KeyAction, Preset};
+pub use crate::servers::Listed;
 pub use crate::values::name_of;
 use crate::values::{between, by_name, within};
 
@@ -24,7 +26,7 @@ pub const LEAST_INTERFACE_SCALE: u32 = 50;
 /// Likewise.
 pub const LARGEST_INTERFACE_SCALE: u32 = 200;
 /// Past this, the one that was used longest ago is forgotten.
-const KNOWN_SERVERS: usize = 8;
+const KNOWN_SERVERS: usize = 64;
 
 /// Where the player has put panels, by name. The first two numbers run from 0 at the left or top of the window to 1 at
 /// its right or bottom, so that a panel keeps its corner at any size. The others are its width and height in points.
@@ -40,6 +42,12 @@ pub struct Server {
     pub account: String,
     /// Those before it, latest first, each as an address and an account.
     pub earlier: Vec<[String; 2]>,
+    /// Those whose passwords are in the system's keyring, likewise.
+    pub keyring: Vec<[String; 2]>,
+    /// The addresses of servers that run GDLE.
+    pub gdle: Vec<String>,
+    /// Addresses, each with the version of the client that it wants to hear.
+    pub versions: Vec<[String; 2]>,
 }
 
 impl Server {

@@ -23,7 +23,7 @@ const SKILL_IDS: u32 = 2 * NewCharacter::SKILLS;
 /// Attributes, vitals, skills and spells.
 #[derive(Default)]
 pub struct Character {
-    tables: Arc<Tables>,
+    pub(crate) tables: Arc<Tables>,
     is_described: bool,
     /// A retail server's updates can overtake the description that they change.
     early: Vec<Update>,

@@ -34,8 +34,8 @@ pub use state::{Company, Snapshot, State, Trade};
 pub use storm_dat::{Component, Icon, Spell};
 pub use storm_net::{
     Action, Allegiance, AllegianceAction, Attribute, Book, Channel, ChatKind, CombatMode, Fellow, Fellowship,
-    FellowshipAction, Friend, Height, Lot, Member, Object, Options, Phase, Question, Request, SocialAction, Squelch,
-    Stowage, Switch, Training, Vendor, Vital, Ware, Weenie, item_type, slot,
+    FellowshipAction, Friend, Height, Lot, Member, Object, Options, PatchProgress, Phase, Question, Request,
+    SocialAction, Squelch, Stowage, Switch, Training, Vendor, Vital, Ware, Weenie, canonical_address, item_type, slot,
 };
 pub use tables::Tables;
 pub use words::{grouped, item_name};

@@ -1,6 +1,7 @@
 //! Where the events come from, and how that is going.
 
-use storm_net::{CharacterList, Phase};
+use storm_dat::Patches;
+use storm_net::{CharacterList, PatchProgress, Phase};
 
 /// Where events come from. Ask it what is allowed, rather than which it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +43,10 @@ pub struct Lobby {
     pub trouble: Option<String>,
     /// Set if the session ended other than by leaving.
     pub has_failed: bool,
+    /// While the login or a teleport waits for records.
+    pub patching: Option<PatchProgress>,
+    /// The server's changes to the dats. Whoever owns the world must load it with these.
+    pub patches: Patches,
 }
 
 /// How much of what a server sent meant nothing to this client.

@@ -112,6 +112,13 @@ impl State {
         Self { character: Character::new(tables.clone()), tables, ..Self::default() }
     }
 
+    /// Goes on with the tables of other dats.
+    pub fn change_tables(&mut self, tables: Tables) {
+        self.tables = Arc::new(tables);
+        self.character.tables = self.tables.clone();
+        self.revision += 1;
+    }
+
     /// It changes whenever anything that a panel shows does, but not as things move.
     pub fn revision(&self) -> u64 {
         self.revision + self.chat.added()
@@ -148,6 +155,8 @@ impl State {
                 (self.lobby.has_failed, self.lobby.trouble) =
                     (ending != Ending::Left, Some(one_line(&ending.to_string())));
             }
+            Event::Patching(progress) => self.lobby.patching = Some(progress).filter(|it| it.done < it.total),
+            Event::Patched(patches) => self.lobby.patches = patches,
             Event::Player(guid) => self.player = Some(guid),
             Event::Create(object) => {
                 self.whereabouts = self.whereabouts.or(object.physics.location.as_ref().map(Location::place));
@@ -272,6 +281,7 @@ impl State {
 
     fn enter(&mut self, phase: Phase) {
         self.lobby.phase = phase;
+        self.lobby.patching.take_if(|_| phase != Phase::Playing);
         match phase {
             Phase::Choosing | Phase::Ended => self.leave_world(),
             _ => self.lobby.trouble = None,

@@ -1,14 +1,18 @@
 //! The connect screen, and the list of characters after it.
 
+mod community;
 mod creation;
+mod form;
 
-use egui::{Button, Key, TextEdit, Ui};
+use egui::{Button, Key, Ui};
 use storm_settings::Server;
-use storm_state::{Deed, Draft, Phase, Request, State};
+use storm_state::{Deed, Draft, PatchProgress, Phase, Request, State};
 
+pub use self::community::Community;
 use self::creation::Creation;
 use crate::Action;
-use crate::widgets::{complaint, heading, is_pressed, named};
+use crate::theme::BRONZE;
+use crate::widgets::{aside, complaint, gauge, heading, is_pressed, named};
 
 /// What has been typed into it.
 #[derive(Default)]
@@ -17,6 +21,18 @@ pub struct ConnectScreen {
     pub server: String,
     /// Its name.
     pub account: String,
+    /// Whether the password is to be in the system's keyring.
+    pub keeps_password: bool,
+    /// Whether the server runs GDLE.
+    pub is_gdle: bool,
+    /// The client version that the server wants, if that is not the usual.
+    pub version: String,
+    /// Set while the keyring is asked for the password, until the user gives up.
+    pub awaits_keyring: bool,
+    /// The character that was in the world when the connection was lost.
+    pub comeback: Option<String>,
+    /// The community's servers.
+    pub community: Community,
     /// Whether the user has asked for the connect screen, or to log off.
     pub is_asked_for: bool,
     /// Why the last login failed or ended, until the user has closed the screen.
@@ -34,6 +50,14 @@ fn look_alike(one: &Draft, other: &Draft) -> bool {
     looks == others && one.shades == other.shades
 }
 
+/// The bar of a patch.
+pub(crate) fn patching(ui: &mut Ui, PatchProgress { done, total }: PatchProgress) {
+    heading(ui, "Taking the server's changes");
+    let rect = ui.allocate_space(egui::vec2(280.0, 18.0)).1;
+    gauge(ui, rect, "Records", format_args!("{done} of {total}"), done as f32 / total as f32, BRONZE);
+    aside(ui, "Your own files stay as they are.");
+}
+
 fn is_logging_in(state: &State) -> bool {
     !state.source.lets_roam() && state.lobby.phase != Phase::Playing
 }
@@ -47,6 +71,7 @@ impl ConnectScreen {
     /// Closes it, and gives up any login.
     pub(crate) fn dismiss(&mut self, state: &State, actions: &mut Vec<Action>) {
         (self.is_asked_for, self.failure, self.password) = Default::default();
+        (self.awaits_keyring, self.comeback, self.community.is_open) = Default::default();
         actions.extend(is_logging_in(state).then_some(Action::Disconnect));
     }
 
@@ -81,17 +106,34 @@ impl ConnectScreen {
         }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, state: &State, known: &Server, actions: &mut Vec<Action>) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, state: &State, known: &mut Server, actions: &mut Vec<Action>) {
         if self.is_creating() {
             self.creation.take_if(|creation| creation.show(ui, state, actions) || is_pressed(ui, Key::Escape));
             return;
         }
+        let is_offline = state.source.lets_roam();
+        if is_offline && self.community.is_open {
+            if let Some(server) = self.community.show(ui, actions) {
+                let account = known.known().find(|it| it[0] == server.address).map_or("", |it| it[1]);
+                self.choose(&server.address, account, known);
+                (self.is_gdle, self.failure) = (server.is_gdle, None);
+            }
+            return;
+        }
         ui.set_max_width(340.0);
         let main_button = match state.lobby.phase {
-            _ if state.source.lets_roam() => {
+            _ if is_offline && let Some(name) = &self.comeback => {
+                heading(ui, &format!("Go back in as {name}?"));
+                Some("Go back in")
+            }
+            _ if is_offline => {
                 heading(ui, "Play on a server");
-                self.form(ui, known);
+                self.form(ui, known, actions);
                 Some("Connect")
+            }
+            Phase::Connecting if let Some(progress) = state.lobby.patching => {
+                patching(ui, progress);
+                None
             }
             Phase::Choosing => {
                 self.characters(ui, state, actions);
@@ -112,49 +154,39 @@ impl ConnectScreen {
             }
         };
         self.failure.iter().chain(&state.lobby.trouble).for_each(|why| complaint(ui, why));
+        if self.awaits_keyring {
+            aside(ui, "Asking the keyring");
+        }
         ui.horizontal(|ui| {
-            if main_button.is_some_and(|words| ui.button(words).clicked() || is_pressed(ui, Key::Enter)) {
+            // Enter belongs to a button that has the keyboard.
+            let mut is_taken = false;
+            let main_button = main_button.map(|words| ui.button(words));
+            if is_offline && self.comeback.is_none() {
+                let add =
+                    ui.button("Add").on_hover_text("Adds the server and account to your list without connecting.");
+                let list = ui.button("Find a server").on_hover_text("Fetches the community's list.");
+                is_taken = add.clicked() || list.clicked();
+                if add.clicked() {
+                    self.add_to(known);
+                }
+                if list.clicked() {
+                    self.community.ask(false, actions);
+                }
+            }
+            let cancel = ui.button("Cancel");
+            if cancel.clicked() || is_pressed(ui, Key::Escape) {
+                self.dismiss(state, actions);
+            } else if main_button.is_some_and(|button| button.clicked() || (is_pressed(ui, Key::Enter) && !is_taken)) {
                 let (server, account, password) =
                     (self.server.clone(), self.account.clone(), std::mem::take(&mut self.password));
-                let is_offline = state.source.lets_roam();
-                actions.push(if is_offline {
-                    Action::Connect { server, account, password }
-                } else {
-                    Request::LogOff.into()
+                actions.push(match self.comeback {
+                    _ if !is_offline => Request::LogOff.into(),
+                    Some(_) => Action::GoBackIn,
+                    None => Action::Connect { server, account, password },
                 });
                 (self.is_asked_for, self.failure) = (false, None);
             }
-            if ui.button("Cancel").clicked() || is_pressed(ui, Key::Escape) {
-                self.dismiss(state, actions);
-            }
         });
-    }
-
-    fn form(&mut self, ui: &mut Ui, known: &Server) {
-        let Self { server, account, password, .. } = self;
-        let last = (!known.earlier.is_empty()).then_some([&known.address, &known.account]);
-        for [address, name] in last.into_iter().chain(known.earlier.iter().map(<[String; 2]>::each_ref)) {
-            let button =
-                Button::new(format!("{name} at {address}")).selected((address, name) == (server, account)).truncate();
-            if ui.add_sized([300.0, 22.0], button).clicked() {
-                (*server, *account, *password) = (address.clone(), name.clone(), String::new());
-            }
-        }
-        let first_empty = [&*server, account, password].iter().position(|text| text.is_empty());
-        egui::Grid::new("login").show(ui, |ui| {
-            for (row, (name, text)) in
-                [("Server", server), ("Account", account), ("Password", password)].into_iter().enumerate()
-            {
-                let label = ui.label(name);
-                let field = TextEdit::singleline(text).password(name == "Password").char_limit(255);
-                let field = ui.add_sized([220.0, 20.0], field).labelled_by(label.id);
-                if first_empty == Some(row) && ui.memory(|memory| memory.focused().is_none()) {
-                    field.request_focus();
-                }
-                ui.end_row();
-            }
-        });
-        ui.small("The game's protocol sends the password unencrypted.");
     }
 
     fn characters(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {

@@ -31,7 +31,7 @@ mod welcome;
 mod widgets;
 
 pub use crate::art::Art;
-pub use crate::connect::ConnectScreen;
+pub use crate::connect::{Community, ConnectScreen};
 pub use crate::interface::Interface;
 pub use crate::menu::Menu;
 pub use crate::profiler::{Figures, Switches};

@@ -30,8 +30,8 @@ pub struct Choices<'a> {
     pub window: &'a mut Window,
     /// Of the panels.
     pub places: &'a mut Places,
-    /// Only read.
-    pub servers: &'a Server,
+    /// The connect screen's.
+    pub servers: &'a mut Server,
     /// The performance overlay's.
     pub switches: &'a mut Switches,
 }
@@ -107,6 +107,20 @@ pub enum Action {
         account: String,
         /// Its password.
         password: String,
+    },
+    /// Logs in again as the character that was in the world.
+    GoBackIn,
+    /// Takes a password out of the keyring.
+    ForgetPassword {
+        /// As `HOST:PORT`.
+        server: String,
+        /// Its name.
+        account: String,
+    },
+    /// Asks for the community's servers.
+    ListServers {
+        /// Even if a recent list is at hand.
+        afresh: bool,
     },
     /// Gives up a login, and goes back to the offline world.
     Disconnect,

@@ -89,7 +89,7 @@ pub(crate) fn dies_and_returns(tape: &mut Tape) {
     assert_eq!((tape.state.character.vitae(), effects(tape)), (0.95, vec![(Magic::Vitae as u32, false)]));
     assert_eq!((tape.state.character.coins(), tape.state.mode()), (coins - coins / 2, CombatMode::Peace));
     assert_eq!(appraise_self(tape), ([60, 45, 30, 70, 70, 60], [25, 43, 57]));
-    assert_eq!(tape.stacks("Short Bow"), []);
+    assert_eq!(tape.stacks("Short Bow"), [0; 0]);
     loot(tape, "Corpse of Ada");
     assert_eq!(tape.stacks("Short Bow"), [1]);
     tape.sends(FellowshipAction::Leave { disbands: true });

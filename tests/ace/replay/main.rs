@@ -2,6 +2,7 @@
 
 mod dealings;
 mod fights;
+mod patching;
 mod tape;
 
 use storm_net::*;

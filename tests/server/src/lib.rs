@@ -14,6 +14,7 @@ mod lobby;
 mod loopback;
 mod moving;
 mod packet;
+mod patching;
 mod peer;
 mod server;
 mod staging;
@@ -26,6 +27,7 @@ mod wire;
 mod world;
 
 pub use loopback::Loopback;
+pub use patching::Patch;
 pub use server::{Datagram, Server};
 pub use staging::{Happening, Kind, Looks, Prop, Report, Site};
 pub use view::Room;
@@ -71,6 +73,12 @@ pub struct Config {
     pub is_placeless: bool,
     /// The iterations of the portal, language and cell files, if clients must match them.
     pub iterations: Option<[u32; 3]>,
+    /// Iterations beyond those, which clients are given.
+    pub patches: Vec<Patch>,
+    /// Whether it takes only GDLE's form of login, and not only ACE's.
+    pub is_gdle: bool,
+    /// What clients must call themselves.
+    pub client_version: &'static str,
     /// The share of datagrams that a [`Loopback`] loses, and also duplicates and reorders.
     pub loss: f64,
     /// For keys, cookies and losses.
@@ -89,6 +97,9 @@ impl Default for Config {
             is_adventure: false,
             is_placeless: false,
             iterations: None,
+            patches: Vec::new(),
+            is_gdle: false,
+            client_version: "1802",
             loss: 0.0,
             seed: 1,
         }

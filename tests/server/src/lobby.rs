@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::Server;
 use crate::bytes::{In, words};
 use crate::hosting::Hosted;
+use crate::patching::FILES;
 
 const FIRST_GUID: u32 = 0x5000_0001;
 const SLOTS: u32 = 11;
@@ -14,7 +15,8 @@ const LOG_OFF_TIME: Duration = Duration::from_secs(6);
 impl Server {
     pub(crate) fn greet(&mut self, address: SocketAddr) {
         self.list_characters(address);
-        self.client(address).peer.send(&words(&[0xF7E5, 1, 1, 1, 2, 0, 1]));
+        let product = if self.config.patches.iter().any(|patch| patch.file == 3) { 5 } else { 1 };
+        self.client(address).peer.send(&words(&[0xF7E5, 1, 1, product, 2, 0, 1]));
     }
 
     fn list_characters(&mut self, address: SocketAddr) {
@@ -38,6 +40,7 @@ impl Server {
         match (message.u32()?, &mut client.player) {
             (0xF7E6, None) => self.check_versions(address, message)?,
             (0xF7EA, _) => {}
+            (0xF7E3, Some(_)) => self.send_cell(address, message.u32()?, message.u32()?),
             (0xF656, None) => self.create(address, message)?,
             (0xF655, None) => self.delete(address, &message.text()?, message.u32()?)?,
             (0xF7D9, None) => self.restore(address, message.u32()?),
@@ -54,11 +57,15 @@ impl Server {
     }
 
     fn check_versions(&mut self, address: SocketAddr, message: &mut In) -> Option<()> {
-        let mut matching = true;
+        let (mut matching, mut totals) = (true, [None; 4]);
         for _ in 0..message.u32s(2)?[1] {
             let entry = message.u32s(3)?;
-            let file = [[0, 1], [1, 3], [1, 2]].iter().position(|file| *file == entry[..2])?;
-            matching &= self.config.iterations.is_none_or(|iterations| iterations[file] == entry[2]);
+            let file = FILES.iter().position(|file| *file == entry[..2])?;
+            let own = self.config.iterations.and_then(|iterations| iterations.get(file).copied());
+            let latest =
+                self.config.patches.iter().filter(|patch| patch.file == file).map(|patch| patch.iteration).max();
+            matching &= latest.map_or(own.is_none_or(|own| own == entry[2]), |latest| entry[2] <= latest);
+            totals[file] = Some(entry[2]);
             let mut counted = 0;
             while counted < entry[2] {
                 let word = message.u32()? as i32;
@@ -66,6 +73,9 @@ impl Server {
             }
         }
         message.u32s(2)?;
+        if matching && self.offer_patches(address, totals) {
+            return Some(());
+        }
         let (now, client) = (self.now, self.client(address));
         if matching {
             client.peer.send(&words(&[0xF7EA]));

@@ -49,6 +49,7 @@ pub struct Server {
     pub(crate) logins: u16,
     pub(crate) answers: Vec<(u32, bool)>,
     pub(crate) faults: Vec<String>,
+    pub(crate) records_sent: Vec<u32>,
     pub(crate) log_offs: usize,
     pub(crate) now: Duration,
     random: Pcg32,
@@ -99,6 +100,7 @@ impl Server {
             logins,
             answers: Vec::new(),
             doomed: Vec::new(),
+            records_sent: Vec::new(),
             faults,
             log_offs,
             now,
@@ -128,6 +130,11 @@ impl Server {
     /// How often a character has logged off, rather than just vanished.
     pub fn log_offs(&self) -> usize {
         self.log_offs
+    }
+
+    /// Ends every connection, as a server does that shuts down.
+    pub fn boot_all(&mut self) {
+        self.clients.values_mut().for_each(|client| client.dismiss(self.now, &words(&[0xF659, 4])));
     }
 
     /// Takes in a client's datagram.
@@ -208,9 +215,13 @@ impl Server {
             }
             return;
         }
-        let Some((account, password)) = read_login(&mut In(body)) else {
+        let Some((account, password, is_gdle)) = read_login(&mut In(body), self.config.client_version) else {
             return self.faults.push("a malformed login request".into());
         };
+        if is_gdle != self.config.is_gdle {
+            // GDLE says nothing. ACE writes the account, and so the password, into its log.
+            return self.faults.extend(is_gdle.then(|| "a login in GDLE's form".into()));
+        }
         let peer = Peer::new(self.random.random(), self.random.random(), self.random.random(), self.now);
         let (stage, deadline) = (Stage::CheckingUntil(self.now + PASSWORD_CHECK), self.now + FIRST_TIMEOUT);
         self.clients.insert(
@@ -234,12 +245,18 @@ impl Server {
     }
 }
 
-/// The account, in lower case, and the password.
-fn read_login(body: &mut In) -> Option<(String, String)> {
+/// The account, in lower case, the password, and whether they are joined as GDLE takes them.
+fn read_login(body: &mut In, wanted_version: &str) -> Option<(String, String, bool)> {
     let (version, size, left) = (body.text()?, body.u32()? as usize, body.0.len());
-    let (method, account, _, outer) = (body.u32s(3)?[0], body.text()?.to_lowercase(), body.text()?, body.u32()?);
-    let length = body.take(1)?[0];
-    let password = String::from_utf8_lossy(body.take(length.into())?).into_owned();
-    let is_well_formed = version == "1802" && size == left && method == 2 && outer == u32::from(length) + 1;
-    (is_well_formed && account.len() <= 50).then_some((account, password))
+    let (method, mut account, _, outer) = (body.u32s(3)?[0], body.text()?, body.text()?, body.u32()?);
+    let password = match method {
+        1 if outer == 0 => account.split_off(account.find(':')?)[1..].to_owned(),
+        2 => {
+            let length = body.take(1).map(|it| it[0]).filter(|&length| outer == u32::from(length) + 1)?;
+            String::from_utf8_lossy(body.take(length.into())?).into_owned()
+        }
+        _ => return None,
+    };
+    (version == wanted_version && size == left && account.len() <= 50)
+        .then(|| (account.to_lowercase(), password, method == 1))
 }

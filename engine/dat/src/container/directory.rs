@@ -146,8 +146,8 @@ pub(super) fn find(blocks: Blocks, root: u32, id: u32) -> Result<Option<Entry>, 
     Ok(None)
 }
 
-/// The entries of a range of ids, in order, without those of no bytes. It ends after its first error.
-pub struct Entries<'a> {
+/// The file's own part of [`Entries`](super::Entries).
+pub(super) struct Walk<'a> {
     dat: &'a Dat,
     /// The inner nodes from the root down, each with the index of its next entry.
     path: SmallVec<[(Node<'a>, usize); 4]>,
@@ -162,7 +162,7 @@ pub struct Entries<'a> {
     has_ended: bool,
 }
 
-impl<'a> Entries<'a> {
+impl<'a> Walk<'a> {
     pub(super) fn new(dat: &'a Dat, ids: RangeInclusive<u32>) -> Self {
         let subtree = Some(dat.header.root);
         let (path, leaf) = (SmallVec::new(), [[0; 4]; _]);
@@ -218,7 +218,7 @@ impl<'a> Entries<'a> {
     }
 }
 
-impl Iterator for Entries<'_> {
+impl Iterator for Walk<'_> {
     type Item = Result<Entry, Error>;
 
     #[inline]

@@ -19,6 +19,9 @@ pub enum DatKind {
 }
 
 impl DatKind {
+    /// In the order of their declaration, which overlays store.
+    pub const ALL: [Self; 4] = [Self::Portal, Self::Cell, Self::HighRes, Self::Language];
+
     /// The name that the game gives the file; for a language file, the English one.
     pub const fn file_name(self) -> &'static str {
         match self {

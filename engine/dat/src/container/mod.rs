@@ -2,12 +2,16 @@
 
 mod blocks;
 mod directory;
+mod entries;
 mod header;
 mod mapping;
+mod overlay;
 mod writer;
 
-pub use directory::{Entries, Entry};
+pub use directory::Entry;
+pub use entries::Entries;
 pub use header::{DatKind, Header};
+pub use overlay::{Overlay, Patches};
 pub use writer::DatWriter;
 
 use crate::error::bail;
@@ -19,6 +23,7 @@ use std::borrow::Cow;
 use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// A dat file, mapped read-only. Any number of threads can read it at once, without locks.
 ///
@@ -26,7 +31,8 @@ use std::path::{Path, PathBuf};
 #[derive(Debug)]
 pub struct Dat {
     path: PathBuf,
-    map: Mapping,
+    map: Arc<Mapping>,
+    pub(crate) patches: Patches,
     header: Header,
     kind: DatKind,
 }
@@ -40,7 +46,17 @@ impl Dat {
         let path = path.as_ref();
         let map = Mapping::open(path).map_err(|cause| Error::in_file(path, cause))?;
         let (header, kind) = Header::parse(map.bytes()).map_err(|fault| Error::in_file(path, fault))?;
-        Ok(Self { path: path.to_owned(), map, header, kind })
+        Ok(Self { path: path.to_owned(), map: Arc::new(map), patches: Patches::default(), header, kind })
+    }
+
+    pub(crate) fn patched(&self, patches: &Patches) -> Self {
+        Self {
+            path: self.path.clone(),
+            map: self.map.clone(),
+            patches: patches.clone(),
+            header: self.header.clone(),
+            kind: self.kind,
+        }
     }
 
     /// Where the file is.
@@ -71,11 +87,14 @@ impl Dat {
 
     /// The patches that the file has had.
     pub fn iteration(&self) -> Result<Iteration, Error> {
-        self.get(Iteration::ID)
+        Ok(self.patches.iteration(self.kind, self.get(Iteration::ID)?))
     }
 
     /// The directory entry of `id`. A record of no bytes counts as absent.
     pub fn entry(&self, id: u32) -> Result<Option<Entry>, Error> {
+        if let Some(&changed) = self.patches.entries(self.kind, &(id..=id)).first() {
+            return Ok(Some(changed).filter(|entry| entry.size != 0));
+        }
         self.unless_stale(directory::find(self.blocks(), self.header.root, id).map_err(|fault| self.failure(fault))?)
     }
 
@@ -91,6 +110,9 @@ impl Dat {
 
     /// As [`bytes`](Self::bytes), for an entry that is already at hand.
     pub fn read(&self, entry: &Entry) -> Result<Cow<'_, [u8]>, Error> {
+        if let Some(changed) = self.patches.read(self.kind, entry.id) {
+            return changed.map(Cow::Owned);
+        }
         let stored = self.blocks().read(entry.offset, entry.size as usize);
         let bytes =
             if entry.is_compressed() { stored.and_then(|bytes| inflate(&bytes).map(Cow::Owned)) } else { stored };
@@ -99,7 +121,10 @@ impl Dat {
 
     /// Shows `visitor` the stored bytes of a record, block by block, without copying or inflating them.
     #[inline]
-    pub fn visit<'a>(&'a self, entry: &Entry, visitor: impl FnMut(&'a [u8])) -> Result<(), Error> {
+    pub fn visit(&self, entry: &Entry, mut visitor: impl FnMut(&[u8])) -> Result<(), Error> {
+        if let Some(changed) = self.patches.read(self.kind, entry.id) {
+            return changed.map(|bytes| visitor(&bytes));
+        }
         self.blocks().visit(entry.offset, entry.size as usize, visitor).map_err(|fault| self.error(entry.id, fault))
     }
 

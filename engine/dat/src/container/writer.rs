@@ -18,13 +18,15 @@ const ENTRY_VERSION: u16 = 2;
 #[derive(Clone, Debug)]
 pub struct DatWriter {
     kind: DatKind,
-    records: Vec<(u32, Vec<u8>)>,
+    /// Each with its id and iteration.
+    records: Vec<(u32, u32, Vec<u8>)>,
+    iteration: u32,
 }
 
 impl DatWriter {
     /// A file that holds only an iteration record of one patch.
     pub fn new(kind: DatKind) -> Self {
-        let mut writer = Self { kind, records: Vec::new() };
+        let mut writer = Self { kind, records: Vec::new(), iteration: 1 };
         writer.insert(&Iteration { id: Iteration::ID, total: 1, runs: vec![(-1, 1)] });
         writer
     }
@@ -36,7 +38,15 @@ impl DatWriter {
 
     /// Adds a record that is already encoded, replacing any with its id.
     pub fn insert_bytes(&mut self, id: u32, bytes: Vec<u8>) {
-        self.records.push((id, bytes));
+        self.records.push((id, self.iteration, bytes));
+    }
+
+    /// Gives the file one more iteration, which the records from now on belong to.
+    pub fn begin_iteration(&mut self) {
+        self.iteration += 1;
+        let patches = Iteration::none().with(&Vec::from_iter(1..=self.iteration));
+        // No patch carries this record: a client keeps its own.
+        self.records.push((Iteration::ID, 1, patches.encode()));
     }
 
     /// Creates or overwrites the file at `path`. To replace a file that may be open, write elsewhere and rename.
@@ -49,16 +59,17 @@ impl DatWriter {
     }
 
     fn write_to(&self, file: File) -> io::Result<()> {
-        let mut records: Vec<_> = self.records.iter().rev().map(|(id, bytes)| (*id, bytes)).collect();
-        records.sort_by_key(|&(id, _)| id);
-        records.dedup_by_key(|&mut (id, _)| id);
+        let mut records: Vec<_> =
+            self.records.iter().rev().map(|(id, iteration, bytes)| (*id, *iteration, bytes)).collect();
+        records.sort_by_key(|&(id, ..)| id);
+        records.dedup_by_key(|&mut (id, ..)| id);
 
         let mut header = Header::blank(self.kind);
         let mut out = Output::new(file, header.block_size)?;
         let mut entries = Vec::with_capacity(records.len());
-        for (id, bytes) in records {
+        for (id, iteration, bytes) in records {
             let (offset, size) = (out.chain(bytes, 0)?, bytes.len() as u32);
-            entries.push(Entry { flags: 0, version: ENTRY_VERSION, id, offset, size, date: 0, iteration: 1 });
+            entries.push(Entry { flags: 0, version: ENTRY_VERSION, id, offset, size, date: 0, iteration });
         }
         header.root = out.subtree(&entries)?;
         header.free_head = out.chain(&[], FREE)?;

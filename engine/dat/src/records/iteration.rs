@@ -19,6 +19,27 @@ structs! {
 impl Iteration {
     /// Its id in every file.
     pub const ID: u32 = 0xFFFF_0001;
+
+    /// That of a file with no patches.
+    pub fn none() -> Self {
+        Self { id: Self::ID, total: 0, runs: Vec::new() }
+    }
+
+    /// With these patches too. Runs that meet become one.
+    pub fn with(self, patches: &[u32]) -> Self {
+        let own = self.runs.iter().map(|&(length, first)| (i64::from(first), i64::from(first) - i64::from(length)));
+        let mut spans = Vec::from_iter(own.chain(patches.iter().map(|&it| (it.into(), i64::from(it) + 1))));
+        spans.sort_unstable();
+        spans.dedup_by(|next, last| {
+            let meets = next.0 <= last.1;
+            if meets {
+                last.1 = last.1.max(next.1);
+            }
+            meets
+        });
+        let runs = Vec::from_iter(spans.iter().map(|&(first, end)| ((first - end) as i32, first as i32)));
+        Self { total: runs.iter().fold(0, |total: i32, run| total.saturating_sub(run.0)), runs, ..self }
+    }
 }
 
 impl Wire for Iteration {

@@ -107,7 +107,7 @@ fn headers_entries_and_chains_match() {
                 assert_eq!(ours[key], sample[key], "{key}");
             }
             let mut payloads = Vec::new();
-            dat.visit(&entry, |payload| payloads.push(payload)).unwrap();
+            dat.visit(&entry, |payload| payloads.push(payload.to_vec())).unwrap();
             let blocks = sample["Blocks"].as_array().unwrap();
             assert_eq!(payloads.len(), blocks.len());
             for (payload, offset) in payloads.iter().zip(blocks) {

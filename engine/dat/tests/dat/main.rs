@@ -9,6 +9,7 @@ mod folders;
 mod icons;
 mod memory;
 mod mutation;
+mod overlay;
 mod records;
 mod tables;
 mod writer;

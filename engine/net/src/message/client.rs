@@ -1,13 +1,15 @@
 //! What a client says.
 
-use storm_dat::Dats;
+use storm_dat::{DatKind, Dats, Iteration};
 
 use super::channel::ROOM_MESSAGE;
+use super::patch::name_of;
 use super::{Action, Counters, NewCharacter, RoomLine};
 use crate::wire::{Malformed, Parsed, Reader, Writer};
 
 const DATA_VERSIONS: u32 = 0xF7E6;
 const DATA_DONE: u32 = 0xF7EA;
+const ASK_FOR_CELL: u32 = 0xF7E3;
 const CREATE: u32 = 0xF656;
 const ASK_TO_ENTER: u32 = 0xF7C8;
 const ENTER: u32 = 0xF657;
@@ -24,6 +26,8 @@ pub enum ClientMessage {
     DataVersions(Vec<DataVersion>),
     /// The data check is over.
     DataDone,
+    /// Asks for the record of the cell file with this id.
+    AskForCell(u32),
     /// Asks for a new character.
     Create(Box<NewCharacter>),
     /// Marks a character for deletion.
@@ -70,16 +74,22 @@ pub struct DataVersion {
 }
 
 impl DataVersion {
-    /// The versions of the portal, language and cell files. One that cannot be read is left out, and so not compared.
+    /// The versions of the portal, language and cell files, and perhaps of the high-resolution one. One that cannot be
+    /// read is left out, and so not compared.
     #[doc(hidden)]
-    pub fn of(dats: &Dats) -> Vec<Self> {
-        let files = [([0, 1], Some(dats.portal())), ([1, 3], dats.language()), ([1, 2], Some(dats.cell()))];
-        let version = |(file, dat): ([u32; 2], Option<&storm_dat::Dat>)| {
-            let iteration = dat?.iteration().ok()?;
+    pub fn of(dats: &Dats, with_highres: bool) -> Vec<Self> {
+        let version = |kind| {
+            let iteration = match dats.file(kind) {
+                Some(dat) => dat.iteration().ok()?,
+                // With any patch, ACE sends the whole of a language file that is not mentioned.
+                None => Some(dats.patches().iteration(kind, Iteration::none())).filter(|it| it.total > 0)?,
+            };
             let words = |&(length, first)| [length, first].into_iter().skip((length == -1).into());
-            Some(Self { file, total: iteration.total as u32, patches: iteration.runs.iter().flat_map(words).collect() })
+            let patches = iteration.runs.iter().flat_map(words).collect();
+            Some(Self { file: name_of(kind), total: iteration.total as u32, patches })
         };
-        files.into_iter().filter_map(version).collect()
+        let kinds = [DatKind::Portal, DatKind::Language, DatKind::Cell].into_iter();
+        kinds.chain(with_highres.then_some(DatKind::HighRes)).filter_map(version).collect()
     }
 
     fn read(r: &mut Reader) -> Parsed<Self> {
@@ -105,6 +115,7 @@ impl ClientMessage {
         Ok(Some(match r.u32()? {
             DATA_VERSIONS => r.skip(4).and_then(|()| r.counted(DataVersion::read)).map(Self::DataVersions)?,
             DATA_DONE => Self::DataDone,
+            ASK_FOR_CELL => Self::AskForCell(r.array::<_, 2>(Reader::u32)?[1]),
             CREATE => Self::Create(Box::new(NewCharacter::read(r)?)),
             DELETE => Self::Delete { account: r.text()?, slot: r.u32()? },
             RESTORE => Self::Restore(r.u32()?),
@@ -135,6 +146,14 @@ impl ClientMessage {
                 w.words(&[0, 0]);
             }
             Self::DataDone => _ = w.words(&[DATA_DONE]),
+            Self::AskForCell(id) => {
+                let kind = match id & 0xFFFF {
+                    0xFFFF => 1,
+                    0xFFFE => 2,
+                    _ => 3,
+                };
+                w.words(&[ASK_FOR_CELL, kind, *id]);
+            }
             Self::Create(character) => character.write(w.words(&[CREATE])),
             Self::Delete { account, slot } => _ = w.words(&[DELETE]).text(account).words(&[*slot]),
             Self::Restore(guid) => _ = w.words(&[RESTORE, *guid]),
@@ -151,13 +170,13 @@ impl ClientMessage {
     pub(crate) fn queue(&self) -> u16 {
         match self {
             Self::Action { .. } => 3,
-            Self::DataVersions(_) | Self::DataDone => 5,
+            Self::DataVersions(_) | Self::DataDone | Self::AskForCell(_) => 5,
             _ => 4,
         }
     }
 
     /// Whether servers never send this opcode.
     pub(crate) fn is_exclusive(opcode: u32) -> bool {
-        [DATA_VERSIONS, CREATE, RESTORE, ASK_TO_ENTER, ENTER, ACTION].contains(&opcode)
+        [DATA_VERSIONS, ASK_FOR_CELL, CREATE, RESTORE, ASK_TO_ENTER, ENTER, ACTION].contains(&opcode)
     }
 }

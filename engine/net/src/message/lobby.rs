@@ -1,10 +1,13 @@
 //! What a server says about the account and its characters.
 
+use super::PatchMessage;
 use crate::wire::{Parsed, Reader};
 
 const CHARACTER_ERROR: u32 = 0xF659;
 const BOOTED: u32 = 0xF7DC;
 const BANNED: u32 = 0xF7C1;
+/// In the product that a server offers.
+const HIGHRES: u32 = 4;
 
 pub(crate) fn is_refusal(opcode: u32) -> bool {
     [CHARACTER_ERROR, BOOTED, BANNED].contains(&opcode)
@@ -36,11 +39,14 @@ pub struct CharacterList {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum LobbyMessage {
     /// Asks for the versions of the client's dats.
-    DataQuestion,
+    DataQuestion {
+        /// Whether that includes the high-resolution file.
+        with_highres: bool,
+    },
     /// The dats' versions will do.
     DataAccepted,
-    /// The server wants to patch the dats.
-    PatchOffered,
+    /// They will not, and the server changes them.
+    Patch(PatchMessage),
     /// The characters to choose from.
     Characters(CharacterList),
     /// The world's name.
@@ -68,9 +74,11 @@ impl LobbyMessage {
     pub(super) fn read(opcode: u32, r: &mut Reader) -> Parsed<Option<Self>> {
         let reason = |r: &mut Reader| if r.left() == 0 { Ok(String::new()) } else { r.text() };
         Ok(Some(match opcode {
-            0xF7E5 => Self::DataQuestion,
+            0xF7E5 => {
+                Self::DataQuestion { with_highres: r.array::<_, 3>(Reader::u32).is_ok_and(|it| it[2] & HIGHRES != 0) }
+            }
             0xF7EA => Self::DataAccepted,
-            0xF7E7 => Self::PatchOffered,
+
             0xF658 => Self::Characters(read_list(r)?),
             0xF7E1 => r.skip(8).and_then(|()| r.text()).map(Self::WorldName)?,
             0xF643 => Self::Created(match r.u32()? {
@@ -82,7 +90,7 @@ impl LobbyMessage {
             CHARACTER_ERROR => Self::Error(r.u32()?),
             BOOTED => Self::Booted(reason(r)?),
             BANNED => Self::Banned { seconds: r.u32()?, reason: reason(r)? },
-            _ => return Ok(None),
+            _ => return Ok(PatchMessage::read(opcode, r)?.map(Self::Patch)),
         }))
     }
 }

@@ -26,6 +26,7 @@ mod news;
 mod notices;
 mod object;
 mod options;
+mod patch;
 mod physics;
 mod properties;
 mod question;
@@ -39,6 +40,8 @@ mod window_settings;
 mod world;
 
 pub mod key;
+
+pub use patch::{PatchMessage, Revision, SentRecord};
 
 pub use {
     action::*, allegiance::*, appearance::*, appraisal::*, bits::*, book::*, channel::*, character::*, chat::*,

@@ -10,13 +10,20 @@ use crate::{Choice, ClientMessage, Ending, Event, Ledger, LobbyMessage, NewChara
 impl Session {
     pub(super) fn hear_lobby(&mut self, now: Duration, message: LobbyMessage) {
         match (message, self.phase) {
-            (LobbyMessage::DataQuestion, _) => self.send(ClientMessage::DataVersions(self.login.versions.clone())),
-            (LobbyMessage::DataAccepted, _) => self.send(ClientMessage::DataDone),
-            (LobbyMessage::PatchOffered, _) => self.end(now, Ending::DataDiffers),
+            (_, Phase::Ended) => {}
+            (LobbyMessage::DataQuestion { with_highres }, _) => {
+                self.tell_versions(with_highres).unwrap_or_else(|ending| self.end(now, ending));
+            }
+            (LobbyMessage::DataAccepted, _) => self.hear_acceptance(),
+            (LobbyMessage::Patch(message), _) => {
+                self.hear_patch(message).unwrap_or_else(|ending| self.end(now, ending))
+            }
             (LobbyMessage::WorldName(name), _) => self.events.push_back(Event::WorldName(name)),
             (LobbyMessage::Characters(list), _) => {
                 self.characters = list;
-                self.offer_characters();
+                if !self.must_check_first(now) {
+                    self.offer_characters();
+                }
             }
             (LobbyMessage::Created(Ok(character)), Phase::Creating) => {
                 // As in the original, it goes straight in. The server may have spelled the name its own way.
@@ -49,13 +56,16 @@ impl Session {
                 self.refuse(account_error(code));
             }
             (LobbyMessage::Error(code), _) => self.end(now, Ending::from_code(code)),
-            (LobbyMessage::Booted(reason), _) => self.end(now, Ending::booted(&reason)),
+            (LobbyMessage::Booted(reason), _) => {
+                let ending = self.patching.explain(Ending::booted(&reason));
+                self.end(now, ending);
+            }
             (LobbyMessage::Banned { seconds, reason }, _) => self.end(now, Ending::banned(seconds, &reason)),
             _ => {}
         }
     }
 
-    fn offer_characters(&mut self) {
+    pub(super) fn offer_characters(&mut self) {
         self.events.push_back(Event::Characters(self.characters.clone()));
         if matches!(self.phase, Phase::Entering | Phase::Playing) {
             return;

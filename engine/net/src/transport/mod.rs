@@ -17,13 +17,14 @@ use self::packet::{Draft, Offer, Packet, Stamp, flag};
 use crate::limits::{LOGIN_TIMEOUT, TIMEOUT};
 use crate::message::is_refusal;
 use crate::wire::Writer;
-use crate::{Ending, Password};
+use crate::{Emulator, Ending, Login};
 
-const CLIENT_VERSION: &str = "1802";
 /// A request repeated while ACE is still looking the account up ends the login, so this must not be short.
 const LOGIN_RETRY: Duration = Duration::from_secs(2);
 /// A repeated login request makes ACE discard the half-open connection, so its password check gets time first.
 const LOGIN_RESTART: Duration = Duration::from_secs(4);
+/// Of the login, before the other is tried.
+const TRIES_OF_A_FORM: usize = 3;
 const RESPONSE_RETRY: Duration = Duration::from_millis(200);
 const IDLE_BEAT: Duration = Duration::from_secs(2);
 /// ACE asks for a lost packet only once two later ones have come, so they follow a message quickly.
@@ -46,7 +47,9 @@ pub enum Port {
 }
 
 pub(crate) struct Transport {
-    login_request: Vec<u8>,
+    /// The forms of the login, which take turns until one is answered. The first is the one in use.
+    login_requests: Vec<Vec<u8>>,
+    logins_unanswered: usize,
     channel: Option<Channel>,
     due: Due,
     started: Option<Duration>,
@@ -106,20 +109,29 @@ impl Channel {
     }
 }
 
-fn login_request(account: &str, password: &Password, timestamp: u32) -> Vec<u8> {
+fn login_request(login: &Login, emulator: Emulator, timestamp: u32) -> Vec<u8> {
+    const BY_ACCOUNT: u32 = 1;
     const BY_PASSWORD: u32 = 2;
-    let password = password.reveal().as_bytes();
-    let mut body = Writer::default();
-    body.words(&[BY_PASSWORD, 0, timestamp]).text(account).text("");
-    body.words(&[password.len() as u32 + 1]).bytes(&[password.len() as u8]).bytes(password);
-    let options = Writer::default().text(CLIENT_VERSION).words(&[body.0.len() as u32]).bytes(&body.0).finish();
+    let (account, password, mut body) = (&login.account, login.password.reveal(), Writer::default());
+    if emulator == Emulator::Gdle {
+        body.words(&[BY_ACCOUNT, 0, timestamp]).text(&format!("{account}:{password}")).text("").words(&[0]);
+    } else {
+        body.words(&[BY_PASSWORD, 0, timestamp]).text(account).text("");
+        body.words(&[password.len() as u32 + 1]).bytes(&[password.len() as u8]).bytes(password.as_bytes());
+    }
+    let options = Writer::default().text(&login.client_version).words(&[body.0.len() as u32]).bytes(&body.0).finish();
     Draft::plain(0, flag::LOGIN, options).seal(Stamp::default())
 }
 
 impl Transport {
-    pub(crate) fn new(account: &str, password: &Password) -> Self {
+    pub(crate) fn new(login: &Login) -> Self {
+        let forms = match login.emulator {
+            Emulator::Either => vec![Emulator::Ace, Emulator::Gdle],
+            one => vec![one],
+        };
         Self {
-            login_request: login_request(account, password, 0),
+            login_requests: forms.into_iter().map(|form| login_request(login, form, 0)).collect(),
+            logins_unanswered: 0,
             channel: None,
             due: Due::default(),
             started: None,
@@ -230,7 +242,14 @@ impl Transport {
             return Err(if self.channel.is_some() { Ending::SecondPortSilent } else { Ending::Silent });
         }
         if is_due(&mut self.due.login, now, LOGIN_RETRY) {
-            self.datagrams.push_back((Port::Main, self.login_request.clone()));
+            if self.channel.is_none() {
+                if self.logins_unanswered == TRIES_OF_A_FORM {
+                    self.login_requests.rotate_left(1);
+                    self.logins_unanswered = 0;
+                }
+                self.logins_unanswered += 1;
+            }
+            self.datagrams.push_back((Port::Main, self.login_requests[0].clone()));
         }
         if let Some(channel) = &self.channel
             && is_due(&mut self.due.response, now, RESPONSE_RETRY)

@@ -82,10 +82,13 @@ fn the_transport_holds_the_same_conversation() {
     let Some(vectors) = outside_json("vectors/wire.json") else { return };
     let packets = items(&vectors["packets"]);
     let named = |name: &str| bytes(&packets.iter().find(|case| case["name"] == name).unwrap()["hex"]);
-    let (password, now) = ("testpassword".to_owned().into(), std::time::Duration::from_secs(41728));
-    assert_eq!(login_request("testaccount", &password, 0x6553_F100), named("login request"));
+    let (login, now) = (
+        crate::Login::new("testaccount", "testpassword".to_owned().into()).unwrap(),
+        std::time::Duration::from_secs(41728),
+    );
+    assert_eq!(login_request(&login, login.emulator, 0x6553_F100), named("login request"));
 
-    let mut transport = Transport::new("testaccount", &password);
+    let mut transport = Transport::new(&login);
     transport.receive(now, Port::Main, &named("connect request"));
     transport.tick(now).unwrap();
     assert_eq!(transport.next_datagram(), Some((Port::Second, named("connect response (to port + 1)"))));

@@ -5,6 +5,7 @@ mod captures;
 mod exercise;
 mod ledger;
 mod mutation;
+mod patching;
 mod play;
 mod rules;
 mod sessions;

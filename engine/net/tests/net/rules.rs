@@ -91,7 +91,7 @@ fn missing_and_damaged_tables_leave_a_valid_character() {
 #[test]
 fn versions_and_default_skills_are_those_that_the_original_sent() {
     let Some(messages) = all_messages() else { return };
-    let ours = ClientMessage::DataVersions(with_dats(&[], DataVersion::of)).encode();
+    let ours = ClientMessage::DataVersions(with_dats(&[], |dats| DataVersion::of(dats, false))).encode();
     assert!(messages.iter().any(|message| message.bytes == ours));
 
     let created = messages.iter().find(|it| matches!(it.traffic, Traffic::Client(Some(ClientMessage::Create(_)))));

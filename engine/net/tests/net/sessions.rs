@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use storm_net::{Action, Change, Choice, Ending, Event, Login, Phase, Request, Session};
+use storm_net::{Action, Change, Choice, Emulator, Ending, Event, Login, Phase, Request, Session};
 use storm_test_server::{Config, Datagram, Server};
 
 use crate::play::{FORWARD, keys, next_forward_command, north};
@@ -33,6 +33,21 @@ fn the_server_notices_a_login_for_another_version() {
     let mut server = Server::new(Config::default());
     server.receive(Duration::ZERO, &Datagram { client: (Ipv4Addr::LOCALHOST, 0).into(), second_port: false, bytes });
     assert_eq!(server.faults(), ["a malformed login request"]);
+}
+
+#[test]
+fn each_emulator_gets_its_own_form_of_login_and_its_client_version() {
+    for (is_gdle, emulator) in [(true, Emulator::Gdle), (true, Emulator::Either), (false, Emulator::Either)] {
+        let mut stage = Stage::new(Config { is_gdle, client_version: "c103", ..Config::default() });
+        let mut login = login("one", "se:cret", "Ada").as_version(" c103 ").unwrap();
+        login.emulator = emulator;
+        stage.join(login);
+        stage.arrive(0);
+        assert_eq!(stage.server.faults(), [""; 0]);
+    }
+    let mut stage = Stage::new(Config { is_gdle: true, ..Config::default() });
+    stage.join(login("one", "secret", "Ada"));
+    assert!(stage.ending(0).to_string().contains("GDLE"));
 }
 
 #[test]

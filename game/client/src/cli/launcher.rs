@@ -157,6 +157,9 @@ pub(crate) fn rewrite(
     }
     let address = address(host, last(Role::Port).map(str::trim))?;
     let command = [arguments[0].clone(), "connect".into(), format!("--account={account}").into(), address.into()];
+    // The original client would send a password that is joined to the account in GDLE's way.
+    let is_named = own.iter().any(|word| word.as_encoded_bytes().starts_with(b"--emulator"));
+    own.extend((account != whole && !is_named).then(|| "--emulator=auto".into()));
     Ok((command.into_iter().chain(own).collect(), password.map(String::from)))
 }
 
@@ -175,7 +178,9 @@ mod tests {
     fn assert_means(line: &str, connect: &str, password: Option<&str>) {
         assert!(is_launchers(&words(line), &Cli::command()), "{line}");
         let expected = (words(&format!("connect --account={connect}")), password.map(String::from));
-        assert_eq!(rewrite(&words(line), &Cli::command()), Ok(expected), "{line}");
+        let (mut command, password) = rewrite(&words(line), &Cli::command()).unwrap();
+        assert_eq!(command.pop_if(|last| last == "--emulator=auto").is_some(), line.contains("bob:"), "{line}");
+        assert_eq!((command, password), expected, "{line}");
     }
 
     #[test]

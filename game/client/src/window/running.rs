@@ -1,5 +1,6 @@
 //! An open window, from its first frame to its last.
 
+mod chores;
 mod events;
 mod files;
 mod links;
@@ -21,7 +22,9 @@ use storm_ui::{Action, Interface, Switches};
 use storm_world::SkyTime;
 use winit::window::Window;
 
+use self::chores::Chores;
 use self::files::Picker;
+use self::links::Visit;
 pub(super) use self::panels::key_rows;
 use super::bridge::Bridge;
 use super::hud::{Desk, Hud, Sheet};
@@ -76,6 +79,8 @@ pub(super) struct Game {
     is_awaiting_files: bool,
     /// The command line's character, for the account that it names.
     choice: Option<(String, Choice)>,
+    visit: Visit,
+    chores: Chores,
     /// Of the last link that had one.
     summary: Option<Summary>,
     /// In pixels. Asking X11 for it would wait for an answer.
@@ -143,6 +148,8 @@ impl Running {
             next_file_check: Instant::now(),
             is_awaiting_files: false,
             choice: None,
+            visit: Visit::default(),
+            chores: Chores::default(),
             summary: None,
             size: window.inner_size().into(),
             next_title: Instant::now(),
@@ -303,19 +310,28 @@ impl Running {
 
     /// With other files or another device, if that has been asked for.
     pub(super) fn reopen_if_due(mut self) -> Result<Self> {
-        let Some(launch) = self.game.next_launch.take() else { return Ok(self) };
+        let Some(mut launch) = self.game.next_launch.take() else { return Ok(self) };
         let Self { engine, mut game, speakers, .. } = self;
         let time = engine.time;
         engine.ensure_valid()?;
         // A window has one swapchain at a time.
         drop((engine, speakers));
         game.preferences.save_now();
-        let mut engine = open_engine(&game.window, &game.common, &launch, &mut game.preferences)?;
+        let mut opened = open_engine(&game.window, &game.common, &launch, &mut game.preferences);
+        if let Err(why) = &opened
+            && !launch.land.dats.patches().is_empty()
+        {
+            game.reject_patches(why)?;
+            launch = game.next_launch.take().unwrap_or_else(|| game.launch.clone());
+            opened = open_engine(&game.window, &game.common, &launch, &mut game.preferences);
+        }
+        let mut engine = opened?;
+        // Its plans are of the last files.
+        game.sheet = Sheet::default();
         if launch.folder() == game.launch.folder() {
             engine.time = time;
             game.play.move_into(&mut engine.world)?;
         } else {
-            game.sheet = Sheet::default();
             let (link, start) = launch.adventure(game.preferences.progress_path(), false, None)?;
             game.play = Play::new(&mut engine.world, link, start, 0.0)?;
         }

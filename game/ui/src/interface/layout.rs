@@ -14,7 +14,7 @@ use crate::toolbar::Tool;
 use crate::view::{Action, Choices, View};
 use crate::welcome::Way;
 use crate::widgets::{complaint, heading, text_width};
-use crate::{chat, dialogs, fighting, help, map, profiler, radar, sheet, theme, toolbar, vitals, welcome};
+use crate::{chat, connect, dialogs, fighting, help, map, profiler, radar, sheet, theme, toolbar, vitals, welcome};
 
 impl Interface {
     /// Lays everything out. A context that it has not met is only made ready, and asked for another pass.
@@ -149,6 +149,8 @@ impl Interface {
             let (name, corner) =
                 if self.lobby.is_creating() { ("creation", Align2::LEFT_CENTER) } else { ("lobby", middle) };
             dialog(context, name, corner, |ui| self.lobby.show(ui, state, choices.servers, actions));
+        } else if let Some(progress) = state.lobby.patching.filter(|_| !self.menu.is_open) {
+            dialog(context, "patching", middle, |ui| connect::patching(ui, progress));
         } else if self.menu.is_open {
             dialog(context, "menu", middle, |ui| self.lobby.is_asked_for |= self.menu.show(ui, view, choices, actions));
         } else if self.is_welcoming {

@@ -7,6 +7,7 @@ mod doors;
 mod fighting;
 mod places;
 mod player;
+mod servers;
 mod social;
 
 #[global_allocator]

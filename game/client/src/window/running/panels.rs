@@ -113,6 +113,9 @@ impl Running {
     pub(super) fn carry_out_actions(&mut self) -> Result<()> {
         let game = &mut self.game;
         game.watch_picker();
+        if game.watch_chores() {
+            self.hud.screen.wake(Duration::ZERO);
+        }
         if let Some(guid) = game.mouse.appraised.take() {
             game.actions.extend([Wish::Select(Some(guid)).into(), Deed::Appraise(Some(guid)).into()]);
         }
@@ -120,12 +123,10 @@ impl Running {
             self.hud.screen.wake(Duration::ZERO);
             match action {
                 Action::Play(wish) => game.play.grant(wish),
-                Action::Connect { server, account, password } => {
-                    if let Err(why) = game.connect(server, account, password) {
-                        (game.interface.lobby.is_asked_for, game.interface.lobby.failure) =
-                            (true, Some(why.to_string()));
-                    }
-                }
+                Action::Connect { server, account, password } => game.connect(server, account, password),
+                Action::GoBackIn => game.go_back_in(),
+                Action::ForgetPassword { server, account } => game.chores.keep(server, account, None),
+                Action::ListServers { afresh } => game.chores.list_servers(game.common.server_list.clone(), afresh),
                 Action::Disconnect => game.disconnect()?,
                 Action::Teleport(typed) => game.teleport(typed),
                 Action::PickFolder => game.picker.open(),
