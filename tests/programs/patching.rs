@@ -72,7 +72,8 @@ fn the_window_shows_the_servers_land_and_then_the_players_own_again() {
     desktop.until_gone("Go back in");
     desktop.xdotool(&["key", "t"]);
     desktop.until_shown("Teleport");
-    desktop.xdotool(&["type", "0x8281001D [84 108 200.005]\n"]);
+    desktop.xdotool(&["type", "0x8281001D [84 108 200.005]"]);
+    desktop.xdotool(&["key", "Return"]);
     desktop.until_at("the ground as it was", |place| place.cell.0 == FIELD.cell && place.pose.origin.z < 190.0);
     desktop.quit();
 }

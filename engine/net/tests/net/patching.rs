@@ -137,7 +137,7 @@ fn a_bad_record_or_nowhere_to_keep_it_ends_the_login_by_name() {
     stage.join(player.login("Ada"));
     let said = stage.ending(0).to_string();
     assert!(
-        said.contains("0x06000001") && said.contains("over the limit") && player.patched().patches().is_empty(),
+        said.contains("0x06000001") && said.contains("does not inflate") && player.patched().patches().is_empty(),
         "{said}"
     );
 

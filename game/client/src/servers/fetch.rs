@@ -32,7 +32,10 @@ fn tls() -> TlsConfig {
 }
 
 #[cfg(not(any(windows, target_os = "macos")))]
-#[allow(deprecated, reason = "ring lacks post-quantum ciphers, which a public list does not need; AWS-LC is a long build")]
+#[allow(
+    deprecated,
+    reason = "ring lacks post-quantum ciphers, which a public list does not need; AWS-LC is a long build"
+)]
 fn tls() -> TlsConfig {
     TlsConfig::builder().unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into()).build()
 }

@@ -85,7 +85,7 @@ impl ConnectScreen {
             Some("Account") => self.recall_account(known),
             _ => {}
         }
-        ui.checkbox(&mut self.keeps_password, "Keep it in the system's keyring");
+        ui.checkbox(&mut self.keeps_password, "Keep the password in the system's keyring");
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.is_gdle, "GDLE server");
             let label = ui.label("Client version");
