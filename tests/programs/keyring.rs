@@ -65,12 +65,10 @@ fn a_listed_gdle_server_is_picked_its_password_kept_and_a_lost_connection_made_a
     desktop.xdotool(&["type", "ann"]);
     desktop.until_shown("ann");
     let row = desktop.widget("Password").unwrap().1;
-    desktop.xdotool(&["key", "Tab"]);
+    desktop.click("Keep the password");
     desktop.until("the password's field", |desktop| desktop.widget("").filter(|it| it.2 && it.1 == row));
     desktop.xdotool(&["type", PASSWORD]);
-    desktop.click("Keep the password");
-    desktop.until_shown("from the keyring");
-    desktop.click("Connect");
+    desktop.xdotool(&["key", "Return"]);
     desktop.until("a field for a name", |desktop| desktop.widget("its name").filter(|it| it.2));
     desktop.xdotool(&["type", "Ann"]);
     desktop.xdotool(&["key", "Return"]);
@@ -92,6 +90,7 @@ fn a_listed_gdle_server_is_picked_its_password_kept_and_a_lost_connection_made_a
         desktop.click("Cancel");
         desktop.until_gone(last);
         desktop.xdotool(&["key", "F2"]);
+        desktop.until_shown("Keep the password");
     };
     reopen_form("Go back in");
     desktop.click("Connect");

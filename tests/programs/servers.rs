@@ -14,7 +14,7 @@ pub(crate) const LIST: &str = "\u{FEFF}<?xml version=\"1.0\" encoding=\"utf-8\"?
 <ArrayOfServerItem xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\">
   <!-- a comment -->
   <ServerItem><id>1</id><name>Salt &amp; Stone</name><description>Quests,
-    and more. </description><emu>Ace</emu><server_host> Salt.example </server_host><server_port>9050</server_port>
+    & more. </description><emu>Ace</emu><server_host> Salt.example </server_host><server_port>9050</server_port>
     <type>PvE</type><status></status><website_url/><discord_url>WIP</discord_url><default_rodat>Off</default_rodat></ServerItem>
   <Other><deep><deeper/></deep></Other>
   <ServerItem><name>Old\u{1B}[2J\u{9B}31m\u{202E}days</name><description><![CDATA[<b>Use classic .dats</b>]]></description>
@@ -49,7 +49,7 @@ fn a_list_is_read_with_its_quirks_and_its_text_stays_text() {
     let file = folder.path().join("Servers.xml");
     std::fs::write(&file, LIST).unwrap();
     let output = servers(text(&file), folder.path()).output().unwrap();
-    let expected = "Salt & Stone: salt.example:9050, ACE, PvE\n    Quests, and more.\n    WIP
+    let expected = "Salt & Stone: salt.example:9050, ACE, PvE\n    Quests, & more.\n    WIP
 Old [2J 31m days: 192.0.2.7:9000, GDLE, may need its own dats and client version\n    <b>Use classic .dats</b>
 Servers listed: 2\n";
     assert_eq!(String::from_utf8_lossy(&output.stdout), expected);

@@ -60,7 +60,11 @@ impl Item {
 
 /// The servers, and how many more have no usable address.
 pub(super) fn parse(bytes: &[u8]) -> Result<(Vec<Listed>, usize)> {
-    let document: Document = quick_xml::de::from_str(String::from_utf8_lossy(bytes).trim_start_matches('\u{FEFF}'))
+    let text = String::from_utf8_lossy(bytes);
+    let mut reader = quick_xml::NsReader::from_str(text.trim_start_matches('\u{FEFF}'));
+    // A bare ampersand in one description has been known to break the whole list.
+    reader.config_mut().allow_dangling_amp = true;
+    let document = Document::deserialize(&mut quick_xml::de::Deserializer::borrowing(reader))
         .map_err(|why| anyhow!("it is not a list of servers: {}", plain(&why.to_string(), LONGEST_TEXT)))?;
     let count = document.items.len();
     ensure!(count > 0, "it lists no servers");
