@@ -3,6 +3,7 @@
 mod company;
 mod dealings;
 mod fights;
+mod patching;
 mod tape;
 
 use storm_net::*;

@@ -15,7 +15,7 @@ use crate::toolbar::Tool;
 use crate::view::{Action, Choices, View};
 use crate::welcome::Way;
 use crate::widgets::{complaint, heading, text_width};
-use crate::{dialogs, fighting, help, map, profiler, radar, sheet, theme, toolbar, vitals, welcome};
+use crate::{connect, dialogs, fighting, help, map, profiler, radar, sheet, theme, toolbar, vitals, welcome};
 
 impl Interface {
     /// Lays everything out. A context that it has not met is only made ready, and asked for another pass.
@@ -158,6 +158,8 @@ impl Interface {
             let name = if self.lobby.is_creating() { "creation" } else { "lobby" };
             let corner = if self.lobby.is_choosing() { Align2::LEFT_CENTER } else { middle };
             dialog(context, name, corner, |ui| self.lobby.show(ui, state, choices.servers, actions));
+        } else if let Some(progress) = state.lobby.patching.filter(|_| !self.menu.is_open) {
+            dialog(context, "patching", middle, |ui| connect::patching(ui, progress));
         } else if self.menu.is_open {
             dialog(context, "menu", middle, |ui| self.lobby.is_asked_for |= self.menu.show(ui, view, choices, actions));
         } else if self.is_welcoming {
