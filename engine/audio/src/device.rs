@@ -18,7 +18,7 @@ use crate::ambience::Ambience;
 use crate::cpal::Output;
 use crate::mixer::{Command, Mixer};
 
-/// A device that is missing or lost is looked for this often, unless all is muted.
+/// A device that is missing or lost is looked for this often. One is closed when all has been muted for so long.
 const RETRY: Duration = Duration::from_secs(1);
 
 /// Starts the sound thread, which ends when the sender of `commands` is dropped.
@@ -34,6 +34,8 @@ fn serve(mut mixer: Mixer<Tap>, commands: &Receiver<Command>) {
     let mut is_muted = false;
     loop {
         if Instant::now() >= next_look {
+            // By now it has faded out, and mixing silence would cost as much as mixing sound.
+            output.take_if(|_| is_muted);
             if !is_muted && output.as_ref().is_none_or(Output::is_lost) {
                 // Some devices open only once.
                 drop(output.take());
@@ -48,9 +50,13 @@ fn serve(mut mixer: Mixer<Tap>, commands: &Receiver<Command>) {
             }
             next_look = Instant::now() + RETRY;
         }
-        match commands.recv_timeout(next_look.saturating_duration_since(Instant::now())) {
+        let is_idle = is_muted && output.is_none();
+        let patience = if is_idle { Duration::MAX } else { next_look.saturating_duration_since(Instant::now()) };
+        match commands.recv_timeout(patience) {
             Ok(Command::Gain(gain)) => {
-                is_muted = gain == 0.0;
+                if std::mem::replace(&mut is_muted, gain == 0.0) != is_muted {
+                    next_look = Instant::now() + if is_muted { RETRY } else { Duration::ZERO };
+                }
                 mixer.obey(Command::Gain(gain));
             }
             Ok(command) if output.is_some() => mixer.obey(command),

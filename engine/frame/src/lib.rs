@@ -162,6 +162,29 @@ impl Engine {
         Ok(self.draw_commands)
     }
 
+    /// Lets a frame's time pass for a viewer who cannot look: all moves and loads, and nothing is culled, posed or drawn.
+    /// The device is used only if there is something to copy to it.
+    pub fn pass_unseen(&mut self, director: &mut impl Director) -> Result<()> {
+        self.pool.check_background();
+        let (shot, mut animation, _) = director.simulate(&self.world, &self.pool);
+        self.stream(shot.camera.eye.cell)?;
+        animation.animate(&self.world, &mut self.live, &self.pool);
+        self.live.relist(&self.world, &self.pool);
+        Ok(())
+    }
+
+    /// Takes in what has loaded round `cell`, outside a frame.
+    fn stream(&mut self, cell: CellId) -> Result<()> {
+        self.world.stream(cell, self.radius, LOADING_UPLOAD_BYTES, &mut self.uploads, &self.pool);
+        if !self.uploads.is_empty() {
+            self.begin()?;
+            self.renderer.upload(&self.uploads)?;
+            self.renderer.deliver(Delivery::Discard)?;
+            self.uploads.clear();
+        }
+        Ok(())
+    }
+
     /// Sets or clears [`Self::frozen`].
     pub fn freeze_or_thaw(&mut self) {
         self.frozen = self.frozen.xor(Some(self.sight.shot));
@@ -185,13 +208,7 @@ impl Engine {
     pub fn load_around(&mut self, cell: CellId) -> Result<bool> {
         let mut was_missing = !self.uploads.is_empty();
         loop {
-            self.world.stream(cell, self.radius, LOADING_UPLOAD_BYTES, &mut self.uploads, &self.pool);
-            if !self.uploads.is_empty() {
-                self.begin()?;
-                self.renderer.upload(&self.uploads)?;
-                self.renderer.deliver(Delivery::Discard)?;
-                self.uploads.clear();
-            }
+            self.stream(cell)?;
             // A few at a time, so that the other workers do not run out of requests meanwhile.
             let helped = (0..4).take_while(|_| self.pool.run_background_job()).count() > 0;
             if self.world.is_loaded() && !helped {

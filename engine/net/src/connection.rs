@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -14,6 +14,8 @@ use crate::{Ending, Event, InputError, Login, Phase, Port, Request, Session, Sum
 
 /// The longest that a request waits for the thread to wake.
 const NAP: Duration = Duration::from_millis(5);
+/// The same while the game [dozes](Connection::doze). A datagram wakes the thread at once all the same.
+const LONG_NAP: Duration = Duration::from_millis(80);
 /// Larger than any packet; what a longer datagram loses does not matter.
 const DATAGRAM: usize = 2048;
 
@@ -25,6 +27,7 @@ pub struct Connection {
     requests: Sender<(Request, u32)>,
     events: Receiver<Event>,
     unread: Arc<AtomicUsize>,
+    is_dozing: Arc<AtomicBool>,
     placements_polled: u32,
     thread: Option<JoinHandle<Summary>>,
 }
@@ -38,12 +41,18 @@ impl Connection {
     pub fn open(address: &str, login: Login) -> Result<Self, InputError> {
         let (host, port) = split_address(address)?;
         let ((requests, inbox), (outbox, events)) = (mpsc::channel(), mpsc::channel());
-        let unread = Arc::<AtomicUsize>::default();
-        let worker =
-            Worker { session: Session::new(login), inbox, outbox, unread: unread.clone(), start: Instant::now() };
+        let (unread, is_dozing) = <(Arc<AtomicUsize>, Arc<AtomicBool>)>::default();
+        let worker = Worker {
+            session: Session::new(login),
+            inbox,
+            outbox,
+            unread: unread.clone(),
+            is_dozing: is_dozing.clone(),
+            start: Instant::now(),
+        };
         let thread = thread::Builder::new().name("network".into()).spawn(move || worker.run(&host, port));
         let thread = thread.map_err(|cause| InputError(format!("cannot start the network thread: {cause}")))?;
-        Ok(Self { requests, events, unread, placements_polled: 0, thread: Some(thread) })
+        Ok(Self { requests, events, unread, is_dozing, placements_polled: 0, thread: Some(thread) })
     }
 
     /// The next event, if one has come. Never blocks or allocates.
@@ -61,6 +70,11 @@ impl Connection {
     pub fn request(&self, request: Request) -> Result<(), InputError> {
         _ = self.requests.send((request.checked()?, self.placements_polled));
         Ok(())
+    }
+
+    /// While this is set, the thread wakes seldom, and a request may wait a tenth of a second.
+    pub fn doze(&self, is_dozing: bool) {
+        self.is_dozing.store(is_dozing, Ordering::Relaxed);
     }
 
     /// Logs off and disconnects. Returns what the server sent, if [`Login::summarise`] was set.
@@ -85,6 +99,7 @@ struct Worker {
     inbox: Receiver<(Request, u32)>,
     outbox: Sender<Event>,
     unread: Arc<AtomicUsize>,
+    is_dozing: Arc<AtomicBool>,
     start: Instant,
 }
 
@@ -102,9 +117,12 @@ impl Worker {
         let main = (host, port).to_socket_addrs()?.min_by_key(SocketAddr::is_ipv6).ok_or(ErrorKind::NotFound)?;
         let ports = [(Port::Main, main), (Port::Second, SocketAddr::new(main.ip(), port + 1))];
         let socket = UdpSocket::bind((local_address(main.ip()), 0))?;
-        socket.set_read_timeout(Some(NAP))?;
-        let mut buffer = [0; DATAGRAM];
+        let (mut buffer, mut last_nap) = ([0; DATAGRAM], None);
         loop {
+            let nap = Some(if self.is_dozing.load(Ordering::Relaxed) { LONG_NAP } else { NAP });
+            if std::mem::replace(&mut last_nap, nap) != nap {
+                socket.set_read_timeout(nap)?;
+            }
             for (request, placements_seen) in self.inbox.try_iter() {
                 self.session.request_as_of(request, placements_seen);
             }

@@ -4,7 +4,7 @@ use crate::limits::CHAT_LENGTH;
 use crate::login::{character_name, plain};
 use crate::{
     Action, Change, CharacterAction, CharacterList, Chat, Ending, InputError, Location, NewCharacter, News, Object,
-    Question, QuestionId, Update,
+    Question, QuestionId, Sky, Update,
 };
 
 /// How far a session has got.
@@ -40,6 +40,8 @@ pub enum Event {
     Refused(String),
     /// The server's clock in seconds, which sets the time of day; about every 20 s.
     Time(f64),
+    /// In a recording of our own: the sky as its player saw it.
+    Sky(Sky),
     /// Set when nothing has come from the server for 5 s, and cleared when something does.
     Quiet(bool),
     /// The last event of a session.

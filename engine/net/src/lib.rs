@@ -16,9 +16,11 @@
 //! ```
 //!
 //! A [`Connection`] is a thread round a [`Session`], which owns no socket and no clock. A [`Recording`] gives the same
-//! messages from a capture file. A [`Ledger`] turns messages from either into [`Event`]s.
+//! messages from a capture file. A [`Ledger`] turns messages from either into [`Event`]s. A [`Scribe`]
+//! turns those back into messages, for a capture that can be shared.
 
 mod address;
+mod clip;
 mod connection;
 mod creation;
 mod ending;
@@ -35,6 +37,7 @@ mod summary;
 mod transport;
 mod wire;
 
+pub use clip::{CaptureWriter, Portrait, Scribe};
 pub use connection::Connection;
 pub use ending::Ending;
 pub use event::{Event, Phase, Request, Unknown};

@@ -191,6 +191,11 @@ impl Actors {
         self.roster.get(guid)?.figure()
     }
 
+    /// What an object is shown to keep doing.
+    pub fn motion(&self, guid: u32) -> Option<storm_animation::Motion> {
+        self.roster.get(guid).map(|actor| actor.playing.0)
+    }
+
     /// Whether an object is walking or turning as it was told to.
     pub fn is_on_errand(&self, guid: u32) -> bool {
         self.roster.get(guid).is_some_and(|actor| actor.errand.is_some())

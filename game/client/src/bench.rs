@@ -58,10 +58,9 @@ fn open_launch(common: &Common, scenes: &[Scene]) -> Result<Launch> {
     Ok(launch)
 }
 
-/// What a recording has lost.
-fn survey(path: &Path, common: &Common) -> Result<Vec<String>> {
+fn survey(path: &Path, common: &Common) -> Result<Survey> {
     ensure!(path.is_file() || !path.exists(), "{} is no ordinary file, and a bench reads it twice", path.display());
-    Ok(Survey::before_playing(path, &common.interrupt)?.warnings)
+    Survey::before_playing(path, &common.interrupt)
 }
 
 /// `cli` is the whole command line's parser.
@@ -76,12 +75,13 @@ pub(crate) fn run(common: &Common, arguments: &Arguments, program: Program<'_>, 
     for path in [csv, graph, record_flight].into_iter().flatten() {
         output::ensure_writable(path)?;
     }
-    let warnings = options.replay.as_deref().map(|path| survey(path, common)).transpose()?.unwrap_or_default();
+    let survey = options.replay.as_deref().map(|path| survey(path, common)).transpose()?;
+    let common = &survey.as_ref().map_or(common.clone(), |survey| survey.suited(common));
     let shared = options.for_all_scenes(common, record_flight.is_some());
     let window = options.window.then(|| BenchWindow::open(shared.size, present_mode(shared.graphics.present)));
     let screen = window.transpose()?.map(|window| Box::new(window) as Box<dyn Screen>);
     let (launch, mut bench) = (open_launch(common, &scenes)?, Bench::new(shared, program.allocator, screen));
-    bench.warnings = warnings;
+    bench.warnings = survey.map(|survey| survey.warnings).unwrap_or_default();
 
     for scene in &scenes {
         for workers in options.worker_counts(launch.pool.workers()) {

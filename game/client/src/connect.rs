@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use storm_launch::Interrupt;
+use storm_link::Recorder;
 use storm_net::{Action, Choice, Connection, Event, Phase, Request};
 use storm_state::{Source, State, one_line, printable};
 
@@ -13,7 +14,7 @@ use crate::output;
 use crate::traffic::Findings;
 use crate::window::{self, Opening};
 
-const POLLING_PERIOD: Duration = Duration::from_millis(10);
+const POLLING_PERIOD: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -71,28 +72,45 @@ pub(crate) fn run(common: &Common, options: &Options, password: Option<String>) 
         "there is no password: set PORTALSTORM_PASSWORD, or run in a terminal"
     );
     if options.script {
-        return crate::script::run(common, Some(&credentials));
+        return crate::script::run(common, Some(&credentials), options.window.record.as_deref());
     }
     common.files.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
+    let mut recorder = options.window.record.as_deref().map(|file| Recorder::new(false, Some(file))).transpose()?;
     let mut connection = credentials.open(common.files.open_unless_demo()?.as_ref())?;
     let mut state = State::default();
     state.restart(Source::Server);
-    stay(&mut connection, &mut state, options.seconds, &common.interrupt)?;
+    stay(&mut connection, &mut state, recorder.as_mut(), options.seconds, &common.interrupt)?;
+    recorder.map_or(Ok(()), |mut recorder| recorder.finish_file())?;
     output::report(common.json, &Findings::new(connection.close(), &state))
 }
 
 /// Counts `time` from entering the world, and then makes sure that the server is still there.
-fn stay(connection: &mut Connection, state: &mut State, time: Duration, interrupt: &Interrupt) -> Result<()> {
+fn stay(
+    connection: &mut Connection,
+    state: &mut State,
+    mut recorder: Option<&mut Recorder>,
+    time: Duration,
+    interrupt: &Interrupt,
+) -> Result<()> {
     let (mut entered, mut is_leaving): (Option<Instant>, _) = (None, false);
+    let mut last = Instant::now();
     while !interrupt.is_raised() {
         if !is_leaving && entered.is_some_and(|entered| entered.elapsed() >= time) {
             is_leaving = true;
             connection.request(Request::Listen)?;
         }
-        match connection.poll().inspect(|event| state.apply(event.clone())) {
+        let event = connection.poll().inspect(|event| state.apply(event.clone()));
+        if let Some(recorder) = &mut recorder {
+            let before = std::mem::replace(&mut last, Instant::now());
+            recorder.pass(last - before);
+            event.iter().for_each(|event| recorder.hear(event));
+            recorder.settle(state, &|_| None);
+        }
+        match event {
             Some(Event::Placed { teleported: true, .. }) => {
                 connection.request(Action::Arrived.into())?;
                 entered.get_or_insert_with(Instant::now);
+                connection.doze(true);
             }
             Some(Event::Chat(chat)) => printable(&chat).into_iter().for_each(output::note),
             Some(Event::Question(question)) => output::note(one_line(&question.to_string())),

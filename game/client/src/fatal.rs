@@ -11,10 +11,18 @@ const LONGEST_LOG_BYTES: u64 = 1 << 20;
 /// For appending, since players run several clients at once.
 pub(crate) fn open_log() -> Option<File> {
     let path = log_path();
-    if fs::metadata(&path).is_ok_and(|log| log.len() > LONGEST_LOG_BYTES) {
+    let open = || File::options().create(true).append(true).read(true).open(&path).ok();
+    let is_long = || fs::metadata(&path).is_ok_and(|log| log.len() > LONGEST_LOG_BYTES);
+    fs::create_dir_all(path.parent()?).ok()?;
+    // Of several that start at once, a second would put the new log in the old one's place.
+    if is_long()
+        && let Some(old) = open()
+        && old.try_lock().is_ok()
+        && is_long()
+    {
         fs::rename(&path, path.with_extension("old.log")).ok();
     }
-    fs::create_dir_all(path.parent()?).and_then(|()| File::options().create(true).append(true).open(&path)).ok()
+    open()
 }
 
 /// Adds a panic's message and place to the log, beside standard error.
@@ -27,8 +35,9 @@ pub(crate) fn log_panics() {
 }
 
 fn log(what: impl std::fmt::Display) {
-    // There is nowhere left to report a failure to.
-    let _ = open_log().map(|mut log| writeln!(log, "Portalstorm {} stopped: {what}", env!("CARGO_PKG_VERSION")));
+    // In one write, so that no other client's line cuts into it. There is nowhere left to report a failure to.
+    let line = format!("Portalstorm {} stopped: {what}\n", env!("CARGO_PKG_VERSION"));
+    let _ = open_log().map(|mut log| log.write_all(line.as_bytes()));
 }
 
 /// Logs `why`, and if it `may_wait` for a click, shows it in a dialog unless standard error is a terminal.

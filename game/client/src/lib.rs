@@ -99,7 +99,7 @@ fn dispatch(
     program: Program<'_>,
 ) -> Result<()> {
     match command {
-        None if script => script::run(&common, None),
+        None if script => script::run(&common, None, window.record.as_deref()),
         None => window::run(&common, &window, window::Opening::Offline),
         Some(Command::Connect(options)) => connect::run(&common, &options, password),
         Some(Command::Replay(options)) => replay::run(&common, &options),

@@ -1,12 +1,13 @@
 //! `--script`: orders from standard input, events to standard output.
 
 use std::io::{self, BufRead};
+use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use storm_launch::Launch;
-use storm_link::Link;
+use storm_link::{Link, Recorder};
 use storm_script::{Bot, Pace};
 
 use crate::common::Common;
@@ -16,8 +17,9 @@ use crate::credentials::Credentials;
 const POLLING_PERIOD: Duration = Duration::from_millis(100);
 
 /// In the offline world, or with `credentials` on a server.
-pub(crate) fn run(common: &Common, credentials: Option<&Credentials>) -> Result<()> {
+pub(crate) fn run(common: &Common, credentials: Option<&Credentials>, record: Option<&Path>) -> Result<()> {
     let launch = common.launch()?;
+    let recorder = record.map(|file| Recorder::new(false, Some(file))).transpose()?;
     let (link, pace): (Box<dyn Link>, _) = match credentials {
         Some(it) => (Box::new(it.open((!launch.provenance.is_demo).then_some(&launch.land.dats))?), Pace::Real),
         None => (launch.offline(Some(launch.start))?, Pace::Simulated),
@@ -25,9 +27,15 @@ pub(crate) fn run(common: &Common, credentials: Option<&Credentials>) -> Result<
     let out = &mut io::stdout();
     let mut bot = Bot::new(launch.land.clone(), link, launch.start, pace, out)?;
     bot.is_interrupted = Box::new(|| launch.interrupt.is_raised());
+    if let Some(mut recorder) = recorder {
+        recorder.opening.is_demo = launch.provenance.is_demo;
+        bot.play.mirror.record_with(recorder);
+    }
     let outcome = launch.undisturbed(|| follow(&mut bot, pace, &launch));
+    let recorder = bot.play.mirror.recorder.take();
     bot.play.close();
     outcome?;
+    recorder.map_or(Ok(()), |mut recorder| recorder.finish_file())?;
     ensure!(bot.failures == 0, "{} of the script's lines failed", bot.failures);
     Ok(())
 }

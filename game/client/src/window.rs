@@ -2,7 +2,9 @@
 
 mod bridge;
 mod cabin;
+mod exposure;
 mod hud;
+mod keepsakes;
 mod keyboard;
 mod motion;
 mod mouse;
@@ -12,7 +14,7 @@ mod pace;
 mod preferences;
 
 mod running;
-mod screenshot;
+
 mod sound;
 
 use std::sync::Arc;
@@ -118,6 +120,8 @@ impl ApplicationHandler for App<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.attempt(event_loop, Self::frame);
+        let next_step = self.running.as_ref().and_then(Running::next_step);
+        event_loop.set_control_flow(next_step.map_or(ControlFlow::Poll, ControlFlow::WaitUntil));
         if self.running.as_ref().is_some_and(Running::is_over) {
             event_loop.exit();
         }

@@ -1,8 +1,9 @@
 //! The settings file: reading it as people save it, and changing it without losing what they wrote.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
@@ -15,6 +16,8 @@ use crate::paths::{own_folder, typed_path};
 const VERSION: i64 = 1;
 /// A larger file is refused.
 const LARGEST_BYTES: u64 = 1 << 20;
+/// A save waits so long for those of other programs, and then fails.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 /// A TOML file, which need not exist.
 #[derive(Clone, Debug)]
@@ -38,15 +41,20 @@ impl SettingsFile {
 
     /// Writes the keys in which `after` differs from `before`, and leaves the rest as the file has it now.
     /// A file with a mistake in it is not touched.
-    pub fn save<T: Serialize + DeserializeOwned>(&self, before: &T, after: &T) -> Result<()> {
+    pub fn save<T: Serialize + DeserializeOwned + Clone>(&self, before: &T, after: &T) -> Result<()> {
+        self.save_from(|_| [before.clone(), after.clone()])
+    }
+
+    /// The same, for a `before` and an `after` that depend on what the file holds. No other program saves meanwhile.
+    pub fn save_from<T: Serialize + DeserializeOwned>(&self, before_and_after: impl FnOnce(T) -> [T; 2]) -> Result<()> {
         let save = || {
-            let text = self.text()?;
-            self.parse::<T>(&text)?;
+            let (_held, text) = (self.lock()?, self.text()?);
+            let both = before_and_after(self.parse(&text)?.0);
             let mut document: DocumentMut = text.parse()?;
             document.entry("version").or_insert(toml_edit::value(VERSION));
-            let [before, after] = [before, after].map(toml_edit::ser::to_document);
+            let [before, after] = both.each_ref().map(toml_edit::ser::to_document);
             change(document.as_table_mut(), before?.as_table(), after?.as_table());
-            self.replace(&document.to_string())
+            anyhow::Ok(storm_files::write(&self.0, document.to_string().as_bytes())?)
         };
         save().with_context(|| format!("the settings were not saved to {}", self.0.display()))
     }
@@ -124,9 +132,17 @@ impl SettingsFile {
         Ok((serde_ignored::deserialize(reader, unknown).map_err(mistake)?, warnings))
     }
 
-    fn replace(&self, text: &str) -> Result<()> {
-        storm_files::resolve(&self.0).parent().map_or(Ok(()), fs::create_dir_all)?;
-        Ok(storm_files::write(&self.0, text.as_bytes())?)
+    /// The file itself is replaced by each save, so the lock is on one beside it.
+    fn lock(&self) -> Result<File> {
+        let (path, start) = (storm_files::resolve(&self.0).with_added_extension("lock"), Instant::now());
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let file = File::options().create(true).append(true).read(true).open(path)?;
+        // Some file systems have no locks.
+        while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            ensure!(start.elapsed() < PATIENCE, "another program is saving them, and does not finish");
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        Ok(file)
     }
 }
 
@@ -186,7 +202,7 @@ mod tests {
         change(&mut after);
         let outcome = file.save(&before, &after);
         assert!(outcome.is_err() || file.load::<Settings>().unwrap().0 == after);
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "the file and its lock");
         (outcome, fs::read_to_string(file.path()).unwrap())
     }
 
@@ -204,6 +220,17 @@ mod tests {
             });
             assert!(outcome.is_ok() && saved.contains("version = 1"), "{saved}");
         }
+    }
+
+    #[test]
+    fn ten_who_save_at_once_keep_each_others_keys() {
+        type Keys = std::collections::BTreeMap<String, u32>;
+        let folder = tempfile::tempdir().unwrap();
+        let file = &SettingsFile(folder.path().join("settings.toml"));
+        let save = |number| file.save(&Keys::new(), &Keys::from([(format!("key{number}"), number)])).unwrap();
+        std::thread::scope(|scope| (0..10).for_each(|number| _ = scope.spawn(move || save(number))));
+        let saved = file.load::<Keys>().unwrap().0;
+        assert!((0..10).all(|number| saved.get(&format!("key{number}")) == Some(&number)), "{saved:?}");
     }
 
     #[cfg(unix)]

@@ -10,6 +10,10 @@ impl Link for Connection {
         Source::Server
     }
 
+    fn doze(&mut self, is_dozing: bool) {
+        Connection::doze(self, is_dozing);
+    }
+
     fn poll(&mut self) -> Option<Event> {
         Connection::poll(self)
     }

@@ -11,6 +11,7 @@ mod offscreen;
 mod planner;
 mod play;
 mod preview;
+mod recording;
 mod reporter;
 mod scene;
 mod seeking;

@@ -19,7 +19,7 @@ use crate::flyer::Flyer;
 use crate::reporter::Reporter;
 use crate::scene::Lookout;
 use crate::sightlines::Sightlines;
-use crate::{Controls, Mirror, Scene};
+use crate::{Controls, Mirror, Scene, recording};
 
 /// The original's step for one notch of the wheel.
 const ZOOM_STEP: f32 = 1.2;
@@ -194,8 +194,9 @@ impl Play {
             refusal: &self.refusal,
             sightlines: &mut self.sightlines,
         };
+        let seconds = self.mirror.scaled(self.seconds);
         let Mirror { actors, surroundings, state, .. } = &mut self.mirror;
-        (Scene { actors, space: surroundings.space_mut(), seconds: self.seconds, viewer: None, lookout }, state)
+        (Scene { actors, space: surroundings.space_mut(), seconds, viewer: None, lookout }, state)
     }
 
     /// Puts the player or the flying camera there.
@@ -210,7 +211,7 @@ impl Play {
 
     /// Tells the user if the link cannot take it.
     pub(crate) fn request(&mut self, request: impl Into<Request>) -> bool {
-        self.mirror.link.request(request.into()).inspect_err(|why| self.mirror.state.chat.note(why)).is_ok()
+        self.mirror.request(request.into()).inspect_err(|why| self.mirror.state.chat.note(why)).is_ok()
     }
 
     fn guid(&self) -> u32 {
@@ -299,6 +300,10 @@ impl Play {
             self.request(Action::Arrived);
         }
         if self.has_arrived() {
+            let (guid, body) = (self.guid(), self.player.body());
+            if let Some((playing, recorder)) = self.mirror.actors.motion(guid).zip(self.mirror.live_recorder()) {
+                recorder.follow(guid, recording::stride(body, playing));
+            }
             self.reporter
                 .actions(self.mirror.now, &self.player, keys, self.mirror.state.stance(), jump)
                 .for_each(|action| _ = self.request(action));

@@ -54,6 +54,7 @@ impl Play {
             }
             Wish::FlyOrLand if !source.lets_roam() => self.note("There is no flying on a server."),
             Wish::FlyOrLand => self.fly_or_land(),
+            Wish::Cue(cue) => self.mirror.cue(cue),
             Wish::DismissRefusal => self.refusal = None,
         }
         self.mirror.pass_on_requests();

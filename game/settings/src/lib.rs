@@ -55,6 +55,14 @@ impl Server {
             self.earlier.truncate(KNOWN_SERVERS - 1);
         }
     }
+
+    /// Takes in what another client has done since it read `before`, which has made that into `after`.
+    pub fn merge(&mut self, before: &Self, after: &Self) {
+        let is_new =
+            |known: &&[String; 2]| !before.earlier.contains(known) && **known != [&*before.address, &*before.account];
+        after.earlier.iter().rev().filter(is_new).for_each(|[address, account]| self.remember(address, account));
+        self.remember(&after.address, &after.account);
+    }
 }
 
 /// How loud the game is.

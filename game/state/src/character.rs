@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use storm_net::{
-    Description, Enchantment, Location, MagicNews, NewCharacter, Progress, Properties, SkillRecord, Update,
-    VitalRecord, key,
+    Belongings, Description, Enchantment, Location, MagicNews, NewCharacter, Options, Portrait, Progress, Properties,
+    Scribe, SkillRecord, Update, VitalRecord, key,
 };
 
 pub use self::sheet::{Abilities, Burden, Figure, Level, Skill, Statistic};
@@ -109,6 +109,23 @@ impl Character {
         (self.spells, self.enchantments) = (spells.into_iter().collect(), Enchantments::default());
         self.hear(MagicNews::Enchanted(enchantments), now);
         std::mem::take(&mut self.early).into_iter().for_each(|update| self.update(update));
+    }
+
+    /// Writes the description that would give this character at the time `now`.
+    pub(crate) fn retell(&self, scribe: &mut Scribe, player: u32, options: &Options, now: f64) {
+        let Self { properties, attributes, vitals, .. } = self;
+        scribe.describe(Portrait {
+            player,
+            properties,
+            attributes: *attributes,
+            vitals: *vitals,
+            skills: &mut self.skills.iter().map(|(&id, &skill)| (id, skill)),
+            spells: &mut self.spells.iter().copied(),
+            options,
+            belongings: &Belongings::default(),
+        });
+        // Backwards, because among equals the last to come counts.
+        scribe.enchant(self.enchantments.0.iter().rev().map(|it| Enchantment { start: it.start - now, ..*it }));
     }
 
     pub(crate) fn update(&mut self, update: Update) {

@@ -141,6 +141,11 @@ impl Log {
         self.last_teller.as_deref()
     }
 
+    /// For a recording that goes back to before they were said.
+    pub fn forget_lines(&mut self) {
+        (self.lines, self.bytes) = Default::default();
+    }
+
     /// Adds the client's answer to a command.
     pub fn announce(&mut self, words: impl Display) {
         self.add(&Chat::unspoken(ChatKind::System(0), words.to_string()));

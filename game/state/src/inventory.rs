@@ -55,6 +55,16 @@ impl Inventory {
         self.holdings.get(&holder).unwrap_or(&NOTHING)
     }
 
+    /// Each item with its place, and those of one container in their order.
+    pub(crate) fn all(&self) -> impl Iterator<Item = (u32, Spot, Stowage, u32)> {
+        let lists = self.holdings.values().flat_map(|Holdings { items, packs, worn }| {
+            [(items, Stowage::Item), (packs, Stowage::Pack), (worn, Stowage::Item)]
+        });
+        lists.flat_map(move |(list, stowage)| {
+            list.iter().zip(0..).filter_map(move |(&item, index)| Some((item, self.spot(item)?, stowage, index)))
+        })
+    }
+
     /// Whether `holder` has it, or has the pack that it is in. Packs do not nest, so a ring of them is nobody's.
     pub(crate) fn is_with(&self, item: u32, holder: u32) -> bool {
         let above = |item: u32| self.spot(item).map(Spot::holder);

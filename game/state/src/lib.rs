@@ -11,6 +11,7 @@ mod enchantments;
 mod inventory;
 mod objects;
 mod outlook;
+mod playback;
 mod report;
 mod source;
 mod spells;
@@ -27,10 +28,11 @@ pub use enchantments::Effect;
 pub use inventory::Spot;
 pub use objects::Objects;
 pub use outlook::{Floater, Mark, Outlook, Picture, Plans, Quarry, Ring, SeenRoom, Step, TILE_BLOCKS, Wish};
+pub use playback::{Cue, Playback};
 pub use report::{Difference, Fact, Report};
 pub use source::{Lobby, Skipped, Source};
 pub use spells::{Need, School, Stock, spell_level};
-pub use state::{Company, Snapshot, State, Trade};
+pub use state::{Company, Glimpse, Snapshot, State, Trade};
 pub use storm_dat::{Component, Icon, Spell};
 pub use storm_net::{
     Action, Allegiance, AllegianceAction, Attribute, Book, Channel, ChatKind, CombatMode, Fellow, Fellowship,

@@ -166,6 +166,8 @@ pub enum Wish {
     Teleport(Place),
     /// Takes off from where the camera is, or lets the body fall from there.
     FlyOrLand,
+    /// Works a recording's clock.
+    Cue(crate::playback::Cue),
     /// The user has read the refusal.
     DismissRefusal,
 }

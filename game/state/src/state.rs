@@ -9,6 +9,7 @@ mod errands;
 mod fighting;
 mod foes;
 mod plans;
+mod retelling;
 mod snapshot;
 
 use std::collections::VecDeque;
@@ -18,8 +19,8 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use storm_geometry::Place;
 use storm_net::{
-    Appraisal, Book, Change, ChatKind, Ending, Event, Location, Object, Options, Phase, Question, Request, Unknown,
-    Update, Vendor,
+    Appraisal, Book, Change, ChatKind, Ending, Event, Location, Object, Options, Phase, Question, Request, Sky,
+    Unknown, Update, Vendor,
 };
 
 use self::casting::Casting;
@@ -27,6 +28,7 @@ pub use self::company::Company;
 pub use self::dealings::Trade;
 use self::errands::Errands;
 use self::fighting::Fight;
+pub use self::retelling::Glimpse;
 pub use self::snapshot::Snapshot;
 use crate::blows::{Harm, read_spell_damage};
 use crate::character::Character;
@@ -34,6 +36,7 @@ use crate::chat::{Log, one_line, paragraphs};
 use crate::deed::Deed;
 use crate::inventory::Inventory;
 use crate::objects::Objects;
+use crate::playback::Playback;
 use crate::source::{Lobby, Skipped, Source};
 use crate::tables::Tables;
 use crate::words::MAGIC;
@@ -52,6 +55,8 @@ pub struct State {
     pub is_quiet: bool,
     /// The server's clock in seconds, as last told.
     pub clock: Option<f64>,
+    /// As a recording last had it.
+    pub sky: Option<Sky>,
     /// The guid of the player's own object, while it is in the world.
     pub player: Option<u32>,
     /// Where the player was last said to be, or else the first object.
@@ -86,6 +91,7 @@ pub struct State {
     pub company: Company,
     /// Set by whoever shows the player, while its body is still doing what the server had it do.
     pub is_performing: bool,
+    playback: Option<Playback>,
     fight: Fight,
     casting: Casting,
     inventory: Inventory,
@@ -122,6 +128,17 @@ impl State {
         self.now
     }
 
+    /// The clock of a recording.
+    pub fn playback(&self) -> Option<Playback> {
+        self.playback
+    }
+
+    /// Takes that from the link.
+    pub fn follow_playback(&mut self, playback: Option<Playback>) {
+        let last = std::mem::replace(&mut self.playback, playback);
+        self.revision += u64::from(last.as_ref().map(Playback::digest) != playback.as_ref().map(Playback::digest));
+    }
+
     /// Starts afresh with the events of `source`.
     pub fn restart(&mut self, source: Source) {
         self.leave_world();
@@ -141,7 +158,8 @@ impl State {
                 self.lobby.characters = list;
             }
             Event::Refused(why) => self.lobby.trouble = Some(one_line(&why)),
-            Event::Time(seconds) => self.clock = Some(seconds),
+            Event::Time(seconds) => (self.clock, self.sky) = (Some(seconds), None),
+            Event::Sky(sky) => self.sky = Some(sky),
             Event::Quiet(is_quiet) => self.is_quiet = is_quiet,
             Event::Ended(ending) => {
                 self.enter(Phase::Ended);
@@ -232,7 +250,7 @@ impl State {
                 is_in_a_panel(object.guid) || holder.is_some_and(is_in_a_panel)
             }
             Event::Change(guid, Change::Delete | Change::Update(_)) => is_in_a_panel(*guid),
-            Event::Change(..) | Event::Time(_) | Event::Reported(_) | Event::Skipped(..) => false,
+            Event::Change(..) | Event::Time(_) | Event::Sky(_) | Event::Reported(_) | Event::Skipped(..) => false,
             _ => true,
         }
     }

@@ -12,7 +12,7 @@ pub(crate) const PANEL: Panel = Panel::new("help", [0.2, 0.3, 740.0, 524.0], [30
 const LEAST_COLUMN_WIDTH: f32 = 310.0;
 const ROW_HEIGHT: f32 = 15.0;
 /// Actions that share a row: the first, how many there are, and what they do.
-const FAMILIES: [(KeyAction, usize, &str); 17] = [
+const FAMILIES: [(KeyAction, usize, &str); 19] = [
     (KeyAction::Left, 2, "step left, right"),
     (KeyAction::TurnLeft, 2, "turn left, right"),
     (KeyAction::CameraLeft, 2, "swing the camera"),
@@ -20,6 +20,8 @@ const FAMILIES: [(KeyAction, usize, &str); 17] = [
     (KeyAction::AttackLow, 3, "attack low, middle, high; cast"),
     (KeyAction::LessPower, 2, "less, more power; spell bars"),
     (KeyAction::Quieter, 2, "quieter, louder"),
+    (KeyAction::SkipBack, 2, "a replay: back, on"),
+    (KeyAction::Slower, 2, "a replay: slower, faster"),
     (KeyAction::Yes, 2, "answer yes, no"),
     (KeyAction::Earlier, 2, "an hour earlier, later"),
     (KeyAction::Nearer, 2, "less, more view distance"),

@@ -3,7 +3,7 @@
 mod layout;
 
 use storm_settings::KeyAction;
-use storm_state::{Deed, Outlook, State, Wish};
+use storm_state::{Cue, Deed, Outlook, State, Wish};
 
 use crate::art::Art;
 use crate::chat::Chat;
@@ -17,7 +17,7 @@ use crate::radar::Radar;
 use crate::sheet::Sheet;
 use crate::social::{Social, Tab};
 use crate::view::Action;
-use crate::{dialogs, fighting, things};
+use crate::{dialogs, fighting, playback, things};
 
 /// What is open, and what has been typed into it.
 #[derive(Default)]
@@ -135,6 +135,10 @@ impl Interface {
             KeyAction::MakeShortcut => {
                 actions.extend(state.selection.and_then(|it| crate::items::new_shortcut(it, state)).map(Action::from))
             }
+            KeyAction::Jump if state.playback().is_some() && !outlook.is_flying => {
+                actions.push(Wish::Cue(Cue::PauseOrPlay).into())
+            }
+            _ if let Some(cue) = playback::cue_of(key) => actions.push(Wish::Cue(cue).into()),
             _ if fighting::press(key, state, outlook, actions) => {}
             _ if let Some(index) = KeyAction::shortcuts().iter().position(|&it| it == key) => {
                 actions.push(Deed::UseShortcut(index as u32).into());

@@ -16,6 +16,7 @@ mod live;
 mod magic;
 mod map;
 mod menu;
+mod playback;
 mod profiler;
 mod prompt;
 mod radar;

@@ -150,7 +150,7 @@ impl Action {
         }))
     }
 
-    pub(super) fn write(&self, w: &mut Writer, counters: Counters) {
+    pub(crate) fn write(&self, w: &mut Writer, counters: Counters) {
         let place = |w: &mut Writer, location: &Location| {
             location.write(w);
             w.halves(&[counters.instance, counters.server_control, counters.teleport, counters.force_position]);

@@ -6,9 +6,9 @@ use storm_dat::{PartSwap, TextureSwap};
 
 use crate::wire::{Parsed, Reader};
 
-const GFX_OBJ: u32 = 0x0100_0000;
-const PALETTE: u32 = 0x0400_0000;
-const TEXTURE: u32 = 0x0500_0000;
+pub(crate) const GFX_OBJ: u32 = 0x0100_0000;
+pub(crate) const PALETTE: u32 = 0x0400_0000;
+pub(crate) const TEXTURE: u32 = 0x0500_0000;
 
 /// Changes to a Setup's colours, textures and parts, each list applied in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

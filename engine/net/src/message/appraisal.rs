@@ -4,7 +4,7 @@ use super::Properties;
 use crate::wire::{Field, Parsed, Reader, layouts};
 
 /// A spell id with this bit is an enchantment that is on the item now.
-const ENCHANTMENT: u32 = 1 << 31;
+pub(crate) const ENCHANTMENT: u32 = 1 << 31;
 
 /// A server leaves out what does not apply.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -2,7 +2,7 @@
 
 use crate::wire::{Field, Parsed, Reader, Sent, Writer, actions};
 
-pub(super) const ROOM_MESSAGE: u32 = 0xF7DE;
+pub(crate) const ROOM_MESSAGE: u32 = 0xF7DE;
 // The kind and method in a room message's envelope.
 const HEARD: [u32; 2] = [1, 1];
 const SAID: [u32; 2] = [3, 2];
@@ -158,9 +158,17 @@ impl RoomLine {
     }
 
     pub(super) fn write(&self, w: &mut Writer) {
-        let (body, chat_type) = (&mut Writer::default(), self.channel.room_index().map_or(0, |index| ROOMS[index].1));
-        body.words(&[self.number, 2, 2, self.room]).wide_text(&self.text).words(&[TRAILER, self.speaker, 0, chat_type]);
-        let size = body.0.len() as u32;
-        w.words(&[size + 32]).words(&SAID).words(&[1, 0, 0, 0, 0, size]).bytes(&body.0);
+        self.write_rest(SAID, Writer::default().words(&[self.number, 2, 2, self.room]), w);
+    }
+
+    /// As a server passes it on from the speaker of this `name`.
+    pub(crate) fn write_heard(&self, name: &str, w: &mut Writer) {
+        self.write_rest(HEARD, Writer::default().words(&[self.room]).wide_text(name), w);
+    }
+
+    fn write_rest(&self, envelope: [u32; 2], body: &mut Writer, w: &mut Writer) {
+        let chat_type = self.channel.room_index().map_or(0, |index| ROOMS[index].1);
+        let size = body.wide_text(&self.text).words(&[TRAILER, self.speaker, 0, chat_type]).0.len() as u32;
+        w.words(&[size + 32]).words(&envelope).words(&[1, 0, 0, 0, 0, size]).bytes(&body.0);
     }
 }

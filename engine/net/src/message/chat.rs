@@ -7,7 +7,7 @@ use super::{Channel, ErrorCode, RoomLine, notices};
 use crate::wire::{Parsed, Reader};
 
 // Chat types.
-const SPELL_WORDS: u32 = 0x11;
+pub(crate) const SPELL_WORDS: u32 = 0x11;
 const FELLOWSHIP: u32 = 0x13;
 /// The channel in which the server itself speaks to a fellowship.
 const FELLOWSHIP_NEWS: Channel = Channel::Other(0x400_0000);

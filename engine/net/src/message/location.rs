@@ -33,7 +33,7 @@ impl Location {
         Ok(Self { position: read_position(r)?, rotation: r.array(Reader::f32)? })
     }
 
-    pub(super) fn write(&self, w: &mut Writer) {
+    pub(crate) fn write(&self, w: &mut Writer) {
         w.words(&[self.position.cell.0]).floats(self.position.point.as_slice()).floats(&self.rotation);
     }
 }

@@ -23,6 +23,7 @@ mod magic;
 mod motion;
 mod new_character;
 mod news;
+mod note;
 mod notices;
 mod object;
 mod options;
@@ -43,8 +44,8 @@ pub mod key;
 pub use {
     action::*, allegiance::*, appearance::*, appraisal::*, bits::*, book::*, channel::*, character::*, chat::*,
     client::*, combat::*, description::*, error_code::*, fellowship::*, house::*, items::*, lobby::*, location::*,
-    magic::*, motion::*, new_character::*, news::*, object::*, options::*, physics::*, properties::*, question::*,
-    social::*, steering::*, trade::*, update::*, vendor::*, weenie::*, world::*,
+    magic::*, motion::*, new_character::*, news::*, note::*, object::*, options::*, physics::*, properties::*,
+    question::*, social::*, steering::*, trade::*, update::*, vendor::*, weenie::*, world::*,
 };
 
 use crate::wire::{Malformed, Reader};
@@ -58,6 +59,8 @@ pub enum ServerMessage {
     Lobby(LobbyMessage),
     /// About the world.
     World(WorldMessage),
+    /// In a capture of our own.
+    Note(Note),
     /// Of a kind that this crate does not read, and no game event.
     Other,
 }
@@ -70,6 +73,9 @@ impl ServerMessage {
     pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
         let r = &mut Reader::new(bytes);
         let opcode = r.u32()?;
+        if opcode == note::NOTE {
+            return Ok(Note::read(r)?.map_or(Self::Other, Self::Note));
+        }
         if let Some(message) = LobbyMessage::read(opcode, r)? {
             return Ok(Self::Lobby(message));
         }

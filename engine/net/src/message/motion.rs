@@ -112,6 +112,13 @@ impl GoTo {
     pub const MEASURES_GAP: u32 = 0x400;
 }
 
+impl Movement {
+    /// Nothing but these commands: forward, sideways and turning.
+    pub fn of([forward, sidestep, turn]: [Option<Command>; 3]) -> Self {
+        Self::State { forward, sidestep, turn, gestures: SmallVec::new(), sticks_to: None }
+    }
+}
+
 impl Gesture {
     pub(super) fn read(r: &mut Reader) -> Parsed<Self> {
         Ok(Self { command: r.u16()?, counter: r.u16()?, speed: r.f32()? })

@@ -216,9 +216,15 @@ impl Field for Box<Options> {
 
 impl Sent for Box<Options> {
     fn write(&self, w: &mut Writer) {
+        self.write_with(self.window_settings.as_deref(), w);
+    }
+}
+
+impl Options {
+    pub(crate) fn write_with(&self, window_settings: Option<&[u8]>, w: &mut Writer) {
         let shortcuts = if self.shortcuts.is_empty() { 0 } else { SHORTCUTS };
         let components = if self.wanted_components.is_empty() { 0 } else { COMPONENTS };
-        let settings = if self.window_settings.is_none() { 0 } else { WINDOW_SETTINGS };
+        let settings = if window_settings.is_none() { 0 } else { WINDOW_SETTINGS };
         w.words(&[shortcuts | components | settings | EIGHT_BARS | FILTER | SECOND_WORD, self.switches as u32]);
         if shortcuts != 0 {
             w.put(&self.shortcuts);
@@ -229,7 +235,7 @@ impl Sent for Box<Options> {
             self.wanted_components.iter().for_each(|&(class, amount)| _ = w.words(&[class, amount]));
         }
         w.words(&[self.spellbook_filter, (self.switches >> 32) as u32]);
-        w.bytes(self.window_settings.as_deref().unwrap_or_default());
+        w.bytes(window_settings.unwrap_or_default());
     }
 }
 

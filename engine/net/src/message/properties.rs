@@ -65,7 +65,7 @@ properties! {
 
 impl PropertyKind {
     /// As tables and the opcodes of updates have them.
-    pub(super) const IN_ORDER: [Self; 8] =
+    pub(crate) const IN_ORDER: [Self; 8] =
         [Self::Integer, Self::Long, Self::Flag, Self::Float, Self::Text, Self::DataId, Self::Guid, Self::Position];
 
     /// Whether the game has such a property. Servers add their own, which mean nothing to a client.

@@ -5,9 +5,9 @@ use storm_geometry::behaviour;
 use super::{Stowage, item_type};
 use crate::wire::{Parsed, Reader};
 
-const ICON: u32 = 0x0600_0000;
+pub(crate) const ICON: u32 = 0x0600_0000;
 /// A behaviour bit that only says that a second word of flags follows.
-const HAS_MORE_FLAGS: u32 = 0x400_0000;
+pub(crate) const HAS_MORE_FLAGS: u32 = 0x400_0000;
 /// One that a focus has.
 const TAKES_A_PACKS_PLACE: u32 = 0x80_0000;
 

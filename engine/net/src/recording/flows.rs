@@ -33,13 +33,22 @@ struct Flow {
     joiner: Joiner,
 }
 
-/// Most recently heard last.
 #[derive(Default)]
-pub(super) struct Flows(Vec<Flow>);
+pub(super) struct Flows {
+    /// Most recently heard last.
+    all: Vec<Flow>,
+    /// Until a message has been delivered with it.
+    server_time: Option<f64>,
+}
 
 impl Flows {
-    /// Gives `deliver` each message that the datagram completes, and whether a server sent it.
-    pub(super) fn add(&mut self, datagram: &Datagram, checks: &mut Checks, mut deliver: impl FnMut(bool, Vec<u8>)) {
+    /// Gives `deliver` each message that the datagram completes, whether a server sent it, and any news of its clock.
+    pub(super) fn add(
+        &mut self,
+        datagram: &Datagram,
+        checks: &mut Checks,
+        mut deliver: impl FnMut(bool, Option<f64>, Vec<u8>),
+    ) {
         let Ok(packet) = Packet::parse(datagram.payload) else { return self.count_unreadable(datagram, checks) };
         checks.packets += 1;
         let (from, to) = (datagram.from, datagram.to);
@@ -47,6 +56,7 @@ impl Flows {
             self.connect(from, to, offer);
         }
         let from_server = side_shown_by(&packet).or_else(|| self.side_of(from, to));
+        let mut server_time = self.server_time;
         let flow = self.flow(from, to);
         flow.from_server = flow.from_server.or(from_server);
         if !flow.admit(&packet, checks) {
@@ -54,13 +64,17 @@ impl Flows {
         }
         // With nothing else to go on, the lower port is the server's.
         let from_server = flow.from_server.unwrap_or(from.port() < to.port());
-        packet.fragments.iter().filter_map(|part| flow.joiner.add(part)).for_each(|bytes| deliver(from_server, bytes));
+        server_time = packet.time.filter(|_| from_server).or(server_time);
+        for bytes in packet.fragments.iter().filter_map(|part| flow.joiner.add(part)) {
+            deliver(from_server, server_time.take(), bytes);
+        }
+        self.server_time = server_time;
     }
 
     /// Unless it is other traffic.
     fn count_unreadable(&self, Datagram { from, to, payload, missing }: &Datagram, checks: &mut Checks) {
         let is_between = |flow: &Flow| [(flow.from, flow.to), (flow.to, flow.from)].contains(&(*from, *to));
-        let is_known = self.0.iter().any(|flow| flow.from_server.is_some() && is_between(flow));
+        let is_known = self.all.iter().any(|flow| flow.from_server.is_some() && is_between(flow));
         let is_cut = match stated_length(payload) {
             Some(length) => length > payload.len() && (is_known || length <= payload.len() + missing),
             None => payload.len() < HEADER && *missing > 0,
@@ -84,22 +98,22 @@ impl Flows {
 
     /// Whether a server sends from `from` to `to`, if either is known as a client.
     fn side_of(&self, from: SocketAddr, to: SocketAddr) -> Option<bool> {
-        self.0.iter().rev().find_map(|flow| {
+        self.all.iter().rev().find_map(|flow| {
             let client = if flow.from_server? { flow.to } else { flow.from };
             (client == from || client == to).then_some(client == to)
         })
     }
 
     fn flow(&mut self, from: SocketAddr, to: SocketAddr) -> &mut Flow {
-        let index = self.0.iter().rposition(|flow| (flow.from, flow.to) == (from, to)).unwrap_or_else(|| {
-            if self.0.len() == FLOWS {
-                self.0.remove(0);
+        let index = self.all.iter().rposition(|flow| (flow.from, flow.to) == (from, to)).unwrap_or_else(|| {
+            if self.all.len() == FLOWS {
+                self.all.remove(0);
             }
-            self.0.push(Flow::new(from, to));
-            self.0.len() - 1
+            self.all.push(Flow::new(from, to));
+            self.all.len() - 1
         });
-        self.0[index..].rotate_left(1);
-        self.0.last_mut().expect("the flow was just put last")
+        self.all[index..].rotate_left(1);
+        self.all.last_mut().expect("the flow was just put last")
     }
 }
 

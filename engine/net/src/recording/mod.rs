@@ -43,6 +43,8 @@ pub struct Recorded {
     pub bytes: Vec<u8>,
     /// What it says.
     pub traffic: Traffic,
+    /// The server's clock in seconds, if a packet has told it since the last message.
+    pub server_time: Option<f64>,
 }
 
 /// A message, by who sent it.
@@ -97,7 +99,7 @@ impl Recording {
     fn step(&mut self) -> Result<bool, RecordingError> {
         self.frames.step(&mut self.checks, |checks, time, datagram| {
             let frame = checks.frames;
-            self.flows.add(&datagram, checks, |from_server, bytes| {
+            self.flows.add(&datagram, checks, |from_server, server_time, bytes| {
                 let (start, latest) = self.clock.get_or_insert((time, Duration::ZERO));
                 *latest = time.saturating_sub(*start).max(*latest);
                 let traffic = if from_server {
@@ -105,7 +107,7 @@ impl Recording {
                 } else {
                     Traffic::Client(ClientMessage::decode(&bytes).ok().flatten())
                 };
-                self.ready.push_back(Recorded { time: *latest, frame, bytes, traffic });
+                self.ready.push_back(Recorded { time: *latest, frame, bytes, traffic, server_time });
             });
         })
     }

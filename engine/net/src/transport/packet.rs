@@ -55,9 +55,22 @@ pub(crate) struct Fragment<'a> {
 
 impl Fragment<'_> {
     pub(crate) fn encode(&self) -> Vec<u8> {
+        self.write(&mut Writer::default()).finish()
+    }
+
+    fn write<'w>(&self, w: &'w mut Writer) -> &'w mut Writer {
         let size = (FRAGMENT_HEADER + self.data.len()) as u16;
-        let mut w = Writer::default();
-        w.words(&[self.sequence, self.id]).halves(&[self.count, size, self.index, self.queue]).bytes(self.data).finish()
+        w.words(&[self.sequence, self.id]).halves(&[self.count, size, self.index, self.queue]).bytes(self.data)
+    }
+
+    /// Makes `w` a plain packet with nothing else in it.
+    pub(crate) fn seal_alone(&self, sequence: u32, w: &mut Writer) {
+        let size = (FRAGMENT_HEADER + self.data.len()) as u16;
+        w.0.clear();
+        self.write(w.words(&[sequence, flag::FRAGMENTS, STAND_IN]).halves(&[0, 0, size, 0]));
+        let parts = [&w.0[..HEADER], &w.0[HEADER..][..FRAGMENT_HEADER], self.data];
+        let checksum = parts.into_iter().map(hash).fold(0, u32::wrapping_add);
+        w.patch(CHECKSUM.start, checksum);
     }
 
     /// Only a message's first fragment has one.

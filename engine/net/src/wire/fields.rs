@@ -1,6 +1,7 @@
 //! Values that have one form on the wire, and macros that declare a layout once.
 
 use smol_str::SmolStr;
+use ultraviolet::Vec3;
 
 use super::{Parsed, Reader, Writer};
 
@@ -38,7 +39,13 @@ macro_rules! sent_numbers {
         }
     )*};
 }
-sent_numbers!(u32 f32 f64);
+sent_numbers!(u8 u16 u32 i32 u64 i64 f32 f64);
+
+impl Sent for Vec3 {
+    fn write(&self, w: &mut Writer) {
+        w.floats(self.as_slice());
+    }
+}
 
 impl Sent for bool {
     fn write(&self, w: &mut Writer) {

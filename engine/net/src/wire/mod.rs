@@ -1,6 +1,7 @@
 //! The basic types of the wire.
 
 mod fields;
+mod writer;
 
 use std::borrow::Cow;
 
@@ -8,6 +9,7 @@ use encoding_rs::WINDOWS_1252;
 use ultraviolet::Vec3;
 
 pub(crate) use self::fields::*;
+pub(crate) use self::writer::Writer;
 
 /// Why some bytes are not a packet, message or table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -168,54 +170,5 @@ impl<'a> Reader<'a> {
             *item = read(self)?;
         }
         Ok(items)
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Writer(pub(crate) Vec<u8>);
-
-impl Writer {
-    pub(crate) fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.0.extend_from_slice(bytes);
-        self
-    }
-
-    pub(crate) fn put(&mut self, value: &impl Sent) -> &mut Self {
-        value.write(self);
-        self
-    }
-
-    pub(crate) fn halves(&mut self, values: &[u16]) -> &mut Self {
-        self.0.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-        self
-    }
-
-    pub(crate) fn words(&mut self, values: &[u32]) -> &mut Self {
-        self.0.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-        self
-    }
-
-    pub(crate) fn floats(&mut self, values: &[f32]) -> &mut Self {
-        self.0.extend(values.iter().flat_map(|value| value.to_le_bytes()));
-        self
-    }
-
-    /// Must start on a multiple of four bytes, as all of the client's text does.
-    pub(crate) fn text(&mut self, text: &str) -> &mut Self {
-        let bytes = WINDOWS_1252.encode(text).0;
-        self.halves(&[bytes.len() as u16]).bytes(&bytes);
-        self.0.resize(self.0.len().next_multiple_of(4), 0);
-        self
-    }
-
-    /// Of at most 32,767 units.
-    pub(crate) fn wide_text(&mut self, text: &str) -> &mut Self {
-        let units = Vec::from_iter(text.encode_utf16().take(0x7FFF));
-        let [high, low] = (units.len() as u16).to_be_bytes();
-        if units.len() < 0x80 { self.bytes(&[low]) } else { self.bytes(&[high | 0x80, low]) }.halves(&units)
-    }
-
-    pub(crate) fn finish(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.0)
     }
 }

@@ -107,6 +107,8 @@ const SHARED: &[(KeyCode, KeyAction)] = &[
     (KeyCode::F3, Profiler),
     (KeyCode::F5, Freeze),
     (KeyCode::F12, Screenshot),
+    (KeyCode::F9, SaveReplay),
+    (KeyCode::Pause, Pause),
     (KeyCode::F4, Names),
     (KeyCode::Enter, Chat),
     (KeyCode::F11, Fullscreen),
@@ -138,12 +140,20 @@ const WASD_CHORDS: Chords = &[
 ];
 const ORIGINAL_CHORDS: Chords =
     &[(Ctrl, KeyCode::KeyR, Reply), (Ctrl, KeyCode::PageUp, LookUp), (Ctrl, KeyCode::PageDown, LookDown)];
-const SHARED_CHORDS: Chords = &[(Alt, KeyCode::KeyY, Yes), (Alt, KeyCode::KeyN, No)];
+const SHARED_CHORDS: Chords = &[
+    (Alt, KeyCode::KeyY, Yes),
+    (Alt, KeyCode::KeyN, No),
+    (Alt, KeyCode::KeyP, Pause),
+    (Alt, KeyCode::ArrowLeft, SkipBack),
+    (Alt, KeyCode::ArrowRight, SkipForward),
+    (Alt, KeyCode::ArrowDown, Slower),
+    (Alt, KeyCode::ArrowUp, Faster),
+];
 
 /// The original has other uses for the keys of these, so with its preset they take Ctrl.
-const CLASHING: [KeyAction; 16] = [
+const CLASHING: [KeyAction; 17] = [
     Fly, Teleport, Earlier, Later, Weather, Nearer, Farther, Mute, Quieter, Louder, Freeze, Profiler, Names, Quit,
-    Fullscreen, Screenshot,
+    Fullscreen, Screenshot, SaveReplay,
 ];
 /// For the first nine shortcuts, and with Alt for the rest.
 const DIGITS: [KeyCode; 9] = {

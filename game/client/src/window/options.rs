@@ -51,6 +51,9 @@ pub(crate) struct Options {
     /// Start the demo's adventure afresh; the saved progress is put aside
     #[arg(long)]
     pub(super) restart: bool,
+    /// Save the whole session as a capture for `replay`, with no account, password or private chat; also with no window
+    #[arg(long, value_name = "FILE", value_parser = values::output())]
+    pub(crate) record: Option<PathBuf>,
     /// Record the camera's flight, for `bench --flight`
     #[arg(long, value_name = "FILE", value_parser = values::output())]
     pub(super) record_flight: Option<PathBuf>,

@@ -25,6 +25,16 @@ pub(super) struct Preferences {
     saving_due: Option<Instant>,
 }
 
+/// What to save as a change, to a file that `now` holds the changes of other clients too. Their servers are one list.
+fn merged(now: Settings, before: &Settings, after: &Settings) -> [Settings; 2] {
+    let mut both = [before.clone(), after.clone()];
+    if before.server != after.server {
+        both.iter_mut().for_each(|it| it.server.clone_from(&now.server));
+        both[1].server.merge(&before.server, &after.server);
+    }
+    both
+}
+
 impl Preferences {
     pub(super) fn load(common: &Common, options: &Options) -> Result<Self> {
         let file = SettingsFile::usual();
@@ -55,7 +65,7 @@ impl Preferences {
 
     fn save_if(&mut self, is_due: impl FnOnce(Instant) -> bool) {
         if self.saving_due.take_if(|due| is_due(*due)).is_some() {
-            match self.file.save(&self.saved, &self.settings) {
+            match self.file.save_from(|now| merged(now, &self.saved, &self.settings)) {
                 Ok(()) => self.saved = self.settings.clone(),
                 Err(error) => self.warnings.push(format!("{error:#}")),
             }
@@ -65,5 +75,23 @@ impl Preferences {
     /// Also passes them to standard error and the log.
     pub(super) fn take_warnings(&mut self) -> impl Iterator<Item = String> {
         self.warnings.drain(..).inspect(|warning| tracing::warn!("{warning}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clients_that_started_together_keep_each_others_servers() {
+        let (mut start, mut file) = <(Settings, Settings)>::default();
+        [&mut start, &mut file].into_iter().for_each(|it| it.server.remember("one:9000", "ada"));
+        for logins in [&[["two:9000", "bo"]][..], &[["one:9000", "cy"], ["one:9000", "di"]]] {
+            let mut own = start.clone();
+            logins.iter().for_each(|[address, account]| own.server.remember(address, account));
+            [_, file] = merged(file, &start, &own);
+        }
+        assert_eq!([file.server.address, file.server.account], ["one:9000", "di"]);
+        assert_eq!(file.server.earlier, [["one:9000", "cy"], ["two:9000", "bo"], ["one:9000", "ada"]]);
     }
 }

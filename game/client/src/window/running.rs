@@ -1,5 +1,7 @@
 //! An open window, from its first frame to its last.
 
+mod clips;
+mod dozing;
 mod events;
 mod files;
 mod links;
@@ -12,6 +14,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use storm_frame::Engine;
 use storm_launch::Launch;
+use storm_link::Recorder;
 use storm_measure::FlightRecorder;
 use storm_net::{Choice, Summary};
 use storm_play::Play;
@@ -21,16 +24,18 @@ use storm_ui::{Action, Interface, Switches};
 use storm_world::SkyTime;
 use winit::window::Window;
 
+use self::clips::Savings;
 use self::files::Picker;
 pub(super) use self::panels::key_rows;
 use super::bridge::Bridge;
+use super::exposure::Exposure;
 use super::hud::{Desk, Hud, Sheet};
 use super::keyboard::Keyboard;
 use super::mouse::Mouse;
 use super::pace::Pace;
 use super::preferences::Preferences;
 use super::sound::Speakers;
-use super::{Opening, Options, fullscreen, screenshot};
+use super::{Opening, Options, fullscreen, keepsakes};
 use crate::common::Common;
 use crate::settings::{Settings, present_mode};
 use crate::traffic::Report;
@@ -38,8 +43,7 @@ use crate::{device, output, trace};
 
 /// With one worker, loading gets this long after each frame.
 const LOADING_TIME: Duration = Duration::from_millis(3);
-/// How often in a second a window that cannot be seen still runs the world.
-const HIDDEN_FPS: u32 = 20;
+
 const USUAL_MONITOR_RATE: u32 = 60;
 /// A device that is lost again within this time would go on being lost.
 const BETWEEN_LOSSES: Duration = Duration::from_secs(30);
@@ -80,8 +84,11 @@ pub(super) struct Game {
     summary: Option<Summary>,
     /// In pixels. Asking X11 for it would wait for an answer.
     size: [u32; 2],
+    title: String,
     next_title: Instant,
-    is_occluded: bool,
+    exposure: Exposure,
+    /// While the window is hidden: when the game next goes on.
+    next_step: Option<Instant>,
     /// Whether the window gave an image to draw into. A hidden one may not, with no other sign of being hidden.
     has_image: bool,
     /// In frames a second.
@@ -91,6 +98,7 @@ pub(super) struct Game {
     is_in_background: bool,
     is_closed: bool,
     wants_screenshot: bool,
+    savings: Savings,
     /// Whether the last key that went down was typed into a box.
     was_typing: bool,
     /// How many were open, as of the last frame, of the panels that need the cursor.
@@ -124,9 +132,13 @@ impl Running {
         options: &Options,
     ) -> Result<Self> {
         let mut engine = open_engine(&window, common, &launch, &mut preferences)?;
-        let (link, start) =
-            launch.adventure(preferences.progress_path(), options.restart, common.at.map(|_| launch.start))?;
-        let game = Game {
+        let (link, start) = match &opening {
+            // The adventure is left to a window that will play it.
+            Opening::Connect(credentials) if !credentials.password.is_empty() => (launch.offline(None)?, launch.start),
+            Opening::Replay(_) => (launch.offline(None)?, launch.start),
+            _ => launch.adventure(preferences.progress_path(), options.restart, common.at.map(|_| launch.start))?,
+        };
+        let mut game = Game {
             play: Play::new(&mut engine.world, link, start, 0.0)?,
             interface: Interface::default(),
             sheet: Sheet::default(),
@@ -146,17 +158,21 @@ impl Running {
             summary: None,
             size: window.inner_size().into(),
             next_title: Instant::now(),
-            is_occluded: false,
+            title: String::new(),
+            exposure: Exposure::new(&window),
+            next_step: None,
             has_image: true,
             monitor_rate: USUAL_MONITOR_RATE,
             lost_at: None,
             is_in_background: false,
             is_closed: false,
             wants_screenshot: false,
+            savings: Savings::default(),
             was_typing: false,
             windows: 0,
             window,
         };
+        game.record_with(Recorder::new(true, options.record.as_deref())?);
         let mut running = Self::around(engine, game)?;
         running.game.interface.is_welcoming =
             matches!(opening, Opening::Offline) && common.at.is_none() && !options.fly;
@@ -167,8 +183,10 @@ impl Running {
         Ok(running)
     }
 
-    fn around(engine: Engine, game: Game) -> Result<Self> {
+    fn around(engine: Engine, mut game: Game) -> Result<Self> {
         let (hud, speakers) = (Hud::new(&engine), Speakers::new(&engine.world));
+        // The new speakers have yet to be hushed.
+        game.next_step = None;
         let mut running = Self { bridge: Bridge::new(&game.window, &hud.screen), hud, speakers, engine, game };
         running.describe_files();
         running.apply_settings(None).map(|()| running)
@@ -210,19 +228,19 @@ impl Running {
         self.show_overdraw_if_asked()?;
         let Game { preferences, play, .. } = &mut self.game;
         preferences.take_warnings().for_each(|warning| play.mirror.state.chat.note(warning));
+        if self.doze_if_hidden()? {
+            return Ok(());
+        }
         let (size, mode) = (self.game.size, present_mode(self.game.preferences.settings.graphics.present));
-        let is_hidden = self.game.is_occluded || !self.game.has_image || size.contains(&0);
+
         let seconds = self.read_input();
-        self.record(
-            !is_hidden && self.hud.is_due(&self.game.interface, &self.game.sheet, &self.game.play.mirror.state),
-        )?;
+        self.record(self.hud.is_due(&self.game.interface, &self.game.sheet, &self.game.play.mirror.state))?;
         if let Some(recorder) = recorder.filter(|_| self.game.play.place().is_some()) {
             recorder.add(&self.engine.sight.shot, seconds);
         }
-        if is_hidden {
-            self.engine.renderer.deliver(Delivery::Discard)?;
-        } else {
-            self.retitle();
+        self.retitle();
+        self.game.exposure.present(&self.game.window);
+        {
             let _presenting = trace::job("submit and present");
             self.engine.renderer.deliver(Delivery::Window { size, mode, overlay: &mut self.hud.overlay })?;
         }
@@ -230,22 +248,21 @@ impl Running {
         let Self { engine, game, speakers, .. } = self;
         game.watch_files();
         game.watch_link()?;
+        game.watch_recorder(engine.time);
         game.yield_to_boxes();
         speakers.play(&mut game.play.mirror.actors, &engine.world, &engine.sight.shot, seconds);
         if std::mem::take(&mut game.wants_screenshot) {
             let (picture, _) = engine.photograph(&mut engine.sight.shot.clone())?;
-            let saved = screenshot::save(&picture, &game.preferences.file);
+            let saved = keepsakes::save_screenshot(&picture, &game.preferences.file);
             game.play.mirror.state.chat.note(saved.unwrap_or_else(|why| format!("{why:#}")));
         }
         engine.help_loading(LOADING_TIME);
         let paced = engine.renderer.needs_pacing().then_some(game.monitor_rate);
         let cap = game.preferences.settings.graphics.cap(game.is_in_background).into_iter().chain(paced).min();
-        game.pace.keep_to(if is_hidden { Some(HIDDEN_FPS) } else { cap });
+        game.pace.keep_to(cap);
         engine.begin()?.inspect(|gpu| game.pace.add_gpu(gpu));
-        if !game.is_occluded && !size.contains(&0) {
-            let _waiting = trace::job("wait for the window");
-            game.has_image = engine.renderer.wait_for_window(size, mode)?;
-        }
+        let _waiting = trace::job("wait for the window");
+        game.has_image = engine.renderer.wait_for_window(size, mode)?;
         Ok(())
     }
 
@@ -260,8 +277,12 @@ impl Running {
         (play.seconds, play.size) = (pace.tick(), settings.graphics.scaled(*size));
         engine.time = match play.mirror.state.clock.take() {
             Some(seconds) => engine.world.sky.time_at(seconds),
-            None => engine.world.sky.later(engine.time, play.seconds),
+            None => engine.world.sky.later(engine.time, play.mirror.scaled(play.seconds)),
         };
+        if let Some(sky) = play.mirror.state.sky.take() {
+            let weather = sky.weather as usize % engine.world.sky.weathers().len().max(1);
+            engine.time = SkyTime { day_share: sky.day_share, weather, ..engine.time };
+        }
         play.seconds
     }
 
@@ -311,31 +332,36 @@ impl Running {
         drop((engine, speakers));
         game.preferences.save_now();
         let mut engine = open_engine(&game.window, &game.common, &launch, &mut game.preferences)?;
+        let mut recorder = None;
         if launch.folder() == game.launch.folder() {
             engine.time = time;
             game.play.move_into(&mut engine.world)?;
         } else {
             game.sheet = Sheet::default();
             let (link, start) = launch.adventure(game.preferences.progress_path(), false, None)?;
+            recorder = game.play.mirror.recorder.take();
             game.play = Play::new(&mut engine.world, link, start, 0.0)?;
         }
         game.launch = launch;
+        recorder.into_iter().for_each(|recorder| game.record_with(recorder));
         Self::around(engine, game)
     }
 
     /// Logs off, and with `--json` says what the server sent.
     pub(super) fn close(self, is_sound: bool) -> Result<()> {
-        let Game { play, mut preferences, interface, common, summary, window, .. } = self.game;
+        let Game { mut play, mut preferences, interface, common, summary, window, .. } = self.game;
         window.set_visible(false);
         // A change that has just exhausted the device's memory would do so again at every start.
         if is_sound {
             preferences.save_now();
         }
         preferences.take_warnings().for_each(drop);
+        let recorder = play.mirror.recorder.take().filter(|_| is_sound);
         let summary = play.close().or(summary).filter(|_| common.json);
         if let Some(why) = interface.lobby.failure {
             bail!("{why}");
         }
+        recorder.map_or(Ok(()), |mut recorder| recorder.finish_file())?;
         summary.map_or(Ok(()), |summary| output::report(true, &Report(summary)))?;
         self.engine.ensure_valid()
     }

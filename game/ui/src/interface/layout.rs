@@ -14,7 +14,7 @@ use crate::toolbar::Tool;
 use crate::view::{Action, Choices, View};
 use crate::welcome::Way;
 use crate::widgets::{complaint, heading, text_width};
-use crate::{chat, dialogs, fighting, help, map, profiler, radar, sheet, theme, toolbar, vitals, welcome};
+use crate::{chat, dialogs, fighting, help, map, playback, profiler, radar, sheet, theme, toolbar, vitals, welcome};
 
 impl Interface {
     /// Lays everything out. A context that it has not met is only made ready, and asked for another pass.
@@ -38,6 +38,9 @@ impl Interface {
         }
         if !self.is_welcoming {
             self.show_toolbar(frames, view, actions);
+        }
+        if let Some(clock) = state.playback() {
+            frames.fixture(playback::PANEL, true, |ui| playback::show(ui, clock, view, actions));
         }
         if self.shows_help {
             self.shows_help =

@@ -8,7 +8,7 @@ use storm_geometry::{Place, Position};
 use storm_host::Host;
 use storm_launch::Provenance;
 use storm_link::{Offline, Replay};
-use storm_net::{Change, ServerMessage, Traffic, WorldMessage};
+use storm_net::{Change, Note, ServerMessage, Traffic, WorldMessage};
 use storm_play::{FIXED_STEP, Mirror};
 
 use super::script::Script;
@@ -39,7 +39,11 @@ pub(super) fn add_crowd(mirror: &mut Mirror, engine: &Engine, [figures, particle
 fn busiest_moment(path: &Path) -> Result<usize> {
     let (mut about, mut best) = (rustc_hash::FxHashSet::default(), (0, 0));
     for (index, recorded) in storm_link::read(path)?.enumerate() {
-        let Traffic::Server(Ok(ServerMessage::World(message))) = recorded?.traffic else { continue };
+        let traffic = recorded?.traffic;
+        if let Traffic::Server(Ok(ServerMessage::Note(Note::Opening(_)))) = traffic {
+            about.clear();
+        }
+        let Traffic::Server(Ok(ServerMessage::World(message))) = traffic else { continue };
         match message {
             WorldMessage::Create(object) => about.extend(object.physics.location.map(|_| object.guid)),
             WorldMessage::Change { guid, change: Change::Delete, .. } => _ = about.remove(&guid),

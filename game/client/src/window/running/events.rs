@@ -17,7 +17,14 @@ const VOLUME_STEP: u32 = 10;
 fn outranks_typing(button: Button, action: KeyAction) -> bool {
     let is_function_key = matches!(button, Button::Key(key) if (KeyCode::F1..=KeyCode::F35).contains(&key));
     is_function_key
-        && matches!(action, KeyAction::Quit | KeyAction::Fullscreen | KeyAction::Screenshot | KeyAction::Connect)
+        && matches!(
+            action,
+            KeyAction::Quit
+                | KeyAction::Fullscreen
+                | KeyAction::Screenshot
+                | KeyAction::SaveReplay
+                | KeyAction::Connect
+        )
 }
 
 /// Any other action begins to play.
@@ -149,6 +156,7 @@ impl Running {
             }
             KeyAction::Quit => game.is_closed = true,
             KeyAction::Screenshot => game.wants_screenshot = true,
+            KeyAction::SaveReplay => game.save_clip(),
             KeyAction::Fly => play.grant(Wish::FlyOrLand),
             KeyAction::Use => play.grant(Wish::Use),
             KeyAction::FirstPerson => window.first_person = !window.first_person,
@@ -193,9 +201,10 @@ impl Game {
 
     /// Says that the panels are to hear of it too.
     fn window_event(&mut self, event: &WindowEvent) -> bool {
+        self.exposure.event(event);
         match *event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
-            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+
             WindowEvent::Resized(size) => self.resize(size),
             WindowEvent::Focused(true) => self.is_in_background = false,
             WindowEvent::Focused(false) => {

@@ -95,7 +95,8 @@ impl Running {
     }
 
     pub(super) fn retitle(&mut self) {
-        let (Game { play, pace, window, next_title, monitor_rate, .. }, now) = (&mut self.game, Instant::now());
+        let (Game { play, pace, window, title, next_title, next_step, monitor_rate, .. }, now) =
+            (&mut self.game, Instant::now());
         if now >= *next_title {
             // Wayland does not say when a window goes to another monitor.
             if self.engine.renderer.needs_pacing() {
@@ -105,7 +106,11 @@ impl Running {
             let loading = if self.engine.world.is_loaded() && !place.is_empty() { "" } else { " - loading" };
             let own = play.mirror.state.own().filter(|_| play.mirror.state.source.forgets());
             let name = own.map(|own| format!("{} - ", own.weenie.name)).unwrap_or_default();
-            window.set_title(&format!("Portalstorm - {name}{:.0} fps - {place}{loading}", pace.rates.fps));
+            let rate = if next_step.is_some() { "idle".into() } else { format!("{:.0} fps", pace.rates.fps) };
+            let new = format!("Portalstorm - {name}{rate} - {place}{loading}");
+            if std::mem::replace(title, new) != *title {
+                window.set_title(title);
+            }
             *next_title = now + SLOW_REFRESH;
         }
     }
