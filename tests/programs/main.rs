@@ -26,6 +26,8 @@ mod own_files;
 mod panels;
 mod program;
 mod quality;
+#[cfg(target_os = "linux")]
+mod replays;
 mod script;
 mod settings;
 mod trace;

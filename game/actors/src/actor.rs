@@ -56,7 +56,7 @@ pub(crate) struct Actor {
     pub(crate) needs_records: bool,
     pub(crate) animator: Option<Animator>,
     /// What the animator was last told, and whether it was in the air.
-    playing: (Motion, bool),
+    pub(crate) playing: (Motion, bool),
     pub(crate) trajectory: Trajectory,
     pub(crate) errand: Option<Errand>,
     pub(crate) stick: Option<Stick>,

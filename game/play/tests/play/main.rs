@@ -9,6 +9,7 @@ mod objects;
 mod offline;
 mod player;
 mod puppet;
+mod replays;
 mod server;
 mod stage;
 mod using;
