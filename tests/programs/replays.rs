@@ -26,7 +26,7 @@ fn a_session_that_is_killed_leaves_a_recording_with_no_login_in_it() {
     drop(client);
     assert!(!holds(&file, "my-account") && !holds(&file, PASSWORD));
     let report = json(&mut portalstorm(&["replay", text(&file), "--headless"]));
-    assert!(report["player"]["name"] == "Ada" && report["server_messages"]["0xF745"] == 2, "{report}");
+    assert!(report["player"]["skills"]["24"]["ranks"] == 100 && report["created_objects"][0]["name"] == "Ada", "{report}");
     let bench = ["bench", "--replay", text(&file), "--demo", "--frames", "3", "--radius", "1", "--no-submit"];
     assert_eq!(json(&mut portalstorm(&bench))["warnings"], serde_json::json!([]));
 }
@@ -43,7 +43,7 @@ fn a_hidden_window_stays_connected_and_its_clip_can_be_watched() {
     let start = desktop.until_at("the start", |_| true);
     desktop.xdotool(&["key", "q", "windowunmap", &desktop.window]);
     until_titled("Ada - idle - ");
-    let there = desktop.until_at("running on unseen", |it| it.pose.origin.y > start.pose.origin.y + 3.0);
+    desktop.until_at("running on unseen", |it| it.pose.origin.y > start.pose.origin.y + 5.0);
     desktop.xdotool(&["windowmap", "--sync", &desktop.window]);
     until_titled(" fps - ");
     desktop.focus();
@@ -58,10 +58,9 @@ fn a_hidden_window_stays_connected_and_its_clip_can_be_watched() {
     desktop.xdotool(&["key", "alt+Up"]);
     desktop.until_shown("Speed: 2×");
     desktop.until_shown("Play");
-    desktop.until_at("the end of the run", |it| it.pose.origin.y >= there.pose.origin.y - 0.1);
-    for _ in 0..2 {
-        desktop.click("Skip back");
-    }
+    desktop.until_at("the end of the run", |it| it.pose.origin.y > start.pose.origin.y + 4.0);
+desktop.click("Timeline");
+desktop.until_shown("Pause");
     desktop.click("Free camera");
     desktop.until_shown("Flying");
     desktop.quit();

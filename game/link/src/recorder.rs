@@ -22,6 +22,8 @@ const TRACKING_PERIOD: Duration = Duration::from_secs(1);
 const TICK_PERIOD: Duration = Duration::from_secs(2);
 /// A replay's sky moves on by itself, and is set right when it has gone so far: a minute and a half of the game's day.
 const SKY_STEP: f32 = 0.001;
+/// The whole commands of the keys for forward and back.
+const WALKING: [u32; 2] = [0x4500_0005, 0x4500_0006];
 
 /// How the player's own body moves, which its client knows and no event says.
 #[derive(Clone, Debug, PartialEq)]
@@ -120,7 +122,7 @@ impl Recorder {
             (Action::Move { motion: keys, .. }, Some((player, stride))) => {
                 // An emote that lasts, such as sitting, is sent in place of the forward key.
                 let pose =
-                    keys.forward.command.filter(|_| !matches!(keys.forward.command, Some(0x4500_0005 | 0x4500_0006)));
+                    keys.forward.command.filter(|command| !WALKING.contains(command));
                 let pose = pose.map(|command| Gesture { command: command as u16, counter: 0, speed: 1.0 });
                 let mut motion = stride.motion.clone();
                 if let Movement::State { gestures, .. } = &mut motion.movement {

@@ -43,7 +43,8 @@ pub struct Mirror {
     swept: Option<(Duration, CellId)>,
     /// Set while a recording hurries to another moment. The scene is empty until then.
     is_seeking: bool,
-}
+/// How fast the link's time passed when it was last listened to.
+rate: f32, }
 
 fn empty_scene(world: &World) -> Result<(Actors, Surroundings)> {
     let surroundings = Surroundings::new(world.land.dats.clone(), scenery_of(&world.land))?;
@@ -74,8 +75,7 @@ impl Mirror {
             link,
             now: Duration::ZERO,
             swept: None,
-            is_seeking: false,
-        })
+            is_seeking: false, rate: 1.0 })
     }
 
     /// Empties the world, and follows `link` from now on. Gives the one that it had.
@@ -106,7 +106,7 @@ impl Mirror {
 
     /// How much of the game's time passes in so many of the user's seconds.
     pub fn scaled(&self, seconds: f32) -> f32 {
-        self.link.playback().map_or(seconds, |playback| seconds * playback.rate())
+        seconds * self.rate
     }
 
     pub(crate) fn cue(&mut self, cue: Cue) {
@@ -141,6 +141,7 @@ impl Mirror {
     pub fn listen(&mut self, seconds: f32, viewer: Position, mut hear: impl FnMut(&Event)) {
         let passed = Duration::try_from_secs_f32(seconds).unwrap_or_default();
         self.now += passed;
+self.rate = self.link.playback().map_or(1.0, |playback| playback.rate());
         self.live_recorder().into_iter().for_each(|recorder| recorder.pass(passed));
         let of = |guid: u32| self.actors.figure(guid).map(|figure| figure.place.position());
         if seconds > 0.0 {
@@ -175,9 +176,7 @@ impl Mirror {
         if self.is_seeking && playback.is_none_or(|playback| !playback.is_seeking) {
             self.is_seeking = false;
             self.show_all();
-            // A teleport moves the player, and leaves its description as it was.
-            let placed = self.state.player.zip(self.state.whereabouts);
-            placed.inspect(|&(player, place)| self.actors.apply(player, storm_actors::Event::Teleport(place)));
+            
         }
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rustc_hash::FxHashMap;
 use storm_geometry::{CellId, behaviour};
 use storm_net::key::{data_id, flag, guid, integer, text};
-use storm_net::{Change, Hold, Movement, Object, Update, Value, Weenie};
+use storm_net::{Change, Hold, Location, Movement, Object, Update, Value, Weenie};
 
 use crate::chat::one_line;
 
@@ -138,6 +138,11 @@ impl Objects {
     /// It is in view for as long as `holder` is; with none, it is nowhere.
     pub(crate) fn entrust(&mut self, guid: u32, holder: Option<u32>) {
         self.known.entry(guid).and_modify(|it| it.whereabouts = holder.map_or(Whereabouts::Unknown, Whereabouts::With));
+    }
+
+    /// For the player, whom a server places with an event of its own.
+    pub(crate) fn put(&mut self, guid: u32, location: Location) {
+        self.known.entry(guid).and_modify(|it| (it.object.physics.location, it.object.physics.velocity) = (Some(location), None));
     }
 
     pub(crate) fn change(&mut self, guid: u32, change: Change) {

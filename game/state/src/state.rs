@@ -179,7 +179,8 @@ impl State {
             Event::Change(guid, change) => self.change(guid, change),
             Event::Placed { location, teleported } => {
                 self.whereabouts = Some(location.place());
-                if teleported {
+                self.player.inspect(|&player| self.objects.put(player, location));
+if teleported {
                     (self.selection, self.vendor, self.opened) = Default::default();
                     self.stop_attacking();
                 }

@@ -26,7 +26,7 @@ struct Counts {
 }
 
 /// Makes the bytes of a capture: classic pcap, with plain packets between two ports of the loopback address. Its clock
-/// starts at 0, so the file tells neither where nor when it was made.
+/// starts at 0.
 #[derive(Default)]
 pub struct CaptureWriter {
     start: Option<Duration>,

@@ -25,6 +25,7 @@ use storm_world::SkyTime;
 use winit::window::Window;
 
 use self::clips::Savings;
+use self::dozing::Doze;
 use self::files::Picker;
 pub(super) use self::panels::key_rows;
 use super::bridge::Bridge;
@@ -87,8 +88,8 @@ pub(super) struct Game {
     title: String,
     next_title: Instant,
     exposure: Exposure,
-    /// While the window is hidden: when the game next goes on.
-    next_step: Option<Instant>,
+    /// While the window is hidden.
+doze: Option<Doze>,
     /// Whether the window gave an image to draw into. A hidden one may not, with no other sign of being hidden.
     has_image: bool,
     /// In frames a second.
@@ -160,7 +161,7 @@ impl Running {
             next_title: Instant::now(),
             title: String::new(),
             exposure: Exposure::new(&window),
-            next_step: None,
+            doze: None,
             has_image: true,
             monitor_rate: USUAL_MONITOR_RATE,
             lost_at: None,
@@ -183,10 +184,9 @@ impl Running {
         Ok(running)
     }
 
-    fn around(engine: Engine, mut game: Game) -> Result<Self> {
+    fn around(engine: Engine, game: Game) -> Result<Self> {
         let (hud, speakers) = (Hud::new(&engine), Speakers::new(&engine.world));
-        // The new speakers have yet to be hushed.
-        game.next_step = None;
+        
         let mut running = Self { bridge: Bridge::new(&game.window, &hud.screen), hud, speakers, engine, game };
         running.describe_files();
         running.apply_settings(None).map(|()| running)

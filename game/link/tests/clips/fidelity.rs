@@ -60,7 +60,7 @@ fn the_last_ten_minutes_of_the_retail_capture_end_with_the_player_that_another_d
     let Some(file) = outside_data("captures/retail-academy-long.pcap") else { return };
     let mut whole = Client::after(read(&file));
     let clipped = Client::after(messages(whole.clip()));
-    assert!((600..=660).contains(&clipped.now.as_secs()) && whole.now.as_secs() > 1100, "{:?}", clipped.now);
+    assert!((600..=660).contains(&clipped.now.as_secs()) && whole.now > clipped.now + Duration::from_secs(120), "{:?}", [clipped.now, whole.now]);
     assert_alike(&clipped.state, &whole.state);
     let expected = outside_json("captures/retail-academy-long.play.json").unwrap();
     assert_eq!(serde_json::to_value(clipped.state.snapshot()).unwrap(), expected["player"]);

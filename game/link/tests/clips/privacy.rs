@@ -48,13 +48,19 @@ fn of_the_original_clients_texts_only_the_public_kinds_are_kept() {
             let word = |at: usize| u32::from_le_bytes(*bytes[at..].first_chunk().unwrap());
             let kind =
                 [(0xF7B0, 12), (0xF7B1, 8)].into_iter().find(|it| it.0 == word(0)).map_or(word(0), |it| word(it.1));
-            // The server's own text ends with its chat type: magic, advancement and the two of combat.
-            let is_public_text = kind == 0xF7E0 && [0x7, 0xD, 0x15, 0x16].contains(&word(bytes.len() - 4));
+            // The server's own text ends with its chat type: magic, advancement and those of combat.
+            let is_public_text = kind == 0xF7E0 && [0x6, 0x7, 0xD, 0x15, 0x16].contains(&word(bytes.len() - 4));
             let is_public = matches!(traffic, Traffic::Server(_)) && (PUBLIC.contains(&kind) || is_public_text);
-            for run in bytes.chunk_by_mut(|a, b| a == b).filter(|run| run[0] == b'x' && run.len() >= 5) {
-                run.fill(if is_public { b'K' } else { b'Q' });
-                private_kinds.extend((!is_public).then_some(kind));
-            }
+            let mut before = 0;
+for run in bytes.chunk_by_mut(|a, b| a == b) {
+// The player's description has its own name, which begins with P and a number.
+let is_public = is_public || kind == 0x13 && u8::is_ascii_digit(&before);
+if run[0] == b'x' && run.len() >= 5 {
+run.fill(if is_public { b'K' } else { b'Q' });
+private_kinds.extend((!is_public).then_some(kind));
+}
+before = run[0];
+}
             *traffic = match traffic {
                 Traffic::Server(_) => Traffic::Server(ServerMessage::decode(bytes)),
                 Traffic::Client(_) => Traffic::Client(ClientMessage::decode(bytes).ok().flatten()),
@@ -62,7 +68,7 @@ fn of_the_original_clients_texts_only_the_public_kinds_are_kept() {
         }
         let clip = saved(all);
         assert!(!holds(&clip, "QQQQQ") && !holds(&clip, "yyyyy"), "{name}");
-        assert!(name == "ace-login" || holds(&clip, "KKKKK"));
+        assert!(holds(&clip, "KKKKK"));
     }
     // The list of characters, entering the world, a tell and the server's own text.
     assert!([0xF658, 0xF657, 0x2BD, 0xF7E0].iter().all(|kind| private_kinds.contains(kind)), "{private_kinds:X?}");

@@ -7,6 +7,7 @@ use storm_geometry::Position;
 use storm_host::Host;
 use storm_jobs::Pool;
 use storm_link::{Offline, Recorder, Replay};
+use storm_net::{Chat, ChatKind, Event};
 use storm_play::Controls;
 use storm_state::{Cue, Playback, Wish};
 use storm_testkit::heap::measure;
@@ -89,7 +90,8 @@ fn a_replay_shows_the_players_own_run_turn_and_jump() {
 fn a_replay_pauses_changes_speed_and_seeks_both_ways_while_the_free_camera_goes_on() {
     let pool = Pool::new(1);
     let mut player = playing(&pool);
-    player.game.grant(Wish::Say("Off we go".into()));
+    player.frame(&pool);
+player.game.mirror.recorder.as_mut().unwrap().hear(&Event::Chat(Chat::unspoken(ChatKind::Speech, "Off we go")));
     let path = run_about(&mut player, &pool);
     let ((mut watcher, _file), seconds) = (watching(&mut player, &pool), Duration::from_secs_f32);
     let (guid, own) =
@@ -131,15 +133,17 @@ fn recording_allocates_nothing_and_a_late_clip_starts_with_everyone_where_they_h
         std::collections::BTreeMap::from_iter(all.map(|(guid, at)| (guid, at.seen_from(TOWN))))
     };
     let (at_first, mut seen) = (people(&player), Vec::new());
-    // The scene takes half a second of each of these frames, and the clock all of it.
-    player.game.seconds = 6.0;
-    for _ in 0..125 {
+    // Each frame is half a second of the scene, and six for the recorder.
+player.game.seconds = 0.5;
+for _ in 0..125 {
+player.game.mirror.recorder.as_mut().unwrap().pass(Duration::from_millis(5500));
         player.frame(&pool);
         seen.push(people(&player));
     }
     let (mut watcher, _file) = watching(&mut player, &pool);
     cue(&mut watcher, Cue::PauseOrPlay, 2, &pool);
-    let expected = &seen[seen.len() - 1 - (clock(&watcher).length.as_secs_f32() / 6.0).round() as usize - 1];
+    
+let expected = &seen[seen.len() - 1 - (clock(&watcher).length.as_secs_f32() / 6.0).round() as usize - 1];
     let (found, is_near) = (people(&watcher), |a: Vec3, b: Vec3| (a - b).mag() < 0.3);
     assert!(found.keys().eq(expected.keys()) && expected.iter().any(|(guid, &at)| !is_near(at, at_first[guid])));
     found.iter().for_each(|(guid, &at)| assert!(is_near(at, expected[guid]), "{at:?} for {:?}", expected[guid]));

@@ -4,7 +4,7 @@ use anyhow::Result;
 use storm_frame::{Director, Engine};
 use storm_geometry::{Place, Position};
 use storm_launch::Launch;
-use storm_link::Link;
+use storm_link::{Link, Recorder};
 use storm_play::{FIXED_STEP, Play};
 use storm_render::{Delivery, Overlay};
 use storm_settings::DEFAULT_FOV;
@@ -80,7 +80,8 @@ impl Played {
         fit: Fit<'_>,
     ) -> Result<Self> {
         let mut play = Play::new(&mut engine.world, link, place, DEFAULT_FOV)?;
-        if let Some(name) = setting.weather {
+        play.mirror.record_with(Recorder::new(true, None)?);
+if let Some(name) = setting.weather {
             engine.time.weather = storm_launch::find_weather(&engine.world.sky, name)?;
         }
         let feet = launch.arrive(engine, &place)?;

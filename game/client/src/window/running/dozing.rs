@@ -11,32 +11,43 @@ use crate::settings::present_mode;
 const IDLE_PERIOD: Duration = Duration::from_millis(250);
 /// While it runs, fights or arrives somewhere, and a server waits for its reports.
 const BUSY_PERIOD: Duration = Duration::from_millis(50);
+/// A window that has no image for a shorter time may only be waiting for a busy device.
+const DROWSING: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+pub(super) struct Doze {
+    since: Instant,
+    next_step: Instant,
+}
+
+impl Doze {
+    pub(super) fn is_deep(self, now: Instant) -> bool {
+        now >= self.since + DROWSING
+    }
+}
 
 impl Running {
     /// When the window next has anything to do, if that is not at once.
     pub(in crate::window) fn next_step(&self) -> Option<Instant> {
-        self.game.next_step
+        self.game.doze.map(|doze| doze.next_step)
     }
 
     /// Takes a step if the window is hidden and one is due. Says whether it is hidden.
     pub(super) fn doze_if_hidden(&mut self) -> Result<bool> {
         let (game, now) = (&mut self.game, Instant::now());
         let is_covered = game.exposure.is_hidden(&game.window) || game.size.contains(&0);
-        let is_due = game.next_step.is_none_or(|due| now >= due);
-        if !is_covered && (game.has_image && game.next_step.is_some() || !game.has_image && is_due) {
+        let is_due = game.doze.is_none_or(|doze| now >= doze.next_step);
+        if !is_covered && game.doze.is_some() && (game.has_image || is_due) {
             let mode = present_mode(game.preferences.settings.graphics.present);
             self.engine.begin()?;
             game.has_image = self.engine.renderer.wait_for_window(game.size, mode)?;
         }
         let is_hidden = is_covered || !game.has_image;
-        if is_hidden != game.next_step.is_some() {
-            self.speakers.hush(is_hidden);
-            game.next_title = now;
-        }
-        if !is_hidden {
-            game.next_step.take().inspect(|_| game.play.mirror.doze(false));
-        } else if is_due {
+        if is_hidden && is_due {
             self.step(now)?;
+        } else if !is_hidden && game.doze.take().is_some() {
+            game.play.mirror.doze(false);
+            self.speakers.hush(false);
         }
         Ok(is_hidden)
     }
@@ -44,7 +55,7 @@ impl Running {
     fn step(&mut self, now: Instant) -> Result<()> {
         let before = self.game.play.place();
         self.read_input();
-        let Self { engine, game, .. } = self;
+        let Self { engine, game, speakers, .. } = self;
         engine.pass_unseen(&mut game.play)?;
         engine.help_loading(LOADING_TIME);
         game.play.ensure_started()?;
@@ -52,10 +63,12 @@ impl Running {
         game.watch_files();
         game.watch_link()?;
         game.watch_recorder(engine.time);
-        let is_moving = game.play.place() != before || game.play.mirror.state.attacked().is_some();
-        let is_busy = !engine.world.is_loaded() || is_moving && game.play.mirror.state.source.is_steered();
-        game.play.mirror.doze(!is_busy);
-        game.next_step = Some(now + if is_busy { BUSY_PERIOD } else { IDLE_PERIOD });
+        let (state, doze) = (&game.play.mirror.state, game.doze.get_or_insert(Doze { since: now, next_step: now }));
+        let is_active = state.source.is_steered() && (game.play.place() != before || state.attacked().is_some());
+        let is_idle = doze.is_deep(now) && engine.world.is_loaded() && !is_active;
+        doze.next_step = now + if is_idle { IDLE_PERIOD } else { BUSY_PERIOD };
+        speakers.hush(doze.is_deep(now));
+        game.play.mirror.doze(is_idle);
         self.retitle();
         Ok(())
     }

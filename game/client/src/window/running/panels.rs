@@ -95,7 +95,7 @@ impl Running {
     }
 
     pub(super) fn retitle(&mut self) {
-        let (Game { play, pace, window, title, next_title, next_step, monitor_rate, .. }, now) =
+        let (Game { play, pace, window, title, next_title, doze, monitor_rate, .. }, now) =
             (&mut self.game, Instant::now());
         if now >= *next_title {
             // Wayland does not say when a window goes to another monitor.
@@ -106,7 +106,7 @@ impl Running {
             let loading = if self.engine.world.is_loaded() && !place.is_empty() { "" } else { " - loading" };
             let own = play.mirror.state.own().filter(|_| play.mirror.state.source.forgets());
             let name = own.map(|own| format!("{} - ", own.weenie.name)).unwrap_or_default();
-            let rate = if next_step.is_some() { "idle".into() } else { format!("{:.0} fps", pace.rates.fps) };
+            let rate = if doze.is_some_and(|doze| doze.is_deep(now)) { "idle".into() } else { format!("{:.0} fps", pace.rates.fps) };
             let new = format!("Portalstorm - {name}{rate} - {place}{loading}");
             if std::mem::replace(title, new) != *title {
                 window.set_title(title);
