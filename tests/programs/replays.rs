@@ -26,7 +26,10 @@ fn a_session_that_is_killed_leaves_a_recording_with_no_login_in_it() {
     drop(client);
     assert!(!holds(&file, "my-account") && !holds(&file, PASSWORD));
     let report = json(&mut portalstorm(&["replay", text(&file), "--headless"]));
-    assert!(report["player"]["skills"]["24"]["ranks"] == 100 && report["created_objects"][0]["name"] == "Ada", "{report}");
+    assert!(
+        report["player"]["skills"]["24"]["ranks"] == 100 && report["created_objects"][0]["name"] == "Ada",
+        "{report}"
+    );
     let bench = ["bench", "--replay", text(&file), "--demo", "--frames", "3", "--radius", "1", "--no-submit"];
     assert_eq!(json(&mut portalstorm(&bench))["warnings"], serde_json::json!([]));
 }
@@ -59,8 +62,8 @@ fn a_hidden_window_stays_connected_and_its_clip_can_be_watched() {
     desktop.until_shown("Speed: 2×");
     desktop.until_shown("Play");
     desktop.until_at("the end of the run", |it| it.pose.origin.y > start.pose.origin.y + 4.0);
-desktop.click("Timeline");
-desktop.until_shown("Pause");
+    desktop.click("Timeline");
+    desktop.until_shown("Pause");
     desktop.click("Free camera");
     desktop.until_shown("Flying");
     desktop.quit();

@@ -3,6 +3,8 @@
 mod bridge;
 mod cabin;
 mod exposure;
+mod first_start;
+mod hold;
 mod hud;
 mod keepsakes;
 mod keyboard;

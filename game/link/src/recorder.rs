@@ -121,8 +121,7 @@ impl Recorder {
         match (action, player.zip(self.stride.as_ref())) {
             (Action::Move { motion: keys, .. }, Some((player, stride))) => {
                 // An emote that lasts, such as sitting, is sent in place of the forward key.
-                let pose =
-                    keys.forward.command.filter(|command| !WALKING.contains(command));
+                let pose = keys.forward.command.filter(|command| !WALKING.contains(command));
                 let pose = pose.map(|command| Gesture { command: command as u16, counter: 0, speed: 1.0 });
                 let mut motion = stride.motion.clone();
                 if let Movement::State { gestures, .. } = &mut motion.movement {

@@ -42,9 +42,10 @@ pub struct Mirror {
     /// When and from where the view was last swept.
     swept: Option<(Duration, CellId)>,
     /// Set while a recording hurries to another moment. The scene is empty until then.
-    is_seeking: bool,
-/// How fast the link's time passed when it was last listened to.
-rate: f32, }
+    pub(crate) is_seeking: bool,
+    /// How fast the link's time passed when it was last listened to.
+    rate: f32,
+}
 
 fn empty_scene(world: &World) -> Result<(Actors, Surroundings)> {
     let surroundings = Surroundings::new(world.land.dats.clone(), scenery_of(&world.land))?;
@@ -75,7 +76,9 @@ impl Mirror {
             link,
             now: Duration::ZERO,
             swept: None,
-            is_seeking: false, rate: 1.0 })
+            is_seeking: false,
+            rate: 1.0,
+        })
     }
 
     /// Empties the world, and follows `link` from now on. Gives the one that it had.
@@ -141,7 +144,7 @@ impl Mirror {
     pub fn listen(&mut self, seconds: f32, viewer: Position, mut hear: impl FnMut(&Event)) {
         let passed = Duration::try_from_secs_f32(seconds).unwrap_or_default();
         self.now += passed;
-self.rate = self.link.playback().map_or(1.0, |playback| playback.rate());
+        self.rate = self.link.playback().map_or(1.0, |playback| playback.rate());
         self.live_recorder().into_iter().for_each(|recorder| recorder.pass(passed));
         let of = |guid: u32| self.actors.figure(guid).map(|figure| figure.place.position());
         if seconds > 0.0 {
@@ -176,7 +179,6 @@ self.rate = self.link.playback().map_or(1.0, |playback| playback.rate());
         if self.is_seeking && playback.is_none_or(|playback| !playback.is_seeking) {
             self.is_seeking = false;
             self.show_all();
-            
         }
     }
 

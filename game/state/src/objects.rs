@@ -142,7 +142,9 @@ impl Objects {
 
     /// For the player, whom a server places with an event of its own.
     pub(crate) fn put(&mut self, guid: u32, location: Location) {
-        self.known.entry(guid).and_modify(|it| (it.object.physics.location, it.object.physics.velocity) = (Some(location), None));
+        self.known
+            .entry(guid)
+            .and_modify(|it| (it.object.physics.location, it.object.physics.velocity) = (Some(location), None));
     }
 
     pub(crate) fn change(&mut self, guid: u32, change: Change) {

@@ -180,7 +180,7 @@ impl State {
             Event::Placed { location, teleported } => {
                 self.whereabouts = Some(location.place());
                 self.player.inspect(|&player| self.objects.put(player, location));
-if teleported {
+                if teleported {
                     (self.selection, self.vendor, self.opened) = Default::default();
                     self.stop_attacking();
                 }

@@ -1,8 +1,10 @@
 //! A clip shows what the whole capture does.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
+use asheron_rs::network::pcap::PcapIterator;
+use asheron_rs::network::{FragmentAssembler, RawMessage};
 use storm_net::{Change, CombatNews, Event, ItemNews, Movement, News, Object, Recorded, Update, Value};
 use storm_state::{Spot, State};
 use storm_testkit::{outside_data, outside_json};
@@ -60,7 +62,11 @@ fn the_last_ten_minutes_of_the_retail_capture_end_with_the_player_that_another_d
     let Some(file) = outside_data("captures/retail-academy-long.pcap") else { return };
     let mut whole = Client::after(read(&file));
     let clipped = Client::after(messages(whole.clip()));
-    assert!((600..=660).contains(&clipped.now.as_secs()) && whole.now > clipped.now + Duration::from_secs(120), "{:?}", [clipped.now, whole.now]);
+    assert!(
+        (600..=660).contains(&clipped.now.as_secs()) && whole.now > clipped.now + Duration::from_secs(120),
+        "{:?}",
+        [clipped.now, whole.now]
+    );
     assert_alike(&clipped.state, &whole.state);
     let expected = outside_json("captures/retail-academy-long.play.json").unwrap();
     assert_eq!(serde_json::to_value(clipped.state.snapshot()).unwrap(), expected["player"]);
@@ -136,4 +142,40 @@ fn events_come_back_as_they_went_in() {
         }
     }
     assert_eq!(kinds, [true; 3]);
+}
+
+/// Each message of a file, as another project reads it, with its opcode or else the type of its game event.
+fn read_by_another(file: &[u8]) -> Vec<(u32, serde_json::Value)> {
+    let (frames, mut assembler) = (PcapIterator::new(file).unwrap(), FragmentAssembler::new());
+    let messages = frames.flat_map(|frame| assembler.parse_packet_payload(&frame.unwrap().data).unwrap_or_default());
+    let kind = |it: &RawMessage| {
+        if it.opcode == 0xF7B0 { u32::from_le_bytes(*it.data[12..].first_chunk().unwrap()) } else { it.opcode }
+    };
+    messages.map(|it| (kind(&it), serde_json::to_value(it).unwrap()["data"].take())).collect()
+}
+
+#[test]
+fn another_decoder_finds_the_same_objects_in_a_clip_as_in_the_servers_own_bytes() {
+    let Some(file) = outside_data("captures/retail-academy.pcap") else { return };
+    let clip = Client::after(read(&file).into_iter().map(|it| Recorded { time: Duration::ZERO, ..it })).clip();
+    let [found, expected] = [clip, std::fs::read(file).unwrap()].map(|file| read_by_another(&file));
+    let objects = |all: &[(u32, serde_json::Value)]| {
+        let created = all.iter().filter(|it| it.0 == 0xF745).map(|it| &it.1["S2C"]["ItemCreateObject"]);
+        let parts = [
+            "/ObjectId",
+            "/ObjectDescription",
+            "/WeenieDescription",
+            "/PhysicsDescription/Position",
+            "/PhysicsDescription/SetupId",
+        ];
+        BTreeSet::from_iter(created.map(|it| parts.map(|part| it.pointer(part).map(ToString::to_string))))
+    };
+    eprintln!("DBG {}", found.iter().find(|it| it.0 == 0xF745).unwrap().1);
+    let unread = |all: &[(u32, serde_json::Value)]| {
+        BTreeSet::from_iter(all.iter().filter(|it| it.1["error"].is_string()).map(|it| it.0))
+    };
+    assert_eq!(Vec::from_iter(unread(&found).difference(&unread(&expected))), [&0x5053]);
+    let [found, expected] = [&found, &expected].map(|all| objects(all));
+    assert!(found.len() > 100 && found.iter().any(|it| it.iter().all(Option::is_some)));
+    assert_eq!(Vec::from_iter(found.symmetric_difference(&expected)), [&[const { None }; 5]; 0]);
 }

@@ -52,15 +52,15 @@ fn of_the_original_clients_texts_only_the_public_kinds_are_kept() {
             let is_public_text = kind == 0xF7E0 && [0x6, 0x7, 0xD, 0x15, 0x16].contains(&word(bytes.len() - 4));
             let is_public = matches!(traffic, Traffic::Server(_)) && (PUBLIC.contains(&kind) || is_public_text);
             let mut before = 0;
-for run in bytes.chunk_by_mut(|a, b| a == b) {
-// The player's description has its own name, which begins with P and a number.
-let is_public = is_public || kind == 0x13 && u8::is_ascii_digit(&before);
-if run[0] == b'x' && run.len() >= 5 {
-run.fill(if is_public { b'K' } else { b'Q' });
-private_kinds.extend((!is_public).then_some(kind));
-}
-before = run[0];
-}
+            for run in bytes.chunk_by_mut(|a, b| a == b) {
+                // The player's description has its own name, which begins with P and a number.
+                let is_public = is_public || kind == 0x13 && u8::is_ascii_digit(&before);
+                if run[0] == b'x' && run.len() >= 5 {
+                    run.fill(if is_public { b'K' } else { b'Q' });
+                    private_kinds.extend((!is_public).then_some(kind));
+                }
+                before = run[0];
+            }
             *traffic = match traffic {
                 Traffic::Server(_) => Traffic::Server(ServerMessage::decode(bytes)),
                 Traffic::Client(_) => Traffic::Client(ClientMessage::decode(bytes).ok().flatten()),

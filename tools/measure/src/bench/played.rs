@@ -81,7 +81,7 @@ impl Played {
     ) -> Result<Self> {
         let mut play = Play::new(&mut engine.world, link, place, DEFAULT_FOV)?;
         play.mirror.record_with(Recorder::new(true, None)?);
-if let Some(name) = setting.weather {
+        if let Some(name) = setting.weather {
             engine.time.weather = storm_launch::find_weather(&engine.world.sky, name)?;
         }
         let feet = launch.arrive(engine, &place)?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use chrono::Timelike;
 use clap::ValueEnum;
 use egui::RawInput;
-use storm_settings::KeyAction;
+use storm_settings::{KeyAction, Presenting};
 use storm_state::{Deed, Wish};
 use storm_ui::{Action, Device, KeyRow};
 
@@ -95,18 +95,22 @@ impl Running {
     }
 
     pub(super) fn retitle(&mut self) {
-        let (Game { play, pace, window, title, next_title, doze, monitor_rate, .. }, now) =
+        let (Game { play, pace, window, title, next_title, doze, monitor_rate, graphics, .. }, now) =
             (&mut self.game, Instant::now());
         if now >= *next_title {
             // Wayland does not say when a window goes to another monitor.
-            if self.engine.renderer.needs_pacing() {
+            if self.engine.renderer.needs_pacing() || graphics.hold_rate > 0 && graphics.present == Presenting::Vsync {
                 *monitor_rate = super::monitor_rate(window);
             }
             let place = play.place().map(|place| place.to_string()).unwrap_or_default();
             let loading = if self.engine.world.is_loaded() && !place.is_empty() { "" } else { " - loading" };
             let own = play.mirror.state.own().filter(|_| play.mirror.state.source.forgets());
             let name = own.map(|own| format!("{} - ", own.weenie.name)).unwrap_or_default();
-            let rate = if doze.is_some_and(|doze| doze.is_deep(now)) { "idle".into() } else { format!("{:.0} fps", pace.rates.fps) };
+            let rate = if doze.is_some_and(|doze| doze.is_deep(now)) {
+                "idle".into()
+            } else {
+                format!("{:.0} fps", pace.rates.fps)
+            };
             let new = format!("Portalstorm - {name}{rate} - {place}{loading}");
             if std::mem::replace(title, new) != *title {
                 window.set_title(title);
