@@ -10,6 +10,7 @@ mod desktop;
 mod device;
 mod doctor;
 mod fatal;
+mod frugal;
 mod output;
 mod password;
 mod pictures;
@@ -64,6 +65,8 @@ pub unsafe fn run(program: Program<'_>) -> ExitCode {
     let log = is_windowed.then(fatal::open_log).flatten();
     if is_windowed {
         fatal::log_panics();
+    } else if matches!(cli.command, Some(Command::Connect(_))) {
+        frugal::refuse_huge_pages();
     }
     let (password, interrupt) = (line.password.or(inherited), cli.common.interrupt.clone());
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| traced(cli, log, password, program))).unwrap_or_else(|_| {

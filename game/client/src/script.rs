@@ -3,11 +3,12 @@
 use std::io::{self, BufRead};
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use storm_launch::Launch;
 use storm_link::{Link, Recorder};
+use storm_measure::CountingAllocator;
 use storm_script::{Bot, Pace};
 
 use crate::common::Common;
@@ -15,6 +16,8 @@ use crate::credentials::Credentials;
 
 /// How often a script that waits for its next line, while time stands still, looks for a Ctrl+C.
 const POLLING_PERIOD: Duration = Duration::from_millis(100);
+/// How often a bot on a server gives back the memory that loading has freed.
+const TIDYING_PERIOD: Duration = Duration::from_secs(2);
 
 /// In the offline world, or with `credentials` on a server.
 pub(crate) fn run(common: &Common, credentials: Option<&Credentials>, record: Option<&Path>) -> Result<()> {
@@ -44,7 +47,12 @@ fn follow(bot: &mut Bot<'_>, pace: Pace, launch: &Launch) -> Result<()> {
     let (sender, lines) = mpsc::sync_channel(1);
     let read = move || io::stdin().lock().split(b'\n').try_for_each(|line| sender.send(line));
     std::thread::Builder::new().name("script".into()).spawn(read)?;
+    let mut next_tidying = Instant::now();
     loop {
+        if pace == Pace::Real && Instant::now() >= next_tidying {
+            CountingAllocator::give_back();
+            next_tidying = Instant::now() + TIDYING_PERIOD;
+        }
         match lines.recv_timeout(if pace == Pace::Real { Duration::ZERO } else { POLLING_PERIOD }) {
             Ok(line) => bot.obey(&String::from_utf8_lossy(&line.context("cannot read the script")?))?,
             Err(RecvTimeoutError::Timeout) if pace == Pace::Real => bot.step()?,

@@ -12,7 +12,8 @@ use crate::theme::{BRASS, GOLD, PARCHMENT, SMALL};
 use crate::widgets::{columns, fitted, knob, named};
 use crate::{Action, View};
 
-pub(crate) const PANEL: Panel = Panel::new("replay", [0.55, 0.85, 400.0, 62.0], [290.0, 62.0]).within([0.5, 0.3]);
+/// Under the vitals, since a fight fills the bottom of the screen.
+pub(crate) const PANEL: Panel = Panel::new("replay", [0.0, 0.17, 360.0, 62.0], [300.0, 62.0]).within([0.33, 0.3]);
 const ROW_HEIGHT: f32 = 23.0;
 const CLOCK_WIDTH: f32 = 104.0;
 

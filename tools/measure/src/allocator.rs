@@ -20,6 +20,14 @@ impl CountingAllocator {
         Self { is_counting: AtomicBool::new(false), count: AtomicU64::new(0) }
     }
 
+    /// Returns freed pages to the system. By itself mimalloc does that only while it is being used.
+    pub fn give_back() {
+        unsafe extern "C" {
+            safe fn mi_collect(is_forced: bool);
+        }
+        mi_collect(true);
+    }
+
     /// Runs `body`, and counts the allocations that any thread makes meanwhile.
     pub(crate) fn count_during<T>(&self, body: impl FnOnce() -> T) -> (T, u64) {
         self.is_counting.store(true, Relaxed);

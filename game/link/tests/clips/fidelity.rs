@@ -144,21 +144,29 @@ fn events_come_back_as_they_went_in() {
     assert_eq!(kinds, [true; 3]);
 }
 
-/// Each message of a file, as another project reads it, with its opcode or else the type of its game event.
-fn read_by_another(file: &[u8]) -> Vec<(u32, serde_json::Value)> {
-    let (frames, mut assembler) = (PcapIterator::new(file).unwrap(), FragmentAssembler::new());
-    let messages = frames.flat_map(|frame| assembler.parse_packet_payload(&frame.unwrap().data).unwrap_or_default());
-    let kind = |it: &RawMessage| {
-        if it.opcode == 0xF7B0 { u32::from_le_bytes(*it.data[12..].first_chunk().unwrap()) } else { it.opcode }
-    };
-    messages.map(|it| (kind(&it), serde_json::to_value(it).unwrap()["data"].take())).collect()
+/// Its opcode, or else the type of its game event.
+fn kind(message: &[u8]) -> u32 {
+    let word = |at: usize| u32::from_le_bytes(*message[at..].first_chunk().unwrap());
+    if word(0) == 0xF7B0 { word(12) } else { word(0) }
+}
+
+fn read_by_another(message: RawMessage) -> (u32, serde_json::Value) {
+    (kind(&message.data), serde_json::to_value(message).unwrap()["data"].take())
 }
 
 #[test]
 fn another_decoder_finds_the_same_objects_in_a_clip_as_in_the_servers_own_bytes() {
     let Some(file) = outside_data("captures/retail-academy.pcap") else { return };
     let clip = Client::after(read(&file).into_iter().map(|it| Recorded { time: Duration::ZERO, ..it })).clip();
-    let [found, expected] = [clip, std::fs::read(file).unwrap()].map(|file| read_by_another(&file));
+    let (frames, mut assembler) = (PcapIterator::new(&clip[..]).unwrap(), FragmentAssembler::new());
+    let found = Vec::from_iter(
+        frames.flat_map(|it| assembler.parse_packet_payload(&it.unwrap().data).unwrap()).map(read_by_another),
+    );
+    // That decoder panics at some of the other kinds.
+    let kinds = BTreeSet::from_iter(found.iter().map(|it| it.0).filter(|&kind| kind != 0xF7B1));
+    let originals = read(&file).into_iter().filter(|it| kinds.contains(&kind(&it.bytes)));
+    let expected =
+        Vec::from_iter(originals.map(|it| read_by_another(RawMessage::from_fragment(it.bytes, 0, 0).unwrap())));
     let objects = |all: &[(u32, serde_json::Value)]| {
         let created = all.iter().filter(|it| it.0 == 0xF745).map(|it| &it.1["S2C"]["ItemCreateObject"]);
         let parts = [
