@@ -28,6 +28,7 @@ pub(crate) enum Aside {
     Grow,
     Bloom,
     Smoothing,
+    SmoothingAndBloom,
     PortalSpace,
     Sharpening,
 }
@@ -41,6 +42,7 @@ impl Aside {
             Self::MirroredSky => effects.water,
             Self::Glowing | Self::Shrink | Self::Grow | Self::Bloom => effects.bloom,
             Self::Smoothing => effects.smoothing,
+            Self::SmoothingAndBloom => effects.smoothing && effects.bloom,
             Self::PortalSpace => effects.portal_space,
             Self::Sharpening => effects.sharpening,
         }
@@ -63,6 +65,7 @@ impl Aside {
             Self::Grow => over_all(c"grow_fragment"),
             Self::Bloom => over_all(c"bloom_fragment"),
             Self::Smoothing => over_all(c"smoothing_fragment"),
+            Self::SmoothingAndBloom => over_all(c"smoothing_and_bloom_fragment"),
             Self::PortalSpace => over_all(c"portal_space_fragment"),
             Self::Sharpening => over_all(c"sharpening_fragment"),
         }
@@ -90,10 +93,15 @@ impl Recipe<'_> {
         } else {
             vk::SampleCountFlags::TYPE_1
         });
-        // A mirror turns faces round. Both sides cast shadows, since a building's shell has no inside.
-        let raster = vk::PipelineRasterizationStateCreateInfo::default()
-            .cull_mode(if aside == Aside::MirroredSky { vk::CullModeFlags::FRONT } else { vk::CullModeFlags::NONE })
-            .line_width(1.0);
+        let cull_mode = match aside {
+            // A mirror turns faces round.
+            Aside::MirroredSky => vk::CullModeFlags::FRONT,
+            // So does a map. Land shades only what lies behind a slope that is turned from the sun, so flat land costs nothing.
+            Aside::GroundCaster => vk::CullModeFlags::BACK,
+            // Both sides of the rest cast shadows, since a building's shell has no inside.
+            _ => vk::CullModeFlags::NONE,
+        };
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().cull_mode(cull_mode).line_width(1.0);
         let (formats, writes) = aside.colours(self.targets.format).unzip();
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(formats.is_none())
