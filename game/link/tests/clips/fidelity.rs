@@ -178,7 +178,7 @@ fn another_decoder_finds_the_same_objects_in_a_clip_as_in_the_servers_own_bytes(
         ];
         BTreeSet::from_iter(created.map(|it| parts.map(|part| it.pointer(part).map(ToString::to_string))))
     };
-    
+
     let unread = |all: &[(u32, serde_json::Value)]| {
         BTreeSet::from_iter(all.iter().filter(|it| it.1["error"].is_string()).map(|it| it.0))
     };

@@ -66,9 +66,9 @@ fn a_clip_of_format_1_opens() {
     let client = Client::after(read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/clips/version-1.pcap")));
     assert_eq!(client.viewing.opening, Some(Opening { version: 1, is_demo: true, forgets: true }));
     assert_eq!(client.state.sky, Some(Sky { day_share: 0.551_751_55, weather: 2 }));
-assert_eq!(client.state.clock.map(|seconds| seconds as u32), Some(300_000_004));
-assert_eq!((client.state.objects.iter().count(), client.state.carried().count()), (48, 19));
-// As the window's title had it.
-let feet = client.state.own().unwrap().physics.location.unwrap().position.point;
-assert_eq!(<[f32; 3]>::from(feet), [106.998_83, 83.204_29, 44.005]);
+    assert_eq!(client.state.clock.map(|seconds| seconds as u32), Some(300_000_004));
+    assert_eq!((client.state.objects.iter().count(), client.state.carried().count()), (48, 19));
+    // As the window's title had it.
+    let feet = client.state.own().unwrap().physics.location.unwrap().position.point;
+    assert_eq!(<[f32; 3]>::from(feet), [106.998_83, 83.204_29, 44.005]);
 }
