@@ -34,6 +34,8 @@ mod panels;
 mod patching;
 mod program;
 mod quality;
+#[cfg(target_os = "linux")]
+mod replays;
 mod script;
 #[cfg(target_os = "linux")]
 mod servers;

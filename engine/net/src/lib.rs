@@ -16,9 +16,11 @@
 //! ```
 //!
 //! A [`Connection`] is a thread round a [`Session`], which owns no socket and no clock. A [`Recording`] gives the same
-//! messages from a capture file. A [`Ledger`] turns messages from either into [`Event`]s.
+//! messages from a capture file. A [`Ledger`] turns messages from either into [`Event`]s. A [`Scribe`]
+//! turns those back into messages, for a capture that can be shared.
 
 mod address;
+mod clip;
 mod connection;
 mod creation;
 mod ending;
@@ -36,6 +38,7 @@ mod transport;
 mod wire;
 
 pub use address::canonical_address;
+pub use clip::{CaptureWriter, Portrait, Scribe};
 pub use connection::Connection;
 pub use ending::Ending;
 pub use event::{Event, PatchProgress, Phase, Request, Unknown};

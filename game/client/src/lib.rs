@@ -11,6 +11,7 @@ mod device;
 mod doctor;
 mod fatal;
 mod keyring;
+mod frugal;
 mod output;
 mod password;
 mod pictures;
@@ -66,6 +67,8 @@ pub unsafe fn run(program: Program<'_>) -> ExitCode {
     let log = is_windowed.then(fatal::open_log).flatten();
     if is_windowed {
         fatal::log_panics();
+    } else if matches!(cli.command, Some(Command::Connect(_))) {
+        frugal::refuse_huge_pages();
     }
     let (password, interrupt) = (line.password.or(inherited), cli.common.interrupt.clone());
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| traced(cli, log, password, program))).unwrap_or_else(|_| {
@@ -101,7 +104,7 @@ fn dispatch(
     program: Program<'_>,
 ) -> Result<()> {
     match command {
-        None if script => script::run(&common, None),
+        None if script => script::run(&common, None, window.record.as_deref()),
         None => window::run(&common, &window, window::Opening::Offline),
         Some(Command::Connect(options)) => connect::run(&common, &options, password),
         Some(Command::Servers(options)) => servers::run(&common, &options),

@@ -2,9 +2,11 @@
 
 mod bridge;
 mod cabin;
+mod exposure;
 mod first_start;
 mod hold;
 mod hud;
+mod keepsakes;
 mod keyboard;
 mod likeness;
 mod motion;
@@ -15,7 +17,7 @@ mod pace;
 mod preferences;
 
 mod running;
-mod screenshot;
+
 mod sound;
 mod splash;
 
@@ -142,6 +144,8 @@ impl ApplicationHandler for App<'_> {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.attempt(event_loop, Self::frame);
+        let next_step = self.running.as_ref().and_then(Running::next_step);
+        event_loop.set_control_flow(next_step.map_or(ControlFlow::Poll, ControlFlow::WaitUntil));
         if self.running.as_ref().map_or(self.common.interrupt.is_raised(), Running::is_over) {
             event_loop.exit();
         }

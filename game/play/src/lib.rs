@@ -12,6 +12,7 @@ mod planner;
 mod play;
 mod portal_space;
 mod preview;
+mod recording;
 mod reporter;
 mod scene;
 mod seeking;

@@ -20,7 +20,7 @@ use crate::portal_space::PortalSpace;
 use crate::reporter::Reporter;
 use crate::scene::Lookout;
 use crate::sightlines::Sightlines;
-use crate::{Controls, Mirror, Scene};
+use crate::{Controls, Mirror, Scene, recording};
 
 /// The original's step for one notch of the wheel.
 const ZOOM_STEP: f32 = 1.2;
@@ -203,8 +203,9 @@ impl Play {
             refusal: &self.refusal,
             sightlines: &mut self.sightlines,
         };
+        let seconds = self.mirror.scaled(self.seconds);
         let Mirror { actors, surroundings, state, .. } = &mut self.mirror;
-        (Scene { actors, space: surroundings.space_mut(), seconds: self.seconds, viewer: None, lookout }, state)
+        (Scene { actors, space: surroundings.space_mut(), seconds, viewer: None, lookout }, state)
     }
 
     /// Puts the player or the flying camera there.
@@ -220,7 +221,7 @@ impl Play {
 
     /// Tells the user if the link cannot take it.
     pub(crate) fn request(&mut self, request: impl Into<Request>) -> bool {
-        self.mirror.link.request(request.into()).inspect_err(|why| self.mirror.state.chat.note(why)).is_ok()
+        self.mirror.request(request.into()).inspect_err(|why| self.mirror.state.chat.note(why)).is_ok()
     }
 
     fn guid(&self) -> u32 {
@@ -237,7 +238,7 @@ impl Play {
     }
 
     fn listen(&mut self, viewer: Position) {
-        let mut placed = None;
+        let (mut placed, is_seeking) = (None, self.mirror.is_seeking);
         let Self { mirror, footing, reporter, teleports, portal_space, .. } = self;
         mirror.listen(self.seconds, viewer, |event| match *event {
             Event::Phase(Phase::Choosing) | Event::Ended(_) => (*footing, *reporter) = Default::default(),
@@ -254,6 +255,10 @@ impl Play {
             }
             _ => {}
         });
+        // A seek is a cut, whatever teleports it passes.
+        if is_seeking {
+            self.portal_space = PortalSpace::default();
+        }
         if let Some(location) = placed.filter(|_| self.mirror.state.source.is_steered()) {
             // The place that the user gave may say more: that it is on the ground, however high that is.
             let is_as_asked = location == Location::new(self.destination.cell, &self.destination.pose);
@@ -315,6 +320,10 @@ impl Play {
             self.request(Action::Arrived);
         }
         if self.has_arrived() {
+            let (guid, body) = (self.guid(), self.player.body());
+            if let Some((playing, recorder)) = self.mirror.actors.motion(guid).zip(self.mirror.live_recorder()) {
+                recorder.follow(guid, recording::stride(body, playing));
+            }
             self.reporter
                 .actions(self.mirror.now, &self.player, keys, self.mirror.state.stance(), jump)
                 .for_each(|action| _ = self.request(action));

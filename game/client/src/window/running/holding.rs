@@ -26,8 +26,7 @@ impl Running {
             return Ok(());
         }
         let (limit, game) = (self.limit(), &mut self.game);
-        let is_hidden = game.is_occluded || !game.has_image || game.size.contains(&0);
-        if is_hidden || game.is_in_background || loading(&self.engine.world).is_some() {
+        if game.doze.is_some() || game.is_in_background || loading(&self.engine.world).is_some() {
             game.holder.skip();
         } else if game.holder.watch(game.pace.last, &game.preferences.settings.graphics, limit) {
             self.apply_settings()?;
