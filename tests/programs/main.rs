@@ -23,7 +23,10 @@ mod network;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod own_files;
+#[cfg(target_os = "linux")]
 mod panels;
+#[cfg(target_os = "linux")]
+mod portable;
 mod program;
 mod quality;
 mod script;

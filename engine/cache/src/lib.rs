@@ -1,7 +1,5 @@
-//! Has things at hand: what is made from records, and memory that a loop is about to read.
+//! Keeps what is made from records.
 
 mod cache;
-mod prefetch;
 
 pub use crate::cache::Cache;
-pub use crate::prefetch::{prefetch, prefetch_ahead};

@@ -7,9 +7,15 @@ use std::{env, fs, io};
 const ON_A_DRIVE: [&str; 3] =
     ["Turbine/Asheron's Call", "Program Files (x86)/Turbine/Asheron's Call", "Program Files/Turbine/Asheron's Call"];
 const IN_A_HOME: [&str; 2] = ["Documents/Asheron's Call", "OneDrive/Documents/Asheron's Call"];
-/// Where Lutris, winetricks, Bottles and PlayOnLinux keep their Wine prefixes, under the home folder.
-const PREFIX_COLLECTIONS: [&str; 4] =
-    ["Games", ".local/share/wineprefixes", ".local/share/bottles/bottles", ".PlayOnLinux/wineprefix"];
+/// Where Lutris, winetricks, Bottles, PlayOnLinux, PlayOnMac and CrossOver keep their Wine prefixes, under the home folder.
+const PREFIX_COLLECTIONS: [&str; 6] = [
+    "Games",
+    ".local/share/wineprefixes",
+    ".local/share/bottles/bottles",
+    ".PlayOnLinux/wineprefix",
+    "Library/PlayOnMac/wineprefix",
+    "Library/Application Support/CrossOver/Bottles",
+];
 
 impl Dats {
     /// Opens the files in a folder, whatever the letter case of their names. If `path` is a file, that file is used

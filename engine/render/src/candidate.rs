@@ -2,10 +2,11 @@
 
 use std::ffi::CStr;
 
-use ash::vk;
+use ash::{khr, vk};
 
 use crate::error::{RenderError, Result};
 use crate::instance::{self, Instance};
+use crate::loader::offers;
 use crate::surface::Surface;
 use crate::targets::{self, DEPTH_FORMAT};
 
@@ -21,6 +22,8 @@ pub struct DeviceReport {
     pub vulkan: String,
     /// Whether it rasterises on the CPU.
     pub is_software: bool,
+    /// Whether it has only the portability subset of Vulkan, as MoltenVK does.
+    pub is_portable: bool,
     /// Its largest heap of its own memory, in MiB.
     pub memory_mb: u64,
     /// Its rasteriser snaps corners to 1 / 2^n of a pixel.
@@ -88,6 +91,8 @@ impl Candidate {
                 raw.get_physical_device_memory_properties(physical),
             )
         };
+        // SAFETY: a plain query.
+        let extensions = unsafe { raw.enumerate_device_extension_properties(physical) }.unwrap_or_default();
         let presents = |family: u32| surface.is_none_or(|surface| surface.is_reached_by(physical, family) == Ok(true));
         let queue = (0..)
             .zip(&families)
@@ -120,6 +125,7 @@ impl Candidate {
                     vk::api_version_patch(version)
                 ),
                 is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+                is_portable: offers(&extensions, khr::portability_subset::NAME),
                 memory_mb: own_heaps.map(|heap| heap.size >> 20).max().unwrap_or(0),
                 subpixel_bits: limits.sub_pixel_precision_bits,
                 missing: needs.into_iter().filter(|(_, met)| !met).map(|(name, _)| name).collect(),

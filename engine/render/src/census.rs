@@ -13,7 +13,8 @@ use crate::stopwatch::ticks_between;
 /// The names of the kinds in a [`Census`].
 pub const KINDS_OF_DRAW: [&str; 6] = ["opaque", "cut-out", "ground", "sky", "doorways", "blended"];
 /// A frame that changes its pipeline more often gives no answer.
-const MOST_STRETCHES: u32 = 4096;
+/// They take one timestamp more, and Metal holds 4,096 in a pool.
+const MOST_STRETCHES: u32 = 4095;
 
 /// What one frame can find out. Counting fragments takes extra draws, which would spoil the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,12 +50,22 @@ impl Gpu {
             .texture_compression_bc(about.features.texture_compression_bc == vk::TRUE)
             .sampler_anisotropy(about.features.sampler_anisotropy == vk::TRUE);
         let mut newer = vk::PhysicalDeviceVulkan13Features::default().dynamic_rendering(true).synchronization2(true);
-        let extensions: Vec<_> = surface.iter().map(|_| khr::swapchain::NAME.as_ptr()).collect();
-        let info = vk::DeviceCreateInfo::default()
+        let wanted =
+            [(khr::swapchain::NAME, surface.is_some()), (khr::portability_subset::NAME, about.report.is_portable)];
+        let extensions = Vec::from_iter(wanted.iter().filter(|it| it.1).map(|it| it.0.as_ptr()));
+        let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+        let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_features(&features)
             .enabled_extension_names(&extensions)
             .push_next(&mut newer);
+        if about.report.is_portable {
+            // All that it has of the subset's options. None costs anything until it is used.
+            let mut offered = vk::PhysicalDeviceFeatures2::default().push_next(&mut subset);
+            // SAFETY: a query of a device that has the extension.
+            unsafe { instance.raw.get_physical_device_features2(about.physical, &mut offered) };
+            info = info.push_next(&mut subset);
+        }
         // SAFETY: `Candidate` found these features, and Vulkan 1.3 requires the newer two.
         let raw = unsafe { instance.raw.create_device(about.physical, &info, None) }?;
         let allocator = Allocator::new(&AllocatorCreateDesc {

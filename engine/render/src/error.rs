@@ -2,14 +2,18 @@
 
 use ash::vk;
 
+const WHERE_DRIVERS_ARE: &str = if cfg!(target_os = "macos") {
+    "Install MoltenVK 1.3 or later, with `brew install molten-vk` or from the Vulkan SDK"
+} else {
+    "Install the newest driver for your graphics card; on Debian and Ubuntu, the packages libvulkan1 and \
+     mesa-vulkan-drivers"
+};
+
 /// Why drawing failed.
 #[derive(Debug, thiserror::Error)]
 pub enum RenderError {
     /// There is no loader, or it found no driver.
-    #[error(
-        "no Vulkan driver was found ({0}). Install the newest driver for your graphics card; on Debian and Ubuntu, \
-         the packages libvulkan1 and mesa-vulkan-drivers"
-    )]
+    #[error("no Vulkan driver was found ({0}). {WHERE_DRIVERS_ARE}")]
     NoDriver(String),
     /// No device has all that is needed.
     #[error("no graphics device can run Portalstorm, which needs Vulkan 1.3: {0}. Try a newer driver")]

@@ -4,10 +4,12 @@ use std::ffi::{CStr, c_char, c_void};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use ash::{ext, vk};
+use ash::{ext, khr, vk};
 
 use crate::error::{RenderError, Result};
-use crate::surface::Window;
+pub(crate) use crate::loader::load;
+use crate::loader::offers;
+use crate::surface::{self, Window};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
@@ -20,12 +22,6 @@ pub(crate) struct Instance {
     pub(crate) entry: ash::Entry,
 }
 
-/// The system's Vulkan loader.
-pub(crate) fn load() -> Result<ash::Entry> {
-    // SAFETY: an instance keeps its entry, which is dropped after all that is made from it.
-    unsafe { ash::Entry::load() }.map_err(|error| RenderError::NoDriver(error.to_string()))
-}
-
 impl Instance {
     pub(crate) fn new(entry: ash::Entry, window: Option<&dyn Window>, validate: bool) -> Result<Arc<Self>> {
         // SAFETY: plain queries.
@@ -35,12 +31,14 @@ impl Instance {
         if validate && !layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER)) {
             return Err(RenderError::NoValidationLayer);
         }
-        let has_debug_utils = validate
-            || offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(ext::debug_utils::NAME));
+        let has_debug_utils = validate || offers(&offered, ext::debug_utils::NAME);
+        // The loader hides drivers such as MoltenVK unless it is asked for them. MoltenVK by itself cannot be asked.
+        let lists_portable = offers(&offered, khr::portability_enumeration::NAME);
         let mut extensions: Vec<*const c_char> = Vec::new();
         if let Some(window) = &window {
-            extensions.extend(ash_window::enumerate_required_extensions(window.display_handle()?.as_raw())?);
+            extensions.extend(surface::required_extensions(window.display_handle()?.as_raw())?);
         }
+        extensions.extend(lists_portable.then_some(khr::portability_enumeration::NAME.as_ptr()));
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
         extensions.extend(validate.then_some(ext::validation_features::NAME.as_ptr()));
 
@@ -51,6 +49,9 @@ impl Instance {
         let layers = [VALIDATION_LAYER.as_ptr()];
         let mut info =
             vk::InstanceCreateInfo::default().application_info(&application).enabled_extension_names(&extensions);
+        if lists_portable {
+            info.flags |= vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+        }
         if validate {
             info = info.enabled_layer_names(&layers).push_next(&mut checks);
         }

@@ -10,6 +10,7 @@ mod error;
 mod frame;
 mod heaps;
 mod instance;
+mod loader;
 mod memory;
 mod pages;
 mod painter;

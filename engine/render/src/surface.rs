@@ -1,11 +1,22 @@
 //! The window as Vulkan sees it.
 
+#[cfg(target_os = "macos")]
+mod metal;
+
 use std::sync::Arc;
 
 use ash::prelude::VkResult;
 use ash::{khr, vk};
+#[cfg(not(target_os = "macos"))]
+use ash_window::create_surface;
+#[cfg(not(target_os = "macos"))]
+pub(crate) use ash_window::enumerate_required_extensions as required_extensions;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle};
 
+#[cfg(target_os = "macos")]
+use self::metal::create_surface;
+#[cfg(target_os = "macos")]
+pub(crate) use self::metal::required_extensions;
 use crate::error::{RenderError, Result};
 use crate::instance::Instance;
 
@@ -35,7 +46,7 @@ impl Surface {
         let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
         Ok(Self {
             // SAFETY: the surface keeps the window, and with it both handles, alive.
-            handle: unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }?,
+            handle: unsafe { create_surface(&instance.entry, &instance.raw, display, handle, None) }?,
             loader: khr::surface::Instance::new(&instance.entry, &instance.raw),
             is_wayland: matches!(display, RawDisplayHandle::Wayland(_)),
             _instance: instance.clone(),

@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use storm_assets::Instance;
-use storm_cache::prefetch;
 use storm_geometry::Position;
 use storm_jobs::Pool;
+use storm_vectors::prefetch;
 use storm_world::{Entity, Live, SkyTime, World};
 use ultraviolet::Vec3;
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use storm_assets::{Shape, Transform};
 use storm_geometry::ObjectId;
+use storm_vectors::Spheres;
 use ultraviolet::Vec3;
 
 /// Which rule draws an entity. It is settled at loading, from where the entity came from.
@@ -29,58 +30,6 @@ impl Set {
             ObjectId::Fixture(..) | ObjectId::Scenery(..) => Some(Self::Scenery),
             ObjectId::Live(_) => Some(Self::Live),
         }
-    }
-}
-
-/// Centres and radii. A radius of minus infinity is never in view.
-#[derive(Clone, Debug, Default)]
-pub struct Spheres {
-    /// Eastward.
-    pub x: Vec<f32>,
-    /// Northward.
-    pub y: Vec<f32>,
-    /// Upward.
-    pub z: Vec<f32>,
-    /// Of each.
-    pub radius: Vec<f32>,
-}
-
-impl Spheres {
-    /// The world's lists are padded to a multiple of this, so that the widest vectors need no loop for the rest.
-    pub const LANES: usize = 16;
-
-    /// Adds one.
-    pub fn push(&mut self, centre: Vec3, radius: f32) {
-        self.x.push(centre.x);
-        self.y.push(centre.y);
-        self.z.push(centre.z);
-        self.radius.push(radius);
-    }
-
-    /// One centre and radius.
-    #[inline]
-    pub fn get(&self, index: usize) -> (Vec3, f32) {
-        (Vec3::new(self.x[index], self.y[index], self.z[index]), self.radius[index])
-    }
-
-    pub(crate) fn set(&mut self, index: usize, centre: Vec3, radius: f32) {
-        (self.x[index], self.y[index], self.z[index], self.radius[index]) = (centre.x, centre.y, centre.z, radius);
-    }
-
-    /// Makes it at least `length` long, with nothing in view.
-    pub(crate) fn reset(&mut self, length: usize) {
-        self.resize(0);
-        self.resize(length.next_multiple_of(Self::LANES));
-    }
-
-    /// Adds what is never in view, up to a multiple of [`Self::LANES`].
-    pub fn pad(&mut self) {
-        self.resize(self.x.len().next_multiple_of(Self::LANES));
-    }
-
-    fn resize(&mut self, length: usize) {
-        [&mut self.x, &mut self.y, &mut self.z].into_iter().for_each(|column| column.resize(length, 0.0));
-        self.radius.resize(length, f32::NEG_INFINITY);
     }
 }
 

@@ -19,12 +19,13 @@ mod world;
 mod zones;
 
 pub use block::{Block, BlockGround, Building, Group, Lively};
-pub use columns::{Parts, Set, Spheres};
+pub use columns::{Parts, Set};
 pub use entity::{Entity, FirstLevel, LivePart};
 pub use interior::{Cell, Interior, Leads, Link};
 pub use land::Land;
 pub use live::Live;
 pub use sky::{Atmosphere, Sky, SkyPiece, SkyTime};
+pub use storm_vectors::Spheres;
 pub use walls::Wall;
 pub use world::{LARGEST_RADIUS, Progress, World};
 pub use zones::Zone;

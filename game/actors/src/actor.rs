@@ -6,10 +6,10 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 use storm_animation::command::FALL;
 use storm_animation::{Animator, Command, Motion, ScriptQueue};
-use storm_cache::prefetch;
 use storm_dat::{Frame, Setup};
 use storm_geometry::{Place, Pose, behaviour, by_key, finite, state, turn_between};
 use storm_physics::{Body, Role, Space, Stance};
+use storm_vectors::prefetch;
 use storm_world::Entity;
 use ultraviolet::{Rotor3, Vec3};
 

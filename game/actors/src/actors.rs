@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use storm_assets::Upload;
-use storm_cache::prefetch;
 use storm_geometry::{Pose, Position, by_key};
 use storm_jobs::Pool;
 use storm_physics::{PlacementError, Shapes, Space};
+use storm_vectors::prefetch;
 use storm_walker::{Intent, Jump, Player};
 use storm_world::{Live, World};
 

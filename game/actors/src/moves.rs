@@ -2,9 +2,9 @@
 //! them fetches no actor from the core that stepped it.
 
 use storm_animation::Animator;
-use storm_cache::prefetch;
 use storm_geometry::{CellId, Pose, Position};
 use storm_physics::Space;
+use storm_vectors::prefetch;
 use storm_world::Live;
 use ultraviolet::Rotor3;
 

@@ -24,13 +24,15 @@ struct Device {
     memory_mb: u64,
     subpixel_bits: u32,
     is_software: bool,
+    is_portable: bool,
     missing: Vec<&'static str>,
 }
 
 impl From<DeviceReport> for Device {
     fn from(report: DeviceReport) -> Self {
-        let DeviceReport { name, driver, vulkan, memory_mb, subpixel_bits, is_software, missing, .. } = report;
-        Self { name, driver, vulkan, memory_mb, subpixel_bits, is_software, missing }
+        let DeviceReport { name, driver, vulkan, memory_mb, subpixel_bits, is_software, is_portable, missing, .. } =
+            report;
+        Self { name, driver, vulkan, memory_mb, subpixel_bits, is_software, is_portable, missing }
     }
 }
 
@@ -57,6 +59,8 @@ impl From<&Dat> for File {
 struct Report {
     #[serde(flatten)]
     build: Build,
+    /// The widest that the processor has.
+    vectors: &'static str,
     devices: Vec<Device>,
     /// The one that would be used.
     device: Option<String>,
@@ -110,11 +114,12 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Build { version, commit, system, cores } = &self.build;
-        writeln!(out, "Portalstorm {version} ({commit}) on {system}, {cores} cores")?;
-        for Device { name, driver, vulkan, memory_mb, subpixel_bits, missing, .. } in &self.devices {
+        writeln!(out, "Portalstorm {version} ({commit}) on {system}, {cores} cores, {} vectors", self.vectors)?;
+        for Device { name, driver, vulkan, memory_mb, subpixel_bits, is_portable, missing, .. } in &self.devices {
+            let subset = if *is_portable { ", portability subset" } else { "" };
             let chosen = if self.device.as_ref() == Some(name) { " (in use)" } else { "" };
             let missing = if missing.is_empty() { "nothing".into() } else { missing.join(", ") };
-            writeln!(out, "device:   {name}{chosen}\n          {driver}; Vulkan {vulkan}; {memory_mb} MB;")?;
+            writeln!(out, "device:   {name}{chosen}\n          {driver}; Vulkan {vulkan}{subset}; {memory_mb} MB;")?;
             writeln!(out, "          {subpixel_bits} subpixel bits; lacks {missing}")?;
         }
         for File { db, path, bytes, iteration } in &self.files {
@@ -135,6 +140,7 @@ pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
     let file = SettingsFile::usual();
     let mut report = Report {
         build: Build::new(commit),
+        vectors: storm_visibility::Vectors::widest(true).name(),
         settings: file.path().display().to_string(),
         log: fatal::log_path().display().to_string(),
         ..Default::default()

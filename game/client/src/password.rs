@@ -14,6 +14,11 @@ pub(crate) unsafe fn take_from_environment() -> Option<String> {
     let password = std::env::var_os(VARIABLE)?.to_string_lossy().into_owned();
     #[cfg(target_os = "linux")]
     let _ = linux::blank(linux::ENVIRONMENT, |_, entry| entry.starts_with(format!("{VARIABLE}=").as_bytes()));
+    #[cfg(target_os = "macos")]
+    // SAFETY: the caller's promise. The variable is there, and its text is on the stack that the program started with.
+    unsafe {
+        macos::blank(libc::getenv(std::ffi::CString::new(VARIABLE).ok()?.as_ptr()))
+    };
     // SAFETY: the caller's promise.
     unsafe { std::env::remove_var(VARIABLE) };
     Some(password)
@@ -31,6 +36,8 @@ pub(crate) fn hide_arguments() {
     let _ = linux::blank(linux::ARGUMENTS, |index, _| index > 0);
     #[cfg(windows)]
     windows::blank_arguments();
+    #[cfg(target_os = "macos")]
+    macos::blank_arguments();
 }
 
 /// The process list shows the strings that the program was started with, from where they still lie in its memory.
@@ -61,6 +68,27 @@ mod linux {
             address += entry.len() as u64 + 1;
         }
         Ok(())
+    }
+}
+
+/// There too it reads them from the program's memory.
+#[cfg(target_os = "macos")]
+mod macos {
+    /// With spaces, since `ps` counts the zeros to find where the arguments end.
+    ///
+    /// # Safety
+    /// `text` ends in a zero, can be written, and is not borrowed.
+    pub(super) unsafe fn blank(text: *mut libc::c_char) {
+        // SAFETY: the caller's promise.
+        unsafe { text.write_bytes(b' ', libc::strlen(text)) }
+    }
+
+    pub(super) fn blank_arguments() {
+        // SAFETY: these are the process's own, which the standard library only copies from.
+        unsafe {
+            let (count, all) = (*libc::_NSGetArgc() as usize, *libc::_NSGetArgv());
+            (1..count).for_each(|index| blank(*all.add(index)));
+        }
     }
 }
 

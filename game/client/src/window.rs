@@ -2,6 +2,7 @@
 
 mod bridge;
 mod cabin;
+mod gamepad;
 mod hud;
 mod keyboard;
 mod motion;
@@ -9,6 +10,7 @@ mod mouse;
 mod options;
 mod outlines;
 mod pace;
+mod pad;
 mod preferences;
 
 mod running;
@@ -123,12 +125,12 @@ impl ApplicationHandler for App<'_> {
         }
     }
 
-    /// The surface must go while the connection to the display is still open.
+    /// The surface must go while the connection to the display is still open. After Cmd+Q on macOS, nothing else runs.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         let is_sound = self.outcome.is_ok();
         let closed = self.running.take().map_or(Ok(()), |running| running.close(is_sound));
         if is_sound {
-            self.outcome = closed;
+            self.outcome = closed.and_then(|()| self.recorder.take().map_or(Ok(()), FlightRecorder::finish));
         }
     }
 }
@@ -151,5 +153,5 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
     let mut app =
         App { common, options, start: Some((launch, preferences, opening)), running: None, recorder, outcome: Ok(()) };
     event_loop.run_app(&mut app)?;
-    app.outcome.and_then(|()| app.recorder.map_or(Ok(()), FlightRecorder::finish))
+    app.outcome
 }

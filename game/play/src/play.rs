@@ -278,8 +278,9 @@ impl Play {
         // The server is waiting to see the player arrive.
         self.reporter.is_urgent |= was_on_errand && !actors.is_on_errand(guid);
         let keys = (!actors.is_player_led()).then_some(keys);
-        let moves = |it: Intent| Intent { walk: false, ..it };
-        if keys.is_some_and(|keys| moves(keys) != self.keys.map(moves).unwrap_or_default()) {
+        // A stick that only trembles is no new move.
+        let moves = |it: Intent| ([it.forward, it.sideways, it.turn].map(|axis| axis.partial_cmp(&0.0)), it.jump_held);
+        if keys.is_some_and(|keys| moves(keys) != moves(self.keys.unwrap_or_default())) {
             self.mirror.state.stop_attacking();
         }
         self.keys = keys;

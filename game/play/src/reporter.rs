@@ -95,7 +95,9 @@ impl Reporter {
         let is_due = self.location.is_none_or(|last| {
             let swerve = turn_between(last.pose().heading(), body.pose.heading()).abs();
             let is_steered = keys.turn == 0.0 && [keys.forward, keys.sideways] != [0.0; 2];
-            let period = if is_steered && swerve > SWERVE_DEGREES { SWERVE_PERIOD } else { PERIOD };
+            // Nor can a key tell of a stick that is half tilted.
+            let is_between = [keys.forward, keys.sideways].iter().any(|axis| axis.fract() != 0.0);
+            let period = if is_between || is_steered && swerve > SWERVE_DEGREES { SWERVE_PERIOD } else { PERIOD };
             self.is_urgent || last.position.cell != body.cell || (last != location && now >= self.time + period)
         });
         let actions = [

@@ -16,6 +16,10 @@ use crate::values::{between, by_name, within};
 
 /// In degrees for each count of the mouse.
 pub const SENSITIVITIES: std::ops::RangeInclusive<f64> = 0.001..=10.0;
+/// In degrees a second.
+pub const LEAST_GAMEPAD_SPEED: u32 = 30;
+/// Likewise.
+pub const LARGEST_GAMEPAD_SPEED: u32 = 720;
 /// The longest side of a window or a picture.
 pub const LARGEST_SIDE: u32 = 16_384;
 
@@ -74,7 +78,7 @@ impl Default for Sound {
     }
 }
 
-/// The keys and the mouse.
+/// The keys, the mouse and the gamepad.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Input {
@@ -86,11 +90,25 @@ pub struct Input {
     pub sensitivity: f64,
     /// Looks down when the mouse moves forward.
     pub invert_mouse: bool,
+    /// Whether gamepads are listened to.
+    pub gamepad: bool,
+    /// Degrees of turn a second, with its stick at full tilt.
+    #[serde(deserialize_with = "within::<LEAST_GAMEPAD_SPEED, LARGEST_GAMEPAD_SPEED, _>")]
+    pub gamepad_speed: u32,
+    /// Looks down when that stick is pushed forward.
+    pub invert_gamepad: bool,
 }
 
 impl Default for Input {
     fn default() -> Self {
-        Self { preset: Preset::Wasd, sensitivity: 0.1, invert_mouse: false }
+        Self {
+            preset: Preset::Wasd,
+            sensitivity: 0.1,
+            invert_mouse: false,
+            gamepad: true,
+            gamepad_speed: 180,
+            invert_gamepad: false,
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The list of keys.
+//! The list of keys, and of the gamepad's buttons.
 
 use egui::{Align2, Rect, ScrollArea, Sense, Ui, vec2};
 use storm_settings::{KeyAction, Preset};
@@ -6,9 +6,9 @@ use storm_settings::{KeyAction, Preset};
 use crate::Status;
 use crate::frames::Panel;
 use crate::theme::{GOLD, PARCHMENT, SMALL};
-use crate::widgets::{fitted, named};
+use crate::widgets::{fitted, named, strip, tabs};
 
-pub(crate) const PANEL: Panel = Panel::new("help", [0.2, 0.3, 740.0, 524.0], [300.0, 160.0]);
+pub(crate) const PANEL: Panel = Panel::new("help", [0.2, 0.3, 740.0, 550.0], [300.0, 160.0]);
 const LEAST_COLUMN_WIDTH: f32 = 310.0;
 const ROW_HEIGHT: f32 = 15.0;
 /// Actions that share a row: the first, how many there are, and what they do.
@@ -51,7 +51,13 @@ fn rows(status: &Status, preset: Preset) -> Vec<(String, &'static str)> {
 
 /// In as many columns as there is room for.
 pub(crate) fn show(ui: &mut Ui, status: &Status, preset: Preset) {
-    let (rows, columns) = (rows(status, preset), ((ui.available_width() / LEAST_COLUMN_WIDTH) as usize).max(1));
+    // The page that is chosen gives way when the player takes up the other thing.
+    let (id, head) = (ui.id().with(status.gamepad.is_in_use), strip(ui, 22.0));
+    let page = ui.data(|data| data.get_temp(id)).unwrap_or(usize::from(status.gamepad.is_in_use));
+    let page = tabs(ui, head, &[("Keyboard", false), ("Gamepad", false)], page).unwrap_or(page);
+    ui.data_mut(|data| data.insert_temp(id, page));
+    let rows = if page == 0 { rows(status, preset) } else { status.gamepad.legend.clone() };
+    let columns = ((ui.available_width() / LEAST_COLUMN_WIDTH) as usize).max(1);
     let length = rows.len().div_ceil(columns);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let all = ui.allocate_space(vec2(ui.available_width(), length as f32 * ROW_HEIGHT)).1;

@@ -57,6 +57,8 @@ pub(crate) enum Live {
     Map(Projection),
     /// The frame rate, with its top left corner.
     Rates(Pos2),
+    /// The gamepad's pointer, on a screen that lies there.
+    Pointer(Rect),
     /// The attack's power bar.
     Power(Rect),
     /// The time until `end`, which is in seconds on the state's clock.
@@ -77,7 +79,7 @@ impl Live {
             Self::World { .. } => marks::MOST_QUADS + fight::MOST_QUADS,
             Self::Radar(_) | Self::Map(_) => blips::MOST + 128,
             Self::Rates(_) => 64,
-            Self::Power(_) | Self::Countdown { .. } => 5,
+            Self::Pointer(_) | Self::Power(_) | Self::Countdown { .. } => 5,
         }
     }
 
@@ -93,6 +95,7 @@ impl Live {
             Self::Radar(dial) => dial.draw(pen, view),
             Self::Map(projection) => blips::on_map(pen, projection, view),
             Self::Rates(corner) => marks::rates(pen, corner, view.status),
+            Self::Pointer(screen) => marks::pointer(pen, screen, view.status),
             Self::Power(rect) => fight::power(pen, rect, view.state),
             Self::Countdown { centre, end } => fight::countdown(pen, centre, end - view.state.now().as_secs_f64()),
         }

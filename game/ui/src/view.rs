@@ -57,10 +57,25 @@ pub struct Status {
     pub aim: Option<[f32; 2]>,
     /// Every action, in order.
     pub keys: Vec<KeyRow>,
+    /// Its buttons and its pointer.
+    pub gamepad: Gamepad,
     /// Those that could draw the game; listed once the menu is open.
     pub devices: Vec<Device>,
     /// Where things are kept.
     pub folders: Folders,
+}
+
+/// What the panels show of the gamepad.
+#[derive(Clone, Debug, Default)]
+pub struct Gamepad {
+    /// Whether it was used last. Hints then name its buttons.
+    pub is_in_use: bool,
+    /// In shares of the screen, while it has one.
+    pub pointer: Option<[f32; 2]>,
+    /// Every action, in order.
+    pub keys: Vec<KeyRow>,
+    /// For the help: buttons, and what they do.
+    pub legend: Vec<(String, &'static str)>,
 }
 
 /// An action and its keys.
@@ -145,6 +160,7 @@ impl From<Request> for Action {
 impl Status {
     /// The first key of an action, if it has one.
     pub(crate) fn key(&self, action: KeyAction) -> Option<&str> {
-        self.keys.get(action as usize)?.keys.split(", ").next().filter(|key| !key.is_empty())
+        let all = if self.gamepad.is_in_use { &self.gamepad.keys } else { &self.keys };
+        all.get(action as usize)?.keys.split(", ").next().filter(|key| !key.is_empty())
     }
 }

@@ -55,7 +55,7 @@ impl<'a> Blocks<'a> {
         let (mut offset, mut left) = (first, length);
         loop {
             let (link, payload) = self.block(offset, left)?;
-            storm_cache::prefetch_ahead(payload, PREFETCH_DISTANCE);
+            storm_vectors::prefetch_ahead(payload, PREFETCH_DISTANCE);
             visitor(payload);
             left -= payload.len();
             if left == 0 {

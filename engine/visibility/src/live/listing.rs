@@ -1,8 +1,8 @@
 //! Turns the placed parts in a view into its draws.
 
 use storm_assets::Run;
-use storm_cache::prefetch;
 use storm_jobs::Pool;
+use storm_vectors::prefetch;
 use storm_world::Entity;
 
 use super::{LiveDraws, Placed};

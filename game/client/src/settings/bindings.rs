@@ -108,8 +108,8 @@ mod tests {
                 assert_eq!(keys_of(preset).filter(|other| other.0 == it).count(), 1, "{it}");
             }
         }
-        let names = ["page up", "KeyW", "F35", "SHIFT + 1", "mouse back", "alt+num +", "BracketLeft"];
-        let caps = ["Page Up", "W", "F35", "Shift+1", "Mouse Back", "Alt+Num +", "["];
+        let names = ["page up", "KeyW", "F35", "SHIFT + 1", "mouse back", "alt+num +", "cmd + ,", "BracketLeft"];
+        let caps = ["Page Up", "W", "F35", "Shift+1", "Mouse Back", "Alt+Num +", "Cmd+,", "["];
         assert_eq!(names.map(|name| key(name).cap()), caps);
         assert_eq!(["Any", "MouseLeft", "Shift+"].map(Key::named), [None; 3]);
     }

@@ -19,6 +19,8 @@ pub(crate) enum Modifier {
     Ctrl,
     Alt,
     Shift,
+    /// Or the Windows key.
+    Cmd,
 }
 
 /// A button, perhaps with another held. Its name is the web's `code`, less any `Key`, `Digit` or `Arrow` before it.
@@ -67,6 +69,7 @@ impl Button {
             Self::Key(KeyCode::ControlLeft | KeyCode::ControlRight) => Some(Modifier::Ctrl),
             Self::Key(KeyCode::AltLeft | KeyCode::AltRight) => Some(Modifier::Alt),
             Self::Key(KeyCode::ShiftLeft | KeyCode::ShiftRight) => Some(Modifier::Shift),
+            Self::Key(KeyCode::SuperLeft | KeyCode::SuperRight) => Some(Modifier::Cmd),
             _ => None,
         }
     }
@@ -115,7 +118,9 @@ impl Key {
     pub(crate) fn named(name: &str) -> Option<Self> {
         let squeezed = |name: String| name.replace([' ', '_'], "").to_lowercase();
         let wanted = squeezed(name.into());
-        let modified = [("ctrl+", Modifier::Ctrl), ("alt+", Modifier::Alt), ("shift+", Modifier::Shift)].into_iter();
+        let modified =
+            [("ctrl+", Modifier::Ctrl), ("alt+", Modifier::Alt), ("shift+", Modifier::Shift), ("cmd+", Modifier::Cmd)]
+                .into_iter();
         let held =
             modified.filter_map(|(prefix, modifier)| Some((Some(modifier), wanted.strip_prefix(prefix)?))).next();
         let (modifier, wanted) = held.unwrap_or((None, &wanted));

@@ -4,7 +4,7 @@ use storm_settings::KeyAction::{self, *};
 use storm_settings::Preset;
 use winit::keyboard::KeyCode;
 
-use super::Modifier::{self, Alt, Ctrl, Shift};
+use super::Modifier::{self, Alt, Cmd, Ctrl, Shift};
 use super::{Button, Key};
 
 const WASD: &[(KeyCode, KeyAction)] = &[
@@ -140,6 +140,13 @@ const ORIGINAL_CHORDS: Chords =
     &[(Ctrl, KeyCode::KeyR, Reply), (Ctrl, KeyCode::PageUp, LookUp), (Ctrl, KeyCode::PageDown, LookDown)];
 const SHARED_CHORDS: Chords = &[(Alt, KeyCode::KeyY, Yes), (Alt, KeyCode::KeyN, No)];
 
+/// A Mac's function keys need Fn, and F11 shows its desktop. Cmd+Q and Cmd+H are the system's.
+const MAC_CHORDS: Chords = if cfg!(target_os = "macos") {
+    &[(Cmd, KeyCode::KeyF, Fullscreen), (Cmd, KeyCode::Comma, Options), (Cmd, KeyCode::Slash, Help)]
+} else {
+    &[]
+};
+
 /// The original has other uses for the keys of these, so with its preset they take Ctrl.
 const CLASHING: [KeyAction; 16] = [
     Fly, Teleport, Earlier, Later, Weather, Nearer, Farther, Mute, Quieter, Louder, Freeze, Profiler, Names, Quit,
@@ -157,6 +164,6 @@ pub(super) fn keys_of(preset: Preset) -> impl Iterator<Item = (Key, KeyAction)> 
     let plain = own.iter().chain(SHARED).map(move |&(code, action)| (Key(held(action), Button::Key(code)), action));
     let digits = [None, Some(Alt)].into_iter().flat_map(|held| DIGITS.map(|code| Key(held, Button::Key(code))));
     let shortcuts = digits.zip(KeyAction::shortcuts().iter().copied());
-    let chords = if is_original { ORIGINAL_CHORDS } else { WASD_CHORDS }.iter().chain(SHARED_CHORDS);
+    let chords = if is_original { ORIGINAL_CHORDS } else { WASD_CHORDS }.iter().chain(SHARED_CHORDS).chain(MAC_CHORDS);
     plain.chain(chords.map(|&(held, code, action)| (Key(Some(held), Button::Key(code)), action))).chain(shortcuts)
 }

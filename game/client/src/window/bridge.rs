@@ -43,6 +43,19 @@ impl Bridge {
         }
     }
 
+    /// Presses a key for the gamepad, and lets it go.
+    pub(super) fn tap(&mut self, key: egui::Key, screen: &mut Screen) {
+        let event = |pressed| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Default::default(),
+        };
+        self.egui.egui_input_mut().events.extend([true, false].map(event));
+        screen.wake(Duration::ZERO);
+    }
+
     /// A key has just opened or closed a panel.
     pub(super) fn reopen(&mut self, screen: &mut Screen) {
         self.is_opening = true;

@@ -30,9 +30,11 @@ impl Keyboard {
     }
 
     /// What `button` would do now. A modifier that it has no use for is ignored, since that may be held to sink.
+    /// But what is pressed with Cmd and has no use here is the desktop's.
     pub(super) fn action_of(&self, button: Button) -> Option<KeyAction> {
         let bound = |key: Key| self.bindings.iter().find(|binding| binding.0 == key).map(|binding| binding.1);
-        bound(Key(self.modifier(), button)).or_else(|| bound(Key(None, button)))
+        let held = self.modifier();
+        bound(Key(held, button)).or_else(|| bound(Key(None, button)).filter(|_| held != Some(Modifier::Cmd)))
     }
 
     /// For a button that is meant for something else, and may yet be a modifier.
@@ -52,6 +54,11 @@ impl Keyboard {
         self.wait(button, None);
     }
 
+    /// A desktop that takes a shortcut for itself may keep its key's release too.
+    pub(super) fn release_cmd(&mut self) {
+        self.down.retain(|down| down.modifier() != Some(Modifier::Cmd));
+    }
+
     /// The keyboard goes to a box or to another window. Running on by oneself needs no key, and so goes on.
     pub(super) fn let_go(&mut self) {
         while let Some(change) = self.waiting.pop_front() {
@@ -60,6 +67,10 @@ impl Keyboard {
         self.down.clear();
         self.held.clear();
         self.was_interrupted = true;
+    }
+
+    pub(super) fn switch_autorun(&mut self) {
+        self.is_autorunning = !self.is_autorunning;
     }
 
     pub(super) fn stop_autorun(&mut self) {
@@ -77,7 +88,7 @@ impl Keyboard {
         self.held.retain(|held| held.0 != button);
         self.held.extend(action.map(|action| (button, action)));
         match action {
-            Some(KeyAction::Autorun) => self.is_autorunning = !self.is_autorunning,
+            Some(KeyAction::Autorun) => self.switch_autorun(),
             Some(KeyAction::Forward | KeyAction::Back | KeyAction::Stop) => self.is_autorunning = false,
             _ => {}
         }
@@ -144,6 +155,7 @@ mod tests {
                 ("+", name) => _ = keyboard.press(Key::named(name).unwrap().1),
                 ("-", name) => keyboard.release(Key::named(name).unwrap().1),
                 ("|", _) => return Some(keyboard.take()).map(|it| (it.forward, it.sideways, it.jump)),
+                ("!", "Cmd") => keyboard.release_cmd(),
                 _ => keyboard.let_go(),
             }
             None
@@ -169,6 +181,12 @@ mod tests {
         assert_eq!(forward("+Q -Q | | +A | chat | +S | -S |"), [1.0, 1.0, 1.0, 1.0, -1.0, 0.0]);
         assert_eq!(forward("+W | +Q | -Q -W | +Q |"), [1.0, 1.0, 1.0, 0.0]);
         assert_eq!(forward("+Q chat | +W | chat |"), [1.0, 1.0, 0.0]);
+    }
+
+    #[test]
+    fn a_key_with_cmd_is_the_desktops_and_cmd_does_not_stick() {
+        assert_eq!(forward("+SuperLeft +Q -Q +W | -W -SuperLeft +W |"), [0.0, 1.0]);
+        assert_eq!(forward("+W +SuperRight | -W !Cmd +S |"), [1.0, -1.0]);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use storm_play::Controls;
 use storm_settings::{Input, Preset};
+use winit::dpi::PhysicalPosition;
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{CursorGrabMode, Window};
@@ -12,6 +13,8 @@ use super::motion::Motion;
 
 /// What a touchpad must scroll to count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
+/// Spreading two fingers to twice their distance counts as so many.
+const NOTCHES_PER_PINCH: f32 = 6.0;
 /// Where the crosshair is from behind the player, in shares of the screen: over its head, not on its back.
 const OVER_THE_HEAD: [f32; 2] = [0.5, 0.33];
 
@@ -32,6 +35,10 @@ pub(super) struct Mouse {
     pressed: (Option<u32>, f32),
     is_looking: bool,
     is_grabbed: bool,
+    /// Whether the cursor is over the window.
+    is_inside: bool,
+    /// Whether the next raw motion is that of our own moving the cursor.
+    was_warped: bool,
     motion: Motion,
     click: Option<[f32; 2]>,
     zoom: f32,
@@ -78,18 +85,26 @@ impl Mouse {
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(moved), .. } => {
                 self.zoom += moved.y as f32 / PIXELS_PER_NOTCH;
             }
+            WindowEvent::PinchGesture { delta, .. } if delta.is_finite() => {
+                self.zoom += delta as f32 * NOTCHES_PER_PINCH
+            }
             WindowEvent::CursorMoved { position, .. } => {
+                self.is_inside = true;
                 let from = self.cursor.replace(position.into()).unwrap_or(position.into());
                 self.motion.cursor([position.x - from[0], position.y - from[1]]);
             }
-            WindowEvent::CursorLeft { .. } if self.is_looking => self.cursor = None,
+            WindowEvent::CursorLeft { .. } => {
+                (self.is_inside, self.cursor) = (false, self.cursor.filter(|_| !self.is_looking))
+            }
             _ => {}
         }
     }
 
     /// Before the desktop's acceleration.
     pub(super) fn raw(&mut self, (across, down): (f64, f64)) {
-        self.motion.raw([across, down], Instant::now());
+        if !std::mem::take(&mut self.was_warped) {
+            self.motion.raw([across, down], Instant::now());
+        }
     }
 
     pub(super) fn look(&mut self, is_looking: bool) {
@@ -103,6 +118,12 @@ impl Mouse {
         let grabs = self.is_looking && !self.motion.needs_cursor();
         if std::mem::replace(&mut self.is_grabbed, grabs) == grabs {
             return;
+        }
+        // macOS locks the cursor where it is, and a click there would go to another program.
+        if cfg!(target_os = "macos") && grabs && !self.is_inside {
+            let size = window.inner_size();
+            self.was_warped =
+                window.set_cursor_position(PhysicalPosition::new(size.width / 2, size.height / 2)).is_ok();
         }
         // Each platform has only one of the two grabs. Without either, looking still works.
         let modes: &[_] =

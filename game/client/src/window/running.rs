@@ -2,6 +2,7 @@
 
 mod events;
 mod files;
+mod gamepad;
 mod links;
 mod panels;
 mod switches;
@@ -24,6 +25,7 @@ use winit::window::Window;
 use self::files::Picker;
 pub(super) use self::panels::key_rows;
 use super::bridge::Bridge;
+use super::gamepad::Gamepad;
 use super::hud::{Desk, Hud, Sheet};
 use super::keyboard::Keyboard;
 use super::mouse::Mouse;
@@ -63,6 +65,7 @@ pub(super) struct Game {
     actions: Vec<Action>,
     keyboard: Keyboard,
     mouse: Mouse,
+    gamepad: Gamepad,
     pace: Pace,
     preferences: Preferences,
     /// The command line's, with the files that were chosen since.
@@ -134,6 +137,7 @@ impl Running {
             actions: Vec::new(),
             keyboard: Keyboard::default(),
             mouse: Mouse::default(),
+            gamepad: Gamepad::default(),
             pace: Pace::new(),
             preferences,
             common: common.clone(),
@@ -184,6 +188,7 @@ impl Running {
         self.hud.screen.wake(Duration::ZERO);
         game.keyboard.bindings = keys.over(input.preset);
         game.sheet.status.keys = key_rows(&game.keyboard.bindings);
+        game.sheet.status.gamepad = super::pad::described();
         self.speakers.follow(*sound);
         let Some(Settings { graphics: old, .. }) = before else { return Ok(()) };
         if (old.msaa, old.anisotropy) != (graphics.msaa, graphics.anisotropy) {
@@ -251,13 +256,15 @@ impl Running {
 
     /// Gives the seconds since the last frame.
     fn read_input(&mut self) -> f32 {
-        let (engine, Game { play, pace, keyboard, mouse, preferences, size, window, .. }) =
+        self.read_gamepad();
+        let (engine, Game { play, pace, keyboard, mouse, gamepad, preferences, size, window, .. }) =
             (&mut self.engine, &mut self.game);
         let settings = &preferences.settings;
         mouse.hold_cursor(window);
         mouse.is_behind_player = !play.is_flying() && !play.chase.first_person;
         play.controls = mouse.take(keyboard.take(), &settings.input);
         (play.seconds, play.size) = (pace.tick(), settings.graphics.scaled(*size));
+        play.controls = gamepad.pad.steer(play.controls, play.seconds, &settings.input, play.is_flying());
         engine.time = match play.mirror.state.clock.take() {
             Some(seconds) => engine.world.sky.time_at(seconds),
             None => engine.world.sky.later(engine.time, play.seconds),

@@ -94,6 +94,18 @@ fn a_runner_reports_each_second_each_cell_and_each_swerve_and_a_stander_nothing(
 }
 
 #[test]
+fn the_server_is_never_far_behind_a_pace_that_no_key_has() {
+    let mut stage = Stage::new();
+    stage.run(3.0);
+    let start = stage.ada().feet();
+    for _ in 0..20 {
+        stage.hold(Controls { forward: 0.8, sideways: 0.1, ..Default::default() }, 0.1);
+        assert!(stage.ada().feet().y - stage.server.spot(ADA).point[1] < 2.0);
+    }
+    assert!(stage.ada().feet().y - start.y > 10.0);
+}
+
+#[test]
 fn a_correction_is_obeyed_and_no_old_position_follows_it() {
     let (mut stage, back) = (Stage::new(), beside([0.0, -4.0, 0.0]));
     stage.hold(forward(), 2.0);

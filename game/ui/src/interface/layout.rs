@@ -10,6 +10,7 @@ use crate::frames::{Frames, dialog};
 use crate::live::Live;
 use crate::menu::Page;
 use crate::prompt::Outcome;
+use crate::stops::{ASKING, NOTICES};
 use crate::toolbar::Tool;
 use crate::view::{Action, Choices, View};
 use crate::welcome::Way;
@@ -45,6 +46,9 @@ impl Interface {
         }
         self.show_notices(context, view, actions);
         self.show_boxes(context, view, choices, actions);
+        if view.status.gamepad.pointer.is_some() {
+            Live::Pointer(context.viewport_rect()).reserve(&context.debug_painter());
+        }
     }
 
     fn show_play(&mut self, frames: &mut Frames<'_>, view: View<'_>, window: &Window, actions: &mut Vec<Action>) {
@@ -102,7 +106,7 @@ impl Interface {
         if !(has_words || self.teleport.is_some() || status.loading.is_some()) {
             return;
         }
-        dialog(context, "notices", Align2::CENTER_TOP, |ui| {
+        dialog(context, NOTICES, Align2::CENTER_TOP, |ui| {
             ui.set_max_width(text_width(ui));
             self.show_teleport(ui, actions);
             outlook.refusal.iter().for_each(|why| complaint(ui, why));
@@ -143,7 +147,7 @@ impl Interface {
         }
         self.lobby.keep_up(state);
         if state.warning().is_some() || !state.popups.is_empty() {
-            dialog(context, "asking", middle, |ui| dialogs::interruption(ui, view, actions));
+            dialog(context, ASKING, middle, |ui| dialogs::interruption(ui, view, actions));
         } else if self.lobby.is_open(state) {
             // A new character is shown in the middle.
             let (name, corner) =

@@ -94,6 +94,16 @@ fn crosshair(pen: &mut Pen<'_>, centre: Pos2) {
     }
 }
 
+/// Not every desktop lets a program move the real one.
+pub(super) fn pointer(pen: &mut Pen<'_>, screen: Rect, status: &Status) {
+    let Some(tip) = status.gamepad.pointer.map(|shares| screen.lerp_inside(shares)) else { return };
+    let outer = [vec2(-1.0, -2.5), vec2(15.5, 14.0), vec2(6.0, 14.0), vec2(-1.0, 21.0)];
+    let inner = [vec2(0.5, 1.0), vec2(12.0, 12.5), vec2(5.4, 12.5), vec2(0.5, 17.4)];
+    for (corners, colour) in [(outer, Color32::BLACK), (inner, GOLD)] {
+        pen.brush.quad(corners.map(|corner| tip + corner), colour);
+    }
+}
+
 pub(super) fn rates(pen: &mut Pen<'_>, corner: Pos2, &Status { fps, cpu_ms, gpu_ms, .. }: &Status) {
     pen.write(corner, Align2::LEFT_TOP, format_args!("{fps:.0} fps"), GOLD);
     let times = format_args!("CPU {cpu_ms:.2} ms, GPU {gpu_ms:.2} ms");

@@ -1,7 +1,7 @@
-//! The menu's page for keys and the mouse.
+//! The menu's page for keys, the mouse and the gamepad.
 
 use egui::Ui;
-use storm_settings::{Input, KeyAction, Preset};
+use storm_settings::{Input, KeyAction, LARGEST_GAMEPAD_SPEED, LEAST_GAMEPAD_SPEED, Preset};
 
 use super::{choice, row, slider};
 use crate::{Action, KeyRow};
@@ -19,6 +19,14 @@ pub(super) fn show(
         ui.add(slider(&mut input.sensitivity, 0.01..=1.0).logarithmic(true).suffix("°"));
     });
     row(ui, "Invert the mouse", |ui| drop(ui.checkbox(&mut input.invert_mouse, "")));
+    row(ui, "Gamepad", |ui| {
+        ui.checkbox(&mut input.gamepad, "on");
+        ui.checkbox(&mut input.invert_gamepad, "inverted");
+    });
+    row(ui, "Gamepad's look speed", |ui| {
+        ui.spacing_mut().slider_width = 140.0;
+        ui.add(slider(&mut input.gamepad_speed, LEAST_GAMEPAD_SPEED..=LARGEST_GAMEPAD_SPEED).suffix("°/s"));
+    });
     for &KeyRow { action, ref keys } in rows {
         let label = match () {
             () if *rebinding == Some(action) => "press a key; Escape keeps these",

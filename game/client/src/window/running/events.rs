@@ -32,6 +32,12 @@ impl Running {
     }
 
     pub(in crate::window) fn event(&mut self, event: &WindowEvent) {
+        if self.game.gamepad.admits(event) {
+            self.route(event);
+        }
+    }
+
+    pub(super) fn route(&mut self, event: &WindowEvent) {
         let is_for_panels = match *event {
             // On gaining focus, some platforms report the keys that are down, such as the Tab of Alt+Tab.
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => false,
@@ -48,6 +54,7 @@ impl Running {
             }
             WindowEvent::MouseInput { .. }
             | WindowEvent::MouseWheel { .. }
+            | WindowEvent::PinchGesture { .. }
             | WindowEvent::CursorMoved { .. }
             | WindowEvent::CursorLeft { .. } => self.pointer(event),
             _ => self.game.window_event(event),
@@ -63,7 +70,7 @@ impl Running {
         }
     }
 
-    fn is_typing(&self) -> bool {
+    pub(super) fn is_typing(&self) -> bool {
         let Game { interface, play, .. } = &self.game;
         interface.is_modal(&play.mirror.state) || self.bridge.is_editing()
     }
@@ -77,7 +84,7 @@ impl Running {
         let was_looking = mouse.is_looking();
         let is_taken =
             !was_looking && (is_over(mouse.cursor) || screen.is_held() || interface.is_modal(&play.mirror.state));
-        if !is_taken || matches!(event, WindowEvent::CursorMoved { .. }) {
+        if !is_taken || matches!(event, WindowEvent::CursorMoved { .. } | WindowEvent::CursorLeft { .. }) {
             mouse.event(event, preferences.settings.input.preset, *size);
         }
         let is_free = !was_looking && !mouse.is_looking();
@@ -114,18 +121,19 @@ impl Running {
             }
             None => {
                 game.was_typing = false;
-                game.keyboard.press(button).into_iter().for_each(|action| self.act(action, button));
+                game.keyboard.press(button).into_iter().for_each(|action| self.act(action, Some(button)));
             }
         }
         false
     }
 
-    fn act(&mut self, action: KeyAction, button: Button) {
+    /// `button` is the key, unless the gamepad asks.
+    pub(super) fn act(&mut self, action: KeyAction, button: Option<Button>) {
         let (engine, game) = (&mut self.engine, &mut self.game);
         let (Settings { graphics, sound, window, input, .. }, play) = (&mut game.preferences.settings, &mut game.play);
         let (interface, windows) = (&mut game.interface, game.windows);
         interface.is_welcoming &= suits_the_front_door(action);
-        let is_arrow = matches!(button, Button::Key(KeyCode::ArrowUp | KeyCode::ArrowDown));
+        let is_arrow = matches!(button, Some(Button::Key(KeyCode::ArrowUp | KeyCode::ArrowDown)));
         let is_called_off = action == KeyAction::Menu && interface.call_off(&play.mirror.state, &mut game.actions);
         match action {
             _ if is_called_off => {}
@@ -197,6 +205,7 @@ impl Game {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
             WindowEvent::Resized(size) => self.resize(size),
+            WindowEvent::ModifiersChanged(held) if !held.state().super_key() => self.keyboard.release_cmd(),
             WindowEvent::Focused(true) => self.is_in_background = false,
             WindowEvent::Focused(false) => {
                 self.is_in_background = true;

@@ -48,6 +48,7 @@ impl Running {
     /// After that frame.
     pub(super) fn end_refresh(&mut self) {
         self.bridge.finish(&self.game.window, &mut self.hud);
+        self.land_pointer();
         if let Some(draft) = self.game.interface.lobby.changed_preview() {
             self.game.play.show_preview(draft.and_then(|draft| draft.figure(&self.engine.world.land.dats)));
         }

@@ -31,4 +31,9 @@ fn fetch_line(_address: *const i8) {
     unsafe {
         std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
     }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every 64-bit ARM has the instruction, which neither faults nor changes memory.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
+    }
 }
