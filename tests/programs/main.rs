@@ -10,6 +10,8 @@ mod command_line;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod doctor;
+#[cfg(target_os = "linux")]
+mod gamepad;
 mod holtburg;
 #[cfg(target_os = "linux")]
 mod interrupts;

@@ -3,9 +3,10 @@
 use crate::workspace::{Crate, crates};
 
 /// Crates, by folder, and what they do not depend on, not even by way of our other crates.
-const NEVER: [(&str, &[&str]); 13] = [
+const NEVER: [(&str, &[&str]); 14] = [
     ("engine", &["game", "tools", "winit"]),
     ("game", &["game/client"]),
+    ("engine/vectors", &["engine", "game"]),
     ("engine/reference", &["engine/assets", "engine/world", "engine/visibility"]),
     ("engine/physics", &["engine/assets", "engine/world"]),
     ("engine/visibility", &["ash"]),

@@ -111,7 +111,7 @@ fn four_lanes_turn_and_measure_to_the_bit_as_one_does() {
 fn masks_hold_sign_bits_and_the_quick_bounds_know_infinity() {
     let (mixed, ones) = (f32x4::new([-1.0, 0.0, f32::INFINITY, f32::NEG_INFINITY]), f32x4::splat(1.0));
     assert_eq!(
-        [mixed.move_mask(), (-mixed).move_mask(), (ones - f32x4::new([1.0; 4])).move_mask()],
+        [mixed.move_mask(), (mixed * f32x4::splat(-1.0)).move_mask(), (ones - f32x4::new([1.0; 4])).move_mask()],
         [0b1001, 0b0110, 0]
     );
     assert_eq!(mixed.fast_min(ones).to_array(), [-1.0, 0.0, 1.0, f32::NEG_INFINITY]);

@@ -10,7 +10,8 @@ use crate::widgets::{fitted, named, strip, tabs};
 
 pub(crate) const PANEL: Panel = Panel::new("help", [0.2, 0.3, 740.0, 550.0], [300.0, 160.0]);
 const LEAST_COLUMN_WIDTH: f32 = 310.0;
-const ROW_HEIGHT: f32 = 15.0;
+/// The least and the most.
+const ROW_HEIGHTS: [f32; 2] = [15.0, 22.0];
 /// Actions that share a row: the first, how many there are, and what they do.
 const FAMILIES: [(KeyAction, usize, &str); 17] = [
     (KeyAction::Left, 2, "step left, right"),
@@ -59,9 +60,10 @@ pub(crate) fn show(ui: &mut Ui, status: &Status, preset: Preset) {
     let rows = if page == 0 { rows(status, preset) } else { status.gamepad.legend.clone() };
     let columns = ((ui.available_width() / LEAST_COLUMN_WIDTH) as usize).max(1);
     let length = rows.len().div_ceil(columns);
+    let height = (ui.available_height() / length as f32).floor().clamp(ROW_HEIGHTS[0], ROW_HEIGHTS[1]);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let all = ui.allocate_space(vec2(ui.available_width(), length as f32 * ROW_HEIGHT)).1;
-        let size = vec2(all.width() / columns as f32, ROW_HEIGHT);
+        let all = ui.allocate_space(vec2(ui.available_width(), length as f32 * height)).1;
+        let size = vec2(all.width() / columns as f32, height);
         for (index, (keys, what)) in rows.iter().enumerate() {
             let row =
                 Rect::from_min_size(all.min + size * vec2((index / length) as f32, (index % length) as f32), size);

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, LayerId, ProgressBar, Ui, pos2};
 use storm_settings::{KeyAction, Window};
-use storm_state::{CombatMode, Deed, Wish};
+use storm_state::{CombatMode, Deed, Phase, Wish};
 
 use super::Interface;
 use crate::art::Art;
@@ -149,9 +149,12 @@ impl Interface {
         if state.warning().is_some() || !state.popups.is_empty() {
             dialog(context, ASKING, middle, |ui| dialogs::interruption(ui, view, actions));
         } else if self.lobby.is_open(state) {
-            // A new character is shown in the middle.
-            let (name, corner) =
-                if self.lobby.is_creating() { ("creation", Align2::LEFT_CENTER) } else { ("lobby", middle) };
+            // A new character is shown in the middle. Each page is a box of its own, for the gamepad's pointer to land on.
+            let (name, corner) = match state.lobby.phase {
+                _ if self.lobby.is_creating() => ("creation", Align2::LEFT_CENTER),
+                Phase::Choosing => ("characters", middle),
+                _ => ("lobby", middle),
+            };
             dialog(context, name, corner, |ui| self.lobby.show(ui, state, choices.servers, actions));
         } else if self.menu.is_open {
             dialog(context, "menu", middle, |ui| self.lobby.is_asked_for |= self.menu.show(ui, view, choices, actions));

@@ -93,10 +93,11 @@ fn place(ui: &Ui, rect: Rect, place: usize, desk: &mut Desk<'_>) {
     };
     desk.square(ui, rect, spell, edge, Color32::WHITE);
     let key = KeyAction::spell_places().get(place).and_then(|&key| desk.view.status.key(key));
-    if let Some(key) = key.filter(|key| key.len() == 1) {
-        let corner = Rect::from_min_size(rect.min + vec2(1.0, 1.0), vec2(10.0, 13.0));
-        ui.painter().add(drawn(ui, |brush| brush.fill(corner, SHADE)));
-        fitted(ui, corner.expand(2.0), Align2::CENTER_CENTER, key, SMALL, GOLD);
+    if let Some(key) = key.filter(|key| key.len() <= 6) {
+        let ground = ui.painter().add(egui::Shape::Noop);
+        let font = if key.len() == 1 { SMALL } else { egui::FontId::proportional(10.0) };
+        let placed = fitted(ui, rect.translate(vec2(1.0, 1.0)), Align2::LEFT_TOP, key, font, GOLD);
+        ui.painter().set(ground, drawn(ui, |brush| brush.fill(placed.expand2(vec2(0.5, 0.0)), SHADE)));
     }
     if response.clicked() && !response.double_clicked() {
         desk.attempt(Deed::CastFromBar(place));

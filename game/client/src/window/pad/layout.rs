@@ -105,16 +105,18 @@ pub(in crate::window) fn described() -> Gamepad {
     let legend = [
         written(&[("left stick", "walk; farther to run"), ("right stick", "look; with LB, zoom")]),
         PLAIN.map(|(button, _, what)| (button.cap(), what)).into(),
+        written(&[(&shortcuts, "shortcuts 1 to 9, or spells"), ("the same with LB", "shortcuts 10 to 18")]),
+        chords(&WITH_LT),
+        chords(&WITH_LB),
         written(&[
-            ("With the pointer:", ""),
-            ("left stick, ← ↑ ↓ →", "move it; to the next button"),
+            ("", ""),
+            ("", "With the pointer:"),
+            ("left stick", "move it"),
+            ("← ↑ ↓ →", "to the next button"),
             ("right stick", "scroll"),
             ("A", "click; hold to drag"),
             ("X, Y", "right click, double click"),
         ]),
-        written(&[(&shortcuts, "shortcuts 1 to 9, or spells"), ("the same with LB", "shortcuts 10 to 18")]),
-        chords(&WITH_LT),
-        chords(&WITH_LB),
     ];
     let keys = KeyAction::value_variants().iter().map(|&action| KeyRow { action, keys: cap_of(action) });
     Gamepad { keys: keys.collect(), legend: legend.concat(), ..Gamepad::default() }
