@@ -2,7 +2,9 @@
 
 mod bridge;
 mod cabin;
+mod first_start;
 mod gamepad;
+mod hold;
 mod hud;
 mod keyboard;
 mod motion;

@@ -110,3 +110,13 @@ fn translate(event: EventType, has_two_sticks: bool) -> Option<Signal> {
         _ => None,
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gilrs_can_search_for_pads_through_the_libudev_that_we_open() {
+        assert_eq!(GilrsBuilder::new().with_force_feedback(false).build().err().map(|why| why.to_string()), None);
+    }
+}
