@@ -12,6 +12,8 @@ mod command_line;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod doctor;
+#[cfg(target_os = "linux")]
+mod gamepad;
 mod holtburg;
 #[cfg(target_os = "linux")]
 mod interrupts;
@@ -29,9 +31,12 @@ mod network;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod own_files;
+#[cfg(target_os = "linux")]
 mod panels;
 #[cfg(target_os = "linux")]
 mod patching;
+#[cfg(target_os = "linux")]
+mod portable;
 mod program;
 mod quality;
 #[cfg(target_os = "linux")]

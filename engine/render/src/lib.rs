@@ -10,6 +10,7 @@ mod error;
 mod frame;
 mod heaps;
 mod instance;
+mod loader;
 mod looks;
 mod memory;
 mod pages;

@@ -13,9 +13,9 @@ use std::ops::Range;
 
 use bytemuck::Zeroable;
 use storm_assets::{Instance, Page};
-use storm_cache::prefetch;
 use storm_geometry::Position;
 use storm_jobs::Pool;
+use storm_vectors::prefetch;
 use storm_world::{Entity, Live, SkyTime, World};
 use ultraviolet::Vec3;
 

@@ -4,6 +4,7 @@ mod bridge;
 mod cabin;
 mod exposure;
 mod first_start;
+mod gamepad;
 mod hold;
 mod hud;
 mod keepsakes;
@@ -14,6 +15,7 @@ mod mouse;
 mod options;
 mod outlines;
 mod pace;
+mod pad;
 mod preferences;
 
 mod running;
@@ -151,13 +153,13 @@ impl ApplicationHandler for App<'_> {
         }
     }
 
-    /// The surface must go while the connection to the display is still open.
+    /// The surface must go while the connection to the display is still open. After Cmd+Q on macOS, nothing else runs.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         self.waiting = None;
         let is_sound = self.outcome.is_ok();
         let closed = self.running.take().map_or(Ok(()), |running| running.close(is_sound));
         if is_sound {
-            self.outcome = closed;
+            self.outcome = closed.and_then(|()| self.recorder.take().map_or(Ok(()), FlightRecorder::finish));
         }
     }
 }
@@ -191,5 +193,5 @@ pub(crate) fn run(common: &Common, options: &Options, opening: Opening) -> Resul
         outcome: Ok(()),
     };
     event_loop.run_app(&mut app)?;
-    app.outcome.and_then(|()| app.recorder.map_or(Ok(()), FlightRecorder::finish))
+    app.outcome
 }

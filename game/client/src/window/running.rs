@@ -5,6 +5,7 @@ mod clips;
 mod dozing;
 mod events;
 mod files;
+mod gamepad;
 mod holding;
 mod links;
 mod panels;
@@ -36,6 +37,7 @@ use self::links::Visit;
 pub(super) use self::panels::key_rows;
 use super::bridge::Bridge;
 use super::exposure::Exposure;
+use super::gamepad::Gamepad;
 use super::hold::Holder;
 use super::hud::{Desk, Hud, Sheet};
 use super::keyboard::Keyboard;
@@ -75,6 +77,7 @@ pub(super) struct Game {
     actions: Vec<Action>,
     keyboard: Keyboard,
     mouse: Mouse,
+    gamepad: Gamepad,
     pace: Pace,
     holder: Holder,
     /// What is drawn with: the player's own, less what is lowered to hold a rate. It is never saved.
@@ -160,6 +163,7 @@ impl Running {
             actions: Vec::new(),
             keyboard: Keyboard::default(),
             mouse: Mouse::default(),
+            gamepad: Gamepad::default(),
             pace: Pace::new(),
             holder: Holder::default(),
             graphics: Graphics::default(),
@@ -237,6 +241,7 @@ impl Running {
         self.hud.screen.wake(Duration::ZERO);
         game.keyboard.bindings = keys.over(input.preset);
         game.sheet.status.keys = key_rows(&game.keyboard.bindings);
+        game.sheet.status.gamepad = super::pad::described();
         self.speakers.follow(*sound);
         // The held rate only hides effects, which builds nothing anew.
         engine.effects = graphics.effects;
@@ -311,13 +316,15 @@ impl Running {
 
     /// Gives the seconds since the last frame.
     fn read_input(&mut self) -> f32 {
-        let (engine, Game { play, pace, keyboard, mouse, preferences, graphics, size, window, .. }) =
+        self.read_gamepad();
+        let (engine, Game { play, pace, keyboard, mouse, gamepad, preferences, graphics, size, window, .. }) =
             (&mut self.engine, &mut self.game);
         let settings = &preferences.settings;
         mouse.hold_cursor(window);
         mouse.is_behind_player = !play.is_flying() && !play.chase.first_person;
         play.controls = mouse.take(keyboard.take(), &settings.input);
         (play.seconds, play.size) = (pace.tick(), graphics.scaled(*size));
+        play.controls = gamepad.pad.steer(play.controls, play.seconds, &settings.input, play.is_flying());
         engine.time = match play.mirror.state.clock.take() {
             Some(seconds) => engine.world.sky.time_at(seconds),
             None => engine.world.sky.later(engine.time, play.mirror.scaled(play.seconds)),

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, LayerId, ProgressBar, Ui, pos2};
 use storm_settings::{KeyAction, Window};
-use storm_state::{CombatMode, Deed, Wish};
+use storm_state::{CombatMode, Deed, Phase, Wish};
 
 use super::Interface;
 use crate::art::Art;
@@ -11,6 +11,7 @@ use crate::frames::{Frames, dialog};
 use crate::live::Live;
 use crate::menu::Page;
 use crate::prompt::Outcome;
+use crate::stops::{ASKING, NOTICES};
 use crate::toolbar::Tool;
 use crate::view::{Action, Choices, View};
 use crate::welcome::Way;
@@ -50,6 +51,9 @@ impl Interface {
         }
         self.show_notices(context, view, actions);
         self.show_boxes(context, view, choices, actions);
+        if view.status.gamepad.pointer.is_some() {
+            Live::Pointer(context.viewport_rect()).reserve(&context.debug_painter());
+        }
     }
 
     fn show_play(&mut self, frames: &mut Frames<'_>, view: View<'_>, window: &Window, actions: &mut Vec<Action>) {
@@ -107,7 +111,7 @@ impl Interface {
         if !(has_words || state.has_died() || self.teleport.is_some() || status.loading.is_some()) {
             return;
         }
-        dialog(context, "notices", Align2::CENTER_TOP, |ui| {
+        dialog(context, NOTICES, Align2::CENTER_TOP, |ui| {
             ui.set_max_width(text_width(ui));
             self.show_teleport(ui, actions);
             outlook.refusal.iter().for_each(|why| complaint(ui, why));
@@ -155,10 +159,14 @@ impl Interface {
         }
         self.lobby.keep_up(state);
         if state.warning().is_some() || !state.popups.is_empty() {
-            dialog(context, "asking", middle, |ui| dialogs::interruption(ui, view, actions));
+            dialog(context, ASKING, middle, |ui| dialogs::interruption(ui, view, actions));
         } else if self.lobby.is_open(state) {
-            // A character is shown in the middle.
-            let name = if self.lobby.is_creating() { "creation" } else { "lobby" };
+            // A character is shown in the middle. Each page is a box of its own, for the gamepad's pointer to land on.
+            let name = match state.lobby.phase {
+                _ if self.lobby.is_creating() => "creation",
+                Phase::Choosing => "characters",
+                _ => "lobby",
+            };
             let corner = if self.lobby.is_choosing() { Align2::LEFT_CENTER } else { middle };
             dialog(context, name, corner, |ui| self.lobby.show(ui, state, choices.servers, actions));
         } else if let Some(progress) = state.lobby.patching.filter(|_| !self.menu.is_open) {
