@@ -185,5 +185,6 @@ fn another_decoder_finds_the_same_objects_in_a_clip_as_in_the_servers_own_bytes(
     assert_eq!(Vec::from_iter(unread(&found).difference(&unread(&expected))), [&0x5053]);
     let [found, expected] = [&found, &expected].map(|all| objects(all));
     assert!(found.len() > 100 && found.iter().any(|it| it.iter().all(Option::is_some)));
-    assert_eq!(Vec::from_iter(found.symmetric_difference(&expected)), [&[const { None }; 5]; 0]);
+    let unlike = Vec::from_iter(found.symmetric_difference(&expected));
+    assert!(unlike.is_empty(), "{unlike:?}");
 }
