@@ -9,7 +9,7 @@ fn the_first_start_chooses_a_preset_and_says_so_but_a_saved_file_keeps_its_meani
     for (file, is_first) in [("dat_dir = ''\n", true), ("version = 1\n[sound]\nvolume = 5\n", false)] {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("settings.toml"), file).unwrap();
-        let desktop = Desktop::open_with_no_radius(folder, &["--demo", "--size", "400x400"], &[]);
+        let desktop = Desktop::open_with_no_radius(folder, &["--demo", "--size", "640x480"], &[]);
         desktop.until_shown("Explore");
         if is_first {
             desktop.until_shown("Graphics are set to");

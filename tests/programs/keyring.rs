@@ -7,7 +7,7 @@ use std::path::Path;
 use storm_test_server::{Config, Loopback};
 
 use crate::desktop::Desktop;
-use crate::network::{PASSWORD, config, headless, server};
+use crate::network::{PASSWORD, config, headless, server, until_idle};
 use crate::program::{stderr, text};
 use crate::servers::LIST;
 
@@ -21,12 +21,6 @@ fn keyring(folder: &Path) -> String {
     fs::write(folder.join("secret-tool"), script).unwrap();
     fs::set_permissions(folder.join("secret-tool"), fs::Permissions::from_mode(0o755)).unwrap();
     format!("{}:{}", text(folder), std::env::var("PATH").unwrap())
-}
-
-fn until_idle(server: &Loopback) {
-    while !server.server().is_idle() {
-        std::thread::sleep(std::time::Duration::from_millis(50));
-    }
 }
 
 #[test]
@@ -64,9 +58,9 @@ fn a_listed_gdle_server_is_picked_its_password_kept_and_a_lost_connection_made_a
     desktop.until_shown("Keep the password");
     desktop.xdotool(&["type", "ann"]);
     desktop.until_shown("ann");
-    let row = desktop.widget("Password").unwrap().1;
+
     desktop.click("Keep the password");
-    desktop.until("the password's field", |desktop| desktop.widget("").filter(|it| it.2 && it.1 == row));
+    desktop.until("the password's field", |desktop| desktop.widget("from the keyring").filter(|it| it.2));
     desktop.xdotool(&["type", PASSWORD]);
     desktop.xdotool(&["key", "Return"]);
     desktop.until("a field for a name", |desktop| desktop.widget("its name").filter(|it| it.2));

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use crate::desktop::Killed;
 use crate::interrupts::until;
-use crate::network::{headless, server};
+use crate::network::{headless, server, until_idle};
 use crate::program::{json, portalstorm, stderr, text};
 
 const PASSWORD: &str = "open:sesame";
@@ -20,7 +20,7 @@ fn each_style_logs_in_and_the_password_leaves_the_process_list() {
         (format!("-a alice -h {address} -glsticketdirect {PASSWORD} -rodat"), "another"),
         (format!("connect {address} --account alice"), PASSWORD),
     ] {
-        until("the last log-off", || server.server().is_idle());
+        until_idle(&server);
         let (log_offs, mut command) = (server.server().log_offs(), portalstorm(&Vec::from_iter(line.split(' '))));
         command.args(["--headless", "--seconds", "1"]).env("PORTALSTORM_PASSWORD", inherited);
         let mut program = Killed(command.stdout(Stdio::null()).spawn().unwrap());
@@ -45,7 +45,7 @@ fn a_launchers_line_creates_no_character() {
     let line = format!("-a bob -v {PASSWORD} -h {} -u Walker -r Walker --headless --seconds 0", server.address());
     // A character made by the first would let the second in.
     for words in [&line, &line.replace(" -u Walker -r Walker", "")] {
-        until("the last log-off", || server.server().is_idle());
+        until_idle(&server);
         let output = portalstorm(&Vec::from_iter(words.split(' '))).output().unwrap();
         assert!(output.status.code() == Some(1) && stderr(&output).contains("character"), "{}", stderr(&output));
     }

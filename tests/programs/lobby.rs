@@ -5,8 +5,8 @@ use std::process::Stdio;
 use storm_test_server::{Happening, Site, Spot};
 
 use crate::desktop::{Desktop, Killed};
-use crate::network::{PASSWORD, headless, server};
-use crate::program::{json, portalstorm};
+use crate::network::{PASSWORD, play_once, server};
+use crate::program::portalstorm;
 
 const BOB: u32 = 0x5000_0002;
 
@@ -46,7 +46,7 @@ fn a_new_character_enters_from_the_connect_screen_sees_another_and_answers_a_que
 #[test]
 fn after_a_wrong_password_the_box_closes_over_a_living_world() {
     let server = server(0.0);
-    json(&mut headless(&server, "ann"));
+    play_once(&server, "ann");
     let desktop = Desktop::start(&["-a", "ann", "-v", "wrong", "-h", &server.address().to_string(), "--demo"]);
     desktop.until_shown("the password is wrong");
     desktop.until_shown("Radar");
@@ -61,7 +61,7 @@ fn after_a_wrong_password_the_box_closes_over_a_living_world() {
 #[test]
 fn a_listed_character_is_a_stand_in_until_it_has_been_played_here() {
     let server = server(0.0);
-    json(&mut headless(&server, "ann"));
+    play_once(&server, "ann");
     let address = server.address().to_string();
     let desktop = Desktop::start(&["connect", &address, "--account", "ann", "--demo", "--render-scale", "25"]);
     desktop.fill_screen();

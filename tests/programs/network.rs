@@ -39,6 +39,19 @@ pub(crate) fn headless(server: &Loopback, account: &str) -> Command {
     command
 }
 
+/// Leaves the account with that character, and free for another login.
+#[cfg(target_os = "linux")]
+pub(crate) fn play_once(server: &Loopback, account: &str) {
+    json(&mut headless(server, account));
+    until_idle(server);
+}
+
+/// A server holds an account for a while after its client has gone.
+#[cfg(target_os = "linux")]
+pub(crate) fn until_idle(server: &Loopback) {
+    crate::interrupts::until("the last log-off", || server.server().is_idle());
+}
+
 #[test]
 fn a_new_account_enters_and_logs_off_and_a_wrong_password_is_named_but_never_shown() {
     let (server, folder) = (server(0.0), tempfile::tempdir().unwrap());

@@ -10,6 +10,10 @@ use crate::theme::{BODY, BRONZE, FADED};
 use crate::widgets::{fitted, knob, text_width};
 use crate::{Action, View};
 
+/// The box with a warning. The gamepad's pointer lands on its last answer, which is no.
+pub(crate) const ASKING: &str = "asking";
+/// The box with the server's questions. They come at any moment, and must not catch a click meant for something else.
+pub(crate) const NOTICES: &str = "notices";
 pub(crate) const BOOK: Panel = Panel::new("book", [0.42, 0.3, 380.0, 380.0], [220.0, 160.0]);
 const PAPER: [Color32; 2] = [Color32::from_rgb(232, 216, 178), Color32::from_rgb(208, 186, 140)];
 const INK: Color32 = Color32::from_rgb(44, 30, 18);

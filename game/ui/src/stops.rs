@@ -3,11 +3,8 @@
 use egui::{DragAndDrop, Id, LayerId, Order, Pos2, Rect, Vec2, WidgetRect};
 
 use crate::Screen;
+use crate::dialogs::{ASKING, NOTICES};
 
-/// The box with a warning. The pointer lands on its last answer, which is no.
-pub(crate) const ASKING: &str = "asking";
-/// The box with the server's questions. They come at any moment, and must not catch a click meant for something else.
-pub(crate) const NOTICES: &str = "notices";
 /// In points. What is taller is a panel or a list, not a button.
 const TALLEST: f32 = 44.0;
 /// Being off to the side counts as so many times as far.

@@ -6,12 +6,12 @@ use storm_state::{CombatMode, Deed, Phase, Wish};
 
 use super::Interface;
 use crate::art::Art;
+use crate::dialogs::{ASKING, NOTICES};
 use crate::footer::Footer;
 use crate::frames::{Frames, dialog};
 use crate::live::Live;
 use crate::menu::Page;
 use crate::prompt::Outcome;
-use crate::stops::{ASKING, NOTICES};
 use crate::toolbar::Tool;
 use crate::view::{Action, Choices, View};
 use crate::welcome::Way;
