@@ -1,5 +1,11 @@
 // What glows is taken out of the picture, blurred by shrinking it and growing it again, and laid over it.
 
+// Each smaller image is this much brighter, which gives the widest glow more weight.
+const SHRINKING_GAIN: f32 = 1.15;
+// On the way back, each image keeps this share of its own glow, and gets this much of the smaller one's.
+const OWN_SHARE: f32 = 0.4;
+const WIDER_SHARE: f32 = 0.75;
+
 @group(3) @binding(0) var glow: texture_2d<f32>;
 
 // The picture's alpha is the share that does not glow. Bright colours glow more than their share.
@@ -24,13 +30,13 @@ fn blurred(uv: vec2f, texels: f32) -> vec3f {
 
 @fragment
 fn shrink_fragment(in: Covering) -> @location(0) vec4f {
-    return vec4f(1.15 * blurred(in.uv, 0.75), 1.0);
+    return vec4f(SHRINKING_GAIN * blurred(in.uv, 0.75), 1.0);
 }
 
 // Blended over the next larger image.
 @fragment
 fn grow_fragment(in: Covering) -> @location(0) vec4f {
-    return vec4f(0.75 * blurred(in.uv, 0.5), 0.6);
+    return vec4f(WIDER_SHARE * blurred(in.uv, 0.5), 1.0 - OWN_SHARE);
 }
 
 // Brightens towards white, so that what is bright already keeps its detail.

@@ -14,24 +14,24 @@ fn to_map(from_eye: vec3f) -> vec4f {
 
 // Cards turn towards the sun, so their shadows do not turn with the eye.
 fn cast_corner(corner: Corner, instance: Instance) -> vec4f {
-    let facing = u32(round(corner.normal.w * 127.0));
+    let facing = facing_of(corner);
     var turned = turn(instance, corner.position);
-    if facing > 1u {
-        turned = faced(instance, facing, looks.maps[3u * current.zone + 2u].xyz) * corner.position;
+    if facing > FIXED {
+        let from_sun = looks.maps[3u * current.zone + 2u].xyz;
+        turned = faced(instance, facing, from_sun) * corner.position;
     }
     return to_map(turned + origin_from_eye(instance));
 }
 
 @vertex
 fn caster_vertex(corner: Corner, @builtin(instance_index) index: u32) -> @builtin(position) vec4f {
-    return cast_corner(corner, instance_at(instance_number(index, u32(round(corner.light.a * 255.0)))));
+    return cast_corner(corner, instance_at(instance_of(corner, index)));
 }
 
 @vertex
 fn cut_caster_vertex(corner: Corner, @builtin(instance_index) index: u32) -> Caster {
-    let instance = instance_at(instance_number(index, u32(round(corner.light.a * 255.0))));
-    let material = materials[(instance.home >> 16u) + corner.material_and_polygon.x];
-    return Caster(cast_corner(corner, instance), corner.uv + halves(instance.scroll) / 65536.0, material.xz);
+    let instance = instance_at(instance_of(corner, index));
+    return Caster(cast_corner(corner, instance), scrolled_uv(corner, instance), material_of(corner, instance).xz);
 }
 
 @fragment

@@ -5,8 +5,11 @@ const BLOCK_SIDE: f32 = 192.0;
 const FIRST_LIVE_INSTANCE: u32 = 0x1000000u;
 // Those from this one on are places in `listed`.
 const FIRST_LISTED_INSTANCE: u32 = 0x2000000u;
+// A small mesh is also stored this many times over, so that one instance of a draw shows that many.
 const SHEAF: u32 = 32u;
 const OUTDOORS_ZONE: u32 = 0u;
+// A zone is the low six bits of an entry, and of a doorway's `leads`.
+const ZONE_BITS: u32 = 63u;
 
 // What the first word of a probed pixel holds when it is not an instance.
 const SHOWS_NOTHING: u32 = 0xFFFFFFFFu;

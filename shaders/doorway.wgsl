@@ -38,7 +38,7 @@ fn tested_depth(in: Opening, sample: Sample, slope: f32) -> f32 {
         biased(depth, slope, -2.0) <= entry_depth(entered),
         current.zone == OUTDOORS_ZONE,
     );
-    if (entered & 63u) != current.zone || !is_behind {
+    if (entered & ZONE_BITS) != current.zone || !is_behind {
         discard;
     }
 #endif
@@ -49,7 +49,7 @@ fn tested_depth(in: Opening, sample: Sample, slope: f32) -> f32 {
 @fragment
 fn doorway_fragment(in: Opening, sample: Sample) -> Doorway {
     let slope = fwidth(in.position.z);
-    let zone = in.leads & 63u;
+    let zone = in.leads & ZONE_BITS;
     let entry = pack_entry(biased(in.position.z, slope, 1.0), zone);
     return doorway(tested_depth(in, sample, slope), select(vec3f(0.0), frame.fog_colour, zone == OUTDOORS_ZONE), entry);
 }

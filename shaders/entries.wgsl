@@ -36,7 +36,7 @@ fn entry_depth(entry: u32) -> f32 {
 
 // Whether a point lies behind the doorway that its pixel came in by, and in the zone that lies there.
 fn has_entered(entry: u32, depth: f32) -> bool {
-    return (entry & 63u) == current.zone && depth <= entry_depth(entry);
+    return (entry & ZONE_BITS) == current.zone && depth <= entry_depth(entry);
 }
 
 // A bit for each sample of a fragment that has entered. It takes derivatives, so it comes before any discard.

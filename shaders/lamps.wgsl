@@ -7,6 +7,7 @@ fn lamp_light(lamp: Lamp, from_eye: vec3f, normal: vec3f) -> vec3f {
     let squared = max(dot(to_lamp, to_lamp), 1e-6);
     let per_metre = inverseSqrt(squared);
     let left = saturate(1.0 - squared * per_metre / lamp.reach);
+    // As the original's does, it wraps a little way round a surface that faces away.
     let facing = saturate((0.5 + dot(normal, to_lamp) * per_metre) / 1.5);
     let light = lamp.strength * facing * left * left * left;
     return lamp.colour * (light / (light + squared + 1.0));
@@ -29,6 +30,7 @@ fn lamps_on(from_eye: vec3f, normal: vec3f, is_outdoors: bool) -> vec4f {
             break if (left.x | left.y) == 0u;
         }
     }
+    // Over the last third of the distance in which no lamp is missing, the original's light takes over.
     let complete = select(looks.lamps_complete.x, looks.lamps_complete.y, is_outdoors);
     return vec4f(1.0 - dark, saturate(3.0 - 3.0 * length(from_eye) / max(complete, 1e-3)));
 }

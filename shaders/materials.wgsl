@@ -21,8 +21,13 @@ fn texel_of(layers: texture_2d_array<f32>, material: vec2u, image_uv: vec2f) -> 
     return select(textureSample(layers, repeating, at, material.x & 0xFFFFu), vec4f(1.0), (material.x & UNTEXTURED) != 0u);
 }
 
+// The least alpha that a cut-out keeps; 0 for any other material.
+fn alpha_reference(material: vec2u) -> f32 {
+    return f32((material.y >> 16u) & 255u) / 255.0;
+}
+
 fn is_cut_out(material: vec2u, texel: vec4f) -> bool {
-    return texel.a < f32((material.y >> 16u) & 255u) / 255.0;
+    return texel.a < alpha_reference(material);
 }
 
 // The tint, and how much of the sun's light was kept from it.
@@ -95,7 +100,8 @@ fn cut_out_fragment(in: Shaded) -> Surface {
 @fragment
 fn fringe_fragment(in: Shaded) -> Surface {
     let texel = texel_of(page, in.material, in.uv);
-    let missing = f32((in.material.y >> 16u) & 255u) / 255.0 - texel.a;
+    let missing = alpha_reference(in.material) - texel.a;
+    // A clear texel gets none, however steep the edge beside it.
     let share = saturate(1.0 - missing / max(fwidth(texel.a), 1e-4)) * saturate(16.0 * texel.a);
     let colour = fogged(in, texel.rgb * tint_of(in).rgb).rgb;
     return mesh_surface(in, vec4f(colour, 1.0) * share, 0.0, entered_samples(in.position));
@@ -133,7 +139,7 @@ fn blended_cut_out_fragment(in: Shaded) -> Surface {
 // What adds light is drawn a second time, into the picture's alpha, to glow. The rest shrinks to a point.
 @vertex
 fn glow_vertex(corner: Corner, @builtin(instance_index) instance: u32) -> Shaded {
-    var out = shade(corner, instance_number(instance, u32(round(corner.light.a * 255.0))), 0u);
+    var out = shade(corner, instance_of(corner, instance), 0u);
     out.position = select(vec4f(2.0, 2.0, 0.0, 1.0), out.position, (out.material.x & ADDITIVE) != 0u);
     return out;
 }

@@ -3,9 +3,12 @@
 const LIT_BY_SUN: u32 = 0xFFFFFFFFu;
 const LIT_BY_BAKING: u32 = 0xFFFFFFFEu;
 const WORDS_PER_LAMP: u32 = 7u;
+// The `storm_assets::Facing` of all but cards.
+const FIXED: u32 = 1u;
 
 struct Corner {
     @location(0) position: vec3f,
+    // Its fourth byte is the facing.
     @location(1) normal: vec4f,
     @location(2) uv: vec2f,
     // Its fourth byte is the copy in a sheaf.
@@ -41,6 +44,23 @@ struct Shaded {
     // Its paint; and its diffuse, and whether it is outdoors, as bytes.
     @location(11) @interpolate(flat) traits: vec2u,
 #endif
+}
+
+// The number of the instance that a corner belongs to, from its draw's.
+fn instance_of(corner: Corner, index: u32) -> u32 {
+    return instance_number(index, u32(round(corner.light.a * 255.0)));
+}
+
+fn facing_of(corner: Corner) -> u32 {
+    return u32(round(corner.normal.w * 127.0));
+}
+
+fn material_of(corner: Corner, instance: Instance) -> vec4u {
+    return materials[(instance.home >> 16u) + corner.material_and_polygon.x];
+}
+
+fn scrolled_uv(corner: Corner, instance: Instance) -> vec2f {
+    return corner.uv + halves(instance.scroll) / 65536.0;
 }
 
 fn unit_or_zero(vector: vec3f) -> vec3f {
@@ -105,14 +125,14 @@ fn shade(corner: Corner, instance_index: u32, vertex_index: u32) -> Shaded {
     let origin = origin_from_eye(instance);
     var from_eye = turn(instance, corner.position) + origin;
     var normal = turn(instance, corner.normal.xyz);
-    let facing = u32(round(corner.normal.w * 127.0));
-    if facing > 1u {
+    let facing = facing_of(corner);
+    if facing > FIXED {
         let axes = faced(instance, facing, origin);
         from_eye = axes * corner.position + origin;
         normal = axes * corner.normal.xyz;
     }
 
-    let material = materials[(instance.home >> 16u) + corner.material_and_polygon.x];
+    let material = material_of(corner, instance);
     let look = unpack4x8unorm(instance.look);
     let luminosity = select(max(bitcast<f32>(material.w), look.y), 0.0, instance.lighting == LIT_BY_BAKING);
     let light = saturate(luminosity + look.z * light_on(instance, from_eye, unit_or_zero(normal), corner.light.rgb));
@@ -120,7 +140,7 @@ fn shade(corner: Corner, instance_index: u32, vertex_index: u32) -> Shaded {
     var out: Shaded;
     out.position = to_clip(from_eye);
     out.from_eye = from_eye;
-    out.uv = corner.uv + halves(instance.scroll) / 65536.0;
+    out.uv = scrolled_uv(corner, instance);
     out.tint = unpack4x8unorm(material.y) * vec4f(light, look.x);
     out.material = material.xz;
 #if probed
@@ -141,7 +161,7 @@ fn shade(corner: Corner, instance_index: u32, vertex_index: u32) -> Shaded {
 #endif
 #if shadowed
     // A card casts the shadow that it would if it faced the sun, so it is looked up clear of that.
-    let places = in_maps(from_eye, select(0.0, length(from_eye - origin), facing > 1u));
+    let places = in_maps(from_eye, select(0.0, length(from_eye - origin), facing > FIXED));
     out.near_map = places[0];
     out.middle_map = places[1];
     out.far_map = places[2];
@@ -151,5 +171,5 @@ fn shade(corner: Corner, instance_index: u32, vertex_index: u32) -> Shaded {
 
 @vertex
 fn mesh_vertex(corner: Corner, @builtin(instance_index) instance: u32, @builtin(vertex_index) vertex: u32) -> Shaded {
-    return shade(corner, instance_number(instance, u32(round(corner.light.a * 255.0))), vertex);
+    return shade(corner, instance_of(corner, instance), vertex);
 }

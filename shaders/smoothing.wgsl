@@ -5,6 +5,8 @@ const FAINTEST: f32 = 0.07;
 const FAINTEST_SHARE: f32 = 0.16;
 // How far along a nearly level or upright edge the samples go.
 const FARTHEST_PIXELS: f32 = 1.5;
+// The most that each of the two counts for.
+const SAMPLE_WEIGHT: f32 = 0.26;
 
 fn brightness(colour: vec3f) -> f32 {
     return dot(colour, vec3f(0.3, 0.6, 0.1));
@@ -28,7 +30,7 @@ fn smoothed(in: Covering) -> vec3f {
     // A pixel that is brighter or darker than both is a detail of some texture, and no step in an edge.
     let changes = vec2f(brightness(ahead), brightness(behind));
     let is_step = saturate(1.2 * abs(changes.x - changes.y) / (abs(changes.x + changes.y) + 1e-3));
-    return own + (ahead + behind) * (0.26 * share * is_step);
+    return own + (ahead + behind) * (SAMPLE_WEIGHT * share * is_step);
 }
 
 @fragment

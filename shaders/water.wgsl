@@ -3,9 +3,15 @@
 // A byte for each cell, with a bit for each step of its recipe that is water.
 const FIRST_WET: u32 = FIRST_RECIPE + 64u * RECIPE_WORDS;
 const TAU: f32 = 6.2831853;
+// The share of the sky in water that is seen from straight above, and what a grazing view adds.
+const LEAST_REFLECTION: f32 = 0.16;
+const GRAZING_REFLECTION: f32 = 0.7;
+// With this power, the sun's glint is half as bright 4 degrees from its middle.
+const GLINT_SHARPNESS: f32 = 300.0;
 
 @group(3) @binding(0) var mirrored_sky: texture_2d<f32>;
 
+// From 0 to 1: the cell's recipe, mixed as `ground_fragment` mixes it, with water for white.
 fn wetness(in: Ground) -> f32 {
     let at = patch_of(in);
     let recipe = in.block + FIRST_RECIPE + at.cell * RECIPE_WORDS;
@@ -49,8 +55,8 @@ fn water_fragment(in: Ground) -> Surface {
     let seen = to_clip(vec3f(mirrored.xy, -abs(mirrored.z)));
     let sky = textureSampleLevel(mirrored_sky, clamped, 0.5 * seen.xy / max(seen.w, 0.05) + 0.5, 0.0).rgb;
     let grazing = 1.0 - saturate(-dot(ray, normal));
-    let share = 0.16 + 0.7 * grazing * grazing * grazing * grazing;
-    let glint = frame.sun_colour * length(frame.sun) * pow(saturate(dot(mirrored, unit_or_zero(frame.sun))), 300.0);
+    let share = LEAST_REFLECTION + GRAZING_REFLECTION * grazing * grazing * grazing * grazing;
+    let glint = frame.sun_colour * length(frame.sun) * pow(saturate(dot(mirrored, unit_or_zero(frame.sun))), GLINT_SHARPNESS);
 
     let fog = fog_share(in.from_eye);
     let colour = vec4f(mix(sky, frame.fog_colour, fog) * share + glint * (1.0 - fog), share);
