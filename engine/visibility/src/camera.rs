@@ -7,7 +7,7 @@ use ultraviolet::Vec3;
 pub const NEAR: f32 = 0.0001;
 /// Its distance elsewhere, about 5 cm. Some devices keep coarse depths linear from 0 to 1, and with [`NEAR`] could
 /// tell nothing apart beyond 2 m. A power of two times that changes only the exponents of depths, and so no pixel.
-pub const USUAL_NEAR: f32 = 512.0 * NEAR;
+pub(crate) const USUAL_NEAR: f32 = 512.0 * NEAR;
 
 /// Whole pixels, from the top left; `right` and `bottom` are just outside.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ pub struct Rect {
 impl Rect {
     /// The pixels in both, if there are any.
     #[inline]
-    pub fn intersection(self, other: Self) -> Option<Self> {
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
         let both = Self {
             left: self.left.max(other.left),
             top: self.top.max(other.top),

@@ -17,19 +17,20 @@ mod projection;
 mod shadows;
 mod skyline;
 mod sorting;
+mod view;
 
-pub use camera::{Camera, NEAR, Rect, USUAL_NEAR};
+pub use camera::{Camera, NEAR, Rect};
 pub use flood::{Flood, LAYERS, MOST_VISITS, Reached};
 pub use frustum::Frustum;
 pub use identity::{Identities, Identity};
 pub use kernels::{Vectors, mark_visible};
 pub use lists::{
     Command, DoorwayCorner, Draw, DrawLists, FIRST_LISTED_INSTANCE, FIRST_LIVE_INSTANCE, MOST_MOVING_LIGHTS, SkyDraw,
-    View,
 };
 pub use live::{Contact, Lamp, Lamps, LiveDraws, MOST_CONTACTS, MOST_PIXEL_LAMPS};
 pub use partition::{is_ground_coarse, is_lost_in_fog, partition};
 pub use shadows::{Cascade, Casters, SHADOW_HANDOVER, SHADOW_METRES, SHADOW_SIDE, Shadows};
+pub use view::View;
 
 /// What is left out of a frame. Turning a stage off changes the cost, and not the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

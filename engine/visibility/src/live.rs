@@ -25,9 +25,10 @@ pub use self::lamps::{Lamp, Lamps, MOST_PIXEL_LAMPS};
 use self::lights::add_lights;
 use self::placing::{Placed, place};
 use self::sky::add_sky;
+use crate::camera::USUAL_NEAR;
 use crate::fading::MOST_FADING;
 use crate::kernels::mark_visible;
-use crate::{DrawLists, Flood, Frustum, Rect, USUAL_NEAR, Vectors};
+use crate::{Camera, DrawLists, Flood, Frustum, Rect, View};
 
 /// About 10 µs of work.
 const PARTS_PER_JOB: u32 = 1024;
@@ -61,41 +62,20 @@ impl LiveDraws {
         self.pairs.clear();
         self.pairs.reserve(4 * entities.len());
         for (index, view) in (0..).zip(lists.views()).filter(|_| !entities.is_empty()) {
-            if !view.is_outdoors() {
-                let (frustum, first) = (view.frustum(&lists.camera), self.pairs.len());
-                let meets = |&entity: &u32| {
-                    let (centre, radius) = live.spheres().get(entity as usize);
-                    frustum.meets(centre - eye, radius)
-                };
-                for reached in flood.rooms_of(view) {
-                    let Some(landblock) = world.landblock_of(reached.slot as usize) else { continue };
-                    self.pairs
-                        .extend(live.in_room(landblock, reached.room).filter(meets).map(|entity| (index, entity)));
-                }
-                self.pairs[first..].sort_unstable();
+            if view.is_outdoors() {
+                self.find_outdoors(live, eye, (index, view), lists);
                 continue;
             }
-            mark_visible(
-                Vectors::widest(true),
-                live.spheres(),
-                &view.frustum(&lists.camera),
-                eye,
-                &mut self.in_frustum,
-            );
-            if view.layer > 0 && self.in_frustum.contains(&true) {
-                self.in_frustum.fill(false);
-                for window in view.window_frusta(&lists.camera) {
-                    mark_visible(Vectors::widest(true), live.spheres(), &window, eye, &mut self.in_window);
-                    self.in_frustum.iter_mut().zip(&self.in_window).for_each(|(any, this)| *any |= this);
-                }
-            }
-            let marks = (0..).zip(self.in_frustum.iter().zip(live.are_outdoors()));
-            let shows = |&entity: &u32| {
+            let (frustum, first) = (view.frustum(&lists.camera), self.pairs.len());
+            let meets = |&entity: &u32| {
                 let (centre, radius) = live.spheres().get(entity as usize);
-                !view.skyline.hides_cylinder(centre - eye + Vec3::unit_z() * radius, radius)
+                frustum.meets(centre - eye, radius)
             };
-            let in_frustum = marks.filter(|(_, both)| both.0 & both.1).map(|(entity, _)| entity);
-            self.pairs.extend(in_frustum.filter(shows).map(|entity| (index, entity)));
+            for reached in flood.rooms_of(view) {
+                let Some(landblock) = world.landblock_of(reached.slot as usize) else { continue };
+                self.pairs.extend(live.in_room(landblock, reached.room).filter(meets).map(|entity| (index, entity)));
+            }
+            self.pairs[first..].sort_unstable();
         }
         self.find_casters(live, eye, lists);
         // One that touches several rooms has been found in each.
@@ -106,6 +86,26 @@ impl LiveDraws {
         self.seen.sort_unstable();
         self.seen.dedup();
         (0..).zip(&self.seen).for_each(|(rank, &entity)| self.ranks[entity as usize] = rank);
+    }
+
+    /// `eye` is measured as the entities' spheres are.
+    fn find_outdoors(&mut self, live: &Live, eye: Vec3, (index, view): (u32, &View), lists: &DrawLists) {
+        let vectors = lists.culling.vectors();
+        mark_visible(vectors, live.spheres(), &view.frustum(&lists.camera), eye, &mut self.in_frustum);
+        if view.layer > 0 && self.in_frustum.contains(&true) {
+            self.in_frustum.fill(false);
+            for window in view.window_frusta(&lists.camera) {
+                mark_visible(vectors, live.spheres(), &window, eye, &mut self.in_window);
+                self.in_frustum.iter_mut().zip(&self.in_window).for_each(|(any, this)| *any |= this);
+            }
+        }
+        let marks = (0..).zip(self.in_frustum.iter().zip(live.are_outdoors()));
+        let shows = |&entity: &u32| {
+            let (centre, radius) = live.spheres().get(entity as usize);
+            !view.skyline.hides_cylinder(centre - eye + Vec3::unit_z() * radius, radius)
+        };
+        let in_frustum = marks.filter(|(_, both)| both.0 & both.1).map(|(entity, _)| entity);
+        self.pairs.extend(in_frustum.filter(shows).map(|entity| (index, entity)));
     }
 
     /// A figure may be out of view, and its shadow in.
@@ -154,14 +154,19 @@ impl LiveDraws {
             self.list_view(entities, &self.pairs[before(index)..before(index + 1)], view, pool);
         });
         lists.join(culling);
-        let (eye, reach) = (lists.camera.eye, lists.camera.reach_of(USUAL_NEAR));
-        let is_near = |&entity: &u32| {
-            let (centre, radius) = live.spheres().get(entity as usize);
-            (centre - eye.seen_from(world.centre())).mag_sq() < (radius + reach).powi(2)
-        };
-        if culling.near_plane && !self.seen.iter().any(is_near) && world.is_clear_round(eye, reach) {
+        if culling.near_plane && self.is_eye_clear(world, live, &lists.camera) {
             lists.near = USUAL_NEAR;
         }
+    }
+
+    /// Whether a near plane at [`USUAL_NEAR`] would cut nothing.
+    fn is_eye_clear(&self, world: &World, live: &Live, camera: &Camera) -> bool {
+        let reach = camera.reach_of(USUAL_NEAR);
+        let is_near = |&entity: &u32| {
+            let (centre, radius) = live.spheres().get(entity as usize);
+            (centre - camera.eye.seen_from(world.centre())).mag_sq() < (radius + reach).powi(2)
+        };
+        !self.seen.iter().any(is_near) && world.is_clear_round(camera.eye, reach)
     }
 
     fn is_worth_sharing(&self) -> bool {
@@ -192,6 +197,7 @@ impl LiveDraws {
         }));
         self.placed.reserve(all.saturating_sub(self.placed.len()));
         self.placed.resize(in_view, Placed::default());
+        // A veiled draw of the sky has two instances.
         let others =
             2 * lists.sky.capacity() + lists.mirrored_sky.capacity() + usize::from(lists.effects.fades) * MOST_FADING;
         lists.live.reserve((all + others).saturating_sub(lists.live.len()));

@@ -1,5 +1,6 @@
 //! Fills each view with the static things that it shows: the outdoor sets for the outdoors, the indoor set for rooms.
 
+mod marks;
 mod outdoors;
 mod plans;
 

@@ -93,7 +93,20 @@ impl Cascade {
         across.hypot(down).max(-sunward) < self.radius + radius
     }
 
-    /// Says whether that has changed anything.
+    /// A hash of its place and of the landblocks that cast into it, which is never 0.
+    fn edition_in(&self, world: &World) -> u64 {
+        // A landblock that is loaded again lies elsewhere on the device, so its addresses count too.
+        let landblocks = casting_slots(world, self).fold(0_u64, |sum, (slot, block)| {
+            let ground = block.ground.as_ref().map(|ground| ground.words.start());
+            let addresses = (std::ptr::from_ref(block), block.first_instance, ground);
+            let has_objects = slot < self.surroundings.slots_with_objects;
+            sum.wrapping_add(FxBuildHasher.hash_one((block.landblock, addresses, has_objects)))
+        });
+        let place = (self.centre.as_array().map(f64::to_bits), self.axes[2].as_array().map(f32::to_bits));
+        FxBuildHasher.hash_one((landblocks, place)) | 1
+    }
+
+    /// Moves and turns map `index` if the eye or the sun has gone too far, and says whether it did.
     fn follow(&mut self, index: usize, eye: DVec3, sun: Vec3) -> bool {
         let sun = sun.map(|part| (part * SUN_STEPS[index]).round()).normalized();
         // A few texels short, for the rounding of the centre and the filter.
@@ -122,7 +135,7 @@ pub struct Shadows {
     pub are_cast: bool,
     /// Nearest first.
     pub cascades: [Cascade; 3],
-    /// Only its commands count.
+    /// The live entities that cast shadows. It is a view only to be joined as the others are.
     pub figures: View,
     /// Round the figures' texels, if there are any.
     pub figures_rect: Option<Rect>,
@@ -169,14 +182,7 @@ pub(crate) fn list_statics(world: &World, slots_with_objects: usize, lists: &mut
         if std::mem::replace(&mut cascade.surroundings, surroundings) == surroundings && !has_moved {
             continue;
         }
-        let place = (cascade.centre.as_array().map(f64::to_bits), cascade.axes[2].as_array().map(f32::to_bits));
-        // A landblock that is loaded again lies elsewhere on the device, so its addresses count too.
-        let edition = casting_slots(world, cascade).fold(0_u64, |sum, (slot, block)| {
-            let ground = block.ground.as_ref().map(|ground| ground.words.start());
-            let addresses = (std::ptr::from_ref(block), block.first_instance, ground);
-            sum.wrapping_add(FxBuildHasher.hash_one((block.landblock, addresses, slot < slots_with_objects)))
-        });
-        let edition = FxBuildHasher.hash_one((edition, place)) | 1;
+        let edition = cascade.edition_in(world);
         if std::mem::replace(&mut cascade.edition, edition) != edition {
             let mut casters = std::mem::take(&mut cascade.casters);
             casters.list(world, cascade);

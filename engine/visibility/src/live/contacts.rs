@@ -30,8 +30,11 @@ pub struct Contact {
 
 impl Contact {
     fn under(entity: &Entity, camera: &Camera, layer: usize) -> Option<Self> {
-        (entity.drawn().len() >= FEWEST_PARTS && entity.has_runs(false)).then_some(())?;
+        if entity.drawn().len() < FEWEST_PARTS || !entity.has_runs(false) {
+            return None;
+        }
         let size = entity.model.reach.half_size() * entity.scale;
+        // A little wider than the body, and wider for a tall one.
         let radius = (0.5 * size.z).max(1.3 * size.x.max(size.y)).clamp(0.25, 3.0);
         let feet = entity.position.seen_from(camera.eye.cell.landblock()) - camera.eye.point;
         let [below, above] = FLOOR_METRES.map(|metres| Vec3::new(radius, radius, metres));
@@ -41,6 +44,7 @@ impl Contact {
             Vec3::new(x / depth, y / depth, depth)
         });
         let Bounds { min, max } = Bounds::around(projected);
+        // A box that reaches behind the eye may cover any pixel.
         let corners = if min.z > 0.01 { [min.x, min.y, max.x, max.y] } else { [-1.0, -1.0, 1.0, 1.0] };
         let corners = corners.map(|side| side.clamp(-1.0, 1.0));
         (max.z > 0.0).then_some(Self { corners, feet, radius, layer: layer as u32, padding: [0; 3] })

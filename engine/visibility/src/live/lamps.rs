@@ -18,6 +18,10 @@ const STRENGTH_PER_INTENSITY: f32 = 4.5;
 const DUSK: [f32; 2] = [0.7, 0.5];
 /// The game gives lamps the range that suits a room, and the street is wider.
 const STREET_RANGE: f32 = 1.7;
+/// The world's first slots: the viewer's landblock and the eight round it.
+const NEAR_SLOTS: usize = 9;
+/// The intensity and falloff of the viewer's light. The original's falls off more slowly than a lamp, which these make up for.
+const CARRIED: (f32, f32) = (7.0, 27.0);
 
 /// `Lamp` of `shaders/looks.wgsl`.
 #[repr(C)]
@@ -50,10 +54,11 @@ pub struct Lamps {
 }
 
 impl Lamps {
-    fn add(&mut self, lights: impl Iterator<Item = PointLight>, eye: Vec3, [brightness, range]: [f32; 2]) {
+    /// Their colours are multiplied by `brightness`, and their ranges by `stretch`.
+    fn add(&mut self, lights: impl Iterator<Item = PointLight>, eye: Vec3, [brightness, stretch]: [f32; 2]) {
         let lamps = lights.map(|light| Lamp {
             position: light.position - eye,
-            reach: light.range() * range,
+            reach: light.range() * stretch,
             colour: light.colour * brightness,
             strength: light.intensity * STRENGTH_PER_INTENSITY,
         });
@@ -77,6 +82,7 @@ impl Lamps {
     }
 }
 
+/// From 0 by day to 1 at night.
 fn darkness(air: &Atmosphere) -> f32 {
     let daylight = (air.ground_ambient + air.sun_colour * air.sun.z.max(0.0)).component_max();
     ((DUSK[0] - daylight) / (DUSK[0] - DUSK[1])).clamp(0.0, 1.0)
@@ -85,22 +91,21 @@ fn darkness(air: &Atmosphere) -> f32 {
 pub(super) fn add_lamps(world: &World, live: &Live, viewer: Position, lists: &mut DrawLists) {
     let (eye, landblock) = (lists.camera.eye, lists.camera.eye.cell.landblock());
     for (index, is_outdoors) in [(0, false), (1, true)] {
-        let scales = if is_outdoors { [darkness(&lists.atmosphere), STREET_RANGE] } else { [1.0; 2] };
+        let scales @ [brightness, _] = if is_outdoors { [darkness(&lists.atmosphere), STREET_RANGE] } else { [1.0; 2] };
         let is_wanted = lists.effects.lamps && lists.views().iter().any(|view| view.is_outdoors() == is_outdoors);
         let lamps = &mut lists.lamps[index];
         lamps.all.clear();
         lamps.all.reserve(usize::from(lists.effects.lamps) * 4 * MOST_PIXEL_LAMPS);
-        if !is_wanted || scales[0] == 0.0 {
+        if !is_wanted || brightness == 0.0 {
             continue;
         }
         lamps.complete_metres = FARTHEST_METRES[index];
         if !is_outdoors {
-            // The original's falls off more slowly than a lamp, which this range makes up for.
-            let position = viewer.seen_from(landblock);
-            let carried = PointLight { position, colour: Vec3::one(), intensity: 7.0, falloff: 27.0 };
+            let (position, (intensity, falloff)) = (viewer.seen_from(landblock), CARRIED);
+            let carried = PointLight { position, colour: Vec3::one(), intensity, falloff };
             lamps.add([carried].into_iter(), eye.point, scales);
         }
-        for block in world.slots().iter().take(9).flatten() {
+        for block in world.slots().iter().take(NEAR_SLOTS).flatten() {
             lamps.add(block.lamps[index].iter().copied(), eye.seen_from(block.landblock), scales);
         }
         for entity in live.lamps().filter(|it| if is_outdoors { it.is_outdoors() } else { !it.rooms().is_empty() }) {

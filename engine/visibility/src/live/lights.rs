@@ -14,6 +14,7 @@ pub(super) fn add_lights(live: &Live, viewer: Position, lists: &mut DrawLists) {
     let (landblock, eye) = (lists.camera.eye.cell.landblock(), lists.camera.eye.point);
     let lights = &mut lists.moving_lights;
     lights.clear();
+    // The one that the viewer carries in the original.
     lights.push(PointLight {
         position: viewer.seen_from(landblock),
         colour: Vec3::one(),

@@ -5,10 +5,12 @@
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
-use storm_assets::{Run, Shape};
+use storm_assets::Run;
 use storm_geometry::{Bounds, Landblock};
 use storm_world::{Atmosphere, Block, BlockGround, Group, LARGEST_RADIUS, World};
 use ultraviolet::Vec3;
+
+use crate::fading::level_round;
 
 /// From this far, a landblock at the edge of the view is drawn whole: that costs less than sorting its parts out.
 const WHOLE_BLOCK_METRES: f32 = 1000.0;
@@ -191,19 +193,6 @@ struct Planner {
     leeway: f32,
 }
 
-/// The level for `range`, and the ranges between which it is shown.
-#[inline]
-fn level_round(shape: &Shape, range: f32) -> (usize, f32, f32) {
-    let mut from = f32::NEG_INFINITY;
-    for (index, level) in shape.levels.iter().enumerate() {
-        if range < level.until {
-            return (index, from, level.until);
-        }
-        from = if level.until > from { level.until } else { from };
-    }
-    (shape.levels.len() - 1, range, range)
-}
-
 impl Planner {
     /// Every part lies between `nearest` and `farthest`. Far away, a part's level depends more on its size than on
     /// its place, so most are settled in a few runs.
@@ -217,14 +206,14 @@ impl Planner {
                 stretches.extend(mesh.runs().map(|run| Stretch { run, first, count }));
             }
         };
-        let (level, _, until) = level_round(shape, nearest * group.inverse_scales.0);
+        let (level, _, until) = level_round(&shape.levels, nearest * group.inverse_scales.0);
         if farthest * group.inverse_scales.1 < until {
             return add(level, first..end);
         }
         while next < end {
             let inverse_scales = &parts.ranging.radius[next as usize..end as usize];
             let (range, inverse_scale) = (parts.range_from(next as usize, eye), inverse_scales[0]);
-            let (level, from, until) = level_round(shape, range);
+            let (level, from, until) = level_round(&shape.levels, range);
             if level != current {
                 add(current, first..next);
                 (first, current) = (next, level);

@@ -10,6 +10,8 @@ use crate::{Command, Draw};
 
 /// Enough for a forest, so that the lists do not grow in play. Only what is used is touched.
 const ROOM: usize = 1 << 15;
+/// How far below the ground a figure may stand, in water.
+const WADING_METRES: f32 = 2.0;
 
 /// What a map's statics depend on, besides its place.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,8 +40,11 @@ pub(super) fn casting_slots<'a>(world: &'a World, map: &'a Cascade) -> impl Iter
         level.z = block.bounds.max.z;
         Some((slot, block, block.bounds.distance_to(level) - map.radius))
     });
-    // Figures may stand a little below the ground, in water.
-    let floor = in_line.clone().filter(|it| it.2 <= 0.0).fold(centre.z, |floor, it| floor.min(it.1.bounds.min.z)) - 2.0;
+    let floor = in_line
+        .clone()
+        .filter(|&(.., gap)| gap <= 0.0)
+        .fold(centre.z, |floor, (_, block, _)| floor.min(block.bounds.min.z))
+        - WADING_METRES;
     in_line
         .filter(move |&(_, block, gap)| (block.bounds.max.z - floor) * sun.xy().mag() >= gap * sun.z)
         .map(|(slot, block, _)| (slot, block))
