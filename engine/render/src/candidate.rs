@@ -5,8 +5,8 @@ use std::ffi::CStr;
 use ash::{khr, vk};
 
 use crate::error::{RenderError, Result};
-use crate::instance::{self, Instance};
-use crate::loader::offers;
+use crate::instance::Instance;
+use crate::loader::{self, offers};
 use crate::surface::Surface;
 use crate::targets::{self, DEPTH_FORMAT};
 
@@ -34,7 +34,7 @@ pub struct DeviceReport {
 
 /// Every device, the likeliest to be fast first.
 pub fn devices() -> Result<Vec<DeviceReport>> {
-    let instance = Instance::new(instance::load()?, None, false)?;
+    let instance = Instance::new(loader::load()?, None, false)?;
     Ok(Candidate::all(&instance, None)?.into_iter().map(|candidate| candidate.report).collect())
 }
 
@@ -106,7 +106,9 @@ impl Candidate {
             ("independentBlend", features.independent_blend == vk::TRUE),
             (
                 "float depth with stencil",
-                depth.optimal_tiling_features.contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT),
+                depth
+                    .optimal_tiling_features
+                    .contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT | vk::FormatFeatureFlags::SAMPLED_IMAGE),
             ),
         ];
         let (version, limits) = (properties.api_version, properties.limits);

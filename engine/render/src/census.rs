@@ -12,8 +12,7 @@ use crate::stopwatch::ticks_between;
 
 /// The names of the kinds in a [`Census`].
 pub const KINDS_OF_DRAW: [&str; 6] = ["opaque", "cut-out", "ground", "sky", "doorways", "blended"];
-/// A frame that changes its pipeline more often gives no answer.
-/// They take one timestamp more, and Metal holds 4,096 in a pool.
+/// A frame with more gives no answer. They take one timestamp more than this, and Metal holds 4,096 in a pool.
 const MOST_STRETCHES: u32 = 4095;
 
 /// What one frame can find out. Counting fragments takes extra draws, which would spoil the rest.
@@ -62,8 +61,15 @@ pub(crate) struct Tally {
     /// At the start, and after each stretch.
     stamps: Option<Owned<vk::QueryPool>>,
     pub(crate) question: Option<Question>,
-    stretches: Vec<Kind>,
+    /// The kind of each, as a place in [`KINDS_OF_DRAW`]; `None` for one that counts towards no kind.
+    stretches: Vec<Option<usize>>,
     is_in_stretch: bool,
+}
+
+struct Pools {
+    fragments: Option<vk::QueryPool>,
+    vertices: Option<vk::QueryPool>,
+    stamps: Option<vk::QueryPool>,
 }
 
 impl Tally {
@@ -88,58 +94,73 @@ impl Tally {
         })
     }
 
-    /// The pools that this frame's question uses: fragments, vertices and stamps.
-    fn pools(&self) -> [Option<vk::QueryPool>; 3] {
-        let pools =
-            [(&self.fragments, Question::Fragments), (&self.vertices, Question::Work), (&self.stamps, Question::Work)];
-        pools.map(|(pool, answers)| pool.as_deref().copied().filter(|_| self.question == Some(answers)))
+    /// Only those that this frame's question uses.
+    fn pools(&self) -> Pools {
+        let of = |pool: &Option<Owned<_>>, answers| pool.as_deref().copied().filter(|_| self.question == Some(answers));
+        Pools {
+            fragments: of(&self.fragments, Question::Fragments),
+            vertices: of(&self.vertices, Question::Work),
+            stamps: of(&self.stamps, Question::Work),
+        }
     }
 
     pub(crate) fn counts_fragments(&self) -> bool {
-        self.pools()[0].is_some()
+        self.pools().fragments.is_some()
     }
 
     /// Whether a change to `kind` ends a stretch that is being timed. A device may work on a whole rendering at once, so
     /// that must be broken off.
     pub(crate) fn must_pause_before(&self, kind: Option<Kind>) -> bool {
-        self.pools()[2].is_some()
-            && self.is_in_stretch
-            && self.stretches.last().copied().map(place_of) != kind.map(place_of)
+        self.pools().stamps.is_some() && self.is_in_stretch && self.stretches.last() != Some(&kind.map(place_of))
     }
 
     /// Before anything is bound: Mesa 22's software driver crashes if a query begins with descriptors bound and no
     /// pipeline.
     pub(crate) fn begin(&mut self, to: Recording<'_>) {
         self.stretches.clear();
-        // SAFETY: outside rendering, and the frame that last used them has been read.
-        unsafe {
-            for (pool, count) in self.pools().into_iter().zip([MOST_STRETCHES, 1, MOST_STRETCHES + 1]) {
-                pool.inspect(|&pool| to.device.cmd_reset_query_pool(to.buffer, pool, 0, count));
+        let Pools { fragments, vertices, stamps } = self.pools();
+        for (pool, count) in [(fragments, MOST_STRETCHES), (vertices, 1), (stamps, MOST_STRETCHES + 1)] {
+            if let Some(pool) = pool {
+                // SAFETY: outside rendering, and the frame that last used them has been read.
+                unsafe { to.device.cmd_reset_query_pool(to.buffer, pool, 0, count) };
             }
-            self.pools()[1].inspect(|&pool| to.device.cmd_begin_query(to.buffer, pool, 0, Default::default()));
+        }
+        if let Some(pool) = vertices {
+            // SAFETY: it has just been reset.
+            unsafe { to.device.cmd_begin_query(to.buffer, pool, 0, Default::default()) };
         }
         self.stamp(to);
     }
 
+    /// Outside rendering, after an effect has drawn beside the layers. That time would else count towards the next kind.
+    pub(crate) fn leave_out(&mut self, to: Recording<'_>) {
+        if self.pools().stamps.is_some() && self.stretches.len() < MOST_STRETCHES as usize {
+            self.stretches.push(None);
+            self.stamp(to);
+        }
+    }
+
     /// Outside rendering. The barriers keep all other work away from it.
     fn stamp(&self, to: Recording<'_>) {
-        let Some(pool) = self.pools()[2] else { return };
-        let (attachments, query) = (Use::COLOUR.or(Use::DEPTH), self.stretches.len() as u32);
-        to.barrier(Some((attachments, attachments)), &[]);
+        let Some(pool) = self.pools().stamps else { return };
+        let query = self.stretches.len() as u32;
+        to.barrier(Use::BETWEEN_DRAWS, &[]);
         // SAFETY: `begin` has reset the queries, and each is used once.
         unsafe { to.device.cmd_write_timestamp2(to.buffer, vk::PipelineStageFlags2::ALL_COMMANDS, pool, query) };
-        to.barrier(Some((attachments, attachments)), &[]);
+        to.barrier(Use::BETWEEN_DRAWS, &[]);
     }
 
     pub(crate) fn end(&self, to: Recording<'_>) {
-        // SAFETY: begun in this command buffer, also outside rendering.
-        self.pools()[1].inspect(|&pool| unsafe { to.device.cmd_end_query(to.buffer, pool, 0) });
+        if let Some(pool) = self.pools().vertices {
+            // SAFETY: begun in this command buffer, also outside rendering.
+            unsafe { to.device.cmd_end_query(to.buffer, pool, 0) };
+        }
     }
 
     /// Ends any stretch, and starts one of `kind`. One that counts lies within one rendering, and one that
     /// is timed ends outside it.
     pub(crate) fn switch(&mut self, to: Recording<'_>, kind: Option<Kind>) {
-        let ([fragments, _, stamps], next) = (self.pools(), self.stretches.len() as u32);
+        let (Pools { fragments, stamps, .. }, next) = (self.pools(), self.stretches.len() as u32);
         if stamps.is_some() && self.is_in_stretch && !self.must_pause_before(kind) {
             return;
         }
@@ -153,11 +174,15 @@ impl Tally {
         if let Some(pool) = fragments {
             // SAFETY: `begin` has reset the queries, and each is used once.
             unsafe {
-                was_in_stretch.then(|| to.device.cmd_end_query(to.buffer, pool, next - 1));
-                kind.inspect(|_| to.device.cmd_begin_query(to.buffer, pool, next, vk::QueryControlFlags::PRECISE));
+                if was_in_stretch {
+                    to.device.cmd_end_query(to.buffer, pool, next - 1);
+                }
+                if kind.is_some() {
+                    to.device.cmd_begin_query(to.buffer, pool, next, vk::QueryControlFlags::PRECISE);
+                }
             }
         }
-        self.stretches.extend(kind);
+        self.stretches.extend(kind.map(|kind| Some(place_of(kind))));
     }
 
     /// Once the fence of a frame of so many `samples` in all has been signalled.
@@ -169,12 +194,14 @@ impl Tally {
         };
         let by_kind = |of_stretch: &dyn Fn(u32) -> Result<f64>| -> Result<_> {
             let mut sums = [0.0; KINDS_OF_DRAW.len()];
-            for (stretch, &kind) in (0..).zip(&self.stretches) {
-                sums[place_of(kind)] += of_stretch(stretch)?;
+            for (stretch, &place) in (0..).zip(&self.stretches) {
+                if let Some(place) = place {
+                    sums[place] += of_stretch(stretch)?;
+                }
             }
             Ok((self.stretches.len() < MOST_STRETCHES as usize).then_some(sums))
         };
-        let [fragments, vertices, stamps] = self.pools();
+        let Pools { fragments, vertices, stamps } = self.pools();
         if let Some(pool) = fragments {
             census.overdraw_by_kind = by_kind(&|stretch| Ok(fetch(pool, stretch)? as f64 / samples))?;
         }

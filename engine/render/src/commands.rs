@@ -40,6 +40,10 @@ impl Use {
     pub(crate) const READ_BY_HOST: Self = Self(Stage::HOST, Access::HOST_READ, Layout::UNDEFINED);
     pub(crate) const PRESENTED: Self = Self(Stage::ALL_COMMANDS, Access::NONE, Layout::PRESENT_SRC_KHR);
 
+    /// For [`Recording::barrier`], between two renderings into the same attachments.
+    pub(crate) const BETWEEN_DRAWS: Option<(Self, Self)> =
+        Some((Self::COLOUR.or(Self::DEPTH), Self::COLOUR.or(Self::DEPTH)));
+
     /// Either use, in this one's layout.
     pub(crate) const fn or(self, other: Self) -> Self {
         Self(stages(self.0, other.0), accesses(self.1, other.1), self.2)
@@ -74,6 +78,10 @@ pub(crate) fn transition(image: vk::Image, range: vk::ImageSubresourceRange, fro
 impl Image {
     pub(crate) fn goes(&self, from: Use, to: Use) -> Transition {
         transition(*self.handle, self.whole, from, to)
+    }
+
+    pub(crate) fn layer_goes(&self, layer: usize, from: Use, to: Use) -> Transition {
+        transition(*self.handle, self.layer(layer), from, to)
     }
 }
 

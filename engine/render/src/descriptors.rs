@@ -1,5 +1,4 @@
-//! Descriptor sets: 0 for the frame, 1 for a page, 2 for a layer's entry image, 3 for a second page.
-//! Effects put the images that they read in the place of those three.
+//! Descriptor sets, and where they are bound.
 
 use std::sync::Arc;
 
@@ -28,6 +27,18 @@ const IMAGE_SETS: usize = Page::COUNT + LAYERS + Scratch::COUNT + 2;
 /// Those that are told the zone.
 pub(crate) const BOTH_STAGES: vk::ShaderStageFlags =
     vk::ShaderStageFlags::from_raw(vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw());
+
+/// Where a set is bound: the shaders' `@group`.
+#[derive(Clone, Copy)]
+pub(crate) enum Group {
+    Frame,
+    /// A page, or the image that an effect reads.
+    Image,
+    /// The entry image of the layer before, or the depths for occlusion.
+    Entries,
+    /// The page of the detail textures or of the upper sky, or an effect's other image.
+    SecondImage,
+}
 
 pub(crate) struct Layouts {
     pub(crate) pipeline: Owned<vk::PipelineLayout>,
@@ -175,17 +186,23 @@ impl Sets {
         }
         let sampler = [vk::DescriptorImageInfo::default().sampler(*layouts.sampler)];
         write(self.frame(), SAMPLER_BINDING, Kind::SAMPLER, vk::WriteDescriptorSet::default().image_info(&sampler));
-        (0..).zip(heaps.pages.views()).for_each(|(number, view)| image(self.page(number), view));
+        for (number, view) in (0..).zip(heaps.pages.views()) {
+            image(self.page(number), view);
+        }
         for (layer, entries) in targets.entries.iter().enumerate() {
             image(self.entries_from(layer), *entries.view);
         }
         for (&set, scratch) in self.sets[FIRST_SCRATCH_SET..].iter().zip(&targets.scratch) {
             scratch.iter().for_each(|scratch| image(set, *scratch.view));
         }
-        self.aspects().into_iter().zip(&targets.aspects).for_each(|(set, view)| image(set, **view));
-        shadow_maps.inspect(|maps| image_at(self.frame(), SHADOWS_BINDING, *maps.all.view));
-        targets.scratch[Scratch::LampGrid.index()]
-            .iter()
-            .for_each(|grid| image_at(self.frame(), LAMP_GRID_BINDING, *grid.view));
+        for (set, view) in self.aspects().into_iter().zip(&targets.aspects) {
+            image(set, **view);
+        }
+        if let Some(maps) = shadow_maps {
+            image_at(self.frame(), SHADOWS_BINDING, *maps.all.view);
+        }
+        if let Some(grid) = &targets.scratch[Scratch::LampGrid.index()] {
+            image_at(self.frame(), LAMP_GRID_BINDING, *grid.view);
+        }
     }
 }

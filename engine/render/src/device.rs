@@ -29,7 +29,6 @@ pub(crate) struct Gpu {
     pub(crate) queue: vk::Queue,
     pub(crate) allocator: ManuallyDrop<Mutex<Allocator>>,
     pub(crate) debug: Option<ext::debug_utils::Device>,
-
     is_stuck: AtomicBool,
     pub(crate) instance: Arc<Instance>,
 }
@@ -81,7 +80,6 @@ impl Gpu {
             queue: unsafe { raw.get_device_queue(about.queue_family, 0) },
             debug: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw)),
             allocator: ManuallyDrop::new(Mutex::new(allocator)),
-
             is_stuck: false.into(),
             raw,
             about,

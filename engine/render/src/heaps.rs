@@ -34,7 +34,6 @@ pub(crate) fn limits(gpu: &Gpu, is_probed: bool) -> Limits {
     Limits {
         texture_layers: pages::most_layers(gpu),
         has_dxt: gpu.about.features.texture_compression_bc == vk::TRUE && (is_probed || !gpu.about.report.is_software),
-
         kept_bytes: (gpu.about.memory_bytes() / 8).clamp(64 << 20, 1 << 30) as usize,
     }
 }

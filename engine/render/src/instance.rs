@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use ash::{ext, khr, vk};
 
 use crate::error::{RenderError, Result};
-pub(crate) use crate::loader::load;
 use crate::loader::offers;
 use crate::surface::{self, Window};
 

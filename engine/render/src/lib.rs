@@ -19,6 +19,7 @@ mod passes;
 mod pipeline_cache;
 mod pipelines;
 mod readback;
+mod recorder;
 mod renderer;
 mod shadow_maps;
 mod stopwatch;

@@ -17,7 +17,6 @@ use crate::device::Gpu;
 use crate::error::Result;
 use crate::frame::FRAMES_IN_FLIGHT;
 use crate::memory::{ONE_COLOUR_IMAGE, Stream};
-
 use crate::targets::Targets;
 
 /// What egui wants drawn over the picture.

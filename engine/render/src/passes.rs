@@ -137,7 +137,7 @@ pub(crate) struct Scene<'a> {
 /// Turns draws that share all their state into commands.
 pub(crate) type Drawing = fn(&mut Encoder<'_>, &[Draw]);
 
-/// However the last frame used an image that is read afterwards.
+/// Every way in which the last frame may have used a colour image, whose contents this frame does not need.
 const LAST_FRAME: Use = Use::COLOUR.or(Use::COPIED_FROM).or(Use::SAMPLED).discarded();
 
 impl Scene<'_> {
@@ -179,15 +179,14 @@ impl Scene<'_> {
 
     /// Whether anything is left to blend or resolve after the last layer.
     fn unwinds(&self) -> bool {
-        let blends = self.lists.views().iter().any(|view| !view.solid_and_blended().1.is_empty());
-        blends || self.targets.unresolved.is_some() || self.tints_layers
+        self.lists.views().iter().any(blending::blends) || self.targets.unresolved.is_some() || self.tints_layers
     }
 
     /// The most that any step writes to the stream for these views.
     fn stream_bytes(&self, views: &[View], blended: bool) -> usize {
         let of_view = |view: &View| {
             let commands = if blended { view.solid_and_blended().1 } else { view.solid_and_blended().0 };
-            // A census draws cut-outs twice, bloom what blends, and every pass doorways.
+            // Each may be drawn twice: a cut-out for a census, what blends for bloom, and a doorway to be punched or sealed.
             let draws = 2 * commands.iter().map(|it| it.draws.len()).sum::<usize>() + self.lists.sky.len();
             draws * size_of::<Draw>() + 2 * size_of_val(&view.doorways[..]) + size_of_val(&view.dead_ends[..])
         };

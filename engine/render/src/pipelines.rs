@@ -3,6 +3,7 @@
 mod aside;
 mod dress;
 mod kind;
+mod vertices;
 
 use std::ffi::CStr;
 use std::sync::Arc;
@@ -15,6 +16,7 @@ pub(crate) use self::aside::Aside;
 pub(crate) use self::dress::Dress;
 use self::kind::Writes;
 pub(crate) use self::kind::{Kind, LAYER_BITS, MARK_BIT, PREMULTIPLIED, REPLACED};
+use self::vertices::Vertices;
 use crate::device::{Gpu, Owned, create};
 use crate::error::{RenderError, Result};
 use crate::targets::{DEPTH_FORMAT, ENTRY_FORMAT, PROBE_FORMAT, TargetRecipe};
@@ -51,13 +53,13 @@ pub(crate) struct Recipe<'a> {
 }
 
 impl Recipe<'_> {
-    /// Adds what all pipelines share to `info`: two shaders in one variant, and the vertices of some kind.
+    /// Adds what all pipelines share to `info`: two shaders in one variant, and their vertices.
     fn finish(
         &self,
         info: vk::GraphicsPipelineCreateInfo<'_>,
         (vertex, fragment): (&'static CStr, Option<&'static CStr>),
         variant: (Mode, bool, Dress),
-        vertices_as: Kind,
+        vertices: Vertices,
     ) -> Result<Owned<vk::Pipeline>> {
         let module = |name: &CStr| {
             let found = SHADERS.iter().find(|shader| shader.0 == name && (shader.1, shader.2, shader.3) == variant);
@@ -74,14 +76,7 @@ impl Recipe<'_> {
         let stages: Vec<_> =
             modules.iter().map(|(flags, name, module)| stage.stage(*flags).name(name).module(**module)).collect();
 
-        // Doorways have a binding of their own, so that the meshes' stays bound.
-        let (binding, (stride, layout)) = (u32::from(vertices_as.draws_doorways()), vertices_as.vertex_layout());
-        let bindings =
-            (stride > 0).then_some(vk::VertexInputBindingDescription::default().binding(binding).stride(stride as u32));
-        let attribute = |(location, &(format, offset)): (u32, &(vk::Format, usize))| {
-            vk::VertexInputAttributeDescription { location, binding, format, offset: offset as u32 }
-        };
-        let attributes: Vec<_> = (0..).zip(&layout).map(attribute).collect();
+        let (bindings, attributes) = vertices.layout();
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(bindings.as_slice())
             .vertex_attribute_descriptions(&attributes);
@@ -96,15 +91,16 @@ impl Recipe<'_> {
     }
 
     fn build(&self, Variant { kind, dress, tests_entry, writes_entries }: Variant) -> Result<Owned<vk::Pipeline>> {
+        let draws_doorways = kind.vertices() == Vertices::Doorway;
         // Without entries to test, samples make no difference to a shader, except that doorways write their depth.
-        let is_multisampled = self.targets.samples.as_raw() > 1 && (tests_entry || kind.draws_doorways());
+        let is_multisampled = self.targets.samples.as_raw() > 1 && (tests_entry || draws_doorways);
         let mode = match (self.targets.is_probed, is_multisampled) {
             (true, _) => Mode::Probed,
             (_, true) => Mode::Multisampled,
             _ => Mode::Plain,
         };
         // The flood has chosen the doorways that face the eye.
-        let culls = !kind.draws_doorways() && kind != Kind::Tint;
+        let culls = !draws_doorways && kind != Kind::Tint;
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
             .cull_mode(if culls { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE })
             .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
@@ -130,7 +126,7 @@ impl Recipe<'_> {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .push_next(&mut formats);
-        self.finish(info, kind.shaders(), (mode, tests_entry, dress), kind)
+        self.finish(info, kind.shaders(), (mode, tests_entry, dress), kind.vertices())
     }
 }
 

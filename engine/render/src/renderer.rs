@@ -20,10 +20,12 @@ use crate::candidate::DeviceReport;
 use crate::census::{Census, Question};
 use crate::device::Gpu;
 use crate::error::Result;
-use crate::frame::{FRAMES_IN_FLIGHT, Frame, Recorded};
+use crate::frame::{FRAMES_IN_FLIGHT, Frame};
 use crate::heaps::{self, Heaps};
-use crate::instance::{self, Instance};
+use crate::instance::Instance;
+use crate::loader;
 use crate::painter::Painter;
+use crate::recorder::Recorded;
 use crate::stopwatch::{DeviceClock, GpuTimes};
 use crate::surface::{Surface, Window};
 use crate::swapchain::{Plan, PresentMode, Swapchain};
@@ -56,7 +58,7 @@ pub struct Renderer {
 impl Renderer {
     /// One with no window.
     pub fn offscreen(options: &Options, pool: &Pool) -> Result<Self> {
-        Self::new(instance::load()?, None, options, pool)
+        Self::new(loader::load()?, None, options, pool)
     }
 
     /// One that can also deliver to `window`.
@@ -65,7 +67,7 @@ impl Renderer {
         options: &Options,
         pool: &Pool,
     ) -> Result<Self> {
-        Self::new(instance::load()?, Some(window), options, pool)
+        Self::new(loader::load()?, Some(window), options, pool)
     }
 
     pub(crate) fn new(

@@ -34,9 +34,9 @@ pub(crate) struct ShadowMaps {
     pub(crate) all: Image,
     /// The first without its figures; between frames, ready to be copied.
     pub(crate) statics: Image,
-    /// Once all that has been submitted is done.
+    /// What they hold once all that has been submitted is done.
     pub(crate) held: Held,
-    /// Once the frame that has been recorded is done too, which it never is if it is discarded.
+    /// What they will hold after the frame that has been recorded, unless that is discarded.
     pub(crate) recorded: Option<Held>,
 }
 

@@ -8,8 +8,8 @@ use ash::vk;
 use crate::commands::Recording;
 use crate::device::{Gpu, Owned, create};
 use crate::error::Result;
-use crate::frame::Recorded;
 use crate::passes::PASSES;
+use crate::recorder::Recorded;
 
 /// The passes, and then the painter: any scaling to the window, and the interface.
 const TIMED: usize = PASSES.len() + 1;
@@ -74,7 +74,6 @@ impl Stopwatch {
 
     pub(crate) fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         let stamps = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(Self::STAMPS);
-
         Ok(Self { stamps: create!(gpu, create_query_pool, destroy_query_pool, &stamps) })
     }
 

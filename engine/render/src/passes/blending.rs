@@ -13,13 +13,13 @@ pub(super) fn stream_bytes(scene: &Scene<'_>, _: usize) -> usize {
     scene.stream_bytes(scene.lists.views(), true)
 }
 
-fn blends(view: &View) -> bool {
+pub(super) fn blends(view: &View) -> bool {
     !view.solid_and_blended().1.is_empty()
 }
 
 /// From the farthest layer back: each takes over the pixels of those behind it, at their doorways' depth.
 pub(super) fn record(encoder: &mut Encoder<'_>, _: usize) {
-    let Scene { lists, sets, .. } = *encoder.scene;
+    let lists = encoder.scene.lists;
     begin(encoder);
     for layer in (1..lists.layer_count()).filter(|_| encoder.scene.tints_layers) {
         encoder.set_stencil(layer as u32, 0);
@@ -29,15 +29,13 @@ pub(super) fn record(encoder: &mut Encoder<'_>, _: usize) {
     for layer in (0..lists.layer_count()).rev().filter(|&layer| lists.layer(layer).iter().any(blends)) {
         encoder.set_stencil(layer as u32, LAYER_BITS);
         if layer + 1 < lists.layer_count() {
-            encoder.bind_set(2, sets.entries_from(layer));
+            encoder.bind_entries_of(layer + 1);
             for view in lists.layer(layer).iter().filter(|view| view.has_glazed_doorways) {
                 encoder.doorways(Kind::SealGlazed, view, &view.doorways);
             }
             lists.layer(layer).iter().for_each(|view| encoder.doorways(Kind::Seal, view, &view.doorways));
         }
-        if layer > 0 {
-            encoder.bind_set(2, sets.entries_from(layer - 1));
-        }
+        encoder.bind_entries_of(layer);
         for view in lists.layer(layer) {
             let blended = view.solid_and_blended().1;
             encoder.commands(view, blended);
@@ -60,7 +58,7 @@ fn begin(encoder: &mut Encoder<'_>) {
             .resolve_image_layout(Use::COLOUR.layout());
         barrier
     });
-    encoder.to.barrier(Some((Use::COLOUR.or(Use::DEPTH), Use::COLOUR.or(Use::DEPTH))), resolved.as_slice());
+    encoder.to.barrier(Use::BETWEEN_DRAWS, resolved.as_slice());
     let probe = scene.targets.probe.as_ref().map(|probe| attachment(*probe.view, Use::COLOUR, None));
     let depth = attachment(*scene.targets.depth.view, Use::DEPTH, None).store_op(vk::AttachmentStoreOp::DONT_CARE);
     encoder.begin_rendering(scene.lists.layer_rect(0), colour, [None, probe], depth);

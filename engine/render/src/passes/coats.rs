@@ -9,6 +9,7 @@ use storm_visibility::{Command, Draw, View};
 use super::encoder::{attachment, whole};
 use super::{Encoder, LAST_FRAME, Scene};
 use crate::commands::Use;
+use crate::descriptors::Group;
 use crate::pipelines::{Aside, Kind};
 use crate::targets::Scratch;
 
@@ -36,16 +37,15 @@ pub(super) fn stream_bytes(scene: &Scene<'_>, _: usize) -> usize {
 
 /// Has `draw` go over each view that `is_coated`, on the pixels that ended in its layer.
 fn coat(encoder: &mut Encoder<'_>, is_coated: fn(&View) -> bool, draw: impl Fn(&mut Encoder<'_>, &View)) {
-    let scene @ Scene { lists, targets, sets, .. } = encoder.scene;
-    let attachments = Use::COLOUR.or(Use::DEPTH);
-    encoder.to.barrier(Some((attachments, attachments)), &[]);
+    let scene @ Scene { lists, targets, .. } = encoder.scene;
+    encoder.to.barrier(Use::BETWEEN_DRAWS, &[]);
     let probe = targets.probe.as_ref().map(|probe| attachment(*probe.view, Use::COLOUR, None));
     let (colour, depth) =
         (attachment(scene.colour().0, Use::COLOUR, None), attachment(*targets.depth.view, Use::DEPTH, None));
     encoder.begin_rendering(lists.layer_rect(0), colour, [None, probe], depth);
     for view in lists.views().iter().filter(|view| is_coated(view)) {
         encoder.set_stencil(view.layer as u32, 0);
-        view.layer.checked_sub(1).inspect(|&before| encoder.bind_set(2, sets.entries_from(before)));
+        encoder.bind_entries_of(view.layer);
         draw(encoder, view);
     }
     encoder.end_rendering();
@@ -53,7 +53,7 @@ fn coat(encoder: &mut Encoder<'_>, is_coated: fn(&View) -> bool, draw: impl Fn(&
 
 pub(super) fn record_water(encoder: &mut Encoder<'_>, _: usize) {
     mirror_sky(encoder);
-    encoder.read(1, encoder.scene.sets.scratch(Scratch::MirroredSky));
+    encoder.read(Group::SecondImage, Scratch::MirroredSky);
     coat(encoder, has_water, |encoder, view| {
         encoder.enter(view, view.rect);
         let ground = view.commands.iter().find(|command| command.cover == Cover::Ground);

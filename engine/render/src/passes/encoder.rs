@@ -10,7 +10,7 @@ pub(super) use self::aside::{overwritten, whole};
 use super::Scene;
 use crate::census::Tally;
 use crate::commands::{Recording, Use};
-use crate::descriptors::BOTH_STAGES;
+use crate::descriptors::{BOTH_STAGES, Group};
 use crate::memory::Stream;
 use crate::pipelines::{Dress, Kind, Variant};
 
@@ -51,7 +51,8 @@ pub(crate) struct Encoder<'a> {
     viewport: Option<(vk::Extent2D, f32)>,
     tally: Option<&'a mut Tally>,
     rendering: Rendering,
-    pages: [Option<u8>; 2],
+    /// By [`Group`].
+    sets: [vk::DescriptorSet; 4],
     scissor: Option<Rect>,
     zone: Option<u32>,
     pub(crate) draw_commands: u32,
@@ -69,26 +70,25 @@ impl<'a> Encoder<'a> {
             to.device.cmd_bind_index_buffer(to.buffer, scene.heaps.buffer(Heap::Indices), 0, vk::IndexType::UINT32);
             to.device.cmd_bind_vertex_buffers(to.buffer, 0, &[scene.heaps.buffer(Heap::Vertices)], &[0]);
         }
-        let (rendering, pipeline, dress, viewport, pages, scissor, zone, draw_commands) = Default::default();
-        let encoder = Self {
+        let mut encoder = Self {
             scene,
             to,
             stream,
             tally,
-            rendering,
-            pipeline,
-            dress,
-            viewport,
-            pages,
-            scissor,
-            zone,
-            draw_commands,
+            pipeline: None,
+            dress: Dress::Original,
+            viewport: None,
+            rendering: Rendering::default(),
+            sets: Default::default(),
+            scissor: None,
+            zone: None,
+            draw_commands: 0,
         };
-        encoder.bind_set(0, scene.sets.frame());
+        encoder.bind_set(Group::Frame, scene.sets.frame());
         encoder
     }
 
-    /// The depth that the near plane gets.
+    /// Sets the depth that the near plane gets.
     pub(super) fn set_nearest_depth(&mut self, depth: f32) {
         self.set_viewport(self.scene.targets.extent, depth);
     }
@@ -134,10 +134,13 @@ impl<'a> Encoder<'a> {
             return;
         }
         self.enter(view, view.rect);
-        self.bind_pipeline(
-            kind,
-            if matches!(kind, Kind::Doorway | Kind::DeadEnd) { view.layer > 0 } else { kind != Kind::Punch },
-        );
+        let tests_entry = match kind {
+            Kind::Doorway | Kind::DeadEnd => view.layer > 0,
+            Kind::Punch => false,
+            // A seal takes its depth from the entry image.
+            _ => true,
+        };
+        self.bind_pipeline(kind, tests_entry);
         let offset = self.stream.push(corners);
         self.draw_commands += 1;
         // SAFETY: see `Recording`; the corners were just written at that offset.
@@ -156,6 +159,7 @@ impl<'a> Encoder<'a> {
     ) {
         self.rendering =
             Rendering { area, colours: [colour, entries.unwrap_or_default(), probe.unwrap_or_default()], depth };
+        // A census may break the rendering off, and go on with what it holds.
         if self.tally.is_some() {
             self.rendering.depth.store_op = vk::AttachmentStoreOp::STORE;
             self.rendering.colours[0].store_op = vk::AttachmentStoreOp::STORE;
@@ -178,12 +182,22 @@ impl<'a> Encoder<'a> {
     }
 
     pub(super) fn end_rendering(&mut self) {
-        let (to, is_timed) = (self.to, self.tally.as_ref().is_some_and(|tally| tally.must_pause_before(None)));
         self.pipeline = None;
-        self.tally.iter_mut().filter(|_| !is_timed).for_each(|tally| tally.switch(to, None));
+        let is_timed = self.tally.as_ref().is_some_and(|tally| tally.must_pause_before(None));
+        if !is_timed {
+            self.switch_tally(None);
+        }
         // SAFETY: it follows one beginning.
-        unsafe { to.device.cmd_end_rendering(to.buffer) };
-        self.tally.iter_mut().filter(|_| is_timed).for_each(|tally| tally.switch(to, None));
+        unsafe { self.to.device.cmd_end_rendering(self.to.buffer) };
+        if is_timed {
+            self.switch_tally(None);
+        }
+    }
+
+    fn switch_tally(&mut self, kind: Option<Kind>) {
+        if let Some(tally) = &mut self.tally {
+            tally.switch(self.to, kind);
+        }
     }
 
     pub(super) fn set_scissor(&mut self, rect: Rect) {
@@ -263,23 +277,31 @@ impl<'a> Encoder<'a> {
             let pipeline = self.scene.pipelines.get(variant);
             // SAFETY: see `Recording`.
             unsafe { self.to.device.cmd_bind_pipeline(self.to.buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) };
-            self.tally.iter_mut().for_each(|tally| tally.switch(self.to, Some(kind)));
+            self.switch_tally(Some(kind));
         }
     }
 
     pub(super) fn bind_pages(&mut self, first: u8, second: Option<u8>) {
-        for (place, page) in [first].into_iter().chain(second).enumerate() {
-            if self.pages[place].replace(page) != Some(page) {
-                self.bind_set([1, 3][place], self.scene.sets.page(page));
-            }
+        self.bind_set(Group::Image, self.scene.sets.page(first));
+        if let Some(second) = second {
+            self.bind_set(Group::SecondImage, self.scene.sets.page(second));
         }
     }
 
-    pub(super) fn bind_set(&self, index: u32, set: vk::DescriptorSet) {
-        let graphics = vk::PipelineBindPoint::GRAPHICS;
-        // SAFETY: see `Recording`; all pipelines share the one layout.
-        unsafe {
-            self.to.device.cmd_bind_descriptor_sets(self.to.buffer, graphics, self.scene.layout, index, &[set], &[])
+    /// Those of the doorways into `layer`. The first has none.
+    pub(super) fn bind_entries_of(&mut self, layer: usize) {
+        if layer > 0 {
+            self.bind_set(Group::Entries, self.scene.sets.entries_from(layer - 1));
+        }
+    }
+
+    pub(super) fn bind_set(&mut self, group: Group, set: vk::DescriptorSet) {
+        let (graphics, layout) = (vk::PipelineBindPoint::GRAPHICS, self.scene.layout);
+        if std::mem::replace(&mut self.sets[group as usize], set) != set {
+            // SAFETY: see `Recording`; all pipelines share the one layout.
+            unsafe {
+                self.to.device.cmd_bind_descriptor_sets(self.to.buffer, graphics, layout, group as u32, &[set], &[])
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::encoder::{attachment, overwritten};
 use super::{Encoder, LAST_FRAME, Scene};
 use crate::commands::Use;
+use crate::descriptors::Group;
 use crate::pipelines::Aside;
 use crate::targets::Scratch;
 
@@ -29,12 +30,15 @@ pub(super) fn record(encoder: &mut Encoder<'_>, filter: Aside) {
         ((*next.view, next.goes(LAST_FRAME, Use::COLOUR)), next.extent)
     };
     let has_glow = turn == 0 && scene.effects.bloom;
-    let barriers = [ready, scene.targets.scratch(Scratch::Stage(turn)).goes(Use::COLOUR, Use::SAMPLED)];
-    // Bloom has readied the picture already.
-    encoder.to.barrier(None, &barriers[..if has_glow { 1 } else { 2 }]);
-    encoder.read(0, scene.sets.scratch(Scratch::Stage(turn)));
+    let source = Scratch::Stage(turn);
+
+    encoder.read(Group::Image, source);
     if has_glow {
-        encoder.read(1, scene.sets.scratch(Scratch::Glow(0)));
+        // Spreading the glow has readied the source.
+        encoder.to.barrier(None, &[ready]);
+        encoder.read(Group::SecondImage, Scratch::Glow(0));
+    } else {
+        encoder.to.barrier(None, &[ready, scene.targets.scratch(source).goes(Use::COLOUR, Use::SAMPLED)]);
     }
     let aside = if has_glow && filter == Aside::Smoothing { Aside::SmoothingAndBloom } else { filter };
     encoder.filter(aside, overwritten(view), extent);
@@ -42,16 +46,16 @@ pub(super) fn record(encoder: &mut Encoder<'_>, filter: Aside) {
 
 /// Spreads the glow, and lays it over the picture unless smoothing is about to.
 pub(super) fn record_bloom(encoder: &mut Encoder<'_>, _: usize) {
-    let (targets, sets, picture) = (encoder.scene.targets, encoder.scene.sets, Scratch::Stage(0));
+    let (targets, picture) = (encoder.scene.targets, Scratch::Stage(0));
     encoder.to.barrier(None, &[targets.scratch(picture).goes(Use::COLOUR, Use::SAMPLED)]);
     let count = Scratch::glow_count(targets.extent.height);
     for level in 0..count {
-        encoder.read(0, sets.scratch(level.checked_sub(1).map_or(picture, Scratch::Glow)));
+        encoder.read(Group::Image, level.checked_sub(1).map_or(picture, Scratch::Glow));
         encoder.fill(Scratch::Glow(level), if level == 0 { Aside::Glowing } else { Aside::Shrink });
     }
     for level in (0..count - 1).rev() {
         let image = targets.scratch(Scratch::Glow(level));
-        encoder.read(0, sets.scratch(Scratch::Glow(level + 1)));
+        encoder.read(Group::Image, Scratch::Glow(level + 1));
         encoder.to.barrier(None, &[image.goes(Use::SAMPLED, Use::COLOUR)]);
         encoder.filter(Aside::Grow, attachment(*image.view, Use::COLOUR, None), image.extent);
         encoder.to.barrier(None, &[image.goes(Use::COLOUR, Use::SAMPLED)]);

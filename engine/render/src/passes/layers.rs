@@ -16,12 +16,10 @@ pub(super) fn stream_bytes(scene: &Scene<'_>, layer: usize) -> usize {
 }
 
 pub(super) fn record(encoder: &mut Encoder<'_>, layer: usize) {
-    let Scene { lists, sets, .. } = *encoder.scene;
+    let lists = encoder.scene.lists;
     let views = lists.layer(layer);
     begin(encoder, layer);
-    if layer > 0 {
-        encoder.bind_set(2, sets.entries_from(layer - 1));
-    }
+    encoder.bind_entries_of(layer);
     encoder.set_stencil(layer as u32, 0);
     for view in views {
         encoder.commands(view, view.solid_and_blended().0);
@@ -51,8 +49,7 @@ fn begin(encoder: &mut Encoder<'_>, layer: usize) {
     ];
     let mut images = [Transition::default(); 4];
     let count = images.iter_mut().zip(wanted.into_iter().flatten()).map(|(place, image)| *place = image).count();
-    let attachments = Use::COLOUR.or(Use::DEPTH);
-    encoder.to.barrier((layer > 0).then_some((attachments, attachments)), &images[..count]);
+    encoder.to.barrier(Use::BETWEEN_DRAWS.filter(|_| layer > 0), &images[..count]);
 
     let clear = |color: vk::ClearColorValue| (layer == 0).then_some(vk::ClearValue { color });
     let background = match lists.camera.eye.cell.is_indoor() {
@@ -68,6 +65,7 @@ fn begin(encoder: &mut Encoder<'_>, layer: usize) {
         targets.probe.as_ref().map(|probe| attachment(*probe.view, Use::COLOUR, nothing)),
     ];
     let mut depth = attachment(*targets.depth.view, Use::DEPTH, (layer == 0).then(vk::ClearValue::default));
+    // Unless anything follows that tests or reads them.
     if entries.is_none() && !scene.unwinds() && scene.effects == Effects::NONE {
         depth.store_op = vk::AttachmentStoreOp::DONT_CARE;
     }

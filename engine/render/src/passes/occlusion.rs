@@ -3,6 +3,7 @@
 use super::Encoder;
 use super::encoder::{attachment, whole};
 use crate::commands::Use;
+use crate::descriptors::Group;
 use crate::pipelines::Aside;
 use crate::targets::Scratch;
 
@@ -10,12 +11,12 @@ pub(super) fn record(encoder: &mut Encoder<'_>, _: usize) {
     let scene = encoder.scene;
     let (targets, [depths, layers]) = (scene.targets, scene.sets.aspects());
     encoder.to.barrier(Some((Use::COLOUR, Use::COLOUR)), &[targets.depth.goes(Use::DEPTH, Use::SAMPLED)]);
-    encoder.bind_set(2, depths);
-    encoder.read(1, layers);
+    encoder.bind_set(Group::Entries, depths);
+    encoder.bind_set(Group::SecondImage, layers);
     encoder.fill(Scratch::Ranges, Aside::Ranges);
-    encoder.read(0, scene.sets.scratch(Scratch::Ranges));
+    encoder.read(Group::Image, Scratch::Ranges);
     encoder.fill(Scratch::Shade, Aside::Shade);
-    encoder.read(0, scene.sets.scratch(Scratch::Shade));
+    encoder.read(Group::Image, Scratch::Shade);
     encoder.aside(attachment(scene.colour().0, Use::COLOUR, None), targets.extent, whole(targets.extent), |encoder| {
         encoder.bind_aside(Aside::Darken);
         encoder.draw_bare(3);

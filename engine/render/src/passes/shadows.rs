@@ -6,7 +6,7 @@ use storm_visibility::{Command, Draw, Rect};
 
 use super::encoder::{attachment, whole};
 use super::{Encoder, Scene};
-use crate::commands::{Use, transition};
+use crate::commands::Use;
 use crate::memory::FIRST_LAYER;
 use crate::pipelines::Aside;
 use crate::shadow_maps::ShadowMaps;
@@ -33,42 +33,50 @@ pub(super) fn stream_bytes(scene: &Scene<'_>, _: usize) -> usize {
 
 pub(super) fn record(encoder: &mut Encoder<'_>, _: usize) {
     let scene = encoder.scene;
-    let Some(maps @ ShadowMaps { all, statics, .. }) = scene.shadow_maps else { return };
-    let (shadows, mut restored) = (&scene.lists.shadows, maps.held.figures);
-    let goes = |layer: usize, from: Use, to: Use| transition(*all.handle, all.layer(layer), from, to);
-    let mut first = Use::SAMPLED;
-    for index in stale_maps(scene) {
-        let (view, before, after) = if index == 0 {
-            (first, restored) = (Use::SAMPLED.discarded(), Some(whole(all.extent)));
-            let before = statics.goes(Use::COPIED_FROM.discarded(), Use::DEPTH);
-            (*statics.view, before, statics.goes(Use::DEPTH, Use::COPIED_FROM))
-        } else {
-            let before = goes(index, Use::SAMPLED.discarded(), Use::DEPTH);
-            (*maps.layers[index], before, goes(index, Use::DEPTH, Use::SAMPLED))
-        };
-        let casters = &shadows.cascades[index].casters;
-        encoder.to.barrier(None, &[before]);
-        encoder.aside(attachment(view, Use::DEPTH, Some(FARTHEST)), all.extent, whole(all.extent), |encoder| {
-            cast(encoder, index, &casters.commands, &casters.draws);
-        });
-        encoder.to.barrier(None, &[after]);
-    }
-    // Only the texels that the last frame's figures covered are put back.
-    if let Some(rect) = restored {
-        encoder.to.barrier(None, &[goes(0, std::mem::replace(&mut first, Use::COPIED_TO), Use::COPIED_TO)]);
+    let Some(maps) = scene.shadow_maps else { return };
+    stale_maps(scene).for_each(|index| draw_statics(encoder, maps, index));
+
+    // The first map is a copy of its statics with the figures on top. Unless those statics are new, only the texels
+    // that the last frame's figures covered need copying.
+    let (shadows, all) = (&scene.lists.shadows, &maps.all);
+    let (mut state, outdated) = match stale_maps(scene).next() {
+        Some(0) => (Use::SAMPLED.discarded(), Some(whole(all.extent))),
+        _ => (Use::SAMPLED, maps.held.figures),
+    };
+    let to = encoder.to;
+    let mut ready_for = |next: Use| {
+        if state != next {
+            to.barrier(None, &[all.layer_goes(0, std::mem::replace(&mut state, next), next)]);
+        }
+    };
+    if let Some(rect) = outdated {
+        ready_for(Use::COPIED_TO);
         restore(encoder, maps, rect);
     }
     if let Some(rect) = shadows.figures_rect {
-        encoder.to.barrier(None, &[goes(0, std::mem::replace(&mut first, Use::DEPTH), Use::DEPTH)]);
+        ready_for(Use::DEPTH);
         encoder.aside(attachment(*maps.layers[0], Use::DEPTH, None), all.extent, rect, |encoder| {
             cast(encoder, 0, &shadows.figures.commands, &scene.lists.draws);
         });
     }
-    if first != Use::SAMPLED {
-        encoder.to.barrier(None, &[goes(0, first, Use::SAMPLED)]);
-    }
+    ready_for(Use::SAMPLED);
 }
 
+fn draw_statics(encoder: &mut Encoder<'_>, ShadowMaps { all, layers, statics, .. }: &ShadowMaps, index: usize) {
+    let (image, layer, view, between_frames) = if index == 0 {
+        (statics, 0, *statics.view, Use::COPIED_FROM)
+    } else {
+        (all, index, *layers[index], Use::SAMPLED)
+    };
+    let casters = &encoder.scene.lists.shadows.cascades[index].casters;
+    encoder.to.barrier(None, &[image.layer_goes(layer, between_frames.discarded(), Use::DEPTH)]);
+    encoder.aside(attachment(view, Use::DEPTH, Some(FARTHEST)), all.extent, whole(all.extent), |encoder| {
+        cast(encoder, index, &casters.commands, &casters.draws);
+    });
+    encoder.to.barrier(None, &[image.layer_goes(layer, Use::DEPTH, between_frames)]);
+}
+
+/// Copies `rect` of the first map's statics into it.
 fn restore(encoder: &Encoder<'_>, maps: &ShadowMaps, Rect { left, top, right, bottom }: Rect) {
     let (depths, offset) =
         (FIRST_LAYER.aspect_mask(vk::ImageAspectFlags::DEPTH), vk::Offset3D { x: left, y: top, z: 0 });

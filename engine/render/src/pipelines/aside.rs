@@ -6,7 +6,7 @@ use ash::vk;
 use storm_effects::Effects;
 
 use super::kind::Writes;
-use super::{Dress, Kind, Mode, PREMULTIPLIED, REPLACED, Recipe};
+use super::{Dress, Mode, PREMULTIPLIED, REPLACED, Recipe, Vertices};
 use crate::device::Owned;
 use crate::error::Result;
 use crate::shadow_maps::SHADOW_FORMAT;
@@ -71,6 +71,10 @@ impl Aside {
         }
     }
 
+    fn vertices(self) -> Vertices {
+        if matches!(self, Self::Caster | Self::CutCaster | Self::MirroredSky) { Vertices::Mesh } else { Vertices::None }
+    }
+
     /// The format of its colours and how it writes them; `None` for a shadow map's.
     fn colours(self, picture: vk::Format) -> Option<(vk::Format, Writes)> {
         match self {
@@ -117,8 +121,6 @@ impl Recipe<'_> {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .push_next(&mut rendering);
-        let has_vertices = matches!(aside, Aside::Caster | Aside::CutCaster | Aside::MirroredSky);
-        let vertices_as = if has_vertices { Kind::Opaque } else { Kind::Tint };
-        self.finish(info, aside.shaders(), (mode, false, Dress::Original), vertices_as)
+        self.finish(info, aside.shaders(), (mode, false, Dress::Original), aside.vertices())
     }
 }

@@ -1,12 +1,12 @@
 //! What sets each pipeline apart.
 
 use std::ffi::CStr;
-use std::mem::offset_of;
 
 use ash::vk::{self, CompareOp, StencilOp};
-use storm_assets::{Cover, Vertex};
+use storm_assets::Cover;
 use storm_effects::Effects;
-use storm_visibility::DoorwayCorner;
+
+use super::vertices::Vertices;
 
 /// The stencil's low bits hold the pixel's layer.
 pub(crate) const LAYER_BITS: u32 = 0x0F;
@@ -96,10 +96,6 @@ impl Kind {
         }
     }
 
-    pub(crate) fn draws_doorways(self) -> bool {
-        matches!(self, Self::DeadEnd | Self::Doorway | Self::Punch | Self::Seal | Self::SealGlazed)
-    }
-
     pub(super) fn shaders(self) -> (&'static CStr, Option<&'static CStr>) {
         match self {
             Self::Detailed => (c"mesh_vertex", Some(c"detailed_fragment")),
@@ -170,27 +166,12 @@ impl Kind {
         }
     }
 
-    /// The stride, and each attribute's format and offset.
-    pub(super) fn vertex_layout(self) -> (usize, Vec<(vk::Format, usize)>) {
-        const POINT: (vk::Format, usize) = (vk::Format::R32G32B32_SFLOAT, 0);
-        const MESH: [(vk::Format, usize); 5] = [
-            POINT,
-            (vk::Format::R8G8B8A8_SNORM, offset_of!(Vertex, normal)),
-            (vk::Format::R32G32_SFLOAT, offset_of!(Vertex, uv)),
-            (vk::Format::R8G8B8A8_UNORM, offset_of!(Vertex, light)),
-            (vk::Format::R16G16_UINT, offset_of!(Vertex, material)),
-        ];
+    pub(super) fn vertices(self) -> Vertices {
         match self {
-            Self::Ground | Self::Water | Self::Tint => (0, Vec::new()),
-            Self::Veiled => {
-                let upper = MESH.map(|(format, offset)| (format, size_of::<Vertex>() + offset));
-                (size_of::<[Vertex; 2]>(), [MESH, upper].concat())
-            }
-            _ if self.draws_doorways() => (
-                size_of::<DoorwayCorner>(),
-                vec![POINT, (vk::Format::R32G32_UINT, offset_of!(DoorwayCorner, instance))],
-            ),
-            _ => (size_of::<Vertex>(), MESH.into()),
+            Self::Ground | Self::Water | Self::Tint => Vertices::None,
+            Self::Veiled => Vertices::Veiled,
+            Self::DeadEnd | Self::Doorway | Self::Punch | Self::Seal | Self::SealGlazed => Vertices::Doorway,
+            _ => Vertices::Mesh,
         }
     }
 }

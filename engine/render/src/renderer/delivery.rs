@@ -3,10 +3,10 @@
 use super::Renderer;
 use crate::commands::Use;
 use crate::error::{RenderError, Result};
-use crate::frame::Recorded;
 use crate::painter::{Canvas, Overlay, Painter};
 use crate::passes::PASSES;
 use crate::readback::{Picture, Readback};
+use crate::recorder::Recorded;
 use crate::swapchain::{PresentMode, WindowImage};
 use crate::targets::Targets;
 
@@ -76,7 +76,9 @@ impl Renderer {
                 to.barrier(None, &[picture.goes(Use::SAMPLED.discarded(), Use::COLOUR)]);
             }
             painter.record(to, self.current, canvas, &self.targets, overlay)?;
-            frame.stopwatch.iter().filter(|_| !is_blank).for_each(|watch| watch.end_pass(to, PASSES.len()));
+            if let (Some(watch), false) = (&frame.stopwatch, is_blank) {
+                watch.end_pass(to, PASSES.len());
+            }
             Ok(())
         })?;
         frame.recorded.is_painted = true;
@@ -96,6 +98,7 @@ impl Renderer {
         Ok(readback.finish(self.near))
     }
 
+    /// The shadow maps hold what a frame drew into them only if it reaches the device.
     fn note_shadows(&mut self, is_drawn: bool) {
         if let Some(maps) = &mut self.quality.shadow_maps {
             maps.held = maps.recorded.take().filter(|_| is_drawn).unwrap_or(maps.held);

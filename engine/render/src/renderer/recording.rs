@@ -6,10 +6,10 @@ use storm_visibility::DrawLists;
 
 use super::Renderer;
 use crate::error::Result;
-use crate::frame::record_all;
 use crate::looks::write_looks;
 use crate::memory::BYTES_WORTH_SHARING;
 use crate::passes::{Drawing, Scene};
+use crate::recorder::record_all;
 use crate::shadow_maps::Held;
 use crate::targets::Targets;
 use crate::uniforms::Uniforms;

@@ -57,7 +57,6 @@ impl Plan {
         // Under vsync each spare image is one more frame in the queue, and so one more refresh of lag.
         let spare = u32::from(wanted != PresentMode::Vsync || mode != Mode::FIFO);
         let most_images = if can.max_image_count == 0 { u32::MAX } else { can.max_image_count };
-
         let alphas = [Alpha::OPAQUE, Alpha::INHERIT, Alpha::PRE_MULTIPLIED];
         Ok(Some(Self {
             extent,

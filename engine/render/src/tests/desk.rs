@@ -97,7 +97,7 @@ impl Desk {
 
     pub(super) fn open(&mut self) {
         // Never unloaded, since a renderer that was given up lives on.
-        let entry = driver::entry(&std::mem::ManuallyDrop::new(crate::instance::load().unwrap()));
+        let entry = driver::entry(&std::mem::ManuallyDrop::new(crate::loader::load().unwrap()));
         let options = Options { validate: true, ..Default::default() };
         self.renderer = Some(Renderer::new(entry, Some(self.window.clone()), &options, &self.pool).unwrap());
         self.show(2);

@@ -5,6 +5,7 @@ use storm_visibility::Rect;
 
 use super::{Attachment, Encoder, attachment, to_scissor};
 use crate::commands::Use;
+use crate::descriptors::Group;
 use crate::passes::LAST_FRAME;
 use crate::pipelines::Aside;
 use crate::targets::Scratch;
@@ -32,6 +33,9 @@ impl Encoder<'_> {
         draw(self);
         // SAFETY: begun above.
         unsafe { self.to.device.cmd_end_rendering(self.to.buffer) };
+        if let Some(tally) = &mut self.tally {
+            tally.leave_out(self.to);
+        }
     }
 
     pub(in crate::passes) fn bind_aside(&mut self, aside: Aside) {
@@ -40,10 +44,8 @@ impl Encoder<'_> {
         unsafe { self.to.device.cmd_bind_pipeline(self.to.buffer, vk::PipelineBindPoint::GRAPHICS, pipeline) };
     }
 
-    /// Puts an image in the place of the first page, which is 0, or of the second.
-    pub(in crate::passes) fn read(&mut self, place: usize, set: vk::DescriptorSet) {
-        self.pages[place] = None;
-        self.bind_set([1, 3][place], set);
+    pub(in crate::passes) fn read(&mut self, group: Group, image: Scratch) {
+        self.bind_set(group, self.scene.sets.scratch(image));
     }
 
     /// Runs `aside` over the whole of an image.
