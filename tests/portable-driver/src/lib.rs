@@ -1,7 +1,7 @@
 //! A Vulkan driver that is Mesa's software one, but offers no more than MoltenVK does.
 //!
 //! It lies beneath the loader, which hides it from a program that does not ask for portable drivers, and beneath the
-//! validation layer, which then enforces the portability subset. Of that subset's options it has only comparing samplers.
+//! validation layer, which then enforces the portability subset. It has none of that subset's options.
 
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::mem::transmute_copy;
@@ -149,7 +149,7 @@ replace! {
         }
         type Subset<'a> = vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'a>;
         if let Some(subset) = chained::<Subset<'_>>(all.p_next, Kind::PHYSICAL_DEVICE_PORTABILITY_SUBSET_FEATURES_KHR) {
-            *subset = Subset { p_next: subset.p_next, ..Subset::default().mutable_comparison_samplers(true) };
+            *subset = Subset { p_next: subset.p_next, ..Subset::default() };
         }
     }
     c"vkGetPhysicalDeviceProperties2" |real, device: Any, all: &mut vk::PhysicalDeviceProperties2<'_>| -> () {
