@@ -31,10 +31,8 @@ impl Crowd {
             Surroundings::new(land.dats.clone(), Arc::new(move |landblock| planted.scenery(landblock)))?;
         surroundings.load_now(centre.cell);
         let mut actors = Actors::new(world, surroundings.shapes().clone());
-        let ground = |at: Position| {
-            land.terrain(at.cell.landblock()).map_or(0.0, |terrain| terrain.ground(at.point.x, at.point.y).height)
-        };
-        storm_measure::crowd(150, 2000, centre, ground).into_iter().for_each(|(guid, event)| actors.apply(guid, event));
+        let crowd = storm_measure::crowd(150, 2000, centre, storm_measure::ground_of(land));
+        crowd.into_iter().for_each(|(guid, event)| actors.apply(guid, event));
         Ok(Self { actors, surroundings })
     }
 

@@ -182,9 +182,9 @@ pub fn run(launch: &Launch, trial: &Trial, mut save: impl FnMut(Failure) -> Resu
         let camera = aim(&mut engine, &view.place, Some(view.look), view.fov, trial.size)?;
         let (picture, _) = engine.photograph(&mut mirror.before(&mut Shot::from(camera), 0.0))?;
         let mut judgement = referee.judge(&engine, &picture);
-        referee
-            .judge_shadows(&engine, &picture)
-            .inspect(|shadows| report.add_shadows(shadows, &picture, &mut judgement));
+        if let Some(shadows) = referee.judge_shadows(&engine, &picture) {
+            report.add_shadows(&shadows, &picture, &mut judgement);
+        }
         launch.ensure_undisturbed()?;
         report.add(&judgement);
         let [admitted, needed, omitted] = referee.count_cells(&engine);

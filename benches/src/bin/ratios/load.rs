@@ -4,8 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use portalstorm_benches::demo;
-use portalstorm_benches::scene::{self};
+use portalstorm_benches::{demo, scene};
 use storm_jobs::Pool;
 use storm_world::World;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use storm_frame::{Engine, Viewpoint};
-use storm_geometry::{Place, Position};
+use storm_geometry::Place;
 use storm_host::{Battle, Host, Sightings};
 use storm_launch::Launch;
 use storm_link::Link;
@@ -66,18 +66,16 @@ pub(super) struct Fought {
 
 impl Fought {
     pub(super) fn new(launch: &Launch, engine: &mut Engine, place: Place, route: Route, fit: Fit<'_>) -> Result<Self> {
-        let (land, has_news) = (engine.world.land.clone(), Arc::<AtomicBool>::default());
-        let ground =
-            |at: Position| land.terrain(at.cell.landblock()).map_or(0.0, |it| it.ground(at.point.x, at.point.y).height);
+        let has_news = Arc::<AtomicBool>::default();
         let front = Front {
             host: Host::default().with_traveller(place, 0),
-            battle: Battle::new(place.position(), ground),
+            battle: Battle::new(place.position(), crate::ground_of(&engine.world.land)),
             ledger: Ledger::for_playing(),
             opening: Some(Event::Phase(Phase::Playing)),
             has_news: has_news.clone(),
         };
-        let setting = Setting { place: "town", degrees: 0.0, crowd: [0; 2], weather: None };
-        let mut played = Played::new(launch, engine, Box::new(front), place, setting, fit)?;
+
+        let mut played = Played::new(launch, engine, Box::new(front), place, Setting::TOWN, fit)?;
         [Wish::Select(Some(Battle::OWN_FOE)), Wish::Do(Deed::Attack(Height::Middle))]
             .into_iter()
             .for_each(|it| played.play.grant(it));

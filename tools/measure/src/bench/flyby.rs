@@ -27,11 +27,7 @@ pub(super) fn crowd(engine: &Engine, times: usize, centre: Position) -> Result<M
 }
 
 pub(super) fn add_crowd(mirror: &mut Mirror, engine: &Engine, [figures, particles]: [usize; 2], centre: Position) {
-    let land = &engine.world.land;
-    let ground = |at: Position| {
-        land.terrain(at.cell.landblock()).map_or(0.0, |terrain| terrain.ground(at.point.x, at.point.y).height)
-    };
-    let events = crate::crowd(figures, particles, centre, ground);
+    let events = crate::crowd(figures, particles, centre, crate::ground_of(&engine.world.land));
     events.into_iter().for_each(|(guid, event)| mirror.actors.apply(guid, event));
 }
 

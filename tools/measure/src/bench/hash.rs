@@ -30,7 +30,6 @@ impl StateHash {
             (instance.transform.0.map(|row| row.map(f32::to_bits)), instance.landblock, instance.look.opacity)
                 .hash(state);
         }
-
         for view in lists.views() {
             (view.layer, view.zone, view.rect).hash(state);
             for (run, instances) in view.contents() {

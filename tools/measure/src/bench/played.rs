@@ -59,6 +59,11 @@ pub(super) struct Setting {
     pub(super) weather: Option<&'static str>,
 }
 
+impl Setting {
+    /// For the scenes whose camera is on a route.
+    pub(super) const TOWN: Self = Self { place: "town", degrees: 0.0, crowd: [0; 2], weather: None };
+}
+
 impl Played {
     /// Delivers the frame with the interface over it.
     pub(super) fn paint(&mut self, engine: &mut Engine, delivery: Delivery<'_>) -> Result<()> {

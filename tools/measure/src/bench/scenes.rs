@@ -153,38 +153,35 @@ impl Scene {
 
     /// Adds its figures to the bench's.
     pub fn measure(&self, bench: &mut Bench<'_>, launch: &Launch, fit: Fit<'_>) -> Result<()> {
-        let (frames, mut warning) = (bench.frames(self.frames), None);
+        let frames = bench.frames(self.frames);
         // A recording plays on through its rehearsal, so a whole one would use up its busiest moment.
         let is_brief = self.streams() || matches!(self.kind, Kind::Replay { .. });
         let rehearsed = if is_brief { frames.min(FEWEST_REHEARSED_FRAMES) } else { frames };
         let plan = Plan { name: self.name, frames, rehearsed, radius: self.radius };
-        if let Kind::Played(setting) = self.kind {
-            let place = demo_place(setting.place)?;
-            return bench.measure(launch, plan, |engine| {
+        let town = demo_place(Setting::TOWN.place)?;
+        let eye_in_town =
+            |engine: &mut Engine| launch.arrive(engine, &town).map(|feet| engine.world.locate(eye_above(feet)));
+        match self.kind {
+            Kind::Played(setting) => bench.measure(launch, plan, |engine| {
+                let place = demo_place(setting.place)?;
                 Played::new(launch, engine, launch.offline(Some(place))?, place, setting, fit)
-            });
+            }),
+            Kind::Laden(is_restless) => bench.measure(launch, plan, |engine| {
+                let route = Route::named(eye_in_town(engine)?, Some(Setting::TOWN.place));
+                let played = Played::new(launch, engine, laden::world(town), town, Setting::TOWN, fit)?;
+                Laden::new(played, route, is_restless, engine)
+            }),
+            Kind::Battle => bench.measure(launch, plan, |engine| {
+                let route = over_crowd(eye_in_town(engine)?, 1);
+                Fought::new(launch, engine, town, route, fit)
+            }),
+            _ => self.fly(bench, launch, plan),
         }
-        if let Kind::Laden(is_restless) = self.kind {
-            let (place, setting) =
-                (demo_place("town")?, Setting { place: "town", degrees: 0.0, crowd: [0; 2], weather: None });
-            return bench.measure(launch, plan, |engine| {
-                let eye = eye_above(launch.arrive(engine, &place)?);
-                let route = Route::named(engine.world.locate(eye), Some(setting.place));
-                Laden::new(
-                    Played::new(launch, engine, laden::world(place), place, setting, fit)?,
-                    route,
-                    is_restless,
-                    engine,
-                )
-            });
-        }
-        if let Kind::Battle = self.kind {
-            let place = demo_place("town")?;
-            return bench.measure(launch, plan, |engine| {
-                let eye = eye_above(launch.arrive(engine, &place)?);
-                Fought::new(launch, engine, place, over_crowd(engine.world.locate(eye), 1), fit)
-            });
-        }
+    }
+
+    /// Measures one that has no player.
+    fn fly(&self, bench: &mut Bench<'_>, launch: &Launch, plan: Plan) -> Result<()> {
+        let (frames, mut warning) = (plan.frames, None);
         let open = |engine: &mut Engine| self.open(launch, engine, frames, &mut warning);
         if !self.streams() {
             bench.measure(launch, plan, open)?;

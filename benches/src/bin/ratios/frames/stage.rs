@@ -3,13 +3,11 @@
 use std::f32::consts::TAU;
 
 use anyhow::{Context, Result};
-
 use storm_assets::Upload;
 use storm_geometry::{BLOCK_SIDE, Position};
 use storm_jobs::Pool;
 use storm_render::{Delivery, Options, Renderer};
 use storm_visibility::{Camera, Draw, DrawLists};
-
 use storm_world::{Atmosphere, Live, SkyTime, World};
 use ultraviolet::Vec3;
 

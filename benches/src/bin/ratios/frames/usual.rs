@@ -230,7 +230,6 @@ impl Usual {
     fn find_entities(&mut self, Stage { world, live, .. }: &Stage, camera: &Camera) {
         let (entities, eye) = (live.entities(), camera.eye.seen_from(world.centre()));
         self.seen.clear();
-
         self.sightings.clear();
         for (number, view) in self.lists.views().iter().enumerate().filter(|_| !entities.is_empty()) {
             self.frusta.clear();

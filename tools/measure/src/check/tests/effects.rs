@@ -88,7 +88,8 @@ fn each_has_a_pass_and_switched_off_has_none_and_changes_no_pixel() {
     assert_eq!(rich.passes(shot).join(" "), all);
     let [original, dressed] = [plain.shoot(camera), rich.shoot(camera)];
     assert!(dressed.rgba.chunks(4).all(|pixel| pixel[3] == 255) && dressed.rgba != original.rgba);
-    assert!(dressed.probes.iter().zip(&original.probes).all(|(a, b)| (a.shows, a.depth) == (b.shows, b.depth)));
+    // Not by their probes, whose addresses depend on the order in which each engine loaded.
+    assert!(drawn(&rich.engine, &dressed) == drawn(&plain.engine, &original));
     rich.engine.effects = Effects::NONE;
     assert_eq!(rich.passes(shot), ["first layer", "deeper layers", "blending"]);
     assert!(rich.shoot(shot).rgba == original.rgba);
