@@ -13,10 +13,9 @@ const LEAST_COLUMN_WIDTH: f32 = 310.0;
 /// The least and the most.
 const ROW_HEIGHTS: [f32; 2] = [15.0, 22.0];
 /// Actions that share a row: the first, how many there are, and what they do.
-const FAMILIES: [(KeyAction, usize, &str); 23] = [
+const FAMILIES: [(KeyAction, usize, &str); 22] = [
     (KeyAction::Forward, 2, "forward, back"),
-    (KeyAction::LookUp, 2, "look up, down"),
-    (KeyAction::Character, 2, "character, skills"),
+    (KeyAction::Inventory, 3, "inventory, character, skills"),
     (KeyAction::Fellowship, 2, "fellowship, allegiance"),
     (KeyAction::Left, 2, "step left, right"),
     (KeyAction::TurnLeft, 2, "turn left, right"),

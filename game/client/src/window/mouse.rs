@@ -48,7 +48,8 @@ pub(super) struct Mouse {
     /// Whether the next raw motion is that of our own moving the cursor.
     was_warped: bool,
     motion: Motion,
-    click: Option<[f32; 2]>,
+    /// The game takes one in each frame, so the second of a quick pair waits.
+    clicks: [Option<[f32; 2]>; 2],
     zoom: f32,
 }
 
@@ -90,7 +91,7 @@ impl Mouse {
                     .filter(|_| state.is_pressed() && self.is_over_item && !self.is_looking);
                 let was_gripping = std::mem::replace(&mut self.gripped, grip).is_some();
                 if if state.is_pressed() { grip.is_none() } else { was_gripping } {
-                    self.click = self.pointer(size);
+                    self.clicks[usize::from(self.clicks[0].is_some())] = self.pointer(size);
                 }
             }
             WindowEvent::MouseInput { state, button: MouseButton::Right, .. } => {
@@ -159,11 +160,13 @@ impl Mouse {
         let degrees = if self.is_looking { input.sensitivity } else { 0.0 };
         let [across, down] = self.motion.take(Instant::now()).map(|counts| (counts * degrees) as f32);
         self.pressed.1 += across.hypot(down);
+        let [click, next] = self.clicks;
+        self.clicks = [next, None];
         Controls {
             look: [across, if input.invert_mouse { down } else { -down }],
             orbits: input.preset == Preset::Original && self.is_looking,
             zoom: std::mem::take(&mut self.zoom),
-            click: self.click.take(),
+            click,
             ..keys
         }
     }
@@ -187,7 +190,7 @@ mod tests {
         ];
         let clicks = events.map(|event| {
             mouse.event(&event, Preset::Wasd, [100; 2]);
-            mouse.click.take().is_some()
+            mouse.take(Controls::default(), &Input::default()).click.is_some()
         });
         (clicks, mouse.lifted)
     }
@@ -197,5 +200,16 @@ mod tests {
         assert_eq!(gesture(true, 3.0), ([false, false, true], None));
         assert_eq!(gesture(true, 30.0), ([false; 3], Some(7)));
         assert_eq!(gesture(false, 30.0), ([true, false, false], None));
+    }
+
+    #[test]
+    fn a_double_click_within_one_frame_is_still_two_clicks() {
+        let mut mouse = Mouse { cursor: Some([50.0; 2]), ..Mouse::default() };
+        for state in [ElementState::Pressed, ElementState::Released].repeat(2) {
+            let event = WindowEvent::MouseInput { device_id: DeviceId::dummy(), state, button: MouseButton::Left };
+            mouse.event(&event, Preset::Wasd, [100; 2]);
+        }
+        let frames = [(); 3].map(|()| mouse.take(Controls::default(), &Input::default()).click);
+        assert_eq!(frames, [Some([0.5; 2]), Some([0.5; 2]), None]);
     }
 }

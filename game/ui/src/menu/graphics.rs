@@ -9,6 +9,9 @@ use storm_settings::{
 use super::{choice, row, slider};
 use crate::Device;
 
+/// In points, so that their boxes stand in columns.
+const EFFECT_WIDTH: f32 = 96.0;
+
 /// Slower than this, the menu could hardly be used to undo it.
 const LEAST_CAP: u32 = 10;
 
@@ -61,16 +64,16 @@ pub(super) fn show(ui: &mut Ui, graphics: &mut Graphics, devices: &[Device]) {
 }
 
 fn effects(ui: &mut Ui, effects: &mut Effects) {
-    row(ui, "Effects", |ui| {
-        egui::Grid::new("effects").show(ui, |ui| {
-            for (index, (name, about, is_on)) in effects.switches().enumerate() {
-                ui.checkbox(is_on, name.replace('_', " ")).on_hover_text(about);
-                if index % 3 == 2 {
-                    ui.end_row();
-                }
+    for (index, switches) in Vec::from_iter(effects.switches()).chunks_mut(3).enumerate() {
+        row(ui, if index == 0 { "Effects" } else { "" }, |ui| {
+            for (name, about, is_on) in switches {
+                ui.scope(|ui| {
+                    ui.set_min_width(EFFECT_WIDTH);
+                    ui.checkbox(is_on, name.replace('_', " ")).on_hover_text(*about);
+                });
             }
         });
-    });
+    }
 }
 
 fn device(ui: &mut Ui, chosen: &mut String, all: &[Device]) {

@@ -200,6 +200,14 @@ fn the_help_shows_every_key_at_960_by_540_beside_the_radar_and_stays_within_a_sm
 }
 
 #[test]
+fn the_menus_effects_lie_between_their_neighbours() {
+    let mut player = Player::new([1280.0, 720.0]);
+    player.press(KeyAction::Menu);
+    let rows = ["16x", "shadows", "bloom", "fades", "sharpening", "immediate"].map(|name| player.rect(name));
+    assert!(rows.is_sorted_by(|above, below| above.bottom() <= below.top()), "{rows:?}");
+}
+
+#[test]
 fn the_menu_changes_settings_and_asks_for_the_rest() {
     let mut player = Player::new([960.0, 540.0]);
     player.press(KeyAction::Menu);
