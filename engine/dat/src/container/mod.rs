@@ -25,7 +25,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A dat file, mapped read-only. Any number of threads can read it at once, without locks.
+/// A dat file, mapped read-only. Any number of threads can read it at once, and only a server's records take a lock.
 ///
 /// Once another program has changed it, a read may fail with an error that says so. See [`Dat::ensure_intact`].
 #[derive(Debug)]

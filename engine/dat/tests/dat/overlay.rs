@@ -88,6 +88,16 @@ fn cut_off_or_damaged_anywhere_it_has_whole_iterations_and_resumes() {
 }
 
 #[test]
+fn iterations_behind_a_damaged_record_stay_dropped_when_another_takes_its_place() {
+    let (dats, folder) = own();
+    let (path, mut damaged) = (folder.path().join("overlay"), FIRST_FORMAT.to_vec());
+    damaged[FIRST_FORMAT.windows(6).position(|bytes| bytes == b"second").unwrap()] = 0;
+    fs::write(&path, damaged).unwrap();
+    Overlay::open(&path).unwrap().add_record((Portal, 2), 21, "as big".into(), false).unwrap();
+    assert_eq!(contents(with(&dats, &path).portal()), "[(-1, 1)] 10=own 20=own 30=own 40=own");
+}
+
+#[test]
 fn several_writers_keep_each_record_once() {
     let (dats, folder) = own();
     let path = folder.path().join("new folder/overlay");

@@ -1,72 +1,22 @@
 //! The records that one server has sent, kept apart from the player's own files.
 
+mod index;
 mod journal;
 mod patches;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use self::journal::{Content, FIRST_ITEM, Item};
-use self::patches::Layers;
+use self::index::Index;
+use self::journal::{Content, FIRST_ITEM, Item, Journal};
 pub use self::patches::Patches;
-use super::{DatKind, Entry, inflate};
+use self::patches::Snapshot;
+use super::{DatKind, inflate};
 use crate::limits::{OVERLAY_BYTES, OVERLAY_IDS, RECORD_BYTES};
-use crate::{Error, Iteration};
-
-/// What has been read of the file.
-#[derive(Default)]
-struct Index {
-    /// Where the next item goes; 0 while there is no header.
-    end: u64,
-    /// Each record's offset and size, by dat, id and iteration.
-    records: HashMap<(usize, u32, u32), (u32, u32)>,
-    /// For each dat, the last iteration that names each id.
-    latest: [BTreeMap<u32, u32>; 4],
-    iterations: [BTreeSet<u32>; 4],
-}
-
-impl Index {
-    fn has(&self, Item { dat, iteration, content }: &Item) -> bool {
-        match content {
-            Content::Record(id, _) => self.records.contains_key(&(*dat, *id, *iteration)),
-            Content::Iteration(_) => self.iterations[*dat].contains(iteration),
-        }
-    }
-
-    fn ids(&self) -> usize {
-        (0..4).map(|dat| self.latest[dat].len() + self.iterations[dat].len()).sum::<usize>() + self.records.len()
-    }
-
-    fn add(&mut self, Item { dat, iteration, content }: Item, end: u64) {
-        let offset = std::mem::replace(&mut self.end, end) as u32;
-        match content {
-            Content::Record(id, bytes) => _ = self.records.insert((dat, id, iteration), (offset, bytes.len() as u32)),
-            Content::Iteration(ids) => {
-                self.iterations[dat].insert(iteration);
-                for id in ids.into_iter().filter(|&id| id != Iteration::ID) {
-                    let latest = self.latest[dat].entry(id).or_default();
-                    *latest = iteration.max(*latest);
-                }
-            }
-        }
-    }
-
-    /// Takes in what has been added since, by any program.
-    fn catch_up(&mut self, file: &File) -> io::Result<()> {
-        if self.end == 0 && journal::has_header(file)? {
-            self.end = FIRST_ITEM;
-        }
-        while (FIRST_ITEM..OVERLAY_BYTES).contains(&self.end)
-            && let Some((item, end)) = Item::read(file, self.end)?
-        {
-            self.add(item, end);
-        }
-        Ok(())
-    }
-}
+use crate::{Error, Fault};
 
 /// A file of changes to the dats. Any number of programs may read and add to it at once.
 ///
@@ -74,8 +24,8 @@ impl Index {
 /// only. An id that an iteration names is absent until its record comes.
 pub struct Overlay {
     path: PathBuf,
-    /// `None` until there is one.
-    file: Option<Arc<File>>,
+    /// `None` until there is a file.
+    journal: Option<Arc<Journal>>,
     index: Index,
     largest: u64,
 }
@@ -86,11 +36,11 @@ impl Overlay {
     /// # Errors
     /// If it cannot be read, or is of a later release.
     pub fn open(path: impl Into<PathBuf>) -> Result<Self, Error> {
-        let mut overlay = Self { path: path.into(), file: None, index: Index::default(), largest: OVERLAY_BYTES };
+        let mut overlay = Self { path: path.into(), journal: None, index: Index::default(), largest: OVERLAY_BYTES };
         if overlay.path.is_file() {
-            let opened = File::options().read(true).write(true).open(&overlay.path);
-            let read = opened.and_then(|file| overlay.index.catch_up(&file).map(|()| file));
-            overlay.file = Some(Arc::new(read.map_err(|cause| Error::in_file(&overlay.path, cause))?));
+            let opened = File::options().read(true).write(true).open(&overlay.path).map(Journal::new);
+            let read = opened.and_then(|journal| overlay.index.catch_up(&journal).map(|()| journal));
+            overlay.journal = Some(Arc::new(read.map_err(|cause| Error::in_file(&overlay.path, cause))?));
         }
         Ok(overlay)
     }
@@ -116,12 +66,13 @@ impl Overlay {
         bytes: Vec<u8>,
         is_compressed: bool,
     ) -> Result<(), Error> {
-        let bytes = match if is_compressed { inflate(&bytes) } else { Ok(bytes) } {
-            Ok(bytes) if bytes.len() > RECORD_BYTES => Err(format!("it is over the limit of {RECORD_BYTES} bytes")),
-            outcome => outcome.map_err(|fault| fault.to_string()),
+        let bytes = match bytes.len() {
+            _ if is_compressed => inflate(&bytes),
+            ..=RECORD_BYTES => Ok(bytes),
+            _ => Err(Fault::new(format_args!("it is over the limit of {RECORD_BYTES} bytes"))),
         };
         let bytes = bytes.map_err(|cause| Error::in_file(&self.path, format_args!("record 0x{id:08X}: {cause}")))?;
-        self.add(Item { dat: dat as usize, iteration, content: Content::Record(id, bytes) })
+        self.add(Item { dat, iteration, content: Content::Record(id, bytes) })
     }
 
     /// Makes an iteration count, which changes or removes the records `ids`.
@@ -129,7 +80,7 @@ impl Overlay {
     /// # Errors
     /// As [`add_record`](Self::add_record).
     pub fn add_iteration(&mut self, (dat, iteration): (DatKind, u32), ids: Vec<u32>) -> Result<(), Error> {
-        self.add(Item { dat: dat as usize, iteration, content: Content::Iteration(ids) })
+        self.add(Item { dat, iteration, content: Content::Iteration(ids) })
     }
 
     fn add(&mut self, item: Item) -> Result<(), Error> {
@@ -148,25 +99,25 @@ impl Overlay {
         // On Windows, a lock on the file itself would keep readers out.
         let turn = open(&self.path.with_added_extension("lock"))?;
         turn.lock()?;
-        let file = match &self.file {
-            Some(file) => file,
-            None => self.file.insert(Arc::new(open(&self.path)?)),
+        let journal = match &self.journal {
+            Some(journal) => journal,
+            None => self.journal.insert(Arc::new(Journal::new(open(&self.path)?))),
         };
-        self.index.catch_up(file)?;
+        self.index.catch_up(journal)?;
         if self.index.end == 0 {
-            journal::write_header(file)?;
+            journal.write_header()?;
             self.index.end = FIRST_ITEM;
         }
         if self.index.has(&item) {
             return Ok(());
         }
-        let (bytes, named) = (item.encode(), if let Content::Iteration(ids) = &item.content { ids.len() } else { 0 });
+        let bytes = item.encode();
         let end = self.index.end + bytes.len() as u64;
-        if end > self.largest || self.index.ids() + named >= OVERLAY_IDS {
+        if end > self.largest || self.index.ids_with(&item) > OVERLAY_IDS {
             let limits = format!("it would be over the limit of {} bytes or {OVERLAY_IDS} records", self.largest);
             return Err(io::Error::new(ErrorKind::FileTooLarge, limits));
         }
-        journal::write_at(file, self.index.end, &bytes)?;
+        journal.end_with(self.index.end, &bytes)?;
         self.index.add(item, end);
         Ok(())
     }
@@ -175,33 +126,25 @@ impl Overlay {
     pub fn remove(&mut self) {
         // One that stays is met again at the next login, and named then.
         _ = fs::remove_file(&self.path);
-        (self.file, self.index) = Default::default();
+        (self.journal, self.index) = Default::default();
     }
 
     /// The iteration that names the record `id`, if that record has not come.
     pub fn awaits(&self, dat: DatKind, id: u32) -> Option<u32> {
-        let iteration = *self.index.latest[dat as usize].get(&id)?;
-        (!self.index.records.contains_key(&(dat as usize, id, iteration))).then_some(iteration)
+        self.index.of(dat).awaited(id..=id).next().map(|(_, iteration)| iteration)
     }
 
     /// All such records among `ids`.
-    pub fn awaited(&self, dat: DatKind, ids: std::ops::RangeInclusive<u32>) -> impl Iterator<Item = u32> {
-        self.index.latest[dat as usize].range(ids).map(|it| *it.0).filter(move |&id| self.awaits(dat, id).is_some())
+    pub fn awaited(&self, dat: DatKind, ids: RangeInclusive<u32>) -> impl Iterator<Item = u32> {
+        self.index.of(dat).awaited(ids).map(|(id, _)| id)
     }
 
     /// What counts now.
     pub fn patches(&self) -> Patches {
-        let Index { records, latest, iterations, .. } = &self.index;
-        let entries = |dat: usize| {
-            Vec::from_iter(latest[dat].iter().map(|(&id, &iteration)| {
-                let (offset, size) = records.get(&(dat, id, iteration)).copied().unwrap_or_default();
-                Entry { id, offset, size, iteration, ..Entry::default() }
-            }))
+        let snapshot = |journal| {
+            let layers = DatKind::ALL.map(|dat| self.index.of(dat).layer());
+            Arc::new(Snapshot { path: self.path.clone(), journal, layers })
         };
-        let file = self.file.clone().filter(|_| iterations.iter().any(|it| !it.is_empty()));
-        Patches(file.map(|file| {
-            let iterations = iterations.each_ref().map(|it| it.iter().copied().collect());
-            Arc::new(Layers { path: self.path.clone(), file, entries: std::array::from_fn(entries), iterations })
-        }))
+        Patches(self.journal.clone().filter(|_| self.index.has_iterations()).map(snapshot))
     }
 }
