@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use storm_cache::Cache;
+use storm_cache::{Cache, Warnings};
 use storm_dat::{Dats, Record};
 
 use crate::{Animation, MotionTable, Script, ScriptTable, Source};
@@ -18,6 +18,7 @@ pub struct Library {
     scripts: Cache<u32, Script>,
     script_tables: Cache<u32, ScriptTable>,
     sources: Cache<u32, Source>,
+    warnings: Warnings,
 }
 
 impl Library {
@@ -30,11 +31,12 @@ impl Library {
             scripts: Cache::while_used(),
             script_tables: Cache::while_used(),
             sources: Cache::while_used(),
+            warnings: Warnings::default(),
         }
     }
 
     fn get<R: Record, T>(&self, cache: &Cache<u32, T>, id: u32, make: impl FnOnce(R) -> T) -> Option<Arc<T>> {
-        let read = || self.dats.get(id).inspect_err(|error| tracing::warn!("{error}")).ok().map(make);
+        let read = || self.warnings.once(self.dats.get(id)).map(make);
         (id != 0).then(|| cache.get(id, read))?
     }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use storm_cache::warn_if_failed;
 use storm_dat::{Pixels, TexMerge};
-use storm_geometry::{Terrain, coarse_triangles};
+use storm_geometry::{Terrain, Water, coarse_triangles};
 use storm_jobs::Pool;
 
 use crate::layout::pack_normal;
@@ -13,20 +14,16 @@ use crate::merge::{ROAD, merge};
 use crate::mesh::Run;
 use crate::store::{Heap, Span, Store};
 use crate::texture::Texture;
-use crate::{AssetError, Assets, Cover, Encoding, TextureClass, warn_if_failed};
+use crate::{AssetError, Assets, Cover, Encoding, TextureClass};
 
 /// A cell's base and up to five overlays.
 const RECIPE_WORDS: usize = 6;
 const FINE_INDICES: u32 = 64 * 6;
 const FIRST_COARSE_INDEX: u32 = 256;
-/// The terrain types from running water to deep sea.
-const WATERS: std::ops::RangeInclusive<u8> = 16..=20;
 
 /// A bit for each land cell that has water at a corner, in the order of their fine triangles.
 pub fn wet_cells(terrain: &Terrain) -> u64 {
-    let is_wet =
-        |cell: usize| Terrain::cell_corners(cell / 8, cell % 8).iter().any(|&it| WATERS.contains(&terrain.kind(it)));
-    (0..64).map(|cell| u64::from(is_wet(cell)) << cell).sum()
+    (0..64).map(|cell| u64::from(terrain.cell_water(cell / 8, cell % 8) != Water::Dry) << cell).sum()
 }
 
 /// The region's ground textures and masks, all in one page.
@@ -113,9 +110,9 @@ impl GroundTextures {
                 corners.map(|index| terrain.road(index)),
                 &self.mask_codes,
             );
-            *wet = WATERS.contains(&base).into();
+            *wet = Terrain::WATERS.contains(&base).into();
             let overlays = overlays.zip(1..).map(|(overlay, step)| {
-                *wet |= u8::from(WATERS.contains(&overlay.kind)) << step;
+                *wet |= u8::from(Terrain::WATERS.contains(&overlay.kind)) << step;
                 let mask = self.mask_layers[overlay.list as usize][overlay.mask];
                 self.kinds[usize::from(overlay.kind)] | mask << 11 | u32::from(overlay.turns) << 22
             });

@@ -14,7 +14,6 @@ mod model;
 mod pages;
 mod store;
 mod texture;
-mod warnings;
 
 pub use appearance::{Appearance, SubPalette};
 pub use detail::Detail;
@@ -28,7 +27,6 @@ pub use model::{Level, Model, Part, Shape};
 pub use pages::Page;
 pub use store::{Heap, Limits, Span, Store, Upload};
 pub use texture::{Encoding, TextureClass};
-pub use warnings::{Warnings, warn_if_failed};
 
 /// Why something cannot be drawn. It costs that one thing, with a warning.
 #[derive(Debug, thiserror::Error)]

@@ -6,7 +6,7 @@ mod surfaces;
 
 use std::sync::Arc;
 
-use storm_cache::Cache;
+use storm_cache::{Cache, Warnings};
 use storm_dat::{CellStruct, Dats, EnvCell, Environment, Setup, Surface, TexMerge};
 use storm_geometry::Pose;
 
@@ -18,7 +18,7 @@ use crate::material::Table;
 use crate::mesh::{Facing, Geometry, Mesh, Source, Triangles, check_corners};
 use crate::model::{Model, Shape};
 use crate::texture::{Outline, Texture};
-use crate::{Limits, PointLight, Store, Warnings};
+use crate::{Limits, PointLight, Store};
 
 /// How much the caches may hold before they forget what nothing uses. What is in use is never forgotten.
 #[derive(Clone, Copy, Debug)]
@@ -177,7 +177,7 @@ impl Assets {
 
     fn model_with(&self, id: u32, is_shell: bool, appearance: &Appearance) -> Option<Arc<Model>> {
         let setup =
-            if id >> 24 == 2 { Some(self.setups.get(id, || self.warnings.once(self.dats.get(id)))?) } else { None };
+            if Setup::is_id(id) { Some(self.setups.get(id, || self.warnings.once(self.dats.get(id)))?) } else { None };
         self.models.get((id, is_shell, appearance.clone()), || {
             let shape = |(index, &stored): (usize, &u32)| {
                 let (part, mut finish) = appearance.dress(index, stored);

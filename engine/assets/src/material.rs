@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use storm_dat::Surface;
-use storm_geometry::EPSILON;
 
 use crate::layout::{MaterialRecord, to_byte};
 use crate::store::{Heap, Span, Store};
@@ -50,7 +49,7 @@ impl Cover {
     /// `None` if `surface` cannot be seen. `has_image` is whether its image could be read.
     pub(crate) fn of(surface: &Surface, has_image: bool, has_detail: bool) -> Option<Self> {
         let has = |bits: u32| surface.r#type & bits != 0;
-        let cuts_out = has(Surface::CLIP_MAP) && !is_translucent(surface) && has_image;
+        let cuts_out = has(Surface::CLIP_MAP) && !surface.is_translucent() && has_image;
         Some(match (uses_alpha(surface) || has(Surface::ADDITIVE), cuts_out) {
             _ if surface.translucency >= 1.0 && !has(Surface::INVERSE_ALPHA) => return None,
             (true, true) => Self::BlendedCutOut,
@@ -68,17 +67,8 @@ impl Cover {
     }
 }
 
-fn is_translucent(surface: &Surface) -> bool {
-    surface.r#type & Surface::TRANSLUCENT != 0 || surface.translucency > EPSILON
-}
-
 fn uses_alpha(surface: &Surface) -> bool {
-    is_translucent(surface) || surface.r#type & (Surface::ALPHA | Surface::INVERSE_ALPHA) != 0
-}
-
-/// The least alpha that passes a clip map's test.
-pub(crate) fn alpha_reference(is_paletted: bool) -> u8 {
-    if is_paletted { 100 } else { 200 }
+    surface.is_translucent() || surface.r#type & (Surface::ALPHA | Surface::INVERSE_ALPHA) != 0
 }
 
 /// A surface as a mesh uses it.
@@ -137,7 +127,7 @@ impl Material {
             record.texture |= texture.layer.start();
             record.texture |= slot.detail.filter(|_| cover == Cover::Detailed).map_or(0, |index| DETAILED[index]);
             record.shrink = texture.shrink;
-            record.alpha_reference = if cover.cuts_out() { alpha_reference(is_paletted) } else { 0 };
+            record.alpha_reference = if cover.cuts_out() { Surface::alpha_reference(is_paletted) } else { 0 };
         }
         Self { cover, is_additive: has(Surface::ADDITIVE), record, texture }
     }

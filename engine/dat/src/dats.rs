@@ -1,6 +1,8 @@
 //! The game's files as a set, and which of them a record comes from.
 
-use crate::{Dat, DatKind, Error, GfxObj, GfxObjDegradeInfo, Kind, Patches, Record, RenderSurface, SurfaceTexture};
+use crate::{
+    Dat, DatKind, Error, GfxObj, GfxObjDegradeInfo, Kind, Patches, Pixels, Record, RenderSurface, SurfaceTexture,
+};
 use std::path::Path;
 
 /// The dat files of one installation.
@@ -95,6 +97,14 @@ impl Dats {
             [best, plain, ..] if self.highres.is_some() => self.find(best)?.map_or_else(|| self.get(plain), Ok),
             [_, plain, ..] => self.get(plain),
         }
+    }
+
+    /// [`RenderSurface::to_rgba`] with the image's own palette.
+    pub fn pixels_of(&self, image: &RenderSurface, is_clip_map: bool) -> Result<Pixels, Error> {
+        let palette = image.default_palette_id.map(|id| self.get(id)).transpose()?;
+        let holder =
+            || self.highres.iter().find(|dat| matches!(dat.entry(image.id), Ok(Some(_)))).unwrap_or(&self.portal);
+        image.to_rgba(palette.as_ref(), is_clip_map).map_err(|fault| holder().error(image.id, fault))
     }
 
     /// What is drawn for a model from close by, which can be a finer model. `None` for the filler that pads a human

@@ -1,6 +1,6 @@
 //! The icons of items and spells, which are several images laid over each other.
 
-use crate::{Dats, IdMap, Pixels, RenderSurface, Spell};
+use crate::{Dats, IdMap, Pixels, Spell};
 
 const WHITE: [u8; 4] = [255; 4];
 const BLACK: [u8; 4] = [0, 0, 0, 255];
@@ -107,8 +107,7 @@ fn laid_over(below: [u8; 4], above: [u8; 4]) -> [u8; 4] {
 }
 
 fn decoded(dats: &Dats, id: u32) -> Option<Pixels> {
-    let image: RenderSurface = dats.find(id).ok()??;
-    image.to_rgba(image.default_palette_id.and_then(|id| dats.get(id).ok()).as_ref(), false).ok()
+    dats.pixels_of(&dats.find(id).ok()??, false).ok()
 }
 
 fn sample(image: &Pixels, x: u32, y: u32) -> [u8; 4] {

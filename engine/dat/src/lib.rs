@@ -28,7 +28,6 @@ mod record;
 mod records;
 #[cfg(feature = "serde")]
 mod show;
-mod swaps;
 mod wire;
 
 pub use container::{Dat, DatKind, DatWriter, Entries, Entry, Header, Overlay, Patches};
@@ -38,4 +37,3 @@ pub use icon::{Icon, IconMaps};
 pub use pixels::Pixels;
 pub use record::{AnyRecord, Kind, Record};
 pub use records::*;
-pub use swaps::{PartSwap, SubPalette, TextureSwap};

@@ -23,7 +23,7 @@ pub trait Record: Sized {
     ///
     /// # Panics
     /// If the format cannot hold the value: a list too long for its count, lists that share a count and differ in
-    /// length, or polygons without their tree.
+    /// length, polygons without their tree, or an id that lies below those of its kind.
     fn encode(&self) -> Vec<u8>;
 }
 

@@ -37,7 +37,6 @@ macro_rules! as_serialized {
 }
 pub(crate) use as_serialized;
 as_serialized!(bool, u16, u32, u64, i16, i32, f32, f64, String, Plane, Tree, crate::Hook);
-as_serialized!(crate::SubPalette, crate::TextureSwap, crate::PartSwap);
 
 impl Show for u8 {
     fn show<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

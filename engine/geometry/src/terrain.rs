@@ -38,6 +38,9 @@ pub struct Terrain {
 }
 
 impl Terrain {
+    /// The terrain types from running water to deep sea.
+    pub const WATERS: std::ops::RangeInclusive<u8> = 16..=20;
+
     /// Looks the record's heights up in the region's table.
     pub fn new(landblock: Landblock, record: &LandBlock, height_table: &[f32]) -> Self {
         let height = |index: u8| height_table.get(usize::from(index)).copied().filter(|height| height.is_finite());
@@ -182,7 +185,7 @@ impl Terrain {
     }
 
     fn is_water(&self, index: usize) -> bool {
-        (16..=20).contains(&self.kind(index))
+        Self::WATERS.contains(&self.kind(index))
     }
 
     fn water_among(&self, vertices: impl ExactSizeIterator<Item = usize>) -> Water {

@@ -11,6 +11,9 @@ const RADII: std::ops::RangeInclusive<f32> = 0.001..=100.0;
 /// What is placed when a model has no spheres.
 const STAND_IN: Sphere = Sphere { origin: Vec3::new(0.0, 0.0, 0.1), radius: 0.1 };
 
+/// A floor is level, for a sled, if its normal points up by more than this: a sixth of a degree.
+const LEVEL_Z: f32 = 0.999_995_4;
+
 /// Which other players a player bumps into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stance {
@@ -81,10 +84,11 @@ impl Surface {
         }
     }
 
+    /// As in the original, a sled glides on the level while it is fast, and stops dead once it is slow.
     pub(crate) fn friction(&self, speed: f32, floor: Vec3) -> f32 {
         match speed {
             ..1.25 if self.is_sledding => 1.0,
-            2.5.. if self.is_sledding && floor.z > 0.999_995_4 => 0.2,
+            2.5.. if self.is_sledding && floor.z > LEVEL_Z => 0.2,
             _ => self.friction,
         }
     }

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use storm_dat::{Dats, Palette, Surface, SurfaceTexture, VertexArray};
+use storm_dat::{Dats, PolygonSide, Surface, SurfaceTexture, VertexArray};
 use storm_geometry::{Polygon, by_key};
 use ultraviolet::{Vec2, Vec3};
 
-/// The least alpha that is drawn of a clip map, with a palette and without one.
-const CLIPPED_BELOW: [u8; 2] = [100, 200];
 /// Of a blended picture, less than this can hardly be seen.
 const FAINTEST_BLEND: u8 = 16;
 
@@ -27,11 +25,11 @@ impl Mask {
     /// `None` if the picture cannot be read, which whoever draws it reports.
     pub(crate) fn read(dats: &Dats, surface: &Surface) -> Option<Self> {
         let image = dats.image_of(&dats.get::<SurfaceTexture>(surface.orig_texture_id?).ok()?).ok()?;
-        let palette = image.default_palette_id.map(|id| dats.get::<Palette>(id)).transpose().ok()?;
         let is_clip_map = surface.r#type & Surface::CLIP_MAP != 0;
-        let pixels = image.to_rgba(palette.as_ref(), is_clip_map).ok()?;
-        let is_tested = is_clip_map && surface.r#type & Surface::TRANSLUCENT == 0;
-        let least = if is_tested { CLIPPED_BELOW[usize::from(palette.is_none())] } else { FAINTEST_BLEND };
+        let pixels = dats.pixels_of(&image, is_clip_map).ok()?;
+        let is_tested = is_clip_map && !surface.is_translucent();
+        let least =
+            if is_tested { Surface::alpha_reference(image.default_palette_id.is_some()) } else { FAINTEST_BLEND };
         let byte = |eight: &[u8]| eight.chunks(4).rev().fold(0, |bits, texel| bits << 1 | u8::from(texel[3] < least));
         let bits = pixels.rgba.chunks(32).map(byte).collect();
         Some(Self { size: [pixels.width as usize, pixels.height as usize], bits })
@@ -55,12 +53,11 @@ pub(crate) struct Holes {
 }
 
 impl Holes {
-    pub(crate) fn new(mask: Arc<Mask>, repeats: bool, corners: &[i16], chosen: &[u8], vertices: &VertexArray) -> Self {
+    pub(crate) fn new(mask: Arc<Mask>, repeats: bool, side: PolygonSide, vertices: &VertexArray) -> Self {
         let uv = |(corner, &key): (usize, &i16)| {
-            let uvs = by_key(&vertices.vertices, key as u16).map_or(&[][..], |vertex| &vertex.uvs);
-            chosen.get(corner).and_then(|&index| uvs.get(usize::from(index))).map_or(Vec2::zero(), |&uv| uv.into())
+            by_key(&vertices.vertices, key as u16).map_or(Vec2::zero(), |vertex| side.uv(corner, vertex).into())
         };
-        Self { mask, repeats, uvs: corners.iter().enumerate().map(uv).collect() }
+        Self { mask, repeats, uvs: side.polygon.vertex_ids.iter().enumerate().map(uv).collect() }
     }
 
     /// Whether `point` of `polygon` is clear.

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
-use storm_cache::Cache;
+use storm_cache::{Cache, Warnings};
 use storm_dat::{
-    CellStruct, CylSphere, Dats, Frame, GfxObj, GfxObjDegradeInfo, Kind, Record, Region, Setup, Sphere, Surface,
+    CellStruct, CylSphere, Dats, Frame, GfxObj, GfxObjDegradeInfo, Kind, PolygonSide, Record, Region, Setup, Sphere,
+    Surface, repeats_by_surface,
 };
 use storm_geometry::{Bounds, Polygon, Pose, corners_of};
 use ultraviolet::Vec3;
@@ -14,12 +15,8 @@ use ultraviolet::Vec3;
 use crate::holes::{Holes, Mask};
 use crate::tree::Tree;
 
-/// The top byte of a Setup's id.
-const SETUP: u32 = 0x02;
 /// The modes of a detail level that turn it towards the eye.
 const TURNING: std::ops::RangeInclusive<u32> = 2..=5;
-/// The bits of a surface's type that give it an image.
-const TEXTURED: u32 = Surface::IMAGE | Surface::CLIP_MAP;
 
 /// One side of a polygon that can be seen, and so picked.
 #[derive(Debug)]
@@ -68,10 +65,9 @@ pub struct Shapes {
     models: Cache<u32, Model>,
     rooms: Cache<(u32, u16), Tree>,
     masks: Cache<u32, Mask>,
-    /// The records that are missing or damaged, so that each is read once.
-    failed: Mutex<FxHashSet<(Kind, u32)>>,
-    /// A damaged directory fails many records with one message.
-    warnings: Mutex<FxHashSet<String>>,
+    /// So that each is read once. Missing records are not listed: a server can name any number of those.
+    damaged: Mutex<FxHashSet<(Kind, u32)>>,
+    pub(crate) warnings: Warnings,
 }
 
 impl Shapes {
@@ -81,15 +77,22 @@ impl Shapes {
     /// If the region is missing or damaged.
     pub fn new(dats: Arc<Dats>) -> Result<Self, storm_dat::Error> {
         let height_table = dats.get::<Region>(Region::ID)?.land_defs.land_height_table;
-        let (meshes, models, rooms, (failed, warnings)) =
-            (Cache::while_used(), Cache::while_used(), Cache::while_used(), Default::default());
-        Ok(Self { dats, height_table, meshes, models, rooms, masks: Cache::while_used(), failed, warnings })
+        Ok(Self {
+            dats,
+            height_table,
+            meshes: Cache::while_used(),
+            models: Cache::while_used(),
+            rooms: Cache::while_used(),
+            masks: Cache::while_used(),
+            damaged: Mutex::default(),
+            warnings: Warnings::default(),
+        })
     }
 
     /// The GfxObj or Setup `id`, unless it or one of its parts is missing or damaged. It may read the dats.
     pub fn model(&self, id: u32) -> Option<Arc<Model>> {
         self.models.get(id, || {
-            if id >> 24 == SETUP {
+            if Setup::is_id(id) {
                 return self.assemble(self.record(id)?);
             }
             let part = Part { mesh: self.mesh(id)?, rest: Pose::default(), scale: Vec3::one() };
@@ -99,30 +102,21 @@ impl Shapes {
 
     /// A missing or damaged record costs one object, never the landblock.
     pub(crate) fn record<T: Record>(&self, id: u32) -> Option<T> {
-        self.read(id, || self.dats.get(id).map(Some))
+        // Only `get` words the warning for one that is missing.
+        self.find(id)?.or_else(|| self.warnings.once(self.dats.get(id)))
     }
 
     /// As [`Self::record`], for one that need not exist.
     pub(crate) fn optional_record<T: Record>(&self, id: u32) -> Option<T> {
-        self.read(id, || self.dats.find(id))
+        self.find(id)?
     }
 
-    fn read<T: Record>(&self, id: u32, read: impl FnOnce() -> Result<Option<T>, storm_dat::Error>) -> Option<T> {
-        if self.failed.lock().contains(&(T::KIND, id)) {
+    /// `None` for a damaged record, and `Some(None)` for a missing one.
+    fn find<T: Record>(&self, id: u32) -> Option<Option<T>> {
+        if self.damaged.lock().contains(&(T::KIND, id)) {
             return None;
         }
-        let record = read().inspect_err(|_| _ = self.failed.lock().insert((T::KIND, id)));
-        self.or_warn(record)?
-    }
-
-    /// Silent about a fault that it has already named.
-    pub(crate) fn or_warn<T>(&self, result: Result<T, impl ToString>) -> Option<T> {
-        let warn = |message: String| {
-            if self.warnings.lock().insert(message.clone()) {
-                tracing::warn!("{message}");
-            }
-        };
-        result.map_err(|error| warn(error.to_string())).ok()
+        self.warnings.once(self.dats.find(id).inspect_err(|_| _ = self.damaged.lock().insert((T::KIND, id))))
     }
 
     pub(crate) fn room_tree(&self, environment: u32, key: u16, shape: &CellStruct) -> Option<Arc<Tree>> {
@@ -176,28 +170,23 @@ impl Shapes {
             self.masks.get(id, || Mask::read(&self.dats, surface))
         };
         let masks: Vec<Option<Arc<Mask>>> = record.surfaces.iter().zip(&surfaces).map(mask).collect();
-        let polygons = || record.polygons.iter().flatten().map(|(_, stored)| stored);
-        let mut repeats = vec![false; surfaces.len()];
-        for stored in polygons().filter(|stored| stored.stippling != 0) {
-            repeats.get_mut(stored.pos_surface as usize).into_iter().for_each(|repeats| *repeats = true);
-        }
-        let side = |stored: &storm_dat::Polygon, side: f32| {
-            let (slot, uvs) = if side < 0.0 {
-                (stored.neg_surface, &stored.neg_uv_indices)
+        let polygons = record.polygons.as_deref().unwrap_or_default();
+        let repeats = repeats_by_surface(polygons, surfaces.len());
+        let drawn = |stored: PolygonSide| {
+            let textured = surfaces.get(stored.surface)?.as_ref().is_some_and(Surface::is_textured);
+            let repeats = repeats[stored.surface] == Some(true);
+            let holes =
+                masks[stored.surface].clone().map(|mask| Holes::new(mask, repeats, stored, &record.vertex_array));
+            let side = if stored.is_two_sided {
+                0.0
+            } else if stored.is_back {
+                -1.0
             } else {
-                (stored.pos_surface, &stored.pos_uv_indices)
+                1.0
             };
-            let (slot, uvs) = (usize::try_from(slot).ok()?, uvs.as_deref().unwrap_or_default());
-            let textured = surfaces.get(slot)?.as_ref().is_some_and(|surface| surface.r#type & TEXTURED != 0);
-            let holes = |mask| Box::new(Holes::new(mask, repeats[slot], &stored.vertex_ids, uvs, &record.vertex_array));
-            let polygon = Polygon::new(corners_of(stored, &record.vertex_array)?)?;
-            Some(Drawn { polygon, side, holes: masks[slot].clone().map(holes), textured })
+            let polygon = Polygon::new(corners_of(stored.polygon, &record.vertex_array)?)?;
+            Some(Drawn { polygon, side, holes: holes.map(Box::new), textured })
         };
-        let sides = |stored: &storm_dat::Polygon| match stored.sides_type {
-            1 => [side(stored, 0.0), None],
-            2 => [side(stored, 1.0), side(stored, -1.0)],
-            _ => [side(stored, 1.0), None],
-        };
-        polygons().flat_map(sides).flatten().collect()
+        polygons.iter().flat_map(|(_, polygon)| polygon.sides()).filter_map(drawn).collect()
     }
 }

@@ -122,9 +122,9 @@ impl Solids {
             yards: Vec::new(),
         };
         let (mut allowance, mut furniture) = (Allowance::new(landblock), Vec::new());
-        shapes.or_warn(solids.add_rooms(shapes, &mut allowance, &mut furniture));
+        shapes.warnings.once(solids.add_rooms(shapes, &mut allowance, &mut furniture));
         solids.link_rooms();
-        shapes.or_warn(solids.add_statics(shapes, &mut allowance, &furniture, scenery));
+        shapes.warnings.once(solids.add_statics(shapes, &mut allowance, &furniture, scenery));
         solids.index_outdoors();
         solids
     }
@@ -143,7 +143,7 @@ impl Solids {
     ) -> Result<(), Overfull> {
         let mut environments: FxHashMap<u32, Option<Environment>> = FxHashMap::default();
         let entries = shapes.dats.cell().entries(self.landblock.room_ids());
-        let entries = entries.map_while(|entry| shapes.or_warn(entry));
+        let entries = entries.map_while(|entry| shapes.warnings.once(entry));
         for cell in entries.filter_map(|entry| shapes.record::<EnvCell>(entry.id)) {
             let id = cell.environment_id;
             let Some(environment) = environments.entry(id).or_insert_with(|| shapes.record(id)) else { continue };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use storm_assets::Warnings;
+use storm_cache::Warnings;
 use storm_dat::{Dats, LandBlock, LandBlockInfo, Patches, Region, Scene};
 use storm_geometry::{Landblock, Placement, Terrain};
 

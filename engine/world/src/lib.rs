@@ -1,5 +1,6 @@
 //! The loaded world: entity columns, scenery, cell graphs and streaming.
 
+mod atmosphere;
 mod block;
 mod clearance;
 mod clearing;
@@ -18,13 +19,14 @@ mod walls;
 mod world;
 mod zones;
 
+pub use atmosphere::Atmosphere;
 pub use block::{Block, BlockGround, Building, Group, Lively};
 pub use columns::{Parts, Set};
 pub use entity::{Entity, FirstLevel, LivePart};
 pub use interior::{Cell, Interior, Leads, Link};
 pub use land::Land;
 pub use live::Live;
-pub use sky::{Atmosphere, Sky, SkyPiece, SkyTime};
+pub use sky::{Sky, SkyPiece, SkyTime};
 pub use storm_vectors::Spheres;
 pub use walls::Wall;
 pub use world::{LARGEST_RADIUS, Progress, World};

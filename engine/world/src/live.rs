@@ -30,8 +30,10 @@ pub struct Live {
     occupants: Vec<Occupant>,
     /// Sorted: those whose lights shine.
     lamps: Vec<u32>,
-    /// How many parts each has drawn, and all together.
-    parts: (Vec<u32>, usize),
+    /// How many parts each has drawn.
+    part_counts: Vec<u32>,
+    /// Their sum.
+    part_count: usize,
     /// Those that may have changed since they were listed, until there are too many.
     changed: Vec<u32>,
     /// The viewer's landblock when they were last listed, unless any have come or gone since.
@@ -118,7 +120,7 @@ impl Live {
 
     /// How many parts would be drawn if all were in view.
     pub fn part_count(&self) -> usize {
-        self.parts.1
+        self.part_count
     }
 
     /// Brings their cells and bounds up to date; after [`World::stream`] and any change to them.
@@ -162,12 +164,12 @@ impl Live {
         self.are_outdoors.resize(count, false);
         self.occupants.clear();
         self.lamps.clear();
-        self.parts.0.clear();
+        self.part_counts.clear();
         // Room for all to stand in doorways, so that the lists grow when entities arrive and not as they move about.
         self.occupants.reserve(4 * count);
         self.lamps.reserve(count);
-        self.parts.0.resize(count, 0);
-        self.parts.1 = 0;
+        self.part_counts.resize(count, 0);
+        self.part_count = 0;
         (0..count as u32).for_each(|index| self.note::<false>(index, centre));
         self.occupants.sort_unstable();
     }
@@ -178,7 +180,7 @@ impl Live {
         let (entity, at) = (&self.entities[index as usize], index as usize);
         self.are_outdoors[at] = entity.is_outdoors();
         let parts = entity.drawn().len();
-        self.parts.1 = self.parts.1 + parts - std::mem::replace(&mut self.parts.0[at], parts as u32) as usize;
+        self.part_count = self.part_count + parts - std::mem::replace(&mut self.part_counts[at], parts as u32) as usize;
         for &(landblock, room) in entity.rooms() {
             let occupant = ((landblock.x, landblock.y, room), index);
             let place = if SORTED { self.occupants.partition_point(|it| *it < occupant) } else { self.occupants.len() };

@@ -1,25 +1,19 @@
 //! Builds a [`Block`] from the dats, as a background job. A bad record costs one object and a warning.
 
-use std::cmp::Reverse;
+mod parts;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
 use storm_assets::{
-    Assets, GroundTextures, Heap, Instance, LampSet, Level, Lighting, MOST_LAMPS, Model, PointLight, Shape, Transform,
-    warn_if_failed, wet_cells,
+    Assets, GroundTextures, Heap, Instance, LampSet, Lighting, MOST_LAMPS, Model, PointLight, Transform, wet_cells,
 };
-use storm_dat::{CellStruct, EnvCell, Environment, LandBlockInfo, Stab};
+use storm_cache::warn_if_failed;
+use storm_dat::{CellStruct, EnvCell, Environment, Frame, LandBlockInfo};
 use storm_geometry::{Allowance, Bounds, BoxTree, CellId, Landblock, ObjectId, Placement, Pose, Room, Terrain, by_key};
-use ultraviolet::Vec3;
 
-use crate::reach::Extent;
-use crate::walls::{stoppers, walls_of};
-use crate::{Block, BlockGround, Building, Group, Interior, Land, Leads, Lively, Parts, Set};
-
-const OUTDOORS_IN_FRONT: u16 = 2;
-/// A part that reaches farther is damaged and is left out: its box would ruin the culling of its whole landblock.
-const FARTHEST_METRES: f32 = 100_000.0;
+use crate::{Block, BlockGround, Interior, Land, Lively, Parts, Set};
 
 /// All that loading needs, shared by its jobs.
 pub(crate) struct Loader {
@@ -38,16 +32,6 @@ struct Object {
     home: Option<u32>,
 }
 
-/// A part on its way into the columns.
-struct Row {
-    owner: (ObjectId, u16),
-    shape: Arc<Shape>,
-    instance: Instance,
-    scale: Vec3,
-    is_outdoors: bool,
-    rooms: Vec<u32>,
-}
-
 /// A room's records.
 struct Stored {
     cell: EnvCell,
@@ -58,10 +42,6 @@ impl Stored {
     fn structure(&self) -> Option<&CellStruct> {
         by_key(&self.environment.cells, self.cell.cell_structure.into())
     }
-}
-
-fn placement(stab: &Stab) -> Placement {
-    Placement { model: stab.id, pose: Pose::from_frame(&stab.frame), scale: 1.0 }
 }
 
 impl Loader {
@@ -81,7 +61,7 @@ impl Loader {
         is_wanted().then_some(())?;
 
         let lively = self.take_lively(&mut objects, &interior, landblock);
-        let mut rows = rows(&objects, &interior, landblock);
+        let mut rows = parts::rows(&objects, &interior, landblock);
         let room_instance = Instance::new(Transform::IDENTITY, landblock, 0, Lighting::BAKED);
         let instances: Vec<Instance> = rows.iter().map(|row| row.instance).chain([room_instance]).collect();
         let instances = self.assets.warnings.once(self.assets.store.add(Heap::Instances, &instances));
@@ -104,9 +84,7 @@ impl Loader {
             has_rooms_loaded,
             _instances: instances,
         };
-        rows.into_iter().for_each(|row| add_part(&mut block, row, &info));
-        block.parts.bounds.pad();
-        block.parts.cylinders.iter_mut().for_each(|column| column.resize(block.parts.bounds.x.len(), 0.0));
+        parts::fill(&mut block, rows, &info);
         Some(block)
     }
 
@@ -229,130 +207,19 @@ fn list_objects(
     scenery: Vec<Placement>,
     rooms: &[Stored],
 ) -> Vec<(ObjectId, Placement, Option<u32>)> {
+    let placed = |model: u32, frame: &Frame| Placement { model, pose: Pose::from_frame(frame), scale: 1.0 };
     let mut listed = Vec::new();
     for (index, building) in (0..).zip(&info.buildings) {
-        listed.push((
-            ObjectId::Building(landblock, index),
-            placement(&Stab { id: building.model_id, frame: building.frame }),
-            None,
-        ));
+        listed.push((ObjectId::Building(landblock, index), placed(building.model_id, &building.frame), None));
     }
-    listed.extend(
-        (0..).zip(&info.objects).map(|(index, stab)| (ObjectId::Fixture(landblock, index), placement(stab), None)),
-    );
-    listed.extend((0..).zip(scenery).map(|(index, placed)| (ObjectId::Scenery(landblock, index), placed, None)));
+    for (index, stab) in (0..).zip(&info.objects) {
+        listed.push((ObjectId::Fixture(landblock, index), placed(stab.id, &stab.frame), None));
+    }
+    listed.extend((0..).zip(scenery).map(|(index, plant)| (ObjectId::Scenery(landblock, index), plant, None)));
     for (room, Stored { cell, .. }) in (0..).zip(rooms) {
-        let statics = (0..).zip(cell.static_objects.iter().flatten());
-        listed.extend(
-            statics.map(|(index, stab)| (ObjectId::Furniture(CellId(cell.id), index), placement(stab), Some(room))),
-        );
+        for (index, stab) in (0..).zip(cell.static_objects.iter().flatten()) {
+            listed.push((ObjectId::Furniture(CellId(cell.id), index), placed(stab.id, &stab.frame), Some(room)));
+        }
     }
     listed
-}
-
-/// Every part that draws something: the outdoor ones first, and those of one shape together, largest first.
-fn rows(objects: &[Object], interior: &Interior, landblock: Landblock) -> Vec<Row> {
-    let (mut rows, mut nowhere) = (Vec::new(), None);
-    for object in objects {
-        let first = rows.len();
-        for (index, part) in (0..).zip(&object.model.parts).filter(|(_, part)| !part.shape.bounds.is_empty()) {
-            let (pose, scale) = part.placed(&object.pose, object.scale);
-            let instance = Instance::new(
-                Transform::new(&pose, scale),
-                landblock,
-                part.shape.materials,
-                interior.lighting(object.home),
-            );
-            let row = Row {
-                owner: (object.id, index),
-                shape: part.shape.clone(),
-                instance,
-                scale,
-                is_outdoors: true,
-                rooms: Vec::new(),
-            };
-            let corners = part.shape.bounds.corners().map(|corner| instance.transform.apply(corner));
-            if corners.iter().all(|corner| corner.mag() < FARTHEST_METRES) {
-                rows.push(row);
-            } else {
-                nowhere = nowhere.or(Some((index, object.id)));
-            }
-        }
-        if matches!(object.id, ObjectId::Fixture(..) | ObjectId::Furniture(..)) {
-            let drawn = rows[first..].iter().fold(Bounds::EMPTY, |all, row| all.union(&drawn_bounds(row)));
-            let mut rooms = Vec::new();
-            let is_outdoors =
-                Extent { pose: object.pose, reach: object.model.reach, drawn }.list(interior, object.home, &mut rooms);
-            rows[first..].iter_mut().for_each(|row| (row.is_outdoors, row.rooms) = (is_outdoors, rooms.clone()));
-        }
-    }
-    nowhere.inspect(|(part, id)| {
-        tracing::warn!("part {part} of {id:?}, and any like it, is left out: it lies nowhere on the map")
-    });
-    // Shapes rank by first use, never by address, so the order is the same on every run.
-    let mut ranks: FxHashMap<*const Shape, usize> = FxHashMap::default();
-    for row in &rows {
-        let next = ranks.len();
-        ranks.entry(Arc::as_ptr(&row.shape)).or_insert(next);
-    }
-    rows.sort_by_cached_key(|row| {
-        (!row.is_outdoors, ranks[&Arc::as_ptr(&row.shape)], Reverse(row.scale.z.abs().to_bits()))
-    });
-    rows
-}
-
-fn drawn_bounds(row: &Row) -> Bounds {
-    Bounds::around(row.shape.bounds.corners().map(|corner| row.instance.transform.apply(corner)))
-}
-
-fn add_part(block: &mut Block, row: Row, info: &LandBlockInfo) {
-    let (part, transform) = (block.parts.shapes.len() as u32, row.instance.transform);
-    let (centre, radius) = row.shape.sphere(&transform, row.scale);
-    let (sort_centre, inverse_scale) =
-        (transform.apply(row.shape.sort_centre), row.scale.z.abs().recip().min(f32::MAX));
-    if row.is_outdoors {
-        block.bounds = block.bounds.union(&drawn_bounds(&row));
-        block.ranging_bounds = block.ranging_bounds.union(&Bounds::around([sort_centre]));
-        match block.groups.last_mut().filter(|group| Arc::ptr_eq(&group.shape, &row.shape)) {
-            Some(Group { parts, inverse_scales: (least, most), .. }) => {
-                (parts.end, *least, *most) = (part + 1, least.min(inverse_scale), most.max(inverse_scale));
-            }
-            None => block.groups.push(Group {
-                shape: row.shape.clone(),
-                parts: part..part + 1,
-                inverse_scales: (inverse_scale, inverse_scale),
-            }),
-        }
-    }
-    row.rooms.iter().for_each(|&room| block.interior.cells[room as usize].parts.push(part));
-    if let (ObjectId::Building(_, index), _) = row.owner {
-        let portal = |portal: &storm_dat::BuildingPortal| {
-            (
-                block.interior.index_of(portal.other_cell_id).map_or(Leads::Nowhere, Leads::Room),
-                portal.flags & OUTDOORS_IN_FRONT != 0,
-            )
-        };
-        let portals: Vec<_> = info.buildings[index as usize].portals.iter().map(portal).collect();
-        if !portals.is_empty() {
-            let walls_at = |level: &Level| {
-                let (mesh, ground) = level.mesh.as_ref().zip(block.ground.as_ref())?;
-                Some(walls_of(
-                    stoppers(&mesh.facade, &portals).map(|it| it.map(|corner| transform.apply(corner))),
-                    &ground.terrain,
-                ))
-            };
-            let walls = row.shape.levels.iter().map(|level| walls_at(level).unwrap_or_default()).collect();
-            block.buildings.push(Building { part, portals, walls });
-        }
-    }
-    block.parts.bounds.push(centre, radius);
-    let corners = row.shape.bounds.corners().map(|corner| transform.apply(corner));
-    let [top, width] = corners
-        .iter()
-        .fold([f32::MIN, 0.0], |[top, width]: [f32; 2], it| [top.max(it.z), width.max((*it - centre).xy().mag())]);
-    block.parts.cylinders.iter_mut().zip([top, width]).for_each(|(column, value)| column.push(value));
-    block.parts.transforms.push(transform);
-    block.parts.ranging.push(sort_centre, inverse_scale);
-    block.parts.shapes.push(row.shape);
-    block.parts.owners.push(row.owner);
 }

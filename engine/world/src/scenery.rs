@@ -31,7 +31,7 @@ impl Footprint {
     /// Empty for a model that cannot be read, which is reported when it is drawn.
     pub(crate) fn of(dats: &Dats, model: u32) -> Self {
         let physics_tree = |id: u32| dats.get::<GfxObj>(id).ok()?.physics_bsp;
-        let setup = (model >> 24 == 2).then(|| dats.get::<Setup>(model).ok()).flatten();
+        let setup = Setup::is_id(model).then(|| dats.get::<Setup>(model).ok()).flatten();
         Self(match setup {
             None => physics_tree(model).iter().filter_map(|tree| Some(tree.nodes.first()?.sphere)).collect(),
             Some(setup) if setup.parts.iter().any(|&part| physics_tree(part).is_some()) => vec![setup.sorting_sphere],

@@ -6,16 +6,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use storm_assets::{Assets, Look, Model, Shape, Veiled, to_byte, to_rgb};
 use storm_dat::{DayGroup, GameTime, Region, SkyObject, SkyReplace};
-use storm_geometry::{Bounds, Pose};
+use storm_geometry::Pose;
 use storm_jobs::Pool;
 use ultraviolet::{Lerp, Vec3};
 
-const LEAST_AMBIENT: f32 = 0.2;
-/// Where fog starts when the keyframes have none.
-const NO_FOG: f32 = 1e9;
-/// Up to this far above the ground, which is above roofs and jumps, fog is the original's.
-const FOG_HEIGHT: f32 = 40.0;
-const MAP_VIEW_HEIGHT: f32 = 450.0;
+use crate::Atmosphere;
+use crate::atmosphere::{LEAST_AMBIENT, NO_FOG};
 
 /// A day of the game's has about ten models. One with more than this is drawn piece by piece.
 const MOST_PAIRED: usize = 24;
@@ -24,6 +20,7 @@ const MOST_PAIRED: usize = 24;
 const AFTER_LANDSCAPE: u32 = 1;
 const WEATHER: u32 = 4;
 const FOLLOWS_HEIGHT: u32 = 8;
+/// Where weather stands that does not follow the eye's height.
 const WEATHER_HEIGHT: f32 = -120.0;
 
 /// A moment of the game's calendar.
@@ -40,66 +37,6 @@ pub struct SkyTime {
 impl SkyTime {
     /// Noon in the first day group.
     pub const NOON: Self = Self { weather: 0, day_share: 0.5, seconds: 0.0 };
-}
-
-/// The light and fog of a frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Atmosphere {
-    /// Towards the sun, as long as it is bright.
-    pub sun: Vec3,
-    /// The sun's colour.
-    pub sun_colour: Vec3,
-    /// What lights objects and rooms from all sides.
-    pub ambient: Vec3,
-    /// What lights the terrain from all sides.
-    pub ground_ambient: Vec3,
-    /// The fog's colour.
-    pub fog_colour: Vec3,
-    /// Metres from the eye at which fog begins.
-    pub fog_start: f32,
-    /// Metres from the eye at which it hides everything.
-    pub fog_end: f32,
-    /// What a metre of height counts for in those distances: 1 near the ground, and less above it.
-    pub fog_per_height: f32,
-}
-
-impl Atmosphere {
-    /// For a viewer whom daylight does not reach.
-    pub fn underground(self) -> Self {
-        Self {
-            ambient: Vec3::broadcast(LEAST_AMBIENT),
-            fog_colour: Vec3::zero(),
-            fog_start: NO_FOG,
-            fog_end: 2.0 * NO_FOG,
-            ..self
-        }
-    }
-
-    /// Whether a box lies wholly where the fog hides everything. `eye` is in its coordinates.
-    #[inline]
-    pub fn hides(&self, bounds: &Bounds, eye: Vec3) -> bool {
-        let gap = (bounds.min - eye).max_by_component(eye - bounds.max).max_by_component(Vec3::zero());
-        (gap * Vec3::new(1.0, 1.0, self.fog_per_height)).mag_sq() > self.fog_end * self.fog_end
-    }
-
-    /// With fog that is complete by `metres`, to hide where the land ends.
-    pub fn closed_at(self, metres: f32) -> Self {
-        let fog_end = self.fog_end.min(metres);
-        Self { fog_start: self.fog_start.min(0.5 * fog_end), fog_end, ..self }
-    }
-
-    /// Closed at `metres`, for an eye `height` above the ground. The original turns fog off for its map view. Here it
-    /// thins on the way up, until all that is left is what hides the land's end, and that is measured on the level.
-    pub fn seen_from_above(self, height: f32, metres: f32) -> Self {
-        let below = self.closed_at(metres);
-        if height > FOG_HEIGHT {
-            let share = ((height - FOG_HEIGHT) / (MAP_VIEW_HEIGHT - FOG_HEIGHT)).min(1.0);
-            let (fog_start, fog_end) = (below.fog_start.lerp(0.5 * metres, share), below.fog_end.lerp(metres, share));
-            Self { fog_start, fog_end, fog_per_height: FOG_HEIGHT / height, ..below }
-        } else {
-            below
-        }
-    }
 }
 
 /// A sky object as it stands at some moment.

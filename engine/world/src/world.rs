@@ -143,12 +143,11 @@ impl World {
             radius: if sees_land { radius.min(LARGEST_RADIUS) } else { 0 },
             is_indoors: viewer.is_indoor(),
         };
-        let Some(old) = self.wish.replace(wish).or(Some(Wish { radius: u32::MAX, ..wish })).filter(|&old| old != wish)
-        else {
-            return;
-        };
-        self.next_request = 0;
-        if (old.centre, old.radius) == (centre, wish.radius) {
+        let old = self.wish.replace(wish);
+        if old != Some(wish) {
+            self.next_request = 0;
+        }
+        if old.is_some_and(|old| (old.centre, old.radius) == (centre, wish.radius)) {
             return;
         }
         self.streamer.retain(|landblock| landblock.rings_from(centre) <= wish.radius);
@@ -179,9 +178,8 @@ impl World {
     fn fill(&mut self, slot: usize, block: Arc<Block>) {
         let radius = if block.bounds.is_empty() { f32::NEG_INFINITY } else { block.bounds.half_size().mag() };
         self.spheres.set(slot, block.bounds.centre() + block.landblock.offset_from(self.centre()), radius);
-        if let (Err(place), false) =
-            (self.roomy_slots.binary_search(&slot), block.interior.cells.is_empty() && block.buildings.is_empty())
-        {
+        let is_roomy = !block.interior.cells.is_empty() || !block.buildings.is_empty();
+        if is_roomy && let Err(place) = self.roomy_slots.binary_search(&slot) {
             self.roomy_slots.insert(place, slot);
         }
         self.revision += u64::from(!block.lively.is_empty());
@@ -195,7 +193,9 @@ impl World {
         if let Some(slot) = self.slot(block.landblock) {
             self.fill(slot, block.clone());
             // The viewer may have gone indoors there while it was loading without its rooms.
-            self.next_request = self.next_request.min(if slot == 0 { 0 } else { usize::MAX });
+            if slot == 0 {
+                self.next_request = 0;
+            }
         }
         if !block.interior.cells.is_empty() {
             self.rooms_revision += 1;

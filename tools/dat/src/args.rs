@@ -16,7 +16,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     pub(crate) files: storm_config::FileOptions,
     /// Look in this file only
-    #[arg(long, global = true, ignore_case = true, value_parser = one_of(FILES, DatKind::name))]
+    #[arg(long, global = true, ignore_case = true, value_parser = one_of(&DatKind::ALL, DatKind::name))]
     pub(crate) db: Option<DatKind>,
     /// Print one JSON object
     #[arg(long, global = true)]
@@ -80,8 +80,6 @@ pub(crate) enum Command {
         shell: clap_complete::Shell,
     },
 }
-
-const FILES: &[DatKind] = &[DatKind::Portal, DatKind::Cell, DatKind::HighRes, DatKind::Language];
 
 fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(move |text| {

@@ -68,5 +68,5 @@ fn run(args: Args) -> Result<()> {
 fn files(dats: &Dats, only: Option<DatKind>) -> Result<Vec<&Dat>> {
     let Some(kind) = only else { return Ok(dats.files().collect()) };
     let missing = || format!("there is no {} beside {}", kind.file_name(), dats.portal().path().display());
-    Ok(vec![dats.files().find(|dat| dat.kind() == kind).with_context(missing)?])
+    Ok(vec![dats.file(kind).with_context(missing)?])
 }

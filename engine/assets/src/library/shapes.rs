@@ -14,9 +14,7 @@ use crate::mesh::{Facade, Facing, Geometry, Mesh, Opening, Source, Triangles, ch
 use crate::model::{Level, Shape};
 use crate::{AssetError, Assets, Cover};
 
-/// A level's number fits a byte. The game's models have at most a dozen.
-const MOST_LEVELS: usize = 255;
-
+/// One detail level of a form.
 struct Figure {
     model: u32,
     facing: Facing,
@@ -71,8 +69,7 @@ impl Assets {
                 object.flatten().map(|object| self.figure(&object, facing, index == 0, &mut slots)).transpose()?,
             ))
         };
-        let mut levels =
-            degrades.iter().enumerate().take(MOST_LEVELS).map(level).collect::<Result<Vec<_>, AssetError>>()?;
+        let mut levels = degrades.iter().enumerate().map(level).collect::<Result<Vec<_>, AssetError>>()?;
         if levels.is_empty() {
             levels.push((f32::INFINITY, Some(self.figure(&named, Facing::Fixed, true, &mut slots)?)));
         }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use storm_dat::{GfxObj, GfxObjDegradeInfo, Palette, Pixels, RenderSurface, Surface};
+use storm_dat::{GfxObj, GfxObjDegradeInfo, Palette, Pixels, RenderSurface, Surface, repeats_by_surface};
 
 use crate::appearance::{Finish, PaletteUse, Recolour};
 use crate::detail::Usage;
-use crate::material::{Material, Slot, Table, alpha_reference};
+use crate::material::{Material, Slot, Table};
 use crate::mesh::{Coat, Source};
 use crate::texture::{Alpha, Outline, Texture};
 use crate::{AssetError, Assets, Cover};
@@ -92,14 +92,14 @@ impl Assets {
     /// Whether a room or shell draws the surface `id`. There, one that names no image marks a portal.
     pub(super) fn is_drawn_in_rooms(&self, id: u32) -> bool {
         let surface = self.surface(id);
-        surface.r#type & (Surface::IMAGE | Surface::CLIP_MAP) != 0 && Cover::of(&surface, true, false).is_some()
+        surface.is_textured() && Cover::of(&surface, true, false).is_some()
     }
 
     /// One for each of `surfaces` that `source` draws, which are added to `slots`.
     pub(super) fn coats(&self, source: &Source<'_>, surfaces: &[u32], slots: &mut Slots) -> Vec<Option<Coat>> {
         let detail = self.details.index_for(slots.usage);
-        let coat = |(&id, is_clamped): (&u32, Option<bool>)| {
-            let (is_clamped, surface) = (is_clamped?, self.surface(id));
+        let coat = |(&id, repeats): (&u32, Option<bool>)| {
+            let (is_clamped, surface) = (!repeats?, self.surface(id));
             (slots.usage == Usage::Object || self.is_drawn_in_rooms(id)).then_some(())?;
             let cover = Cover::of(&surface, surface.orig_texture_id.is_some(), detail.is_some())?;
             let class = surface.orig_texture_id.and_then(|texture| Some(self.palette_use(texture)?.class));
@@ -112,13 +112,13 @@ impl Assets {
                 outline: trimmed_to.and_then(|texture| self.outline(texture)),
             })
         };
-        surfaces.iter().zip(source.addressing(surfaces.len())).map(coat).collect()
+        surfaces.iter().zip(repeats_by_surface(source.polygons, surfaces.len())).map(coat).collect()
     }
 
     fn outline(&self, texture: u32) -> Option<Arc<Outline>> {
         self.outlines.get(texture, || {
             let (pixels, image) = self.pixels(texture, true, None).ok()?;
-            Outline::of(pixels, alpha_reference(image.default_palette_id.is_some()))
+            Outline::of(pixels, Surface::alpha_reference(image.default_palette_id.is_some()))
         })
     }
 

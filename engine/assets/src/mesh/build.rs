@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use storm_dat::VertexArray;
+use storm_dat::{PolygonSide, VertexArray};
 use storm_geometry::{Pose, by_key};
 use ultraviolet::Vec3;
 
@@ -15,10 +15,6 @@ use crate::light::{PointLight, bake};
 use crate::texture::Outline;
 use crate::{AssetError, Cover, TextureClass};
 
-const SIDES_SHARED: i32 = 1;
-const SIDES_OWN: i32 = 2;
-const BACK_REPEATS: u8 = 2;
-
 /// Polygons to be meshed.
 pub(crate) struct Source<'a> {
     pub(crate) vertices: &'a VertexArray,
@@ -26,23 +22,6 @@ pub(crate) struct Source<'a> {
     pub(crate) facing: Facing,
     /// A room is meshed in place, with its lamps baked in.
     pub(crate) room: Option<(Pose, &'a [PointLight])>,
-}
-
-impl Source<'_> {
-    /// For each of `slots` surfaces: `None` if unused, else whether it is clamped. One repeating polygon decides.
-    pub(crate) fn addressing(&self, slots: usize) -> Vec<Option<bool>> {
-        let mut clamped = vec![None; slots];
-        for (_, polygon) in self.polygons {
-            let back =
-                (polygon.sides_type == SIDES_OWN).then_some((polygon.neg_surface, polygon.stippling & BACK_REPEATS));
-            for (slot, repeats) in [(polygon.pos_surface, polygon.stippling)].into_iter().chain(back) {
-                if let Some(clamped) = clamped.get_mut(slot as usize) {
-                    *clamped = Some(clamped.unwrap_or(true) && repeats == 0);
-                }
-            }
-        }
-        clamped
-    }
 }
 
 /// What meshing needs to know of a surface that is drawn. None of it depends on dyes.
@@ -60,7 +39,7 @@ pub(crate) struct Coat {
 struct Side<'a> {
     key: u16,
     vertex_ids: &'a [i16],
-    uv_indices: &'a [u8],
+    stored: PolygonSide<'a>,
     is_back: bool,
     coat: &'a Coat,
 }
@@ -94,10 +73,6 @@ struct Builder {
 }
 
 impl Side<'_> {
-    fn uv_index(&self, corner: usize) -> u8 {
-        self.uv_indices.get(corner).copied().unwrap_or(0)
-    }
-
     fn vertex(&self, source: &Source<'_>, corner: usize) -> Option<Vertex> {
         let stored = sound_vertex(source.vertices, self.vertex_ids[corner])?;
         let (mut position, mut normal) = (stored.origin, if self.is_back { -stored.normal } else { stored.normal });
@@ -108,8 +83,12 @@ impl Side<'_> {
         }
         let mut normal = pack_normal(normal);
         normal[3] = source.facing as i8;
-        let uv = stored.uvs.get(usize::from(self.uv_index(corner))).copied().unwrap_or_default();
+        let uv = self.stored.uv(corner, stored);
         Some(Vertex { position, normal, uv, light, copy: 0, material: self.coat.slot, polygon: 0 })
+    }
+
+    fn vertices(&self, source: &Source<'_>) -> Option<Vec<Vertex>> {
+        (0..self.vertex_ids.len()).map(|corner| self.vertex(source, corner)).collect()
     }
 
     /// Whether it is the side of a turning card that never faces the eye.
@@ -136,21 +115,17 @@ impl Builder {
         self.made.vertices.len() as u32 - 1
     }
 
+    fn share(&mut self, vertex: Vertex) -> u32 {
+        let next = self.made.vertices.len() as u32;
+        let index = *self.shared.entry(bytemuck::cast(vertex)).or_insert(next);
+        if index == next { self.push(vertex) } else { index }
+    }
+
     /// Flat attributes come from a triangle's first vertex, so no two polygons may start at the same one. A fan starts
     /// at a free one if that leaves its triangles as they are.
     fn shared_corners(&mut self, source: &Source<'_>, side: &Side<'_>) -> Option<Vec<u32>> {
-        let corners: Vec<Vertex> =
-            (0..side.vertex_ids.len()).map(|at| side.vertex(source, at)).collect::<Option<_>>()?;
-        let mut fan =
-            Vec::from_iter(corners.iter().map(
-                |&corner| match self.shared.get(&bytemuck::cast::<_, [u8; 32]>(corner)) {
-                    Some(&index) => index,
-                    None => {
-                        self.shared.insert(bytemuck::cast(corner), self.made.vertices.len() as u32);
-                        self.push(corner)
-                    }
-                },
-            ));
+        let corners = side.vertices(source)?;
+        let mut fan: Vec<u32> = corners.iter().map(|&corner| self.share(corner)).collect();
         let starts: &[usize] = match fan.len() {
             0 => &[],
             3 => &[0, 1, 2],
@@ -166,7 +141,7 @@ impl Builder {
 
     fn trimmed_corners(&mut self, source: &Source<'_>, side: &Side<'_>) -> Option<Vec<u32>> {
         let outline = side.coat.outline.as_deref()?;
-        let whole: Vec<Vertex> = (0..side.vertex_ids.len()).map(|at| side.vertex(source, at)).collect::<Option<_>>()?;
+        let whole = side.vertices(source)?;
         let fan: Vec<u32> = trimmed(&whole, outline)?.into_iter().map(|vertex| self.push(vertex)).collect();
         self.made.untrimmed.extend(fan.iter().copied().zip(whole));
         Some(fan)
@@ -193,18 +168,13 @@ impl Triangles {
     pub(crate) fn new(source: &Source<'_>, coats: &[Option<Coat>]) -> Self {
         let mut builder = Builder::default();
         for (key, polygon) in source.polygons {
-            let front = (polygon.pos_surface, &polygon.pos_uv_indices);
-            let back = match polygon.sides_type {
-                SIDES_SHARED => Some(front),
-                SIDES_OWN => Some((polygon.neg_surface, &polygon.neg_uv_indices)),
-                _ => None,
-            };
-            for ((surface, uvs), is_back) in [front].into_iter().chain(back).zip([false, true]) {
-                let Some(Some(coat)) = coats.get(surface as usize) else { continue };
-                let uv_indices = uvs.as_deref().unwrap_or_default();
-                let side = Side { key: *key, vertex_ids: &polygon.vertex_ids, uv_indices, is_back, coat };
-                if !side.is_always_turned_away(source) {
-                    builder.side(source, &side);
+            for stored in polygon.sides() {
+                let Some(Some(coat)) = coats.get(stored.surface) else { continue };
+                for is_back in [stored.is_back].into_iter().chain(stored.is_two_sided.then_some(true)) {
+                    let side = Side { key: *key, vertex_ids: &polygon.vertex_ids, stored, is_back, coat };
+                    if !side.is_always_turned_away(source) {
+                        builder.side(source, &side);
+                    }
                 }
             }
         }

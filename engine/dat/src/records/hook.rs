@@ -1,9 +1,10 @@
 //! Things that happen at a moment of an animation or script.
 
 use super::Frame;
+use super::swaps::GfxObjId;
 use crate::Fault;
 use crate::error::bail;
-use crate::wire::{Reader, Wire, Writer};
+use crate::wire::{Form, Reader, Wire, Writer};
 use ultraviolet::Vec3;
 
 /// An event, and the direction of play in which it fires.
@@ -21,10 +22,10 @@ sequential_structs! {
     struct AttackCone { part_index: u32, left_x: f32, left_y: f32, right_x: f32, right_y: f32, radius: f32, height: f32 }
 }
 
-/// Declares each kind of hook with its type number. `field via Form` is stored as that newtype is.
+/// Declares each kind of hook with its type number. `field: Type => Form` is as in `sequential_structs!`.
 macro_rules! hook_kinds {
     ($($number:literal => $name:ident $({
-        $($field:ident $(as $shown:literal)? $(via $form:ident)?: $type:ty),*
+        $($field:ident $(as $shown:literal)?: $type:ty $(=> $form:ty)?),*
     })?,)*) => {
         /// What a hook does. Those with `start`, `end` and `time` ramp a value over that many seconds.
         #[derive(Clone, Debug, PartialEq)]
@@ -45,15 +46,15 @@ macro_rules! hook_kinds {
 
             fn read(r: &mut Reader, number: u32) -> Result<Self, Fault> {
                 Ok(match number {
-                    $($number => Self::$name $({ $($field: r.read()$(.map(|$form(value)| value))??),* })?,)*
+                    $($number => Self::$name $({ $($field: <form!($($form)?) as Form<$type>>::read(r)?),* })?,)*
                     // Hooks carry no length, so an unknown one cannot be skipped.
                     _ => bail!("hook type {number} is unknown"),
                 })
             }
 
             fn write(&self, w: &mut Writer) {
-                match *self {
-                    $(Self::$name $({ $($field),* })? => { $($(w.put(&$($form)?($field));)*)? })*
+                match self {
+                    $(Self::$name $({ $($field),* })? => { $($(<form!($($form)?) as Form<$type>>::write($field, w);)*)? })*
                 }
             }
         }
@@ -66,7 +67,7 @@ hook_kinds! {
     2 => SoundTable { sound_type: u32 },
     3 => Attack { attack_cone: AttackCone },
     4 => AnimationDone,
-    5 => ReplacePart { part_index: u8, part_id via PackedGfxObjId: u32 },
+    5 => ReplacePart { part_index: u8, part_id: u32 => GfxObjId },
     6 => Ethereal { ethereal: bool },
     7 => TransparentPart { part_index: u32, start: f32, end: f32, time: f32 },
     8 => Luminous { start: f32, end: f32, time: f32 },
@@ -118,32 +119,5 @@ impl serde::Serialize for Hook {
             kind: &'a HookKind,
         }
         Flat { hook_type: self.kind.number(), direction: self.direction, kind: &self.kind }.serialize(serializer)
-    }
-}
-
-/// A GfxObj's id, stored as its distance from the first in one u16 or two.
-struct PackedGfxObjId(u32);
-
-const FIRST_GFX_OBJ: u32 = 0x0100_0000;
-const TWO_WORDS: u16 = 0x8000;
-
-impl Wire for PackedGfxObjId {
-    const MIN_SIZE: usize = 2;
-
-    fn read(r: &mut Reader) -> Result<Self, Fault> {
-        let first: u16 = r.read()?;
-        let offset = match r.read_if::<u16>(first & TWO_WORDS != 0)? {
-            Some(low) => u32::from(first & 0x3FFF) << 16 | u32::from(low),
-            None => first.into(),
-        };
-        Ok(Self(FIRST_GFX_OBJ + offset))
-    }
-
-    fn write(&self, w: &mut Writer) {
-        match self.0.wrapping_sub(FIRST_GFX_OBJ) {
-            offset @ ..0x4000 => w.put(&(offset as u16)),
-            offset @ ..0x4000_0000 => w.put(&[(offset >> 16) as u16 | TWO_WORDS, offset as u16]),
-            _ => panic!("0x{:08X} cannot be stored as the id of a GfxObj", self.0),
-        };
     }
 }

@@ -86,6 +86,23 @@ impl Surface {
     pub const ADDITIVE: u32 = 0x1_0000;
 
     const TEXTURED: u32 = Self::IMAGE | Self::CLIP_MAP;
+    /// The original takes a translucency up to this for none.
+    const OPAQUE_UP_TO: f32 = 0.0002;
+
+    /// Whether its type gives it a texture. In a room or a building's shell, one without marks a portal.
+    pub fn is_textured(&self) -> bool {
+        self.r#type & Self::TEXTURED != 0
+    }
+
+    /// Whether it is blended by its translucency. A clip map that is has no alpha test.
+    pub fn is_translucent(&self) -> bool {
+        self.r#type & Self::TRANSLUCENT != 0 || self.translucency > Self::OPAQUE_UP_TO
+    }
+
+    /// The least alpha that passes a clip map's test.
+    pub fn alpha_reference(is_paletted: bool) -> u8 {
+        if is_paletted { 100 } else { 200 }
+    }
 }
 
 impl Wire for Surface {
@@ -107,7 +124,7 @@ impl Wire for Surface {
     }
 
     fn write(&self, w: &mut Writer) {
-        let image = if self.r#type & Self::TEXTURED == 0 { Self::IMAGE } else { 0 };
+        let image = if self.is_textured() { 0 } else { Self::IMAGE };
         match self.orig_texture_id {
             Some(texture) => w.put(&[self.r#type | image, texture, self.orig_palette_id.unwrap_or(0)]),
             None => w.put(&[self.r#type & !Self::TEXTURED, self.color_value.unwrap_or(0)]),

@@ -1,6 +1,6 @@
 //! Vertices and polygons, and the two kinds of record that hold them.
 
-use super::{Tree, TreeKind};
+use super::{Polygon, Tree, TreeKind};
 use crate::Fault;
 use crate::error::bail;
 use crate::wire::{Reader, Wire, Writer, with_presence};
@@ -24,24 +24,6 @@ structs! {
         normal: Vec3,
         /// Can be empty.
         uvs as "UVs": SmallVec<[[f32; 2]; 2]>,
-    }
-
-    /// A convex polygon whose front is counter-clockwise.
-    #[derive(Default)]
-    struct Polygon {
-        /// 1 and 2: the front and back textures repeat; 4 and 8: there are no front and back UV indices.
-        stippling: u8,
-        /// 0 for a front alone, [`Self::SHARED_BACK`] or [`Self::OWN_BACK`].
-        sides_type: i32,
-        /// An index into the owner's surfaces, or −1.
-        pos_surface: i16,
-        neg_surface: i16,
-        /// Vertex keys.
-        vertex_ids: SmallVec<[i16; 8]>,
-        /// Which UV of its vertex each corner takes. Without these, each takes the first.
-        pos_uv_indices as "PosUVIndices": Option<SmallVec<[u8; 16]>>,
-        /// Stored only with [`Self::OWN_BACK`].
-        neg_uv_indices as "NegUVIndices": Option<SmallVec<[u8; 16]>>,
     }
 
     /// A rigid model. Each set of polygons is present exactly when its tree is.
@@ -133,47 +115,6 @@ impl Wire for Vertex {
 
     fn write(&self, w: &mut Writer) {
         w.count::<u16>(self.uvs.len()).put(&self.origin).put(&self.normal).many(&self.uvs);
-    }
-}
-
-impl Polygon {
-    /// The `sides_type` whose back reuses the front's surface and UVs.
-    pub const SHARED_BACK: i32 = 1;
-    /// The `sides_type` whose back has its own.
-    pub const OWN_BACK: i32 = 2;
-    /// The bit of `stippling` that makes the back's texture repeat.
-    pub const BACK_REPEATS: u8 = 2;
-}
-
-const NO_POS_UVS: u8 = 4;
-const NO_NEG_UVS: u8 = 8;
-
-impl Wire for Polygon {
-    const MIN_SIZE: usize = 10;
-
-    #[inline]
-    fn read(r: &mut Reader) -> Result<Self, Fault> {
-        let [corners, stippling]: [u8; 2] = r.read()?;
-        let sides_type = r.read()?;
-        let [pos_surface, neg_surface] = r.read()?;
-        let vertex_ids = r.chunks(corners.into())?.iter().copied().map(i16::from_le_bytes).collect();
-        let mut indices = |stored: bool| stored.then(|| r.bytes(corners.into()).map(SmallVec::from_slice)).transpose();
-        let pos_uv_indices = indices(stippling & NO_POS_UVS == 0)?;
-        let neg_uv_indices = indices(sides_type == Self::OWN_BACK && stippling & NO_NEG_UVS == 0)?;
-        Ok(Self { stippling, sides_type, pos_surface, neg_surface, vertex_ids, pos_uv_indices, neg_uv_indices })
-    }
-
-    fn write(&self, w: &mut Writer) {
-        let sides = [(NO_POS_UVS, &self.pos_uv_indices), (NO_NEG_UVS, &self.neg_uv_indices)];
-        let sides = &sides[..if self.sides_type == Self::OWN_BACK { 2 } else { 1 }];
-        let stippling = (sides.iter())
-            .fold(self.stippling, |bits, (absent, list)| if list.is_some() { bits & !absent } else { bits | absent });
-        w.count::<u8>(self.vertex_ids.len()).put(&stippling).put(&self.sides_type);
-        w.put(&[self.pos_surface, self.neg_surface]).many(&self.vertex_ids);
-        for indices in sides.iter().filter_map(|(_, list)| list.as_ref()) {
-            assert_eq!(indices.len(), self.vertex_ids.len(), "a polygon needs one UV index for each corner");
-            w.many(indices);
-        }
     }
 }
 

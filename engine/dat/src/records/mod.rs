@@ -12,14 +12,16 @@ mod iteration;
 mod magic;
 mod material;
 mod mesh;
+mod polygon;
 mod region;
 mod setup;
 mod sound;
 mod space;
+mod swaps;
 mod tree;
 mod usual;
 
 pub use {
     animation::*, cell::*, character::*, clothing::*, creation::*, effect::*, hook::*, id_map::*, iteration::*,
-    magic::*, material::*, mesh::*, region::*, setup::*, sound::*, space::*, tree::*,
+    magic::*, material::*, mesh::*, polygon::*, region::*, setup::*, sound::*, space::*, swaps::*, tree::*,
 };

@@ -1,8 +1,8 @@
 //! Models of several parts.
 
 use super::{AnimFrame, Frame, Sphere};
-use crate::Fault;
 use crate::wire::{Reader, Wire, Writer, with_presence};
+use crate::{DatKind, Fault, Kind};
 use ultraviolet::Vec3;
 
 structs! {
@@ -64,6 +64,11 @@ sequential_structs! {
 const AT_REST: [u32; 2] = [0x65, 0];
 
 impl Setup {
+    /// Whether a model's id is that of a Setup. Any other is taken for a GfxObj's.
+    pub fn is_id(id: u32) -> bool {
+        Kind::of(DatKind::Portal, id) == Some(Kind::Setup)
+    }
+
     /// Each part's GfxObj, its frame at rest relative to the object, and its scale.
     pub fn parts_at_rest(&self) -> impl Iterator<Item = (u32, Frame, Vec3)> {
         let rest = AT_REST.iter().find_map(|key| self.placement_frames.iter().find(|placement| placement.0 == *key));

@@ -27,9 +27,13 @@ pub(crate) struct PackedTable;
 pub(crate) struct Hidden;
 /// A truth value in one byte.
 pub(crate) struct Byte;
+/// An id of a known kind, as its distance from the `FIRST` of that kind, in one u16 or two.
+pub(crate) struct PackedId<const FIRST: u32>;
 
 /// The game's readers only need it not to be 0.
 const BUCKETS: u16 = 64;
+/// Set in the first u16 of a [`PackedId`] that has two.
+const TWO_WORDS: u16 = 0x8000;
 
 impl<T: Wire> Form<T> for Usual {
     const MIN_SIZE: usize = T::MIN_SIZE;
@@ -118,6 +122,27 @@ impl Form<bool> for Byte {
 
     fn write(value: &bool, w: &mut Writer) {
         w.put(&u8::from(*value));
+    }
+}
+
+impl<const FIRST: u32> Form<u32> for PackedId<FIRST> {
+    const MIN_SIZE: usize = 2;
+
+    fn read(r: &mut Reader) -> Result<u32, Fault> {
+        let first: u16 = r.read()?;
+        let distance = match r.read_if::<u16>(first & TWO_WORDS != 0)? {
+            Some(low) => u32::from(first & 0x3FFF) << 16 | u32::from(low),
+            None => first.into(),
+        };
+        Ok(FIRST + distance)
+    }
+
+    fn write(id: &u32, w: &mut Writer) {
+        match id.wrapping_sub(FIRST) {
+            distance @ ..0x4000 => w.put(&(distance as u16)),
+            distance @ ..0x4000_0000 => w.put(&[(distance >> 16) as u16 | TWO_WORDS, distance as u16]),
+            _ => panic!("0x{id:08X} cannot be stored as an id from 0x{FIRST:08X} on"),
+        };
     }
 }
 

@@ -127,6 +127,22 @@ fn another_reader_finds_the_same_spells_and_choices() {
 }
 
 #[test]
+fn a_packed_id_has_fourteen_bits_in_its_first_half_and_takes_two_halves_from_0x4000_on() {
+    let table = |model| {
+        let base_changes = ModelChanges { parts: vec![PartSwap { part: 16, model }], ..ModelChanges::default() };
+        let heritage = Heritage { genders: vec![(1, Gender { base_changes, ..Gender::default() })], ..<_>::default() };
+        CreationTable { heritages: vec![(1, heritage)], ..CreationTable::default() }
+    };
+    for (model, stored) in
+        [(0x0100_3FFF, &[0xFF, 0x3F][..]), (0x0100_4000, &[0, 0x80, 0, 0x40]), (0x0334_5678, &[0x34, 0x82, 0x78, 0x56])]
+    {
+        let (bytes, changes) = (table(model).encode(), [&[0x11, 0, 0, 1, 16], stored].concat());
+        assert!(bytes.windows(changes.len()).any(|found| found == changes), "{model:08X}");
+        assert_eq!(CreationTable::decode(0, &bytes).unwrap(), table(model));
+    }
+}
+
+#[test]
 fn experience_lists_are_one_longer_than_their_highest_ranks() {
     let stored = words(&[ExperienceTable::ID, 1, 0, 0, 0, 1, 0, 110, 0, 0, 0, 0, 0, 5, 1, 0, 2]);
     let table = ExperienceTable::decode(ExperienceTable::ID, &stored).unwrap();

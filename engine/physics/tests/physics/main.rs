@@ -15,6 +15,9 @@ use storm_geometry::Landblock;
 use storm_physics::{Body, Shapes, Solids, Space, TICK};
 use ultraviolet::Vec3;
 
+#[global_allocator]
+static ALLOCATOR: storm_testkit::heap::Counting = storm_testkit::heap::Counting;
+
 const TOWN: Landblock = Landblock { x: 0xA9, y: 0xB4 };
 /// Metres a tick: a retreat at a walk, a walk with and without an animation, and three runs.
 const PACES: [f32; 6] = [0.0676, 0.0847, 0.104, 0.1333, 0.3167, 0.6];

@@ -141,3 +141,15 @@ fn shapes_are_shared_while_in_use_and_then_freed() {
     assert_eq!(Arc::strong_count(&post), 1);
     assert!(world.shapes.model(0x0200_0999).is_none());
 }
+
+#[test]
+fn models_that_a_server_names_and_the_dats_lack_do_not_pile_up() {
+    // As many as there are warnings remembered.
+    const ROUND: u32 = 4096;
+    let world = Yard::new().build();
+    let mut ids = 0x0100_0001..;
+    let mut round = || ids.by_ref().take(ROUND as usize).for_each(|id| assert!(world.shapes.model(id).is_none()));
+    round();
+    let held = storm_testkit::heap::measure(round).1.held;
+    assert!(held < ROUND as isize, "{held} more bytes");
+}

@@ -1,5 +1,6 @@
 //! Picks, against depth pictures that another ray caster made of the same rooms.
 
+use storm_dat::{Degrade, GfxObj, GfxObjDegradeInfo, Polygon, RenderSurface, Surface, SurfaceTexture};
 use storm_geometry::{ObjectId, Place, Pose, Position};
 use storm_physics::Role;
 use storm_testkit::{floats, outside_data, outside_json};
@@ -67,8 +68,7 @@ fn picks_match_every_judged_pixel() {
 }
 
 /// A card 2 m square that faces south from 24, 24, whose western half is clear; `mode` is how it turns to the eye.
-fn card(mode: u32) -> World {
-    use storm_dat::{Degrade, GfxObjDegradeInfo, RenderSurface, Surface, SurfaceTexture};
+fn card(mode: u32, change: impl FnOnce(&mut GfxObj, &mut Surface, &mut RenderSurface)) -> World {
     let corners = [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 0.0, 2.0], [-1.0, 0.0, 2.0]].map(Vec3::from);
     let (mut yard, mut card) = (crate::yard::Yard::new(), crate::yard::mesh(0x0100_0001, &[corners.to_vec()]));
     card.vertex_array.vertices.iter_mut().for_each(|(_, it)| it.uvs.push([it.origin.x / 2.0 + 0.5, it.origin.z / 2.0]));
@@ -79,23 +79,15 @@ fn card(mode: u32) -> World {
     (card.surfaces, card.did_degrade) = (vec![0x0800_0001], Some(0x1100_0001));
     let level = Degrade { id: card.id, degrade_mode: mode, max_dist: 100.0, ..Degrade::default() };
     let (format, source_data) = (RenderSurface::A8R8G8B8, vec![9, 9, 9, 0, 9, 9, 9, 255]);
+    let mut image = RenderSurface { id: 0x0600_0001, width: 2, height: 1, format, source_data, ..<_>::default() };
+    let (r#type, orig_texture_id) = (Surface::CLIP_MAP, Some(0x0500_0001));
+    let mut surface = Surface { id: 0x0800_0001, r#type, orig_texture_id, ..Surface::default() };
+    change(&mut card, &mut surface, &mut image);
     yard.portal.insert(&card);
     yard.portal.insert(&GfxObjDegradeInfo { id: 0x1100_0001, degrades: vec![level] });
-    yard.portal.insert(&Surface {
-        id: 0x0800_0001,
-        r#type: Surface::CLIP_MAP,
-        orig_texture_id: Some(0x0500_0001),
-        ..Surface::default()
-    });
-    yard.portal.insert(&SurfaceTexture { id: 0x0500_0001, textures: vec![0x0600_0001], ..SurfaceTexture::default() });
-    yard.portal.insert(&RenderSurface {
-        id: 0x0600_0001,
-        width: 2,
-        height: 1,
-        format,
-        source_data,
-        ..RenderSurface::default()
-    });
+    yard.portal.insert(&surface);
+    yard.portal.insert(&SurfaceTexture { id: 0x0500_0001, textures: vec![image.id], ..SurfaceTexture::default() });
+    yard.portal.insert(&image);
     let (mut world, pose) = (yard.build(), Pose::from_heading(Vec3::new(24.0, 24.0, 0.0), 0.0));
     world.space.insert_obstacle(7, world.shapes.model(card.id).unwrap(), Role::Thing, TOWN.cell(10), pose, 1.0);
     world
@@ -107,16 +99,38 @@ fn a_pick_passes_through_holes_and_meets_a_card_as_it_is_turned() {
         let is_picked = world.space.pick(eye(1, from), way, 30.0).is_some_and(|pick| pick.object == ObjectId::Live(7));
         (is_picked, world.space.select(eye(1, from), way, 30.0) == Some(7))
     };
-    let (fixed, north, east) = (card(1), Vec3::unit_y(), Vec3::unit_x());
+    let (fixed, north, east) = (card(1, |_, _, _| {}), Vec3::unit_y(), Vec3::unit_x());
     for z in [0.3, 1.7] {
         assert_eq!(meets(&fixed, [24.5, 20.0, z], north), (true, true));
         assert_eq!(meets(&fixed, [23.5, 20.0, z], north), (false, false));
     }
     assert!(!meets(&fixed, [14.0, 23.5, 1.0], east).0);
-    for mode in [2, 5] {
-        assert_eq!(meets(&card(mode), [14.0, 23.5, 1.0], east), (true, true));
-        assert_eq!(meets(&card(mode), [14.0, 24.5, 1.0], east), (false, false));
+    for turning in [2, 5].map(|mode| card(mode, |_, _, _| {})) {
+        assert_eq!(meets(&turning, [14.0, 23.5, 1.0], east), (true, true));
+        assert_eq!(meets(&turning, [14.0, 24.5, 1.0], east), (false, false));
     }
+}
+
+#[test]
+fn holes_are_where_they_are_drawn() {
+    let solid_halves = |world: World, from: f32| {
+        let pick = |x| world.space.pick(eye(1, [x, from, 1.0]), Vec3::unit_y() * (24.0 - from), 30.0);
+        [23.5, 24.5].map(|x| pick(x).is_some_and(|pick| pick.object == ObjectId::Live(7)))
+    };
+    let without_uv_indices = card(1, |model, _, _| model.polygons.as_mut().unwrap()[0].1.pos_uv_indices = None);
+    assert_eq!(solid_halves(without_uv_indices, 20.0), [false, true]);
+
+    let repeating_behind = card(1, |model, _, _| {
+        let polygon = &mut model.polygons.as_mut().unwrap()[0].1;
+        (polygon.sides_type, polygon.pos_surface, polygon.stippling) = (Polygon::OWN_BACK, -1, 2);
+        polygon.neg_uv_indices = polygon.pos_uv_indices.clone();
+        model.vertex_array.vertices.iter_mut().for_each(|(_, vertex)| vertex.uvs[0][0] += 1.0);
+    });
+    assert_eq!(solid_halves(repeating_behind, 28.0), [false, true]);
+
+    // Blended, so a texel that would fail the alpha test still shows.
+    let translucent = card(1, |_, surface, image| (surface.translucency, image.source_data[7]) = (0.5, 150));
+    assert_eq!(solid_halves(translucent, 20.0), [false, true]);
 }
 
 #[test]

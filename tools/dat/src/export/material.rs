@@ -8,7 +8,6 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 use std::collections::HashMap;
 use storm_dat::{Dats, Surface};
-use storm_geometry::EPSILON;
 
 /// Of all images together. A blank one takes almost no room in the file, but as much time as any.
 const MOST_PIXELS: usize = 1 << 29;
@@ -49,7 +48,7 @@ impl<'a> Materials<'a> {
     /// In rooms and shells, a surface with no image marks a portal.
     pub(super) fn is_drawn(&mut self, id: u32, is_architecture: bool) -> bool {
         let surface = self.surface(id);
-        opacity(surface) > 0.0 && (surface.r#type & (Surface::IMAGE | Surface::CLIP_MAP) != 0 || !is_architecture)
+        opacity(surface) > 0.0 && (surface.is_textured() || !is_architecture)
     }
 
     pub(super) fn index_of(&mut self, document: &mut Document, finish: Finish) -> Result<usize> {
@@ -106,11 +105,12 @@ impl<'a> Materials<'a> {
 
 fn alpha_mode(surface: &Surface) -> &'static str {
     let has = |bits: u32| surface.r#type & bits != 0;
-    let blends = Surface::TRANSLUCENT | Surface::ALPHA | Surface::INVERSE_ALPHA | Surface::ADDITIVE;
-    match () {
-        () if has(blends) || surface.translucency > EPSILON => "BLEND",
-        () if has(Surface::CLIP_MAP) => "MASK",
-        () => "OPAQUE",
+    if surface.is_translucent() || has(Surface::ALPHA | Surface::INVERSE_ALPHA | Surface::ADDITIVE) {
+        "BLEND"
+    } else if has(Surface::CLIP_MAP) {
+        "MASK"
+    } else {
+        "OPAQUE"
     }
 }
 

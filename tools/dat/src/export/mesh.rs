@@ -5,8 +5,8 @@ use super::material::{Finish, Materials};
 use crate::id::Id;
 use anyhow::Result;
 use serde_json::{Value, json};
-use std::collections::{BTreeMap, HashMap, HashSet};
-use storm_dat::{Polygon, VertexArray};
+use std::collections::{BTreeMap, HashMap};
+use storm_dat::{Polygon, PolygonSide, VertexArray, repeats_by_surface};
 use storm_geometry::{by_key, corners_of};
 
 /// The drawing polygons of a model or room.
@@ -19,43 +19,16 @@ pub(super) struct Shape<'a> {
     pub(super) is_architecture: bool,
 }
 
-/// One face of a polygon.
-struct Side<'a> {
-    polygon: &'a Polygon,
-    slot: i16,
-    uv_indices: &'a [u8],
-    is_back: bool,
-    repeats: bool,
-}
-
-fn sides((_, polygon): &(u16, Polygon)) -> impl Iterator<Item = Side<'_>> {
-    let side = |slot, uvs: Option<_>, is_back, repeats| Side {
-        polygon,
-        slot,
-        uv_indices: uvs.unwrap_or_default(),
-        is_back,
-        repeats,
-    };
-    let front = side(polygon.pos_surface, polygon.pos_uv_indices.as_deref(), false, polygon.stippling != 0);
-    let back_repeats = polygon.stippling & Polygon::BACK_REPEATS != 0;
-    let back = side(polygon.neg_surface, polygon.neg_uv_indices.as_deref(), true, back_repeats);
-    [front].into_iter().chain((polygon.sides_type == Polygon::OWN_BACK).then_some(back))
-}
-
 impl Shape<'_> {
     /// The index of the mesh, unless it would draw nothing.
     pub(super) fn add_to(&self, document: &mut Document, materials: &mut Materials) -> Result<Option<usize>> {
-        // One repeating polygon decides for all that share its slot.
-        let all_sides = || self.polygons.iter().flat_map(sides);
-        let repeating: HashSet<i16> = all_sides().filter(|side| side.repeats).map(|side| side.slot).collect();
+        let repeats = repeats_by_surface(self.polygons, self.surfaces.len());
         let mut groups = BTreeMap::<Finish, Triangles>::new();
-        for side in all_sides() {
-            let Some(&surface) = usize::try_from(side.slot).ok().and_then(|slot| self.surfaces.get(slot)) else {
-                continue;
-            };
+        for side in self.polygons.iter().flat_map(|(_, polygon)| polygon.sides()) {
+            let Some(&surface) = self.surfaces.get(side.surface) else { continue };
             if materials.is_drawn(surface, self.is_architecture) {
-                let is_two_sided = side.polygon.sides_type == Polygon::SHARED_BACK;
-                let finish = Finish { surface, repeats: repeating.contains(&side.slot), is_two_sided };
+                let finish =
+                    Finish { surface, repeats: repeats[side.surface] == Some(true), is_two_sided: side.is_two_sided };
                 groups.entry(finish).or_default().add(&side, self.vertices);
             }
         }
@@ -81,20 +54,19 @@ struct Triangles {
 
 impl Triangles {
     /// Leaves out a polygon that has no area, or a corner that is missing or not finite.
-    fn add(&mut self, side: &Side, vertices: &VertexArray) -> Option<()> {
+    fn add(&mut self, side: &PolygonSide, vertices: &VertexArray) -> Option<()> {
         let flat = storm_geometry::Polygon::new(corners_of(side.polygon, vertices)?)?.normal;
         let mut fan = Vec::new();
         for (corner, &key) in side.polygon.vertex_ids.iter().enumerate() {
-            let (vertex, uv_index) = (by_key(&vertices.vertices, key as u16)?, side.uv_indices.get(corner));
-            let uv_index = uv_index.copied().unwrap_or(0);
+            let (vertex, uv_index) = (by_key(&vertices.vertices, key as u16)?, side.uv_index(corner));
             // glTF demands unit normals, and the game's files hold zero ones.
             let normal = if vertex.normal.mag_sq().is_normal() { vertex.normal.normalized() } else { flat };
             let normal = y_up(if side.is_back { -normal } else { normal });
             fan.push(*self.known.entry((key, uv_index, normal.map(f32::to_bits))).or_insert_with(|| {
-                let uv = vertex.uvs.get(usize::from(uv_index)).filter(|uv| uv.iter().all(|part| part.is_finite()));
+                let uv = Some(side.uv(corner, vertex)).filter(|uv| uv.iter().all(|part| part.is_finite()));
                 self.positions.push(y_up(vertex.origin));
                 self.normals.push(normal);
-                self.uvs.push(uv.copied().unwrap_or_default());
+                self.uvs.push(uv.unwrap_or_default());
                 self.positions.len() as u32 - 1
             }));
         }

@@ -60,7 +60,7 @@ fn record(dats: &Dats, files: &[&Dat], id: u32, path: &Path) -> Result<Exported>
     let name = format!("{}: record {}", dat.path().display(), Id(id));
     let picture = |pixels| Ok((format_of(path, PICTURE)?, texture::png(&pixels)?));
     match dat.decode(&entry)? {
-        Some(AnyRecord::RenderSurface(image)) => picture(texture::of_image(dats, &image, false)?),
+        Some(AnyRecord::RenderSurface(image)) => picture(dats.pixels_of(&image, false)?),
         Some(AnyRecord::SurfaceTexture(_)) => picture(texture::of_texture(dats, id, false)?),
         Some(AnyRecord::Surface(surface)) => picture(texture::of_surface(dats, &surface)?),
         Some(AnyRecord::Wave(wave)) => Ok((format_of(path, SOUND)?, sound::wav(*wave).context(name)?)),

@@ -10,7 +10,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::rc::Rc;
-use storm_dat::{DatKind, Dats, EnvCell, Frame, GfxObj, Kind, Setup};
+use storm_dat::{Dats, EnvCell, Frame, GfxObj, Setup};
 use storm_geometry::Pose;
 use ultraviolet::Vec3;
 
@@ -78,9 +78,10 @@ impl<'a> Scene<'a> {
         if let Some(parts) = self.models.get(&(id, is_shell)) {
             return Ok(parts.clone());
         }
-        let setup = match Kind::of(DatKind::Portal, id) {
-            Some(Kind::Setup) => or_warn(self.dats.get(id)).unwrap_or_default(),
-            _ => Setup { parts: vec![id], ..Setup::default() },
+        let setup = if Setup::is_id(id) {
+            or_warn(self.dats.get(id)).unwrap_or_default()
+        } else {
+            Setup { parts: vec![id], ..Setup::default() }
         };
         let mut parts = Vec::new();
         for (part, frame, scale) in setup.parts_at_rest() {

@@ -1,18 +1,12 @@
-//! The pixels of each of the three kinds of record that lead to an image.
+//! The pixels of the records that lead to an image.
 
-use crate::id::Id;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
-use storm_dat::{Dats, Palette, Pixels, RenderSurface, Surface};
-
-pub(super) fn of_image(dats: &Dats, image: &RenderSurface, is_clip_map: bool) -> Result<Pixels> {
-    let palette = image.default_palette_id.map(|id| dats.get::<Palette>(id)).transpose()?;
-    image.to_rgba(palette.as_ref(), is_clip_map).with_context(|| format!("image {}", Id(image.id)))
-}
+use storm_dat::{Dats, Pixels, Surface};
 
 pub(super) fn of_texture(dats: &Dats, id: u32, is_clip_map: bool) -> Result<Pixels> {
-    of_image(dats, &dats.image_of(&dats.get(id)?)?, is_clip_map)
+    Ok(dats.pixels_of(&dats.image_of(&dats.get(id)?)?, is_clip_map)?)
 }
 
 /// A plain colour is one pixel.

@@ -1,4 +1,4 @@
-//! Warnings about what cannot be drawn.
+//! Warnings about what cannot be made.
 
 use std::fmt::Display;
 
@@ -14,7 +14,7 @@ pub fn warn_if_failed<T>(result: Result<T, impl Display>) -> Option<T> {
 }
 
 /// The warnings that have been given. One missing record or one full heap can spoil hundreds of things.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Warnings(Mutex<FxHashSet<String>>);
 
 impl Warnings {
