@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::desktop::Desktop;
 use crate::network::{PASSWORD, play_once, server};
-use crate::program::{self, text};
+use crate::program::text;
 
 struct Pad(File);
 
