@@ -11,13 +11,14 @@ mod stage;
 
 use std::time::Duration;
 
-use storm_net::Ledger;
+use storm_net::{Ledger, Scribe};
 
 #[global_allocator]
 static ALLOCATOR: storm_testkit::heap::Counting = storm_testkit::heap::Counting;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| match input {
-    [b'M', message @ ..] => exercise::message(&mut Ledger::for_watching(), Duration::ZERO, message),
+    [b'M', message @ ..] =>
+        exercise::message(&mut Ledger::for_watching(), &mut Scribe::new(0), Duration::ZERO, message),
     [b'C', file @ ..] => _ = exercise::recording(file.to_vec()),
     [b'P', packets @ ..] => play(packets),
     _ => {}

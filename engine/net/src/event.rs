@@ -6,7 +6,7 @@ use crate::limits::CHAT_LENGTH;
 use crate::login::{character_name, plain};
 use crate::{
     Action, Change, CharacterAction, CharacterList, Chat, Ending, InputError, Location, NewCharacter, News, Object,
-    Question, QuestionId, Sky, Update,
+    OverlayMark, Question, QuestionId, Sky, Update,
 };
 
 /// How far a session has got.
@@ -60,7 +60,8 @@ pub enum Event {
     WorldName(String),
     /// The account's characters, again whenever they change.
     Characters(CharacterList),
-    /// Why a character could not be created, deleted or restored, or could not enter. The session is back at [`Phase::Choosing`].
+    /// Why a character could not be created, deleted or restored, or could not enter. The session is back at
+    /// [`Phase::Choosing`].
     Refused(String),
     /// The server's clock in seconds, which sets the time of day; about every 20 s.
     Time(f64),
@@ -70,6 +71,8 @@ pub enum Event {
     Quiet(bool),
     /// The login or a teleport waits for records.
     Patching(PatchProgress),
+    /// Which overlay the patches are from. A session says so before its first, and a recording of our own repeats it.
+    Overlay(OverlayMark),
     /// From now on the dats are to be read with these. Put them in place before taking the next event.
     Patched(Patches),
     /// The last event of a session.

@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::limits::{HELD_MESSAGES, HOLD_TIME, OBJECTS, SERIES};
 use crate::message::{ObjectCounters, Series};
 use crate::{
-    Change, Chat, ChatKind, Counters, Event, Location, News, Object, PositionUpdate, Unknown, Update, WorldMessage,
+    Change, Chat, ChatKind, Counters, Event, ItemNews, Location, News, Object, PositionUpdate, Unknown, Update,
+    WorldMessage,
 };
 
 /// Turns messages about the world into [`Event`]s that can be applied without further checks.
@@ -24,13 +25,14 @@ pub struct Ledger {
     held: VecDeque<Held>,
     /// Of the updates that do not name their object.
     own_updates: UpdateCounters,
-
     events: VecDeque<Event>,
 }
 
 struct Known {
     counters: ObjectCounters,
     created_at: Option<Location>,
+    /// What it is in, or who wears it.
+    holder: Option<u32>,
     heard: u64,
     updates: UpdateCounters,
 }
@@ -85,7 +87,7 @@ impl Ledger {
     /// Takes in a message that came at `now`, counted from any fixed moment.
     pub fn accept(&mut self, now: Duration, message: WorldMessage) {
         self.clock += 1;
-        while self.held.pop_front_if(|held| now > held.since.saturating_add(HOLD_TIME)).is_some() {}
+        while self.held.pop_front_if(|held| now > held.since + HOLD_TIME).is_some() {}
         match message {
             WorldMessage::Update { ref update, .. }
             | WorldMessage::Change { change: Change::Update(ref update), .. }
@@ -150,9 +152,16 @@ impl Ledger {
                 self.skip(Unknown::Property, description.properties.retain_known());
                 self.skip(Unknown::WindowSetting, description.belongings.is_none().into());
             }
+            &mut News::Item(ItemNews::Stowed { item, container, .. }) => self.entrust(item, Some(container)),
+            &mut News::Item(ItemNews::Worn { item, .. }) => self.entrust(item, self.player),
+            &mut News::Item(ItemNews::Dropped(item)) => self.entrust(item, None),
             _ => {}
         }
         self.events.push_back(Event::News(news));
+    }
+
+    fn entrust(&mut self, item: u32, holder: Option<u32>) {
+        self.objects.entry(item).and_modify(|known| known.holder = holder);
     }
 
     fn create(&mut self, now: Duration, mut object: Box<Object>) {
@@ -164,11 +173,9 @@ impl Ledger {
         let same_life = old.filter(|old| old.instance == counters.instance);
         object.rebuild |= old.is_some() && same_life.is_none();
         self.make_room();
+        let (holder, updates) = (object.weenie.wielder.or(object.weenie.container), UpdateCounters::default());
         // The counters are taken even if they are lower: ACE restarts them when it loads a landblock again.
-        self.objects.insert(
-            guid,
-            Known { counters, created_at: location, heard: self.clock, updates: UpdateCounters::default() },
-        );
+        self.objects.insert(guid, Known { counters, created_at: location, holder, heard: self.clock, updates });
         self.events.push_back(Event::Create(object));
 
         let teleported = same_life.is_none_or(|old| is_after(counters.teleport, old.teleport));
@@ -183,8 +190,18 @@ impl Ledger {
         }
     }
 
+    /// Whether the player has it, or has the pack that it is in.
+    fn is_carried(&self, item: u32) -> bool {
+        let holder = |guid: &u32| self.objects.get(guid)?.holder;
+        std::iter::successors(holder(&item), holder).take(2).any(|guid| Some(guid) == self.player)
+    }
+
     fn make_room(&mut self) {
         if self.objects.len() >= OBJECTS {
+            // A server says nothing of these for days, and never describes them again.
+            for item in Vec::from_iter(self.objects.keys().copied().filter(|&guid| self.is_carried(guid))) {
+                self.objects.entry(item).and_modify(|known| known.heard = self.clock);
+            }
             let mut times: Vec<_> = self.objects.values().map(|known| known.heard).collect();
             let median = *times.select_nth_unstable(OBJECTS / 2).1;
             self.objects.retain(|&guid, known| known.heard > median || self.player == Some(guid));

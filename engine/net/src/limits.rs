@@ -36,8 +36,10 @@ pub(crate) const ASKING_RINGS: i32 = 12;
 pub(crate) const OPEN_REQUESTS: usize = 16;
 /// After this long with no answer, the open ones are given up until the next login. ACE says nothing of what it lacks.
 pub(crate) const RECORD_TIMEOUT: Duration = Duration::from_secs(15);
+/// After so many of those in a row, the rest are put off until the next landblock, and a teleport waits no longer.
+pub(crate) const RECORD_TIMEOUTS: u32 = 4;
 
-/// Objects whose counters are kept; the half that was heard of longest ago is forgotten to make room.
+/// Objects whose counters are kept; the half heard of longest ago, but for what is carried, is forgotten to make room.
 pub(crate) const OBJECTS: usize = 1 << 16;
 /// Statistics of one object whose updates are kept in order; past that, all are taken as they come.
 pub(crate) const SERIES: usize = 1024;
@@ -59,6 +61,8 @@ pub(crate) const CHAT_LENGTH: usize = 1000;
 
 /// A capture with a larger frame is reported as damaged.
 pub(crate) const CAPTURE_BLOCK: usize = 1 << 20;
+/// A capture's clock stops here, so that nothing which is added to it overflows.
+pub(crate) const CAPTURE_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 /// Address pairs followed at once in a capture; the one heard from longest ago is forgotten to make room.
 pub(crate) const FLOWS: usize = 64;
 /// Packet numbers remembered for each address pair in a capture; a repeat of an older one counts again.

@@ -245,7 +245,8 @@ impl Session {
         if let Action::Answer(id, _) = action {
             // ACE takes a second answer for a mistake.
             let Some(index) = self.questions.iter().position(|&open| open == id) else { return };
-            self.events.push_back(Event::Settled(self.questions.swap_remove(index)));
+            self.questions.swap_remove(index);
+            self.announce(Event::Settled(id));
         }
         if let Action::Chat(ChatAction::Say { channel, ref text }) = action
             && let Some(index) = channel.room_index()

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use storm_host::{Host, Sightings};
+use storm_net::chat_type::BROADCAST;
 use storm_net::{Chat, ChatKind, Event, InputError, Ledger, Phase, Request};
 use storm_state::Source;
 
@@ -24,8 +25,8 @@ impl Offline {
         Self { host, ledger: Ledger::for_playing(), opening: [Event::Phase(Phase::Playing)].into(), file: None }
     }
 
-    /// The adventure as the window has it: the player is told what to do next, and its progress is saved now and then, and when
-    /// this is dropped.
+    /// The adventure as the window has it: the player is told what to do next, and its progress is saved now and then,
+    /// and when this is dropped.
     pub fn saved_in(mut host: Host, file: SaveFile) -> Self {
         host.welcome();
         let mut it = Self::new(host);
@@ -43,7 +44,7 @@ impl Offline {
         (self.host, self.ledger) = (fresh, Ledger::for_playing());
         self.opening.extend([Phase::Choosing, Phase::Playing].map(Event::Phase));
         let note = |path: std::path::PathBuf| format!("Your earlier progress is kept in {}.", path.display());
-        self.opening.extend(kept.map(|path| Event::Chat(Chat::unspoken(ChatKind::System(0), note(path)))));
+        self.opening.extend(kept.map(|path| Event::Chat(Chat::unspoken(ChatKind::System(BROADCAST), note(path)))));
     }
 }
 

@@ -7,7 +7,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use storm_net::{Action, Change, Event, Gesture, Location, Motion, Movement, Note, Opening, Phase, Scribe, Sky};
+use storm_net::{
+    Action, Change, Event, Gesture, Location, Motion, Movement, Note, Opening, OverlayMark, Phase, Scribe, Sky,
+};
 use storm_state::{Glimpse, State};
 use ultraviolet::Vec3;
 
@@ -49,6 +51,7 @@ pub struct Recorder {
     /// The server's clock, and when it showed that.
     time: Option<(f64, Duration)>,
     sky: Option<Sky>,
+    overlay: Option<OverlayMark>,
     /// The player's, as last written.
     stride: Option<Stride>,
     last_written: Duration,
@@ -69,6 +72,7 @@ impl Recorder {
             is_open: false,
             time: None,
             sky: None,
+            overlay: None,
             stride: None,
             last_written: Duration::ZERO,
             next_stride: Duration::ZERO,
@@ -79,7 +83,7 @@ impl Recorder {
 
     /// For a link that takes another's place.
     pub fn restart(&mut self) {
-        self.time = None;
+        (self.time, self.overlay) = (None, None);
         self.leave_world();
     }
 
@@ -91,12 +95,17 @@ impl Recorder {
     fn write_opening(&mut self) {
         self.scribe.note(Note::Opening(self.opening));
         let time = self.time.map(|(seconds, then)| Note::Time(seconds + (self.scribe.now - then).as_secs_f64()));
-        time.into_iter().chain(self.sky.map(Note::Sky)).for_each(|note| self.scribe.note(note));
+        let notes = [self.overlay.map(Note::Overlay), time, self.sky.map(Note::Sky)];
+        notes.into_iter().flatten().for_each(|note| self.scribe.note(note));
     }
 
-    /// Lets time pass for the events that follow.
+    /// Lets time pass for the events that follow. That between two worlds is cut, or a seek could land in it.
     pub fn pass(&mut self, time: Duration) {
-        self.scribe.now += time;
+        if self.is_open {
+            self.scribe.now += time;
+        } else if let Some((seconds, _)) = &mut self.time {
+            *seconds += time.as_secs_f64();
+        }
     }
 
     /// Takes an event that the state is given too.
@@ -105,6 +114,7 @@ impl Recorder {
             Event::Phase(Phase::Choosing | Phase::Ended) | Event::Ended(_) => self.leave_world(),
             Event::Time(seconds) => self.time = Some((seconds, self.scribe.now)),
             Event::Sky(sky) => self.sky = Some(sky),
+            Event::Overlay(mark) => self.overlay = Some(mark),
             Event::Player(_) | Event::Create(_) | Event::Update(_) | Event::News(_) if !self.is_open => {
                 self.is_open = true;
                 self.write_opening();

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use storm_net::{Action, Chat, ChatKind, Event, InOrder, InputError, Recorded, Recording, Request, Summary};
+use storm_net::{
+    Action, Chat, ChatKind, Event, InOrder, InputError, OverlayMark, Recorded, Recording, Request, Summary,
+};
 use storm_state::{Cue, Playback, Source};
 
 use crate::{Link, Sightings, Viewing};
@@ -50,6 +52,11 @@ pub struct Replay {
     has_started: bool,
     /// Of the messages since the start.
     summary: Summary,
+    /// The folder with the player's overlays.
+    overlays: Option<PathBuf>,
+    /// The last overlay that the recording has named, and the last that has been looked for.
+    named_overlay: Option<OverlayMark>,
+    shown_overlay: Option<OverlayMark>,
 }
 
 impl Replay {
@@ -68,12 +75,35 @@ impl Replay {
             has_somewhere_to_look: false,
             has_started: false,
             summary: Summary::default(),
+            overlays: None,
+            named_overlay: None,
+            shown_overlay: None,
         })
     }
 
     /// With its `length`, it can be sought in, and stops at its end. A pipe has none.
     pub fn lasting(self, length: Option<Duration>) -> Self {
         Self { length, ..self }
+    }
+
+    /// What was played with a server's changes to the dats is shown with them, if their overlay is in `folder`.
+    pub fn with_overlays(self, folder: PathBuf) -> Self {
+        Self { overlays: Some(folder), ..self }
+    }
+
+    /// Patches have the world loaded again, so they wait for the end of a seek.
+    fn follow_overlay(&mut self) {
+        let Some(mark) = self.named_overlay.filter(|&it| self.sought.is_none() && Some(it) != self.shown_overlay)
+        else {
+            return;
+        };
+        self.shown_overlay = Some(mark);
+        match self.overlays.as_deref().and_then(|folder| mark.find(folder)) {
+            Some(patches) => self.viewing.add(Event::Patched(patches)),
+            None => self.notify(
+                "This was played with a server's changes to the game's files. Places and things may be missing without them.",
+            ),
+        }
     }
 
     fn notify(&mut self, text: impl Into<String>) {
@@ -92,8 +122,14 @@ impl Replay {
 
     fn next_event(&mut self) -> Option<Event> {
         loop {
-            if let Some(event) = self.viewing.poll() {
-                return Some(event);
+            self.follow_overlay();
+            match self.viewing.poll() {
+                Some(Event::Overlay(mark)) => {
+                    self.named_overlay = Some(mark);
+                    continue;
+                }
+                Some(event) => return Some(event),
+                None => {}
             }
             if !self.is_due() {
                 self.sought.take().inspect(|&(moment, _)| self.now = self.now.max(moment));

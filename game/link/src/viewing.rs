@@ -27,6 +27,7 @@ impl Viewing {
                 }
                 Note::Time(seconds) => self.events.push_back(Event::Time(seconds)),
                 Note::Sky(sky) => self.events.push_back(Event::Sky(sky)),
+                Note::Overlay(mark) => self.events.push_back(Event::Overlay(mark)),
                 Note::Tick => {}
             },
             Traffic::Client(Some(ClientMessage::Action { action, .. })) => self.events.extend(match action {

@@ -22,6 +22,10 @@ const FRAME: f32 = 1.0 / 30.0;
 /// Nothing looks through the camera.
 const FOV: f32 = 60.0;
 
+// Why an order has failed, if the game has not said.
+pub(crate) const REFUSED: &str = "the server has refused";
+pub(crate) const UNANSWERED: &str = "the server has not answered";
+
 /// How time passes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
@@ -55,7 +59,7 @@ pub struct Bot<'a> {
     pub(crate) time: f64,
     lines: usize,
     pub(crate) watch: Watch,
-    /// The corpses that have been emptied.
+    /// The corpses that have been opened, and are still there.
     pub(crate) looted: Vec<u32>,
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
-use storm_net::{Change, Chat, ChatKind, CombatNews, ErrorCode, Event, Hit, News, Phase};
+use storm_net::{Chat, ChatKind, CombatNews, ErrorCode, Event, Hit, News, Phase};
 use storm_state::{Topic, Vital};
 
 use crate::Bot;
@@ -17,7 +17,6 @@ fn of_combat(news: CombatNews) -> Option<(&'static str, Value)> {
         CombatNews::Missed(name) => ("missed", json!({"name": name.as_str()})),
         CombatNews::Evaded(name) => ("evaded", json!({"name": name.as_str()})),
         CombatNews::Killed(text) => ("killed", json!({"text": text})),
-
         _ => return None,
     })
 }
@@ -64,10 +63,7 @@ impl Bot<'_> {
                 self.watch.creatures.push(it.guid);
                 ("appeared", json!({"guid": id(it.guid), "name": it.weenie.name}))
             }
-            Event::Change(guid, Change::Delete) => {
-                self.watch.creatures.swap_remove(self.watch.creatures.iter().position(|&it| it == guid)?);
-                ("gone", json!({"guid": id(guid)}))
-            }
+
             Event::Question(question) => ("question", json!({"text": question.to_string()})),
             Event::News(News::Combat(news)) => of_combat(news)?,
             Event::News(News::Trade(_)) => ("trade", self.trade()),
@@ -77,6 +73,17 @@ impl Bot<'_> {
     }
 
     pub(crate) fn tell_news(&mut self) -> Result<()> {
+        self.tell_events()?;
+        self.tell_departures()?;
+        self.tell_chat()?;
+        self.tell_condition()?;
+        if self.state().lobby.phase == Phase::Ended {
+            bail!(Over(self.state().lobby.trouble.clone().unwrap_or_default()));
+        }
+        Ok(())
+    }
+
+    fn tell_events(&mut self) -> Result<()> {
         let mut code = ErrorCode::NONE;
         for event in self.play.mirror.copies.replace(Vec::new()).unwrap_or_default() {
             let last_code = std::mem::take(&mut code);
@@ -84,12 +91,24 @@ impl Bot<'_> {
                 Event::Chat(Chat { kind: ChatKind::Code(ErrorCode::FIZZLED), .. }) => self.watch.has_fizzled = true,
                 Event::Chat(Chat { kind: ChatKind::Code(new), .. }) => code = new,
                 Event::UseDone => self.watch.use_end = Some(last_code),
-                Event::Phase(Phase::Choosing) => self.watch.creatures.clear(),
+                Event::Phase(Phase::Choosing | Phase::Ended) => self.watch.creatures.clear(),
                 Event::News(News::Appraisal(it)) => self.watch.appraised = Some(it.guid),
                 Event::Refused(why) => self.watch.objection = Some(why),
                 event => self.describe(event).map_or(Ok(()), |(kind, fields)| self.tell(kind, fields))?,
             }
         }
+        Ok(())
+    }
+
+    /// A server says nothing of what it forgets as out of view, and later gives the guids to other things.
+    fn tell_departures(&mut self) -> Result<()> {
+        let is_gone = |guid: &u32| self.play.mirror.state.objects.get(*guid).is_none();
+        self.looted.retain(|guid| !is_gone(guid));
+        let gone = Vec::from_iter(self.watch.creatures.extract_if(.., |guid| is_gone(guid)));
+        gone.into_iter().try_for_each(|guid| self.tell("gone", json!({"guid": id(guid)})))
+    }
+
+    fn tell_chat(&mut self) -> Result<()> {
         let lines = Vec::from_iter(self.state().chat.since(self.watch.lines).cloned());
         self.watch.lines = self.state().chat.added();
         for line in lines {
@@ -98,6 +117,10 @@ impl Bot<'_> {
                 self.watch.objection = Some(line.text);
             }
         }
+        Ok(())
+    }
+
+    fn tell_condition(&mut self) -> Result<()> {
         let (vitals, mode) = (Vital::ALL.map(|it| self.state().character.current(it)), self.state().mode());
         if std::mem::replace(&mut self.watch.vitals, vitals) != vitals {
             self.tell("vitals", json!({"health": vitals[0], "stamina": vitals[1], "mana": vitals[2]}))?;
@@ -109,9 +132,6 @@ impl Bot<'_> {
         let is_dead = self.state().own().is_some_and(|own| !self.state().is_alive(own.guid));
         if !std::mem::replace(&mut self.watch.is_dead, is_dead) && is_dead {
             self.tell("died", json!({}))?;
-        }
-        if self.state().lobby.phase == Phase::Ended {
-            bail!(Over(self.state().lobby.trouble.clone().unwrap_or_default()));
         }
         Ok(())
     }

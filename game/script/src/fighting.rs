@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use storm_state::{CombatMode, Deed, Height, Quarry, Step, Wish};
 
 use crate::Bot;
+use crate::bot::{REFUSED, UNANSWERED};
 use crate::finding::{ALIVE, ANYWHERE, named};
 use crate::handling::PATIENCE;
 use crate::looking::{id, word};
@@ -15,13 +16,13 @@ const REST: f32 = 0.3;
 
 impl Bot<'_> {
     fn end_of_fighting(&mut self) -> Result<()> {
-        self.expect(PATIENCE, "the server has not answered", |bot| !bot.state().is_fighting())
+        self.expect(PATIENCE, UNANSWERED, |bot| !bot.state().is_fighting())
     }
 
     pub(crate) fn set_combat(&mut self, is_on: bool) -> Result<()> {
         self.wish(Wish::Do(Deed::SetCombat(is_on)))?;
         self.end_of_fighting()?;
-        self.expect(0.0, "the server has refused", |bot| (bot.state().mode() != CombatMode::Peace) == is_on)
+        self.expect(0.0, REFUSED, |bot| (bot.state().mode() != CombatMode::Peace) == is_on)
     }
 
     /// Until the target is dead, or for so many seconds.

@@ -7,6 +7,7 @@ use storm_net::ErrorCode;
 use storm_state::{Deed, Lot, State, Wish};
 
 use crate::Bot;
+use crate::bot::{REFUSED, UNANSWERED};
 use crate::finding::{ANYWHERE, CARRIED, guid_in, likeness, named};
 
 /// In seconds. A server gives the walk to a thing 15.
@@ -18,7 +19,6 @@ const TURNING: f32 = 5.0;
 const DYING: f32 = 10.0;
 /// For all that a container holds to be picked up. Each request gives up by itself long before.
 const LOOTING: f32 = 3600.0;
-const REFUSED: &str = "the server has refused";
 
 fn count(state: &State, guid: u32) -> u32 {
     state.objects.get(guid).map_or(0, |it| it.weenie.count())
@@ -40,7 +40,7 @@ impl Bot<'_> {
 
     /// Fails if the server has ended the use or spell with an error, or not at all.
     pub(crate) fn end_of_use(&mut self, seconds: f32) -> Result<()> {
-        self.expect(seconds, "the server has not answered", |bot| bot.watch.use_end.is_some())?;
+        self.expect(seconds, UNANSWERED, |bot| bot.watch.use_end.is_some())?;
         self.watch.use_end.take().filter(|&code| code != ErrorCode::NONE).map_or(Ok(()), |code| Err(anyhow!("{code}")))
     }
 
@@ -101,7 +101,7 @@ impl Bot<'_> {
         self.wish(Wish::Do(Deed::Appraise(Some(guid))))?;
         let report =
             self.wait_for(PATIENCE, |bot| bot.state().report(guid).filter(|_| bot.watch.appraised == Some(guid)))?;
-        let it = report.context("the server has not answered")?;
+        let it = report.context(UNANSWERED)?;
         let facts = Value::from_iter(it.facts.into_iter().map(|fact| (fact.label, fact.value)));
         Ok(
             json!({"name": it.name, "succeeded": it.has_succeeded, "facts": facts, "spells": it.spells, "texts": it.texts}),

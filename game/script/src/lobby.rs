@@ -5,6 +5,7 @@ use storm_net::{Attribute, Phase, Request, Training};
 use storm_state::{Draft, Source, Wish};
 
 use crate::Bot;
+use crate::bot::{REFUSED, UNANSWERED};
 use crate::finding::named;
 use crate::order::Creation;
 
@@ -53,19 +54,15 @@ impl Bot<'_> {
     /// Waits until the server is either waiting for a choice or has let the player in.
     fn settle(&mut self) -> Result<()> {
         self.step()?;
-        self.expect(PATIENCE, "the server has not answered", |bot| {
-            matches!(bot.phase(), Phase::Choosing | Phase::Playing)
-        })
+        self.expect(PATIENCE, UNANSWERED, |bot| matches!(bot.phase(), Phase::Choosing | Phase::Playing))
     }
 
     /// Waits out a request, and fails if it is refused.
     fn ask(&mut self, request: Request, is_done: impl Fn(&Self) -> bool) -> Result<()> {
         self.play.mirror.state.lobby.trouble = None;
         self.wish(Wish::Request(request))?;
-        self.expect(PATIENCE, "the server has not answered", |bot| {
-            is_done(bot) || bot.state().lobby.trouble.is_some()
-        })?;
-        if is_done(self) { Ok(()) } else { Err(self.failure("the server has refused")) }
+        self.expect(PATIENCE, UNANSWERED, |bot| is_done(bot) || bot.state().lobby.trouble.is_some())?;
+        if is_done(self) { Ok(()) } else { Err(self.failure(REFUSED)) }
     }
 
     fn ensure_choosing(&mut self) -> Result<()> {

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use storm_state::{Action, Attribute, Deed, Lot, Spot, State, Statistic, Switch, Vital, Wish, slot};
 
 use crate::Bot;
+use crate::bot::REFUSED;
 use crate::finding::{ALIVE, ANYWHERE, CARRIED, LOOSE, WORN, named};
 use crate::handling::PATIENCE;
 use crate::looking::id;
@@ -13,7 +14,6 @@ use crate::order::Order;
 /// In seconds: for an event, and for an answer that takes no walking.
 const WAITING: f32 = 30.0;
 const ANSWERING: f32 = 6.0;
-const REFUSED: &str = "the server has refused";
 
 fn statistic(state: &State, name: &str) -> Result<Statistic> {
     let attributes = Attribute::ALL.map(|it| (Statistic::Attribute(it), it.name()));

@@ -3,17 +3,15 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 
-use storm_net::{Channel, Chat, ChatKind};
-
-use crate::words::{OTHERS_BLOWS, OWN_BLOWS};
+use storm_net::chat_type::*;
+use storm_net::{Channel, Chat, ChatKind, ErrorCode};
 
 /// Past either of these, the oldest lines are dropped.
 const KEPT_LINES: usize = 2000;
 const KEPT_BYTES: usize = 1 << 20;
 /// In characters. A longer line goes on in the next, because all of a line is laid out to show any of it.
 const LONGEST_LINE: usize = 2000;
-/// Their guids.
-const PLAYERS: std::ops::Range<u32> = 0x5000_0000..0x6000_0000;
+const PLAYER_GUIDS: std::ops::Range<u32> = 0x5000_0000..0x6000_0000;
 
 /// Less the marks that make a name into a link in the original: `<Tell:IIDString:1:Ada>Ada<\Tell>`.
 fn without_links(mut text: &str) -> String {
@@ -51,7 +49,7 @@ pub fn printable(chat: &Chat) -> Vec<String> {
 
 /// ACE passes speech, tells and emotes on as its own text too, under their chat types.
 fn is_quotation(kind: ChatKind) -> bool {
-    matches!(kind, ChatKind::System(0x2..=0x4 | 0x8..=0xC | 0x12 | 0x13))
+    matches!(kind, ChatKind::System(SPEECH..=OWN_TELL | CHANNEL..=EMOTE | ALLEGIANCE | FELLOWSHIP))
 }
 
 /// What a line is about, for its tab and its colour.
@@ -94,17 +92,19 @@ impl Line {
     /// Servers pass much on as their own text, under the chat type of what it is.
     pub fn topic(&self) -> Topic {
         match self.kind {
-            ChatKind::Speech | ChatKind::System(0x2) => Topic::Speech,
-            ChatKind::Emote | ChatKind::System(0xC) => Topic::Emote,
-            ChatKind::Tell | ChatKind::System(0x3 | 0x4) => Topic::Tell,
-            ChatKind::Channel(Channel::Fellowship) | ChatKind::System(0x13) => Topic::Fellowship,
-            ChatKind::Channel(Channel::Allegiance) | ChatKind::System(0xA | 0xB | 0x12) => Topic::Allegiance,
+            ChatKind::Speech | ChatKind::System(SPEECH) => Topic::Speech,
+            ChatKind::Emote | ChatKind::System(EMOTE) => Topic::Emote,
+            ChatKind::Tell | ChatKind::System(TELL | OWN_TELL) => Topic::Tell,
+            ChatKind::Channel(Channel::Fellowship) | ChatKind::System(FELLOWSHIP) => Topic::Fellowship,
+            ChatKind::Channel(Channel::Allegiance) | ChatKind::System(SOCIAL | OWN_SOCIAL | ALLEGIANCE) => {
+                Topic::Allegiance
+            }
             ChatKind::Channel(channel) if channel.room_index().is_some() => Topic::Global,
-            ChatKind::Channel(Channel::Other(_)) | ChatKind::System(0x8 | 0x9) => Topic::Global,
+            ChatKind::Channel(Channel::Other(_)) | ChatKind::System(CHANNEL | OWN_CHANNEL) => Topic::Global,
             ChatKind::Channel(_) => Topic::Allegiance,
-            ChatKind::System(0x6 | OWN_BLOWS | OTHERS_BLOWS) => Topic::Combat,
-            ChatKind::Incantation | ChatKind::System(0x7 | 0x11) => Topic::Magic,
-            ChatKind::System(0xD) => Topic::Advancement,
+            ChatKind::System(COMBAT | OWN_BLOWS | OTHERS_BLOWS) => Topic::Combat,
+            ChatKind::Incantation | ChatKind::System(MAGIC | SPELL_WORDS) => Topic::Magic,
+            ChatKind::System(ADVANCEMENT) => Topic::Advancement,
             ChatKind::Notice | ChatKind::Code(_) => Topic::Notice,
             ChatKind::System(_) | ChatKind::Popup => Topic::System,
         }
@@ -148,17 +148,28 @@ impl Log {
 
     /// Adds the client's answer to a command.
     pub fn announce(&mut self, words: impl Display) {
-        self.add(&Chat::unspoken(ChatKind::System(0), words.to_string()));
+        self.tell(BROADCAST, words.to_string());
     }
 
     /// Adds the client's own words on why something does not work.
     pub fn note(&mut self, words: impl Display) {
-        self.add(&Chat { kind: ChatKind::Notice, speaker: String::new(), guid: 0, text: words.to_string() });
+        self.add(&Chat::unspoken(ChatKind::Notice, words.to_string()));
+    }
+
+    /// Adds a line as if the server had said it.
+    pub(crate) fn tell(&mut self, chat_type: u32, words: impl Into<String>) {
+        self.add(&Chat::unspoken(ChatKind::System(chat_type), words));
+    }
+
+    pub(crate) fn add_error(&mut self, error: ErrorCode) {
+        if error.is_worth_telling() {
+            self.add(&Chat::unspoken(ChatKind::Code(error), ""));
+        }
     }
 
     pub(crate) fn add(&mut self, chat: &Chat) {
         // What is no player cannot be answered by name.
-        if chat.kind == ChatKind::Tell && PLAYERS.contains(&chat.guid) {
+        if chat.kind == ChatKind::Tell && PLAYER_GUIDS.contains(&chat.guid) {
             self.last_teller = Some(one_line(chat.speaker_name()));
         }
         for line in printable(chat) {

@@ -177,7 +177,6 @@ impl Objects {
             Change::PickUp => (physics.location, physics.parent) = (None, None),
             Change::Update(new) => update(weenie, new),
             Change::Access(access) => weenie.house_access = Some(access),
-
             Change::Sound { .. } | Change::Effect { .. } | Change::Script(_) => {}
         }
     }

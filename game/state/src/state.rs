@@ -11,6 +11,7 @@ mod foes;
 mod plans;
 mod retelling;
 mod snapshot;
+mod trading;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,18 +19,19 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 use storm_geometry::Place;
+use storm_net::chat_type::MAGIC;
 use storm_net::{
-    Appraisal, Book, Change, ChatKind, Ending, Event, Location, Object, Options, Phase, Question, Request, Sky,
+    Appraisal, Book, Change, Chat, ChatKind, Ending, Event, Location, Object, Options, Phase, Question, Request, Sky,
     Unknown, Update, Vendor,
 };
 
 use self::casting::Casting;
 pub use self::company::Company;
-pub use self::dealings::Trade;
 use self::errands::Errands;
 use self::fighting::Fight;
 pub use self::retelling::Glimpse;
 pub use self::snapshot::Snapshot;
+pub use self::trading::Trade;
 use crate::blows::{Harm, read_spell_damage};
 use crate::character::Character;
 use crate::chat::{Log, one_line, paragraphs};
@@ -39,7 +41,6 @@ use crate::objects::Objects;
 use crate::playback::Playback;
 use crate::source::{Lobby, Skipped, Source};
 use crate::tables::Tables;
-use crate::words::MAGIC;
 
 /// Past this many, the oldest are left to the chat.
 const POPUPS: usize = 16;
@@ -176,24 +177,9 @@ impl State {
             Event::Patching(progress) => self.lobby.patching = Some(progress).filter(|it| it.done < it.total),
             Event::Patched(patches) => self.lobby.patches = patches,
             Event::Player(guid) => self.player = Some(guid),
-            Event::Create(object) => {
-                self.whereabouts = self.whereabouts.or(object.physics.location.as_ref().map(Location::place));
-                let guid = object.guid;
-                if let Some(motion) = object.physics.motion.as_ref().filter(|_| self.player == Some(guid)) {
-                    self.take_stance(motion.stance);
-                }
-                self.objects.create(*object);
-                self.stow_new(guid);
-            }
+            Event::Create(object) => self.create(*object),
             Event::Change(guid, change) => self.change(guid, change),
-            Event::Placed { location, teleported } => {
-                self.whereabouts = Some(location.place());
-                self.player.inspect(|&player| self.objects.put(player, location));
-                if teleported {
-                    (self.selection, self.vendor, self.opened) = Default::default();
-                    self.stop_attacking();
-                }
-            }
+            Event::Placed { location, teleported } => self.place_player(location, teleported),
             Event::Reported(location) => self.whereabouts = Some(location.place()),
             Event::Acted(action) => self.watch(action),
             Event::Update(update) => self.update_character(update),
@@ -207,21 +193,9 @@ impl State {
                 self.questions.push(question);
             }
             Event::Settled(id) => self.questions.retain(|open| open.id != id),
-            Event::Chat(chat) => {
-                self.popups.extend((chat.kind == ChatKind::Popup).then(|| paragraphs(&chat.text)));
-                self.popups.drain(..self.popups.len().saturating_sub(POPUPS));
-                self.chat.add(&chat);
-                let harm = (chat.kind == ChatKind::System(MAGIC)).then(|| read_spell_damage(&chat.text));
-                if let Some((is_taken, points, is_critical)) = harm.flatten() {
-                    self.show_blow(
-                        if is_taken { self.player } else { self.fight.target },
-                        Harm::Points(points),
-                        is_critical,
-                    );
-                }
-            }
+            Event::Chat(chat) => self.hear_chat(&chat),
             Event::UseDone => self.end_use(),
-            Event::Teleporting => {}
+            Event::Teleporting | Event::Overlay(_) => {}
         }
     }
 
@@ -268,6 +242,39 @@ impl State {
     /// Whether it is carried, or in the open container.
     fn is_within_reach(&self, item: u32) -> bool {
         [self.player, self.opened].into_iter().flatten().any(|holder| self.inventory.is_with(item, holder))
+    }
+
+    fn create(&mut self, object: Object) {
+        let guid = object.guid;
+        self.whereabouts = self.whereabouts.or(object.physics.location.as_ref().map(Location::place));
+        if let Some(motion) = object.physics.motion.as_ref().filter(|_| self.player == Some(guid)) {
+            self.take_stance(motion.stance);
+        }
+        self.objects.create(object);
+        self.stow_new(guid);
+        self.keep_in_view_if_offered(guid);
+    }
+
+    fn place_player(&mut self, location: Location, teleported: bool) {
+        self.whereabouts = Some(location.place());
+        self.player.inspect(|&player| self.objects.put(player, location));
+        if teleported {
+            (self.selection, self.vendor) = (None, None);
+            self.close_container();
+            self.stop_attacking();
+        }
+    }
+
+    fn hear_chat(&mut self, chat: &Chat) {
+        self.chat.add(chat);
+        if chat.kind == ChatKind::Popup {
+            self.popups.push_back(paragraphs(&chat.text));
+            self.popups.drain(..self.popups.len().saturating_sub(POPUPS));
+        } else if chat.kind == ChatKind::System(MAGIC)
+            && let Some((is_taken, points, is_critical)) = read_spell_damage(&chat.text)
+        {
+            self.show_blow(if is_taken { self.player } else { self.fight.target }, Harm::Points(points), is_critical);
+        }
     }
 
     fn change(&mut self, guid: u32, change: Change) {

@@ -1,5 +1,6 @@
 //! Numbers and bits in a player's words.
 
+use storm_net::chat_type::{OTHERS_BLOWS, OWN_BLOWS};
 use storm_net::{CombatNews, Hit, Weenie};
 
 const MATERIALS: &str = "Ceramic,Porcelain,Cloth,Linen,Satin,Silk,Velvet,Wool,Gem,Agate,Amber,Amethyst,Aquamarine,\
@@ -19,10 +20,6 @@ const DAMAGE: [(u32, &str); 8] = [
     (0x40, "lightning"),
     (0x400, "nether"),
 ];
-// Chat types.
-pub(crate) const MAGIC: u32 = 0x7;
-pub(crate) const OWN_BLOWS: u32 = 0x16;
-pub(crate) const OTHERS_BLOWS: u32 = 0x15;
 
 /// As in 12,345.
 pub fn grouped(number: impl Into<u64>) -> String {

@@ -2,13 +2,12 @@
 //! a fight.
 
 use super::Scribe;
-use crate::message::{ROOM_MESSAGE, SPELL_WORDS};
+use crate::chat_type::{ADVANCEMENT, COMBAT, MAGIC, OTHERS_BLOWS, OWN_BLOWS, SPEECH, SPELL_WORDS};
+use crate::message::ROOM_MESSAGE;
 use crate::{Channel, Chat, ChatKind, RoomLine};
 
-const SPEECH: u32 = 0x2;
-/// The chat types of combat, magic, advancement, spell words, and the blows of others and of the player. Commands are
-/// answered in others, and tells and the news of fellows and friends are passed on in others.
-const PUBLIC_TYPES: [u32; 6] = [0x6, 0x7, 0xD, SPELL_WORDS, 0x15, 0x16];
+/// The others carry tells, the answers to commands, and the news of fellows and friends.
+const PUBLIC_TYPES: [u32; 6] = [COMBAT, MAGIC, ADVANCEMENT, SPELL_WORDS, OTHERS_BLOWS, OWN_BLOWS];
 
 impl Scribe {
     pub(super) fn chat(&mut self, Chat { kind, speaker, guid, text }: &Chat) {

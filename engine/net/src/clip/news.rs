@@ -5,7 +5,9 @@ use super::player::{Portrait, write_properties};
 use super::scribe::Scribe;
 use crate::message::ENCHANTMENT;
 use crate::wire::Writer;
-use crate::{Appraisal, Belongings, Changes, CombatNews, Enchantment, Hit, ItemNews, Layer, MagicNews, News, Vendor};
+use crate::{
+    Appraisal, Belongings, Changes, CombatNews, Enchantment, Hit, ItemNews, Layer, MagicNews, News, Properties, Vendor,
+};
 
 fn write_hit(it: &Hit, w: &mut Writer) {
     w.text(&it.name).put(&it.damage_type).put(&it.share).put(&it.damage).words(it.body_part.as_slice());
@@ -21,7 +23,7 @@ fn write_appraisal(it: &Appraisal, w: &mut Writer) {
     let changes = |it: Changes, w: &mut Writer| _ = w.halves(&[it.enchanted, it.improved]);
     let mut fields = Flagged::new(w.put(&it.guid));
     fields.always().put(&it.has_succeeded);
-    write_properties(&it.properties, &[0x1, 0x2000, 0x2, 0x4, 0x8, 0x1000], &mut fields);
+    write_properties(&it.properties, Properties::APPRAISED, &mut fields);
     let spells = it.spells.iter().copied().chain(it.enchantments.iter().map(|id| id | ENCHANTMENT));
     fields.with(0x10, Some(spells), |spells, w| w.counted(spells, |id, w| _ = w.put(&id)));
     fields.with(0x80, it.protections, |factors, w| _ = w.floats(&factors));

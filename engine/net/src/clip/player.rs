@@ -75,7 +75,7 @@ impl Scribe {
             let mut fields = Flagged::new(w);
             // The weenie type of a creature.
             fields.always().words(&[10]);
-            write_properties(it.properties, &[0x1, 0x80, 0x2, 0x4, 0x10, 0x8, 0x40, 0x20], &mut fields);
+            write_properties(it.properties, Properties::DESCRIBED, &mut fields);
             // All attributes and vitals, the skills and the spells.
             w.words(&[0x103, 1, 0x1FF]);
             it.attributes.into_iter().for_each(|attribute| _ = write_progress(attribute, w));
@@ -97,6 +97,7 @@ impl Scribe {
             Update::Remove(PropertyKind::Long, key) => (0x02B8, key),
             Update::Remove(kind, key) => (0x01D1 + 2 * (kind as u32).saturating_sub(1), key),
             Update::Stack { .. } if guid.is_none() => return,
+            // It has only the form that names an object, and its size stands where the others have a key.
             Update::Stack { size, .. } => (0x0196, size),
             Update::Skill(id, _) => (of_value(8), id),
             Update::SkillRanks(id, _) => (of_value(9), id),

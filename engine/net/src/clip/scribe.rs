@@ -17,6 +17,7 @@ pub struct Scribe {
     /// Of the messages that follow.
     pub now: Duration,
     w: Writer,
+    room: usize,
     pub(super) player: u32,
     pub(super) known: HashMap<u32, Known>,
 }
@@ -42,7 +43,7 @@ pub(super) fn messages(written: &[u8]) -> impl Iterator<Item = (Duration, &[u8])
 impl Scribe {
     /// With room for so many bytes.
     pub fn new(room: usize) -> Self {
-        Self { now: Duration::ZERO, w: Writer(Vec::with_capacity(room)), player: 0, known: HashMap::new() }
+        Self { now: Duration::ZERO, w: Writer(Vec::with_capacity(room)), room, player: 0, known: HashMap::new() }
     }
 
     /// Since it was last cleared.
@@ -50,9 +51,10 @@ impl Scribe {
         &self.w.0
     }
 
-    /// Keeps what it knows of the objects.
+    /// Keeps what it knows of the objects, and gives back any memory beyond its room.
     pub fn clear(&mut self) {
         self.w.0.clear();
+        self.w.0.shrink_to(self.room);
     }
 
     /// For a world that has been emptied.
@@ -70,6 +72,7 @@ impl Scribe {
         match event {
             &Event::Time(seconds) => self.note(Note::Time(seconds)),
             &Event::Sky(sky) => self.note(Note::Sky(sky)),
+            &Event::Overlay(mark) => self.note(Note::Overlay(mark)),
             &Event::Player(guid) => {
                 self.player = guid;
                 self.message(|w| _ = w.words(&[0xF746, guid]));

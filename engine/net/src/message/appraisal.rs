@@ -105,7 +105,7 @@ impl Field for CreatureProfile {
 impl Field for Appraisal {
     fn read(r: &mut Reader) -> Parsed<Self> {
         let (guid, flags, has_succeeded) = (r.get()?, r.u32()?, r.get()?);
-        let properties = Properties::read(r, flags, &[0x1, 0x2000, 0x2, 0x4, 0x8, 0x1000])?;
+        let properties = Properties::read(r, flags, Properties::APPRAISED)?;
         let mut spells: Vec<u32> = r.when(flags & 0x10, Reader::get)?.unwrap_or_default();
         let enchantments = spells.extract_if(.., |id| *id & ENCHANTMENT != 0).map(|id| id & !ENCHANTMENT).collect();
         Ok(Self {

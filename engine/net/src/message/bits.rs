@@ -1,4 +1,4 @@
-//! The bits that say what an item is, and where it is worn.
+//! The numbers that say what an item is, where it is worn, and what a line of chat is.
 
 /// Where an item is worn or held.
 #[allow(missing_docs, reason = "a bit is described where its name is not enough")]
@@ -49,4 +49,29 @@ pub mod item_type {
     pub const CASTER: u32 = 0x8000;
     pub const TRADE_NOTE: u32 = 0x4_0000;
     pub const MANA_STONE: u32 = 0x8_0000;
+}
+
+/// What a line of chat is, as a server says it.
+#[allow(missing_docs, reason = "a type is described where its name is not enough")]
+pub mod chat_type {
+    /// Also ACE's answers to commands.
+    pub const BROADCAST: u32 = 0x0;
+    pub const SPEECH: u32 = 0x2;
+    pub const TELL: u32 = 0x3;
+    pub const OWN_TELL: u32 = 0x4;
+    pub const COMBAT: u32 = 0x6;
+    pub const MAGIC: u32 = 0x7;
+    /// Such as those of a server's staff.
+    pub const CHANNEL: u32 = 0x8;
+    pub const OWN_CHANNEL: u32 = 0x9;
+    /// Between patrons and vassals.
+    pub const SOCIAL: u32 = 0xA;
+    pub const OWN_SOCIAL: u32 = 0xB;
+    pub const EMOTE: u32 = 0xC;
+    pub const ADVANCEMENT: u32 = 0xD;
+    pub const SPELL_WORDS: u32 = 0x11;
+    pub const ALLEGIANCE: u32 = 0x12;
+    pub const FELLOWSHIP: u32 = 0x13;
+    pub const OTHERS_BLOWS: u32 = 0x15;
+    pub const OWN_BLOWS: u32 = 0x16;
 }

@@ -3,12 +3,10 @@
 use std::fmt;
 
 use super::channel::ROOM_MESSAGE;
+use super::chat_type::{BROADCAST, FELLOWSHIP, SPELL_WORDS};
 use super::{Channel, ErrorCode, RoomLine, notices};
 use crate::wire::{Parsed, Reader};
 
-// Chat types.
-pub(crate) const SPELL_WORDS: u32 = 0x11;
-const FELLOWSHIP: u32 = 0x13;
 /// The channel in which the server itself speaks to a fellowship.
 const FELLOWSHIP_NEWS: Channel = Channel::Other(0x400_0000);
 
@@ -28,7 +26,7 @@ pub struct Chat {
 /// How something was said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ChatKind {
-    /// By the server, with its chat type: 0 broadcast, 4 the player's own tell, 5 system, 7 magic, and others.
+    /// By the server, with its [`chat_type`](super::chat_type).
     System(u32),
     /// Aloud.
     Speech,
@@ -94,7 +92,7 @@ impl Chat {
             0x02EB => Self::unspoken(ChatKind::Notice, r.text()?),
             0x028A => Self::unspoken(ChatKind::Code(r.get()?), ""),
             0x028B => Self::unspoken(ChatKind::Code(r.get()?), r.text()?),
-            _ => return Ok(notices::read(event, r)?.map(|text| Self::unspoken(ChatKind::System(0), text))),
+            _ => return Ok(notices::read(event, r)?.map(|text| Self::unspoken(ChatKind::System(BROADCAST), text))),
         }))
     }
 }

@@ -43,7 +43,7 @@ layouts! {
 impl Description {
     pub(super) fn read(player: u32, r: &mut Reader) -> Parsed<Self> {
         let [tables, _weenie_type] = r.get()?;
-        let properties = Properties::read(r, tables, &[0x1, 0x80, 0x2, 0x4, 0x10, 0x8, 0x40, 0x20])?;
+        let properties = Properties::read(r, tables, Properties::DESCRIBED)?;
         let mut it = Self { player, properties, ..Self::default() };
 
         let [parts, _has_health]: [u32; 2] = r.get()?;

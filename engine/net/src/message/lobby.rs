@@ -78,7 +78,6 @@ impl LobbyMessage {
                 Self::DataQuestion { with_highres: r.array::<_, 3>(Reader::u32).is_ok_and(|it| it[2] & HIGHRES != 0) }
             }
             0xF7EA => Self::DataAccepted,
-
             0xF658 => Self::Characters(read_list(r)?),
             0xF7E1 => r.skip(8).and_then(|()| r.text()).map(Self::WorldName)?,
             0xF643 => Self::Created(match r.u32()? {

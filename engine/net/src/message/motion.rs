@@ -77,8 +77,7 @@ pub struct GoTo {
     pub target: Option<u32>,
     /// The point, or where the target was.
     pub position: Position,
-    /// 0x1 may walk, 0x2 may run, 0x10 runs all the way, 0x40 ends facing `heading`, 0x80 sticks, 0x100 moves away,
-    /// 0x400 measures between the bodies' surfaces.
+    /// Bits such as [`Self::MAY_WALK`]. With 0x100 it moves away.
     pub flags: u32,
     /// How near to get.
     pub stop_distance: f32,
@@ -107,7 +106,6 @@ impl GoTo {
     pub const ENDS_FACING: u32 = 0x40;
     /// It stays beside its target on arrival.
     pub const STICKS: u32 = 0x80;
-
     /// Distances are between the bodies' surfaces.
     pub const MEASURES_GAP: u32 = 0x400;
 }

@@ -1,5 +1,6 @@
 //! What our own captures say that no server does. Other programs pass over these as an unknown opcode.
 
+use crate::OverlayMark;
 use crate::wire::{Parsed, Reader, Writer};
 
 /// "PS".
@@ -16,6 +17,8 @@ pub enum Note {
     Sky(Sky),
     /// Nothing has happened, and yet time has passed.
     Tick,
+    /// This world was played with a server's changes to the dats.
+    Overlay(OverlayMark),
 }
 
 /// What a capture of ours says of itself.
@@ -50,6 +53,7 @@ impl Note {
             2 => Self::Time(r.get()?),
             3 => Self::Sky(Sky { day_share: r.f32()?.rem_euclid(1.0), weather: r.get()? }),
             4 => Self::Tick,
+            5 => Self::Overlay(OverlayMark(r.u16()?)),
             _ => return Ok(None),
         }))
     }
@@ -60,6 +64,7 @@ impl Note {
             Self::Time(seconds) => w.words(&[NOTE, 2]).put(&seconds),
             Self::Sky(it) => w.words(&[NOTE, 3, it.day_share.to_bits(), it.weather]),
             Self::Tick => w.words(&[NOTE, 4]),
+            Self::Overlay(mark) => w.words(&[NOTE, 5, mark.0.into()]),
         };
     }
 }

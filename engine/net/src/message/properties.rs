@@ -70,11 +70,16 @@ impl PropertyKind {
 
     /// Whether the game has such a property. Servers add their own, which mean nothing to a client.
     pub(crate) fn knows(self, key: u32) -> bool {
-        key <= [390, 8, 130, 171, 52, 61, 45, 27][self as usize]
+        const HIGHEST_KEYS: [u32; 8] = [390, 8, 130, 171, 52, 61, 45, 27];
+        key <= HIGHEST_KEYS[self as usize]
     }
 }
 
 impl Properties {
+    /// The flag that announces each kind's table, in their order: in the player's description, and in an appraisal.
+    pub(crate) const DESCRIBED: &[u32] = &[0x1, 0x80, 0x2, 0x4, 0x10, 0x8, 0x40, 0x20];
+    pub(crate) const APPRAISED: &[u32] = &[0x1, 0x2000, 0x2, 0x4, 0x8, 0x1000];
+
     /// 0 if it is absent, as a server means it.
     pub fn integer(&self, key: u32) -> i32 {
         self.integers.get(&key).copied().unwrap_or(0)

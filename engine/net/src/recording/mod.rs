@@ -15,6 +15,7 @@ pub use self::checks::Checks;
 use self::flows::Flows;
 use self::frames::Frames;
 pub use self::order::InOrder;
+use crate::limits::CAPTURE_TIME;
 use crate::{ClientMessage, Malformed, ServerMessage};
 
 /// The messages in a pcap or pcapng file, read as they are asked for, in the order in which they became whole.
@@ -101,7 +102,7 @@ impl Recording {
             let frame = checks.frames;
             self.flows.add(&datagram, checks, |from_server, server_time, bytes| {
                 let (start, latest) = self.clock.get_or_insert((time, Duration::ZERO));
-                *latest = time.saturating_sub(*start).max(*latest);
+                *latest = time.saturating_sub(*start).clamp(*latest, CAPTURE_TIME);
                 let traffic = if from_server {
                     Traffic::Server(ServerMessage::decode(&bytes))
                 } else {

@@ -35,7 +35,7 @@ impl<I: Iterator<Item = Result<Recorded, RecordingError>>> InOrder<I> {
         let next = self.ahead.front()?;
         let ((player, number), &Recorded { time, frame, .. }) = (numbering(next)?, next.as_ref().ok()?);
         let missing = self.latest.get(&player).map_or(0, |latest| latest.saturating_add(1))..number;
-        let is_soon = |last: &I::Item| last.as_ref().is_ok_and(|last| last.time <= time.saturating_add(LATENESS));
+        let is_soon = |last: &I::Item| last.as_ref().is_ok_and(|last| last.time <= time + LATENESS);
         while !missing.is_empty() && self.ahead.len() < LATE_MESSAGES && self.ahead.back().is_some_and(is_soon) {
             let Some(more) = self.rest.next() else { break };
             self.ahead.push_back(more);
@@ -55,6 +55,7 @@ impl<I: Iterator<Item = Result<Recorded, RecordingError>>> Iterator for InOrder<
             self.ahead.push_back(self.rest.next()?);
         }
         let next = self.take_overtaken().map(Ok).or_else(|| self.ahead.pop_front())?;
+        // No more players are followed than connections.
         if self.latest.len() > FLOWS {
             self.latest.clear();
         }

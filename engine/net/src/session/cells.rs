@@ -7,7 +7,7 @@ use storm_dat::{DatKind, Error, Overlay};
 use storm_geometry::{CellId, Landblock};
 
 use crate::SentRecord;
-use crate::limits::{ASKING_RINGS, OPEN_REQUESTS, RECORD_TIMEOUT};
+use crate::limits::{ASKING_RINGS, OPEN_REQUESTS, RECORD_TIMEOUT, RECORD_TIMEOUTS};
 
 /// The usual view distance. What has come from farther away is not worth loading the world again for.
 const SEEN_RINGS: u32 = 8;
@@ -20,6 +20,8 @@ pub(super) struct Cells {
     asked: BTreeSet<u32>,
     /// When the wait for the next answer began.
     since: Option<Duration>,
+    /// How often it has run out since the last one.
+    timeouts: u32,
     given_up: HashSet<u32>,
     /// Where records have come that the game does not have yet.
     unshown: HashSet<Landblock>,
@@ -54,7 +56,10 @@ impl Cells {
     pub(super) fn next_request(&mut self, now: Duration, overlay: &Overlay) -> Option<u32> {
         if !self.asked.is_empty() && now > *self.since.get_or_insert(now) + RECORD_TIMEOUT {
             self.given_up.extend(std::mem::take(&mut self.asked));
-            self.since = None;
+            (self.since, self.timeouts) = (None, self.timeouts + 1);
+            if self.timeouts >= RECORD_TIMEOUTS {
+                self.queue.clear();
+            }
         }
         while self.asked.len() < OPEN_REQUESTS {
             let id = self.queue.pop_front()?;
@@ -80,6 +85,7 @@ impl Cells {
         }
         let (was_asked, awaited) = (self.asked.remove(&record.id), overlay.awaits(record.dat, record.id));
         self.since.take_if(|_| was_asked);
+        self.timeouts = 0;
         self.unshown.extend((was_asked || awaited.is_some()).then(|| landblock(record.id)));
         awaited.map_or(Ok(()), |it| overlay.add_record((record.dat, it), record.id, record.bytes, record.is_compressed))
     }

@@ -10,7 +10,9 @@ use super::Session;
 use super::cells::Cells;
 use super::download::Download;
 use crate::limits::{DATA_QUESTION, UNREAD_EVENTS};
-use crate::{ClientMessage, DataVersion, Ending, Event, PatchMessage, PatchProgress, Phase, Revision, Rules};
+use crate::{
+    ClientMessage, DataVersion, Ending, Event, OverlayMark, PatchMessage, PatchProgress, Phase, Revision, Rules,
+};
 
 /// How far the comparison has got. No character is offered until it is over.
 #[derive(Default)]
@@ -105,6 +107,7 @@ impl Session {
         let patches = self.patching.overlay.as_ref().map(Overlay::patches).filter(|it| !it.is_empty());
         if let (Some(patches), Some(dats)) = (patches, &self.login.dats) {
             self.login.rules = Rules::from_dats(&dats.patched(&patches));
+            self.events.extend(self.login.overlay.as_deref().map(OverlayMark::of).map(Event::Overlay));
             self.events.push_back(Event::Patched(patches));
         }
         if self.patching.has_characters && self.phase == Phase::Connecting {
@@ -177,10 +180,10 @@ impl Session {
         self.events.extend(cells.take_news().then(|| Event::Patched(overlay.patches())));
     }
 
-    /// The player is no longer in the world.
+    /// The player is no longer in the world. What was held is passed on, because the game must count every placement.
     pub(super) fn stop_asking(&mut self) {
         self.patching.cells.leave();
-        self.patching.hold = None;
+        self.events.extend(self.patching.hold.take().into_iter().flat_map(|hold| hold.events));
     }
 
     pub(super) fn tick_patching(&mut self, now: Duration) {

@@ -41,6 +41,11 @@ fn pcap(link: u32, prefix: &[u8], frames: &[Frame]) -> Vec<u8> {
 
 /// Raw IP on the second of two interfaces, in nanoseconds.
 pub(crate) fn pcapng(original: &[u8]) -> Vec<u8> {
+    pcapng_ticking(original, 9, |micros| micros * 1000)
+}
+
+/// With ticks of so many decimal `places` of a second.
+fn pcapng_ticking(original: &[u8], places: u32, mut ticks: impl FnMut(u64) -> u64) -> Vec<u8> {
     let block = |kind: u32, words: &[u32], data: &[u8]| {
         let size = (12 + 4 * words.len() + data.len().next_multiple_of(4)) as u32;
         let head = [&[kind, size], words].concat().into_iter().flat_map(u32::to_le_bytes);
@@ -49,9 +54,9 @@ pub(crate) fn pcapng(original: &[u8]) -> Vec<u8> {
         [bytes, size.to_le_bytes().into()].concat()
     };
     let mut file = block(0x0A0D_0D0A, &[0x1A2B_3C4D, 1, u32::MAX, u32::MAX], &[]);
-    file.extend(block(1, &[1, 0], &[]).into_iter().chain(block(1, &[101, 0, 0x0001_0009, 9, 0], &[])));
+    file.extend(block(1, &[1, 0], &[]).into_iter().chain(block(1, &[101, 0, 0x0001_0009, places, 0], &[])));
     for Frame { micros, packet } in frames(original) {
-        let (time, size) = (micros * 1000, packet.len() as u32);
+        let (time, size) = (ticks(micros), packet.len() as u32);
         file.extend(block(6, &[1, (time >> 32) as u32, time as u32, size, size], &packet));
     }
     file
@@ -192,4 +197,12 @@ fn other_traffic_that_is_cut_short_is_no_loss() {
     }
     let checks = read(snapped(&other, 50)).1;
     assert!(checks.frames == 103 && checks.losses().is_empty(), "{checks:?}");
+}
+
+#[test]
+fn a_clock_that_leaps_to_its_end_leaves_room_to_add_to() {
+    let Some(file) = capture(FILES[1]) else { return };
+    let mut ticks = std::iter::repeat_n(0, 2000);
+    let messages = read(pcapng_ticking(&file, 0, |_| ticks.next().unwrap_or(u64::MAX))).0;
+    assert_eq!(messages.last().unwrap().time.as_secs(), u64::from(u32::MAX));
 }

@@ -3,17 +3,19 @@
 use std::io::Cursor;
 use std::time::Duration;
 
-use storm_net::{ClientMessage, Ledger, Port, Recording, ServerMessage};
+use storm_net::{ClientMessage, Ledger, Port, Recording, Scribe, ServerMessage};
 use storm_testkit::heap::measure;
 
 use crate::stage::Stage;
 
-pub(crate) fn message(ledger: &mut Ledger, time: Duration, bytes: &[u8]) {
+/// A window has a scribe write again whatever comes out of its ledger.
+pub(crate) fn message(ledger: &mut Ledger, scribe: &mut Scribe, time: Duration, bytes: &[u8]) {
     let ((from_server, _), used) = measure(|| (ServerMessage::decode(bytes), ClientMessage::decode(bytes)));
     assert!(used.bytes <= 1024 + 32 * bytes.len(), "{used:?} for {bytes:02X?}");
     if let Ok(ServerMessage::World(message)) = from_server {
         ledger.accept(time, message);
-        while ledger.poll().is_some() {}
+        std::iter::from_fn(|| ledger.poll()).for_each(|event| scribe.hear(&event));
+        scribe.clear();
     }
 }
 

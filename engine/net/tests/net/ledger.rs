@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use storm_net::{Change, Event, Hold, Ledger, ServerMessage, WorldMessage};
+use storm_net::{Change, Event, Hold, ItemNews, Ledger, ServerMessage, Stowage, WorldMessage};
 
 pub(crate) fn words(values: &[u32]) -> Vec<u8> {
     values.iter().flat_map(|word| word.to_le_bytes()).collect()
@@ -76,7 +76,11 @@ fn early_changes_wait_but_not_for_ever() {
 }
 
 #[test]
-fn the_longest_forgotten_objects_make_room() {
-    let events = outcome(0, (0..70_000).map(|guid| create(guid, 0)).chain([state(0, 0, 1), state(69_000, 0, 2)]));
-    assert_eq!(events[70_000..], ["State(2)"]);
+fn the_longest_forgotten_objects_make_room_unless_they_are_carried() {
+    let stowed = |item, container| ItemNews::Stowed { item, container, index: 0, stowage: Stowage::Item }.into();
+    // The player, 1, has a pack with something in it.
+    let start = [WorldMessage::Player(1), create(2, 0), stowed(2, 1), create(3, 0), stowed(3, 2)];
+    let changes = [state(4, 0, 1), state(69_000, 0, 2), state(3, 0, 3)];
+    let events = outcome(0, start.into_iter().chain((4..70_000).map(|guid| create(guid, 0))).chain(changes));
+    assert_eq!(events[70_001..], ["State(2)", "State(3)"]);
 }

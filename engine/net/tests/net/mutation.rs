@@ -2,7 +2,7 @@
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
-use storm_net::{Action, Ledger};
+use storm_net::{Action, Ledger, Scribe};
 use storm_test_server::Config;
 
 use crate::capture_files::pcapng;
@@ -25,12 +25,12 @@ pub(crate) fn mutate(random: &mut Pcg32, bytes: &mut Vec<u8>) {
 #[test]
 fn damaged_messages_take_little_memory_and_never_panic() {
     let Some(messages) = all_messages() else { return };
-    let (mut random, mut ledger) = (Pcg32::seed_from_u64(1), Ledger::for_watching());
+    let (mut random, mut ledger, mut scribe) = (Pcg32::seed_from_u64(1), Ledger::for_watching(), Scribe::new(1 << 16));
     for recorded in messages {
         for _ in 0..50 {
             let mut bytes = recorded.bytes.clone();
             mutate(&mut random, &mut bytes);
-            exercise::message(&mut ledger, recorded.time, &bytes);
+            exercise::message(&mut ledger, &mut scribe, recorded.time, &bytes);
         }
     }
 }

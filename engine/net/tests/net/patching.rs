@@ -1,11 +1,16 @@
 //! Taking a server's changes to the dats. `tests/ace` has the same from ACE itself.
 
+use std::time::Duration;
+
 use storm_dat::{DatKind, DatWriter, Dats, Overlay};
 use storm_net::{Action, Ending, Event, Login, PatchProgress, Phase, Request};
 use storm_test_server::{Config, Patch};
 use tempfile::TempDir;
 
+use crate::play::north;
 use crate::stage::{Stage, Table, login};
+
+const ADA: u32 = 0x5000_0001;
 
 /// Where the test server's characters start, three landblocks from there, and a dungeon far away.
 const HERE: [u32; 3] = [0xA9B4_FFFF, 0xA9B4_FFFE, 0xA9B4_0100];
@@ -82,7 +87,9 @@ fn every_file_is_patched_before_the_player_is_placed_and_nothing_is_sent_twice()
 
 #[test]
 fn a_patch_that_stops_goes_on_after_its_last_whole_iteration() {
-    let (mut patches, player) = (vec![patch(0, 2, &[1]), patch(0, 3, &[2, 3])], Player::new());
+    // The last has no records, and must still wait for its turn.
+    let (whole, player) = (vec![patch(0, 2, &[1]), patch(0, 3, &[2, 3]), patch(0, 4, &[])], Player::new());
+    let mut patches = whole.clone();
     patches[1].records[1].1.clear();
     let mut stage = stage(patches);
     stage.join(player.login("Ada"));
@@ -90,7 +97,7 @@ fn a_patch_that_stops_goes_on_after_its_last_whole_iteration() {
     assert_eq!(stage.ending(0), Ending::Lost("the server stopped sending its changes"));
     assert_eq!([1, 2].map(|id| has(&player.patched(), DatKind::Portal, id)), [true, false]);
 
-    stage.server.set_patches(vec![patch(0, 2, &[1]), patch(0, 3, &[2, 3])]);
+    stage.server.set_patches(whole);
     stage.join(player.login("Bo"));
     let dats = at_placement(&mut stage, 1, &player.0);
     assert!([1, 2, 3].into_iter().all(|id| has(&dats, DatKind::Portal, id)));
@@ -114,6 +121,54 @@ fn cells_are_asked_for_as_the_player_comes_near_and_one_that_never_comes_is_give
     let dats = at_placement(&mut stage, 0, &player.0);
     assert_eq!(DUNGEON.map(|id| has(&dats, DatKind::Cell, id)), [true, false]);
     assert_eq!(stage.server.faults(), [""; 0]);
+}
+
+/// With Ada on her way into a dungeon, none of whose many rooms the server will send.
+fn kept_waiting(player: &Player) -> Stage {
+    let mut rooms = patch(2, 2, &Vec::from_iter(0x0125_0100..0x0125_0500));
+    rooms.records.iter_mut().for_each(|record| record.1.clear());
+    let mut stage = stage(vec![rooms]);
+    stage.join(player.login("Ada"));
+    stage.arrive(0);
+    stage.act(0, Action::Talk("@teleloc 0x01250107 [24 -26 0.5]".into()));
+    stage.wait_for(0, Event::Patching(PatchProgress { done: 0, total: 1024 }));
+    stage
+}
+
+#[test]
+fn a_teleport_waits_a_minute_at_most_for_a_server_that_sends_no_cells() {
+    let mut stage = kept_waiting(&Player::new());
+    let start = stage.now;
+    stage.arrive(0);
+    assert!(stage.now - start < Duration::from_secs(61), "{:?}", stage.now - start);
+}
+
+#[test]
+fn a_player_who_logs_off_while_a_teleport_waits_can_arrive_again() {
+    let mut stage = kept_waiting(&Player::new());
+    stage.request(0, Request::LogOff);
+    stage.wait_for(0, Event::Phase(Phase::Choosing));
+    stage.request(0, Request::Enter(ADA));
+    let location = north(stage.arrive(0), 1.0);
+    stage.act(0, Action::Position { location, on_ground: true });
+    stage.run(1);
+    assert_eq!(stage.server.spot(ADA).point, <[f32; 3]>::from(location.position.point));
+}
+
+#[test]
+fn a_question_that_comes_and_goes_while_a_teleport_waits_does_not_stay_open() {
+    let mut stage = kept_waiting(&Player::new());
+    assert!(stage.server.ask(7, "Are you sure?"));
+    let id = stage.expect(0, |event| if let Event::Question(it) = event { Some(it.id) } else { None });
+    assert_eq!(stage.next(0), Event::Settled(id));
+}
+
+#[test]
+fn a_session_says_which_overlay_it_plays_with() {
+    let (mut stage, player) = (stage(vec![patch(0, 2, &[1])]), Player::new());
+    stage.join(player.login("Ada"));
+    let mark = stage.expect(0, |event| if let Event::Overlay(mark) = event { Some(mark) } else { None });
+    assert!(has(&player.0.patched(&mark.find(player.1.path()).unwrap()), DatKind::Portal, 1));
 }
 
 #[test]

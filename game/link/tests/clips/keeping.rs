@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use storm_link::Recorder;
-use storm_net::{Change, Event, Opening, Sky};
+use storm_net::{Change, Event, Note, Opening, Scribe, Sky};
 use storm_testkit::heap::measure;
 
 use crate::{Client, messages, on_ace, read};
@@ -41,6 +41,17 @@ fn a_frame_that_does_not_fit_is_made_up_for() {
     let clip = client.clip();
     assert!(clip.len() < 1 << 20);
     assert_eq!(Client::after(messages(clip)).state.own().unwrap().physics.state, 0x1234);
+}
+
+#[test]
+fn a_scribe_keeps_no_more_than_its_room_after_a_flood() {
+    let mut scribe = Scribe::new(1024);
+    let mut flood = || {
+        (0..1000).for_each(|_| scribe.note(Note::Tick));
+        scribe.clear();
+    };
+    flood();
+    assert!(measure(flood).1.allocations > 0, "it had kept the memory");
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Other clients' and servers' traffic, through the recorder and back.
 
+mod damage;
 mod fidelity;
 mod keeping;
 mod privacy;
+mod visits;
 
 use std::io::Cursor;
 use std::path::{Path, PathBuf};

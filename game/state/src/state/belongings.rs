@@ -1,7 +1,7 @@
 //! What the player carries and wears, and what is in the open container.
 
 use storm_geometry::behaviour;
-use storm_net::{Belongings, Chat, ChatKind, ItemNews, Object, Stowage, Weenie, slot};
+use storm_net::{Belongings, ItemAction, ItemNews, Object, Stowage, Weenie, slot};
 
 use super::State;
 use crate::inventory::Spot;
@@ -183,6 +183,13 @@ impl State {
         }
     }
 
+    /// Until a server is told, it keeps others out, and takes the next use to mean closing.
+    pub(super) fn close_container(&mut self) {
+        if let Some(container) = self.opened.take() {
+            self.send(ItemAction::Close(container));
+        }
+    }
+
     /// No deletes come for what a container held, so the objects are left to be forgotten as out of view.
     pub(super) fn forget_contents(&mut self, container: u32) {
         self.opened.take_if(|opened| *opened == container);
@@ -217,9 +224,7 @@ impl State {
             ItemNews::Closed(container) if self.is_carried(container) || Some(container) == self.player => {}
             ItemNews::Closed(container) => self.forget_contents(container),
             ItemNews::Refused { error, .. } => {
-                if error.is_worth_telling() {
-                    self.chat.add(&Chat::unspoken(ChatKind::Code(error), ""));
-                }
+                self.chat.add_error(error);
                 self.errands.fail();
             }
         }

@@ -1,16 +1,14 @@
 //! The player's fellowship, allegiance and friends, and those that it does not hear.
 
+use storm_net::chat_type::{ALLEGIANCE, FELLOWSHIP};
 use storm_net::{
-    Allegiance, AllegianceNews, Chat, ChatKind, Fellow, Fellowship, FellowshipAction, FellowshipNews, Friend,
-    SocialNews, Squelch, Switch,
+    Allegiance, AllegianceNews, Fellow, Fellowship, FellowshipAction, FellowshipNews, Friend, SocialNews, Squelch,
+    Switch,
 };
 
 use super::State;
 use crate::chat::{one_line, paragraphs};
 
-// Chat types.
-const ALLEGIANCE: u32 = 0x12;
-const FELLOWSHIP: u32 = 0x13;
 /// Further ones are ignored.
 const FRIENDS: usize = 1024;
 
@@ -50,17 +48,13 @@ fn tidy(mut allegiance: Allegiance) -> Allegiance {
 }
 
 impl State {
-    fn tell(&mut self, chat_type: u32, words: String) {
-        self.chat.add(&Chat::unspoken(ChatKind::System(chat_type), words));
-    }
-
     pub(super) fn hear_of_fellowship(&mut self, news: FellowshipNews) {
         match news {
             FellowshipNews::Whole(mut new) => {
                 let (fellows, is_new) = (std::mem::take(&mut new.fellows), self.company.fellowship.is_none());
                 new.name = one_line(&new.name);
                 if is_new {
-                    self.tell(FELLOWSHIP, format!("You are in the fellowship {}.", new.name));
+                    self.chat.tell(FELLOWSHIP, format!("You are in the fellowship {}.", new.name));
                     self.send(FellowshipAction::WatchVitals(true));
                 }
                 new.fellows = self.company.fellowship.take().map(|old| old.fellows).unwrap_or_default();
@@ -73,7 +67,7 @@ impl State {
             FellowshipNews::Dismissed(guid) => self.part_with(guid, "been dismissed from"),
             FellowshipNews::Disbanded => {
                 if self.company.fellowship.take().is_some() {
-                    self.tell(FELLOWSHIP, "The fellowship is disbanded.".into());
+                    self.chat.tell(FELLOWSHIP, "The fellowship is disbanded.");
                 }
             }
         }
@@ -87,7 +81,7 @@ impl State {
             fellow.name = one_line(&fellow.name).into();
             let words = is_told.then(|| format!("{} has joined the fellowship.", fellow.name));
             fellows.push(fellow);
-            words.into_iter().for_each(|words| self.tell(FELLOWSHIP, words));
+            words.into_iter().for_each(|words| self.chat.tell(FELLOWSHIP, words));
         }
     }
 
@@ -95,10 +89,10 @@ impl State {
         let Some(name) = self.company.fellow(guid).map(|it| it.name.clone()) else { return };
         if self.player == Some(guid) {
             self.company.fellowship = None;
-            self.tell(FELLOWSHIP, format!("You have {how} the fellowship."));
+            self.chat.tell(FELLOWSHIP, format!("You have {how} the fellowship."));
         } else {
             self.company.fellowship.iter_mut().for_each(|it| it.fellows.retain(|it| it.guid != guid));
-            self.tell(FELLOWSHIP, format!("{name} has {how} the fellowship."));
+            self.chat.tell(FELLOWSHIP, format!("{name} has {how} the fellowship."));
         }
     }
 
@@ -113,7 +107,7 @@ impl State {
                 let patron = allegiance.patron_of(member).map_or("none", |it| &it.name);
                 let vassals = Vec::from_iter(allegiance.vassals_of(member).map(|it| it.name.as_str())).join(", ");
                 let vassals = if vassals.is_empty() { "none" } else { &vassals };
-                self.tell(
+                self.chat.tell(
                     ALLEGIANCE,
                     format!("{} has rank {}. Patron: {patron}. Vassals: {vassals}.", it.name, it.rank),
                 );
@@ -123,7 +117,7 @@ impl State {
                 let words = format!("{} has {} the world.", it.name, if is_online { "entered" } else { "left" });
                 it.is_online = is_online;
                 if self.options.has(Switch::ShowAllegianceLogins) {
-                    self.tell(ALLEGIANCE, words);
+                    self.chat.tell(ALLEGIANCE, words);
                 }
             }
         }

@@ -1,64 +1,14 @@
-//! Vendors, trades, books, and all other news.
+//! Appraisals, books and vendors, and where all other news goes.
 
-use storm_net::{
-    Action, Appraisal, BookAction, BookNews, Chat, ChatKind, CombatAction, ItemAction, MagicNews, News, Object,
-    TradeAction, TradeNews,
-};
+use storm_net::chat_type::MAGIC;
+use storm_net::{Action, Appraisal, BookAction, BookNews, CombatAction, ItemAction, MagicNews, News, Object};
 
 use super::State;
 use crate::chat::{one_line, paragraphs};
 use crate::report::Report;
-use crate::words::MAGIC;
 
 /// Past this many, all are forgotten.
 const APPRAISALS: usize = 4096;
-/// Items on one side of a trade; further ones are not shown.
-const OFFERS: usize = 1024;
-
-/// A secure trade with another player.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Trade {
-    /// The other player's guid.
-    pub partner: u32,
-    /// The guids of what the player offers.
-    pub own: Vec<u32>,
-    /// Of what the partner offers.
-    pub theirs: Vec<u32>,
-    /// Any change to either offer takes both acceptances back.
-    pub has_accepted: bool,
-    /// Likewise.
-    pub has_partner_accepted: bool,
-    opener: u32,
-    stamp: f64,
-}
-
-impl Trade {
-    pub(super) fn acceptance(&self) -> TradeAction {
-        let Self { partner, opener, stamp, has_partner_accepted: has, .. } = *self;
-        let (has_opener_accepted, has_other_accepted) = if opener == partner { (has, true) } else { (true, has) };
-        TradeAction::Accept { partner, stamp, status: 0, opener, has_opener_accepted, has_other_accepted }
-    }
-
-    fn hear(&mut self, news: TradeNews) {
-        let has_accepted = matches!(news, TradeNews::Accepted(_));
-        match news {
-            TradeNews::Accepted(who) | TradeNews::Withdrawn(who) if who == self.partner => {
-                return self.has_partner_accepted = has_accepted;
-            }
-            TradeNews::Accepted(_) | TradeNews::Withdrawn(_) => return self.has_accepted = has_accepted,
-            TradeNews::Offered { item, is_own } => {
-                let side = if is_own { &mut self.own } else { &mut self.theirs };
-                side.extend((side.len() < OFFERS && !side.contains(&item)).then_some(item));
-            }
-            TradeNews::Removed(item) => {
-                [&mut self.own, &mut self.theirs].into_iter().for_each(|side| side.retain(|&it| it != item))
-            }
-            TradeNews::Reset(_) => (self.own, self.theirs) = Default::default(),
-            _ => {}
-        }
-        (self.has_accepted, self.has_partner_accepted) = (false, false);
-    }
-}
 
 impl State {
     /// The share of its health that the selected creature has left, once the server has said.
@@ -114,7 +64,7 @@ impl State {
                 if let MagicNews::Expired(ids) = &news {
                     for spell in self.character.enchantments().filter(|spell| ids.contains(&spell.id)) {
                         let name = self.tables.spell_name(spell.id.spell.into());
-                        self.chat.add(&Chat::unspoken(ChatKind::System(MAGIC), format!("{name} has worn off.")));
+                        self.chat.tell(MAGIC, format!("{name} has worn off."));
                     }
                 }
                 if let MagicNews::Forgotten(spell) = news {
@@ -180,21 +130,6 @@ impl State {
         let missing =
             self.book.as_ref().and_then(|it| Some((it.guid, it.pages.iter().position(|it| it.text.is_none())?)));
         missing.into_iter().for_each(|(book, page)| self.send(BookAction::ReadPage { book, page: page as u32 }));
-    }
-
-    fn hear_of_trade(&mut self, news: TradeNews) {
-        match news {
-            TradeNews::Opened { opener, other, stamp } => {
-                let partner = if Some(opener) == self.player { other } else { opener };
-                self.trade = Some(Trade { partner, opener, stamp, ..Trade::default() });
-            }
-            TradeNews::Closed(_) => self.trade = None,
-            TradeNews::Refused { error, .. } if error.is_worth_telling() => {
-                self.chat.add(&Chat::unspoken(ChatKind::Code(error), ""))
-            }
-            TradeNews::Refused { .. } => self.chat.note("That cannot be traded."),
-            _ => self.trade.iter_mut().for_each(|trade| trade.hear(news)),
-        }
     }
 }
 

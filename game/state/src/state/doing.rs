@@ -121,7 +121,7 @@ impl State {
             Deed::CloseBook => self.book = None,
             Deed::ShowBar(bar) => self.choose_place(bar as isize, 0),
             Deed::ClosePopup => _ = self.popups.pop_front(),
-            Deed::CloseContainer => self.opened.take().into_iter().for_each(|it| self.send(ItemAction::Close(it))),
+            Deed::CloseContainer => self.close_container(),
             Deed::CloseTrade => self.trade.take().into_iter().for_each(|_| self.send(TradeAction::Close)),
             _ if !self.source.is_steered() => self.chat.note("This is a recording: nothing that you do changes it."),
             Deed::Use(guid) => self.use_as_suits(guid),
@@ -231,7 +231,9 @@ impl State {
         if self.is_loose(guid) || self.worn_slots(guid).is_some() && !it.needs_target() {
             self.queue(Deed::PickUp(guid));
         } else if it.is(behaviour::PLAYER) {
-            self.requests.extend((Some(guid) != self.player).then(|| Action::from(TradeAction::Open(guid)).into()));
+            if Some(guid) != self.player {
+                self.send(TradeAction::Open(guid));
+            }
         } else if !self.is_carried(guid) {
             // Nothing waits for this: the user may walk off, or turn to something else.
             self.errands.next_use = Some(guid);
@@ -253,15 +255,6 @@ impl State {
         let rival = guid.and_then(|guid| self.rival(guid)).map(|worn| worn.guid);
         // The last that is asked for is the one that a retail server keeps up to date.
         rival.into_iter().chain([guid.unwrap_or(0)]).for_each(|guid| self.send(ItemAction::Appraise(guid)));
-    }
-
-    fn offer_in_trade(&mut self, item: u32) {
-        match self.trade.as_ref().map(|trade| &trade.own) {
-            None => self.chat.note("You are not trading."),
-            Some(_) if !self.is_carried(item) => self.chat.note("You can offer only what you carry."),
-            Some(own) if own.contains(&item) => {}
-            Some(own) => self.send(TradeAction::Offer { item, index: own.len() as u32 }),
-        }
     }
 
     fn raise(&mut self, statistic: Statistic, ranks: u32) {

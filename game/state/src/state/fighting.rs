@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use storm_net::{Chat, ChatKind, CombatAction, CombatMode, CombatNews, ErrorCode, Height, Switch, slot};
+use storm_net::{CombatAction, CombatMode, CombatNews, ErrorCode, Height, Switch, slot};
 
 use super::State;
 use crate::blows::{Blows, Harm};
@@ -261,7 +261,7 @@ impl State {
 
     pub(super) fn hear_of_combat(&mut self, news: CombatNews) {
         if let Some((chat_type, line)) = words::of_combat(&news, self.player) {
-            self.chat.add(&Chat::unspoken(ChatKind::System(chat_type), one_line(&line)));
+            self.chat.tell(chat_type, one_line(&line));
         }
         let (now, target, own) = (self.now, self.fight.target, self.player);
         match (news, self.fight.attack) {
@@ -277,8 +277,8 @@ impl State {
             }
             (CombatNews::Swung(error), Attack::Running { .. } | Attack::Stopping { .. }) => {
                 self.set_attack(Attack::Idle);
-                if error.is_worth_telling() && error != ErrorCode::CANCELLED {
-                    self.chat.add(&Chat::unspoken(ChatKind::Code(error), ""));
+                if error != ErrorCode::CANCELLED {
+                    self.chat.add_error(error);
                 }
             }
             _ => {}

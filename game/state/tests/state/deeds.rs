@@ -271,3 +271,12 @@ fn a_use_waits_until_the_player_has_straightened_up() {
     state.pass_time(Duration::from_secs(1));
     assert_eq!(state.next_request(), Some(Request::Act(Action::Use(VENDOR))));
 }
+
+#[test]
+fn a_teleport_closes_the_open_chest_on_the_server_too() {
+    let state = &mut entered();
+    hear(state, ItemNews::Contents { container: 50, contents: Vec::new() });
+    let location = Location::new(storm_geometry::CellId(0xA9B4_0019), &Default::default());
+    state.apply(Event::Placed { location, teleported: true });
+    assert_asked(state, &[ItemAction::Close(50)]);
+}

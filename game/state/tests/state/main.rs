@@ -5,6 +5,7 @@ mod company;
 mod deeds;
 mod fighting;
 mod server;
+mod trading;
 
 use std::time::Duration;
 
