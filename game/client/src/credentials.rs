@@ -26,6 +26,10 @@ pub(crate) struct Credentials {
     pub(crate) summarise: bool,
 }
 
+pub(crate) fn patch_folder() -> PathBuf {
+    storm_config::cache_folder().join("patches")
+}
+
 /// A server's changes suit only the versions of the files that it sent them for.
 fn overlay_path(address: &str, dats: &Dats) -> PathBuf {
     let own = dats.patched(&Patches::default());
@@ -34,7 +38,7 @@ fn overlay_path(address: &str, dats: &Dats) -> PathBuf {
     let sum = crc32fast::hash((address.to_owned() + &String::from_iter(versions)).as_bytes());
     let is_plain = |it: char| it.is_ascii_alphanumeric() || it == '-';
     let name = String::from_iter(address.chars().take(100).map(|it| if is_plain(it) { it } else { '_' }));
-    storm_config::cache_folder().join("patches").join(format!("{name}-{sum:08x}.patch"))
+    patch_folder().join(format!("{name}-{sum:08x}.patch"))
 }
 
 impl Credentials {
