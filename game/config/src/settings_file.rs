@@ -45,14 +45,9 @@ impl SettingsFile {
         document.is_some_and(|document| keys.iter().any(|key| document.contains_key(key)))
     }
 
-    /// Writes the keys in which `after` differs from `before`, and leaves the rest as the file has it now.
-    /// A file with a mistake in it is not touched.
-    pub fn save<T: Serialize + DeserializeOwned + Clone>(&self, before: &T, after: &T) -> Result<()> {
-        self.save_from(|_| [before.clone(), after.clone()])
-    }
-
-    /// The same, for a `before` and an `after` that depend on what the file holds. No other program saves meanwhile.
-    pub fn save_from<T: Serialize + DeserializeOwned>(&self, before_and_after: impl FnOnce(T) -> [T; 2]) -> Result<()> {
+    /// Writes the keys in which an `after` differs from a `before`, and leaves the rest as the file has it now. Those two
+    /// may depend on what it holds, and no other program saves meanwhile. A file with a mistake in it is not touched.
+    pub fn save<T: Serialize + DeserializeOwned>(&self, before_and_after: impl FnOnce(T) -> [T; 2]) -> Result<()> {
         let save = || {
             let (_held, text) = (self.lock()?, self.text()?);
             let both = before_and_after(self.parse(&text)?.0);
@@ -206,7 +201,7 @@ mod tests {
         let before: Settings = file.load().unwrap_or_default().0;
         let mut after = before.clone();
         change(&mut after);
-        let outcome = file.save(&before, &after);
+        let outcome = file.save(|_| [before, after.clone()]);
         assert!(outcome.is_err() || file.load::<Settings>().unwrap().0 == after);
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "the file and its lock");
         (outcome, fs::read_to_string(file.path()).unwrap())
@@ -233,7 +228,7 @@ mod tests {
         type Keys = std::collections::BTreeMap<String, u32>;
         let folder = tempfile::tempdir().unwrap();
         let file = &SettingsFile(folder.path().join("settings.toml"));
-        let save = |number| file.save(&Keys::new(), &Keys::from([(format!("key{number}"), number)])).unwrap();
+        let save = |number| file.save(|_| [Keys::new(), Keys::from([(format!("key{number}"), number)])]).unwrap();
         std::thread::scope(|scope| (0..10).for_each(|number| _ = scope.spawn(move || save(number))));
         let saved = file.load::<Keys>().unwrap().0;
         assert!((0..10).all(|number| saved.get(&format!("key{number}")) == Some(&number)), "{saved:?}");
@@ -248,7 +243,7 @@ mod tests {
         let [first, second, target] = ["settings.toml", "link", "kept/own.toml"].map(|name| folder.path().join(name));
         symlink(&second, &first).and_then(|()| symlink("kept/own.toml", &second)).unwrap();
         let at = |volume| Settings { folder: None, sound: Sound { volume, mute: false } };
-        let save = |volume| SettingsFile(first.clone()).save(&at(0), &at(volume));
+        let save = |volume| SettingsFile(first.clone()).save(|_| [at(0), at(volume)]);
         let saved = || SettingsFile(target.clone()).load::<Settings>().unwrap().0;
 
         save(1).unwrap();

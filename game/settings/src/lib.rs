@@ -13,7 +13,7 @@ pub use crate::graphics::{
     Presenting, Quality,
 };
 pub use crate::keys::{KeyAction, Preset};
-pub use crate::servers::Listed;
+pub use crate::servers::{Listed, Server};
 pub use crate::values::name_of;
 use crate::values::{between, by_name, within};
 
@@ -30,53 +30,10 @@ pub const LARGEST_SIDE: u32 = 16_384;
 pub const LEAST_INTERFACE_SCALE: u32 = 50;
 /// Likewise.
 pub const LARGEST_INTERFACE_SCALE: u32 = 200;
-/// Past this, the one that was used longest ago is forgotten.
-const KNOWN_SERVERS: usize = 64;
 
 /// Where the player has put panels, by name. The first two numbers run from 0 at the left or top of the window to 1 at
 /// its right or bottom, so that a panel keeps its corner at any size. The others are its width and height in points.
 pub type Places = std::collections::BTreeMap<String, [f64; 4]>;
-
-/// The last that let the player in.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Server {
-    /// As `HOST:PORT`.
-    pub address: String,
-    /// Its password is never saved.
-    pub account: String,
-    /// Those before it, latest first, each as an address and an account.
-    pub earlier: Vec<[String; 2]>,
-    /// Those whose passwords are in the system's keyring, likewise.
-    pub keyring: Vec<[String; 2]>,
-    /// The addresses of servers that run GDLE.
-    pub gdle: Vec<String>,
-    /// Addresses, each with the version of the client that it wants to hear.
-    pub versions: Vec<[String; 2]>,
-}
-
-impl Server {
-    /// Makes this one the last.
-    pub fn remember(&mut self, address: &str, account: &str) {
-        if (&*self.address, &*self.account) != (address, account) {
-            let last = [
-                std::mem::replace(&mut self.address, address.into()),
-                std::mem::replace(&mut self.account, account.into()),
-            ];
-            self.earlier.insert(0, last);
-            self.earlier.retain(|known| !known[0].is_empty() && *known != [address, account]);
-            self.earlier.truncate(KNOWN_SERVERS - 1);
-        }
-    }
-
-    /// Takes in what another client has done since it read `before`, which has made that into `after`.
-    pub fn merge(&mut self, before: &Self, after: &Self) {
-        let is_new =
-            |known: &&[String; 2]| !before.earlier.contains(known) && **known != [&*before.address, &*before.account];
-        after.earlier.iter().rev().filter(is_new).for_each(|[address, account]| self.remember(address, account));
-        self.remember(&after.address, &after.account);
-    }
-}
 
 /// How loud the game is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

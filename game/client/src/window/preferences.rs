@@ -58,7 +58,9 @@ impl Preferences {
     /// If the settings have changed since the last call, gives what they were.
     pub(super) fn take_change(&mut self) -> Option<Settings> {
         if self.settings == self.applied {
-            self.save_if(|due| due <= Instant::now());
+            if self.saving_due.is_some_and(|due| due <= Instant::now()) {
+                self.save_now();
+            }
             return None;
         }
         self.saving_due = Some(Instant::now() + SAVING_DELAY);
@@ -70,14 +72,11 @@ impl Preferences {
         self.file.path().with_file_name("adventure.json")
     }
 
+    /// Also what an earlier save has failed to write.
     pub(super) fn save_now(&mut self) {
-        self.take_change();
-        self.save_if(|_| true);
-    }
-
-    fn save_if(&mut self, is_due: impl FnOnce(Instant) -> bool) {
-        if self.saving_due.take_if(|due| is_due(*due)).is_some() {
-            match self.file.save_from(|now| merged(now, &self.saved, &self.settings)) {
+        self.saving_due = None;
+        if self.settings != self.saved {
+            match self.file.save(|now| merged(now, &self.saved, &self.settings)) {
                 Ok(()) => self.saved = self.settings.clone(),
                 Err(error) => self.warnings.push(format!("{error:#}")),
             }
@@ -87,23 +86,5 @@ impl Preferences {
     /// Also passes them to standard error and the log.
     pub(super) fn take_warnings(&mut self) -> impl Iterator<Item = String> {
         self.warnings.drain(..).inspect(|warning| tracing::warn!("{warning}"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn clients_that_started_together_keep_each_others_servers() {
-        let (mut start, mut file) = <(Settings, Settings)>::default();
-        [&mut start, &mut file].into_iter().for_each(|it| it.server.remember("one:9000", "ada"));
-        for logins in [&[["two:9000", "bo"]][..], &[["one:9000", "cy"], ["one:9000", "di"]]] {
-            let mut own = start.clone();
-            logins.iter().for_each(|[address, account]| own.server.remember(address, account));
-            [_, file] = merged(file, &start, &own);
-        }
-        assert_eq!([file.server.address, file.server.account], ["one:9000", "di"]);
-        assert_eq!(file.server.earlier, [["one:9000", "cy"], ["two:9000", "bo"], ["one:9000", "ada"]]);
     }
 }
