@@ -1,6 +1,8 @@
 //! The pictures that come from the dats. A panel asks for one, and shows it once someone else has made it.
 
-use egui::{Color32, ColorImage, Context, Rect, TextureHandle, TextureId, TextureOptions, Vec2, vec2};
+use egui::{
+    Color32, ColorImage, Context, Id, LayerId, Order, Rect, TextureHandle, TextureId, TextureOptions, Vec2, vec2,
+};
 use rustc_hash::FxHashMap;
 use storm_state::{Icon, Picture};
 
@@ -64,6 +66,14 @@ impl Art {
         let corner = vec2((place % ICONS_ACROSS) as f32, (place / ICONS_ACROSS) as f32).to_pos2();
         // A little within, so that filtering takes nothing from its neighbours.
         Some(Rect::from_min_size(corner, Vec2::splat(1.0)).shrink(0.25 / ICON_SIDE as f32) / ICONS_ACROSS as f32)
+    }
+
+    /// Paints an icon that is being dragged, over everything.
+    pub(crate) fn show_held(&mut self, context: &Context, icon: Icon, rect: Rect) {
+        if let Some(place) = self.icon(icon) {
+            let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::new("held")));
+            painter.image(self.atlas(), rect, place, Color32::WHITE);
+        }
     }
 
     pub(crate) fn land(&mut self, tile: [u8; 2]) -> Option<TextureId> {

@@ -13,7 +13,6 @@ use storm_state::{Log, Wish};
 use self::kinds::{TABS, tab_of};
 use self::lines::{Lines, Scroll};
 use crate::brush::drawn;
-
 use crate::prompt::{Outcome, Prompt};
 use crate::theme::{PARCHMENT, SHADE, SMALL};
 use crate::widgets::{fitted, named, tabs};

@@ -4,16 +4,18 @@ mod community;
 mod creation;
 mod form;
 
-use egui::{Button, Key, Ui, UiBuilder};
+use egui::{Align2, Button, Context, Key, Ui, UiBuilder};
 use storm_settings::Server;
 use storm_state::{Deed, Draft, PatchProgress, Phase, Request, State};
 
 pub use self::community::Community;
 use self::creation::Creation;
 use crate::Action;
+use crate::frames::dialog;
 use crate::theme::BRONZE;
 use crate::widgets::{aside, complaint, gauge, heading, is_pressed, named};
 
+const WIDTH: f32 = 340.0;
 const STAND_IN: &str = "A server does not tell how a character looks. You will see it here once you have played it.";
 
 /// What has been typed into it.
@@ -51,6 +53,18 @@ pub struct ConnectScreen {
     phase: Phase,
 }
 
+/// What the screen shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Page {
+    Form,
+    Community,
+    Comeback,
+    Waiting,
+    Characters,
+    Creation,
+    Leaving,
+}
+
 fn look_alike(one: &Draft, other: &Draft) -> bool {
     let [looks, others] = [one, other].map(Draft::choices).map(|it| (it.heritage, it.gender, it.face, it.clothes));
     looks == others && one.shades == other.shades
@@ -62,6 +76,17 @@ pub(crate) fn patching(ui: &mut Ui, PatchProgress { done, total }: PatchProgress
     let rect = ui.allocate_space(egui::vec2(280.0, 18.0)).1;
     gauge(ui, rect, "Records", format_args!("{done} of {total}"), done as f32 / total as f32, BRONZE);
     aside(ui, "Your own files stay as they are.");
+}
+
+fn waiting(ui: &mut Ui, state: &State) {
+    let words = match state.lobby.phase {
+        Phase::Connecting if let Some(progress) = state.lobby.patching => return patching(ui, progress),
+        Phase::Creating => "Creating the character",
+        Phase::Entering => "Entering the world",
+        Phase::LoggingOff => "Logging off",
+        _ => "Connecting",
+    };
+    ui.label(words);
 }
 
 fn is_logging_in(state: &State) -> bool {
@@ -122,87 +147,76 @@ impl ConnectScreen {
         }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, state: &State, known: &mut Server, actions: &mut Vec<Action>) {
-        if self.is_creating() {
-            self.creation.take_if(|creation| creation.show(ui, state, actions) || is_pressed(ui, Key::Escape));
-            return;
+    fn page(&self, state: &State) -> Page {
+        match (state.source.lets_roam(), state.lobby.phase) {
+            (true, _) if self.comeback.is_some() => Page::Comeback,
+            (true, _) if self.community.is_open => Page::Community,
+            (true, _) => Page::Form,
+            (false, Phase::Choosing) if self.creation.is_some() => Page::Creation,
+            (false, Phase::Choosing) => Page::Characters,
+            (false, Phase::Playing) => Page::Leaving,
+            (false, _) => Page::Waiting,
         }
-        let is_offline = state.source.lets_roam();
-        if is_offline && self.community.is_open {
-            if let Some(server) = self.community.show(ui, actions) {
-                let account = known.known().find(|it| it[0] == server.address).map_or("", |it| it[1]);
-                self.choose(&server.address, account, known);
-                (self.is_gdle, self.failure) = (server.is_gdle, None);
+    }
+
+    pub(crate) fn show(&mut self, context: &Context, state: &State, known: &mut Server, actions: &mut Vec<Action>) {
+        // A character is shown in the middle.
+        let corner = if self.is_choosing() { Align2::LEFT_CENTER } else { Align2::CENTER_CENTER };
+        // Each page is a box of its own, for the gamepad's pointer to land on.
+        let page = self.page(state);
+        dialog(context, &format!("{page:?}"), corner, |ui| {
+            ui.set_max_width(WIDTH);
+            match page {
+                Page::Creation => return self.create(ui, state, actions),
+                Page::Community => return self.find_server(ui, known, actions),
+                Page::Form => self.form(ui, known, actions),
+                Page::Comeback => self.comeback.iter().for_each(|name| heading(ui, &format!("Go back in as {name}?"))),
+                Page::Waiting => waiting(ui, state),
+                Page::Characters => self.characters(ui, state, actions),
+                Page::Leaving => heading(ui, "Leave the world?"),
             }
-            return;
-        }
-        ui.set_max_width(340.0);
-        let main_button = match state.lobby.phase {
-            _ if is_offline && let Some(name) = &self.comeback => {
-                heading(ui, &format!("Go back in as {name}?"));
-                Some("Go back in")
+            self.failure.iter().chain(&state.lobby.trouble).for_each(|why| complaint(ui, why));
+            if self.awaits_keyring {
+                aside(ui, "Asking the keyring");
             }
-            _ if is_offline => {
-                heading(ui, "Play on a server");
-                self.form(ui, known, actions);
-                Some("Connect")
-            }
-            Phase::Connecting if let Some(progress) = state.lobby.patching => {
-                patching(ui, progress);
-                None
-            }
-            Phase::Choosing => {
-                self.characters(ui, state, actions);
-                None
-            }
-            Phase::Playing => {
-                heading(ui, "Leave the world?");
-                Some("Log off")
-            }
-            phase => {
-                ui.label(match phase {
-                    Phase::Creating => "Creating the character",
-                    Phase::Entering => "Entering the world",
-                    Phase::LoggingOff => "Logging off",
-                    _ => "Connecting",
-                });
-                None
-            }
-        };
-        self.failure.iter().chain(&state.lobby.trouble).for_each(|why| complaint(ui, why));
-        if self.awaits_keyring {
-            aside(ui, "Asking the keyring");
-        }
-        ui.horizontal(|ui| {
-            // Enter belongs to a button that has the keyboard.
-            let mut is_taken = false;
-            let main_button = main_button.map(|words| ui.button(words));
-            if is_offline && self.comeback.is_none() {
-                let add =
-                    ui.button("Add").on_hover_text("Adds the server and account to your list without connecting.");
-                let list = ui.button("Find a server").on_hover_text("Fetches the community's list.");
-                is_taken = add.clicked() || list.clicked();
-                if add.clicked() {
-                    self.add_to(known);
-                }
-                if list.clicked() {
-                    self.community.ask(false, actions);
-                }
-            }
-            let cancel = ui.button("Cancel");
-            if cancel.clicked() || is_pressed(ui, Key::Escape) {
-                self.dismiss(state, actions);
-            } else if main_button.is_some_and(|button| button.clicked() || (is_pressed(ui, Key::Enter) && !is_taken)) {
-                let (server, account, password) =
-                    (self.server.clone(), self.account.clone(), std::mem::take(&mut self.password));
-                actions.push(match self.comeback {
-                    _ if !is_offline => Request::LogOff.into(),
-                    Some(_) => Action::GoBackIn,
-                    None => Action::Connect { server, account, password },
-                });
-                (self.is_asked_for, self.failure) = (false, None);
-            }
+            ui.horizontal(|ui| self.buttons(ui, page, state, known, actions));
         });
+    }
+
+    fn create(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {
+        self.creation.take_if(|creation| creation.show(ui, state, actions) || is_pressed(ui, Key::Escape));
+    }
+
+    fn find_server(&mut self, ui: &mut Ui, known: &Server, actions: &mut Vec<Action>) {
+        if let Some(server) = self.community.show(ui, actions) {
+            // Or what is typed at once would go to the search, which is gone.
+            ui.memory_mut(egui::Memory::stop_text_input);
+            let account = known.known().find(|it| it[0] == server.address).map_or("", |it| it[1]);
+            self.choose(&server.address, account, known);
+            (self.is_gdle, self.failure) = (server.is_gdle, None);
+        }
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, page: Page, state: &State, known: &mut Server, actions: &mut Vec<Action>) {
+        let main = match page {
+            Page::Form => Some(ui.button("Connect")),
+            Page::Comeback => Some(ui.button("Go back in")),
+            Page::Leaving => Some(ui.button("Log off")),
+            _ => None,
+        };
+        // Enter belongs to a button that has the keyboard.
+        let is_taken = page == Page::Form && self.form_buttons(ui, known, actions);
+        if ui.button("Cancel").clicked() || is_pressed(ui, Key::Escape) {
+            self.dismiss(state, actions);
+        } else if main.is_some_and(|button| button.clicked() || is_pressed(ui, Key::Enter) && !is_taken) {
+            let action = match page {
+                Page::Form => self.login(known),
+                Page::Comeback => Ok(Action::GoBackIn),
+                _ => Ok(Request::LogOff.into()),
+            };
+            self.failure = action.map(|action| actions.push(action)).err();
+            self.is_asked_for = self.failure.is_some();
+        }
     }
 
     fn characters(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) {

@@ -4,7 +4,7 @@ mod bar;
 mod book;
 mod effects;
 
-use egui::{Color32, Context, DragAndDrop, Id, LayerId, Order, Rect, Response, RichText, Ui, Vec2};
+use egui::{Color32, Context, DragAndDrop, LayerId, Rect, Response, RichText, Ui, Vec2};
 use storm_state::{CombatMode, Deed, School, spell_level};
 
 use self::bar::Bar;
@@ -113,9 +113,9 @@ impl Desk<'_> {
         if context.input(|input| input.pointer.any_released()) {
             let bar = held.bar.filter(|_| context.layer_id_at(pointer) == Some(LayerId::background()));
             bar.into_iter().for_each(|bar| self.attempt(Deed::PutOnBar { spell: held.spell, bar, place: None }));
-        } else if let Some(place) = self.art.icon(self.view.state.tables.spell_icon(held.spell)) {
-            let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::new("held")));
-            painter.image(self.art.atlas(), Rect::from_center_size(pointer, Vec2::splat(SIDE)), place, Color32::WHITE);
+        } else {
+            let icon = self.view.state.tables.spell_icon(held.spell);
+            self.art.show_held(context, icon, Rect::from_center_size(pointer, Vec2::splat(SIDE)));
         }
     }
 }

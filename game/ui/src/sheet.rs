@@ -31,14 +31,16 @@ struct Entry<'a> {
     figure: Figure,
 }
 
-/// A heading, or one statistic.
-type Row<'a> = Result<Entry<'a>, &'static str>;
+enum Row<'a> {
+    Heading(&'static str),
+    Entry(Entry<'a>),
+}
 
 fn attributes(character: &Character) -> Vec<Row<'_>> {
     let all = Attribute::ALL.map(|it| (Statistic::Attribute(it), it.name())).into_iter();
     let all = all.chain(Vital::ALL.map(|it| (Statistic::Vital(it), it.name())));
     all.map(|(statistic, name)| {
-        Ok(Entry { statistic, name, description: "", icon: None, figure: character.figure(statistic) })
+        Row::Entry(Entry { statistic, name, description: "", icon: None, figure: character.figure(statistic) })
     })
     .collect()
 }
@@ -46,10 +48,10 @@ fn attributes(character: &Character) -> Vec<Row<'_>> {
 fn skills(character: &Character) -> Vec<Row<'_>> {
     let (all, mut rows) = (Vec::from_iter(character.skills()), Vec::new());
     for (training, heading) in TRAININGS.into_iter().filter(|group| all.iter().any(|it| it.training == group.0)) {
-        rows.push(Err(heading));
+        rows.push(Row::Heading(heading));
         rows.extend(all.iter().filter(|skill| skill.training == training).map(|skill| {
             let (name, description, figure) = (skill.name, skill.description, skill.figure);
-            Ok(Entry {
+            Row::Entry(Entry {
                 statistic: Statistic::Skill(skill.id),
                 name,
                 description,
@@ -97,10 +99,12 @@ impl Sheet {
             let mut icons = egui::Mesh::with_texture(art.atlas());
             for row in &rows[range] {
                 let rect = strip(ui, ROW_HEIGHT);
-                let Ok(entry) =
-                    row.as_ref().inspect_err(|heading| _ = fitted(ui, rect, Align2::LEFT_CENTER, heading, BODY, BRASS))
-                else {
-                    continue;
+                let entry = match row {
+                    Row::Entry(entry) => entry,
+                    Row::Heading(words) => {
+                        fitted(ui, rect, Align2::LEFT_CENTER, words, BODY, BRASS);
+                        continue;
+                    }
                 };
                 self.row(ui, rect, entry, state, actions);
                 if let Some(place) = entry.icon.and_then(|icon| art.icon(icon)) {
@@ -113,7 +117,10 @@ impl Sheet {
             }
             ui.painter().add(icons);
         });
-        let chosen = rows.iter().flatten().find(|entry| Some(entry.statistic) == self.chosen);
+        let chosen = rows.iter().find_map(|row| match row {
+            Row::Entry(entry) if Some(entry.statistic) == self.chosen => Some(entry),
+            _ => None,
+        });
         details(&mut ui.new_child(UiBuilder::new().max_rect(foot)), chosen, state, actions);
     }
 

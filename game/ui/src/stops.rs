@@ -6,7 +6,7 @@ use crate::Screen;
 use crate::dialogs::{ASKING, NOTICES};
 
 /// In points. What is taller is a panel or a list, not a button.
-const TALLEST: f32 = 44.0;
+pub(crate) const TALLEST: f32 = 50.0;
 /// Being off to the side counts as so many times as far.
 const SIDEWAYS_COST: f32 = 4.0;
 /// And lying in another panel, as so many points.

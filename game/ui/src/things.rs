@@ -7,13 +7,23 @@ use storm_state::{CombatMode, Outlook, State, Weenie};
 
 /// A bit of an object's usability.
 const UNUSABLE: u32 = 0x1;
+/// The radar behaviours "while it moves", "while it attacks" and "always".
+const SHOWN_ON_RADAR: std::ops::RangeInclusive<u8> = 2..=4;
 
 fn is_monster(weenie: &Weenie) -> bool {
     weenie.is_creature() && weenie.is(behaviour::ATTACKABLE) && !weenie.is(behaviour::PLAYER | behaviour::VENDOR)
 }
 
+pub(crate) fn is_unusable(weenie: &Weenie) -> bool {
+    weenie.usability == Some(UNUSABLE)
+}
+
+pub(crate) fn is_on_radar(weenie: &Weenie) -> bool {
+    weenie.radar_behaviour.is_some_and(|it| SHOWN_ON_RADAR.contains(&it))
+}
+
 /// Whether it could be picked up, if it lay in the world.
-pub(crate) fn is_loose(weenie: &Weenie) -> bool {
+fn is_loose(weenie: &Weenie) -> bool {
     !weenie.is_creature() && !weenie.is(behaviour::STUCK | behaviour::DOOR | behaviour::PORTAL | behaviour::CORPSE)
 }
 
@@ -28,7 +38,7 @@ pub(crate) fn verb_for(weenie: &Weenie) -> Option<&'static str> {
         () if weenie.is_creature() => "talk",
         () if is_loose(weenie) => "pick up",
         () if weenie.item_capacity.is_some() => "open",
-        () if weenie.usability == Some(UNUSABLE) => return None,
+        () if is_unusable(weenie) => return None,
         () => "use",
     })
 }
@@ -53,9 +63,8 @@ pub(crate) fn chosen_by(key: KeyAction, state: &State, outlook: &Outlook) -> Opt
     if !matches!(key, PreviousObject | NextObject | NearestObject) {
         return None;
     }
-    let fits = |it: &Weenie| matches!(it.radar_behaviour, Some(2..=4));
     let guids = outlook.marks.iter().map(|mark| mark.guid);
-    let all = Vec::from_iter(guids.filter(|&guid| state.objects.get(guid).is_some_and(|it| fits(&it.weenie))));
+    let all = Vec::from_iter(guids.filter(|&guid| state.objects.get(guid).is_some_and(|it| is_on_radar(&it.weenie))));
     let index = match (key, all.iter().position(|&guid| Some(guid) == state.selection)) {
         (PreviousObject, Some(at)) => (at + all.len() - 1) % all.len(),
         (NextObject, Some(at)) => (at + 1) % all.len(),

@@ -4,7 +4,6 @@ use egui::{Align2, Rect, Sense, Ui, vec2};
 use storm_settings::KeyAction;
 
 use crate::View;
-
 use crate::theme::{FADED, GOLD, SMALL};
 use crate::widgets::{columns, fitted, knob, named};
 

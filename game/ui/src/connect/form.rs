@@ -6,7 +6,7 @@ use storm_state::{canonical_address, one_line};
 
 use super::ConnectScreen;
 use crate::Action;
-use crate::widgets::{aside, named};
+use crate::widgets::{aside, heading, named};
 
 /// Rows of the player's own servers that are shown without scrolling.
 const KNOWN_ROWS: f32 = 4.5;
@@ -28,15 +28,46 @@ impl ConnectScreen {
         self.keeps_password = canonical_address(&self.server).is_ok_and(|it| known.is_kept(&it, &self.account));
     }
 
-    pub(super) fn add_to(&mut self, known: &mut Server) {
-        match canonical_address(&self.server) {
-            Ok(address) => {
-                known.remember(&address, self.account.trim());
-                known.set_login(&address, self.is_gdle, &self.version);
-                (self.server, self.failure) = (address, None);
-            }
-            Err(why) => self.failure = Some(why.to_string()),
+    /// A password that was typed into another field must not reach the settings or a message.
+    fn guard_password(&mut self, known: &Server) -> Result<(), String> {
+        if self.server.contains('@') {
+            return Err("A server's address is HOST:PORT, with no account or password in it.".into());
         }
+        // As GDLE's players are used to writing it. With another password beside it, the colon is part of the name.
+        if let Some((account, joined)) = self.account.split_once(':')
+            && (self.password.is_empty() || self.password == joined)
+            && !known.lists([&self.server, &self.account])
+        {
+            (self.account, self.password) = (account.into(), joined.into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn login(&mut self, known: &Server) -> Result<Action, String> {
+        self.guard_password(known)?;
+        let password = std::mem::take(&mut self.password);
+        Ok(Action::Connect { server: self.server.clone(), account: self.account.clone(), password })
+    }
+
+    fn add_to(&mut self, known: &mut Server) -> Result<(), String> {
+        self.guard_password(known)?;
+        self.server = canonical_address(&self.server).map_err(|why| why.to_string())?;
+        known.remember(&self.server, self.account.trim());
+        known.set_login(&self.server, self.is_gdle, &self.version);
+        Ok(())
+    }
+
+    /// Says whether one was pressed.
+    pub(super) fn form_buttons(&mut self, ui: &mut Ui, known: &mut Server, actions: &mut Vec<Action>) -> bool {
+        let add = ui.button("Add").on_hover_text("Adds the server and account to your list without connecting.");
+        let find = ui.button("Find a server").on_hover_text("Fetches the community's list.");
+        if add.clicked() {
+            self.failure = self.add_to(known).err();
+        }
+        if find.clicked() {
+            self.community.ask(false, actions);
+        }
+        add.clicked() || find.clicked()
     }
 
     fn known(&mut self, ui: &mut Ui, known: &mut Server, actions: &mut Vec<Action>) {
@@ -60,6 +91,7 @@ impl ConnectScreen {
     }
 
     pub(super) fn form(&mut self, ui: &mut Ui, known: &mut Server, actions: &mut Vec<Action>) {
+        heading(ui, "Play on a server");
         let height = (KNOWN_ROWS * 26.0).min(ui.ctx().content_rect().height() * 0.2);
         let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         area.show(ui, |ui| self.known(ui, known, actions));

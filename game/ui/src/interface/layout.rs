@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, LayerId, ProgressBar, Ui, pos2};
 use storm_settings::{KeyAction, Window};
-use storm_state::{CombatMode, Deed, Phase, Wish};
+use storm_state::{CombatMode, Deed, Wish};
 
 use super::Interface;
 use crate::art::Art;
@@ -28,6 +28,10 @@ impl Interface {
         }
         let (window, frames) = (*choices.window, &mut Frames { context, places: choices.places });
         let (state, world) = (view.state, context.layer_painter(LayerId::background()));
+        if self.lobby.is_open(state) {
+            // These hold on to the keyboard, and would be given the password.
+            (self.chat.prompt, self.teleport) = (None, None);
+        }
         if !self.is_welcoming && (state.source.lets_roam() || state.player.is_some()) {
             let radar = window.names.then(|| frames.rect_of(radar::PANEL));
             Live::World { screen: context.viewport_rect(), radar }.reserve(&world);
@@ -161,14 +165,7 @@ impl Interface {
         if state.warning().is_some() || !state.popups.is_empty() {
             dialog(context, ASKING, middle, |ui| dialogs::interruption(ui, view, actions));
         } else if self.lobby.is_open(state) {
-            // A character is shown in the middle. Each page is a box of its own, for the gamepad's pointer to land on.
-            let name = match state.lobby.phase {
-                _ if self.lobby.is_creating() => "creation",
-                Phase::Choosing => "characters",
-                _ => "lobby",
-            };
-            let corner = if self.lobby.is_choosing() { Align2::LEFT_CENTER } else { middle };
-            dialog(context, name, corner, |ui| self.lobby.show(ui, state, choices.servers, actions));
+            self.lobby.show(context, state, choices.servers, actions);
         } else if let Some(progress) = state.lobby.patching.filter(|_| !self.menu.is_open) {
             dialog(context, "patching", middle, |ui| connect::patching(ui, progress));
         } else if self.menu.is_open {

@@ -1,7 +1,7 @@
 //! The squares that items are shown in. All of a panel's are drawn as two meshes.
 
 use egui::emath::GuiRounding;
-use egui::{Align2, Color32, Context, DragAndDrop, FontId, Id, LayerId, Mesh, Order, Rect, Response, RichText};
+use egui::{Align2, Color32, Context, DragAndDrop, FontId, Id, LayerId, Mesh, Rect, Response, RichText};
 use egui::{ScrollArea, Sense, Shape, Ui, Vec2, vec2};
 use storm_state::{Deed, Lot, Wish, grouped, item_name};
 
@@ -279,9 +279,8 @@ impl Bench<'_> {
             let is_over_world = context.layer_id_at(pointer) == Some(LayerId::background());
             let deed = is_over_world.then(|| self.hand.put_down(*held, outlook.hovered.map(|ring| ring.guid), state));
             self.attempt(deed.flatten());
-        } else if let Some(place) = state.weenie(held.guid).and_then(|it| self.art.icon(state.tables.icon(it))) {
-            let painter = context.layer_painter(LayerId::new(Order::Tooltip, Id::new("held")));
-            painter.image(self.art.atlas(), Rect::from_center_size(pointer, Vec2::splat(SIDE)), place, Color32::WHITE);
+        } else if let Some(weenie) = state.weenie(held.guid) {
+            self.art.show_held(context, state.tables.icon(weenie), Rect::from_center_size(pointer, Vec2::splat(SIDE)));
         }
     }
 }

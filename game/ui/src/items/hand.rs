@@ -5,6 +5,7 @@ use storm_geometry::behaviour;
 use storm_state::{Deed, Lot, Options, Spot, State, Stowage, item_name};
 
 use crate::Action;
+use crate::things::is_unusable;
 use crate::widgets::{heading, is_pressed};
 
 /// Where an item is shown, which says what dropping another there does.
@@ -183,7 +184,7 @@ impl Hand {
         offer(ui, may_act && state.is_loose(item), "Take", Some(Deed::PickUp(item)));
         offer(ui, is_own && is_worn, "Take off", Some(Deed::PickUp(item)));
         offer(ui, is_own && is_gear && !is_worn, "Put on", Some(Deed::Wear { item, slots: 0 }));
-        let is_usable = weenie.stowage() == Stowage::Item && weenie.usability != Some(1);
+        let is_usable = weenie.stowage() == Stowage::Item && !is_unusable(weenie);
         offer(
             ui,
             is_own && !is_gear && is_usable,

@@ -5,7 +5,6 @@ use storm_settings::KeyAction;
 
 use super::cells::{Bench, Cell, PITCH, Tray, square};
 use super::hand::Berth;
-
 use crate::theme::GOLD;
 
 pub(super) fn show(ui: &mut Ui, bench: &mut Bench<'_>) {

@@ -7,6 +7,7 @@ use storm_state::{Mark, State, Weenie};
 use super::glyphs::Pen;
 use super::{Projection, metres_of};
 use crate::View;
+use crate::things::is_on_radar;
 
 /// The nearest get them.
 pub(super) const MOST: usize = 256;
@@ -46,7 +47,7 @@ pub(crate) fn colour_of(guid: u32, weenie: &Weenie, state: &State) -> Color32 {
 pub(crate) fn within(View { state, outlook, .. }: View<'_>, metres: f32) -> impl Iterator<Item = (&Mark, &Weenie)> {
     let near = outlook.marks.iter().filter(move |mark| vec2(mark.way[0], mark.way[1]).length_sq() < metres * metres);
     let known = near.filter_map(|mark| Some((mark, &state.objects.get(mark.guid)?.weenie)));
-    known.filter(|(_, weenie)| matches!(weenie.radar_behaviour, Some(2..=4))).take(MOST)
+    known.filter(|(_, weenie)| is_on_radar(weenie)).take(MOST)
 }
 
 pub(super) fn draw(pen: &mut Pen<'_>, at: Pos2, mark: &Mark, weenie: &Weenie, View { state, .. }: View<'_>) {

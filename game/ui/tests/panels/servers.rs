@@ -2,10 +2,14 @@
 
 use egui::Key;
 use storm_net::{Event, PatchProgress, Phase};
-use storm_settings::Listed;
+use storm_settings::{KeyAction, Listed};
 use storm_ui::Action;
 
 use crate::player::Player;
+
+fn login() -> Action {
+    Action::Connect { server: "reef:9050".into(), account: "ann".into(), password: "secret".into() }
+}
 
 fn at_the_form() -> Player {
     let mut player = Player::new([960.0, 540.0]);
@@ -57,11 +61,7 @@ fn the_communitys_list_is_fetched_only_when_asked_and_fills_the_form() {
     player.type_in("secret");
     assert!(player.game().interface.lobby.is_gdle);
     player.hit(Key::Enter);
-    player.has_asked(&[Action::Connect {
-        server: "reef:9050".into(),
-        account: "ann".into(),
-        password: "secret".into(),
-    }]);
+    player.has_asked(&[login()]);
 }
 
 #[test]
@@ -86,5 +86,35 @@ fn a_patch_has_a_bar_at_login_and_in_the_world() {
         assert!(player.sees("Records: 3 of 40"));
         player.hear(Event::Patching(PatchProgress { done: 40, total: 40 }));
         assert!(!player.sees("Records"));
+    }
+}
+
+#[test]
+fn a_password_in_another_field_reaches_neither_the_list_nor_a_message() {
+    let mut player = at_the_form();
+    player.game().interface.lobby.server = "ann:secret@reef:9050".into();
+    for button in ["Add", "Connect"] {
+        player.click(button);
+        assert!(player.sees("with no account or password in it"));
+    }
+    player.has_asked(&[]);
+    player.game().interface.lobby.server = "reef:9050".into();
+    player.game().interface.lobby.account = "ann:secret".into();
+    ["Add", "Connect"].into_iter().for_each(|button| player.click(button));
+    assert_eq!(Vec::from_iter(player.game().server.known()), [["reef:9050", "ann"]]);
+    player.has_asked(&[login()]);
+}
+
+#[test]
+fn a_line_that_was_left_open_does_not_take_the_password() {
+    for key in [KeyAction::Chat, KeyAction::Teleport] {
+        let mut player = Player::new([960.0, 540.0]);
+        player.game().interface.lobby.choose("reef:9050", "ann", &Default::default());
+        player.press(key);
+        player.click("Play online");
+        player.click("Speak");
+        player.type_in("secret");
+        player.hit(Key::Enter);
+        player.has_asked(&[login()]);
     }
 }
