@@ -126,7 +126,8 @@ impl Desktop {
         self.said().lines().filter(|line| !line.contains("widgets: ")).collect::<Vec<_>>().join("\n")
     }
 
-    fn said(&self) -> String {
+    /// Also the probe's lists of widgets.
+    pub(crate) fn said(&self) -> String {
         String::from_utf8_lossy(&std::fs::read(self.folder.path().join("stderr")).unwrap()).into_owned()
     }
 
@@ -193,9 +194,17 @@ impl Desktop {
         }
     }
 
+    fn title(&self) -> String {
+        self.xdotool(&["getwindowname", &self.window])
+    }
+
+    pub(crate) fn until_titled(&self, words: &str) {
+        self.until(words, |desktop| desktop.title().contains(words).then_some(()));
+    }
+
     /// From the title, which ends with it once all is loaded.
     pub(crate) fn place(&self) -> Option<Place> {
-        self.xdotool(&["getwindowname", &self.window]).rsplit(" - ").next()?.parse().ok()
+        self.title().rsplit(" - ").next()?.parse().ok()
     }
 
     pub(crate) fn until_at(&self, what: &str, is_there: impl Fn(&Place) -> bool) -> Place {
@@ -225,14 +234,18 @@ impl Desktop {
         self.ended()
     }
 
-    pub(crate) fn ended(mut self) -> TempDir {
+    pub(crate) fn ended(self) -> TempDir {
+        self.ended_with(0)
+    }
+
+    pub(crate) fn ended_with(mut self, status: i32) -> TempDir {
         let start = Instant::now();
         while self.program.0.try_wait().unwrap().is_none() {
             assert!(start.elapsed() < PATIENCE, "it did not end");
             std::thread::sleep(Duration::from_millis(30));
         }
         assert!(
-            self.program.0.wait().unwrap().success() && !self.stderr().contains("Vulkan validation"),
+            self.program.0.wait().unwrap().code() == Some(status) && !self.stderr().contains("Vulkan validation"),
             "{}",
             self.stderr()
         );

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::desktop::Desktop;
 use crate::network::{PASSWORD, play_once, server};
-use crate::program::{self, text};
+use crate::program::text;
 
 struct Pad(File);
 
@@ -86,7 +86,7 @@ fn a_pad_goes_through_the_front_door_walks_dresses_and_drops_nothing_when_it_is_
 #[test]
 fn a_pad_chooses_a_character_does_not_delete_one_by_a_slip_and_answers_the_server() {
     let server = server(0.0);
-    play_once(&server, "ann");
+    play_once(&server, "Ann");
     let (desktop, pad) = open(&["-a", "ann", "-v", PASSWORD, "-h", &server.address().to_string()]);
     desktop.until_shown("Delete Ann");
     pad.play("Right A");

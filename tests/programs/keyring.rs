@@ -67,7 +67,7 @@ fn a_listed_gdle_server_is_picked_its_password_kept_and_a_lost_connection_made_a
     desktop.xdotool(&["type", "Ann"]);
     desktop.xdotool(&["key", "Return"]);
     desktop.until_shown("Welcome to the loopback world.");
-    desktop.until_saved("keyring = ");
+    assert!(desktop.until_saved("keyring = ").contains("gdle = "));
     assert_eq!(fs::read_to_string(&secret).unwrap(), PASSWORD);
 
     let lose_connection = || {
@@ -77,8 +77,7 @@ fn a_listed_gdle_server_is_picked_its_password_kept_and_a_lost_connection_made_a
     };
     lose_connection();
     desktop.click("Go back in");
-    let title = || desktop.xdotool(&["getwindowname", &desktop.window]);
-    desktop.until("the character", |_| (server.server().connections() == 1 && title().contains("Ann")).then_some(()));
+    desktop.until_titled("Ann - ");
     lose_connection();
     let reopen_form = |last: &str| {
         desktop.click("Cancel");
@@ -94,7 +93,8 @@ fn a_listed_gdle_server_is_picked_its_password_kept_and_a_lost_connection_made_a
     desktop.until("an empty keyring", |_| (!secret.exists()).then_some(()));
     desktop.click("Cancel");
     desktop.until_gone("Password");
-    let said = desktop.stderr() + &fs::read_to_string(desktop.quit().path().join("settings.toml")).unwrap();
-    assert!(!said.contains(PASSWORD), "{said}");
+    desktop.until_saved("keyring = []");
+    let (said, saved) = (desktop.said(), fs::read_to_string(desktop.quit().path().join("settings.toml")).unwrap());
+    assert!(!said.contains(PASSWORD) && !saved.contains(PASSWORD) && !saved.contains("ann"), "{saved}");
     assert_eq!(server.server().faults(), [""; 0]);
 }

@@ -1,12 +1,14 @@
 //! From the connect screen into a world with another player, and back.
 
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use storm_test_server::{Happening, Site, Spot};
 
 use crate::desktop::{Desktop, Killed};
 use crate::network::{PASSWORD, play_once, server};
-use crate::program::portalstorm;
+use crate::program::{json, portalstorm, text};
 
 const BOB: u32 = 0x5000_0002;
 
@@ -38,7 +40,7 @@ fn a_new_character_enters_from_the_connect_screen_sees_another_and_answers_a_que
     server.server().stage(BOB, Happening::Goes(Site::At(far)));
     desktop.until_shown("Radar: 0 near");
     drop(bob);
-    let settings = std::fs::read_to_string(desktop.quit().path().join("settings.toml")).unwrap();
+    let settings = fs::read_to_string(desktop.quit().path().join("settings.toml")).unwrap();
     assert!(settings.contains(&address) && !settings.contains(PASSWORD), "{settings}");
     assert_eq!(server.server().faults(), [""; 0]);
 }
@@ -73,4 +75,29 @@ fn a_listed_character_is_a_stand_in_until_it_has_been_played_here() {
     desktop.until_shown("Choose a character");
     desktop.until_gone("once you have played it");
     desktop.quit();
+}
+
+#[test]
+fn closing_after_a_lost_connection_finishes_the_recording_and_the_settings_and_opens_no_dialog() {
+    let (server, folder) = (server(0.0), tempfile::tempdir().unwrap());
+    let [recording, settings, dialog] = ["all.pcap", "settings.toml", "zenity"].map(|name| folder.path().join(name));
+    fs::write(&recording, "an older one").unwrap();
+    fs::write(&dialog, "#!/bin/sh\n: >\"$0.shown\"\n").unwrap();
+    fs::set_permissions(&dialog, fs::Permissions::from_mode(0o755)).unwrap();
+    let (address, path) = (server.address().to_string(), text(folder.path()).to_owned());
+    let login = ["connect", &address, "--account", "ann", "--character", "Ann", "--create", "--demo"];
+    let options = [&login[..], &["--record", text(&recording), "--size", "320x240"]].concat();
+    let desktop = Desktop::launch(folder, &options, &[("PATH", &path)]);
+    desktop.until_titled("Ann - ");
+    let whole = desktop.until_saved(&address);
+    fs::write(&settings, "half edited").unwrap();
+    desktop.xdotool(&["key", "m"]);
+    desktop.until_shown("the settings were not saved");
+    fs::write(&settings, whole).unwrap();
+    server.server().boot_all();
+    desktop.until_shown("Go back in as Ann?");
+    desktop.xdotool(&["key", "F10"]);
+    let _folder = desktop.ended_with(1);
+    assert!(fs::read_to_string(settings).unwrap().contains("mute = true") && !dialog.with_extension("shown").exists());
+    assert_eq!(json(&mut portalstorm(&["replay", text(&recording), "--headless"]))["undecodable"], 0);
 }

@@ -23,10 +23,9 @@ mod keyring;
 mod launchers;
 #[cfg(target_os = "linux")]
 mod lobby;
+mod looks;
 #[cfg(target_os = "linux")]
 mod menu;
-
-mod looks;
 mod network;
 #[cfg(target_os = "linux")]
 mod outputs;

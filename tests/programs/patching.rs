@@ -8,7 +8,7 @@ use storm_dat::{Dats, LandBlock, Record};
 use storm_test_server::{Config, Loopback, Patch, Spot};
 
 use crate::desktop::Desktop;
-use crate::network::{PASSWORD, config, headless};
+use crate::network::{PASSWORD, config, headless, play_once};
 use crate::program::{portalstorm, stderr, text};
 
 /// In the open country. Only the server has a plateau here.
@@ -54,22 +54,32 @@ fn a_patch_is_told_of_kept_for_its_server_alone_and_stood_on() {
 }
 
 #[test]
-fn the_window_shows_the_servers_land_and_then_the_players_own_again() {
+fn the_window_shows_the_servers_land_and_after_a_loss_while_hidden_the_players_own_again() {
     let (server, own) = (server(), own_files());
     let (address, cache) = (server.address().to_string(), tempfile::tempdir().unwrap());
-    let login = ["connect", &address, "--account", "ann", "--character", "Ann", "--create", "--dat-dir", text(&own)];
+    play_once(&server, "Ann");
+    let login = ["connect", &address, "--account", "ann", "--dat-dir", text(&own)];
     let options =
         [&login[..], &["--at", "0x80800023 [115 70 44.005]", "--render-scale", "25", "--size", "320x240"]].concat();
     let desktop =
         Desktop::launch(tempfile::tempdir().unwrap(), &options, &[("PORTALSTORM_CACHE_DIR", text(cache.path()))]);
-    desktop.xdotool(&["keydown", "Up"]);
+    // Only panels that know that they have the keyboard show a character, and these were made after the patch.
+    desktop.until_shown("once you have played it");
+    desktop.xdotool(&["key", "Return"]);
+    desktop.until_at("the plateau", |place| place.cell.0 == FIELD.cell);
+    desktop.xdotool(&["key", "q"]);
     desktop.until_at("a walk on the plateau", |place| place.pose.origin.y > 112.0 && place.pose.origin.z > 199.0);
-    desktop.xdotool(&["keyup", "Up"]);
+    desktop.xdotool(&["windowunmap", &desktop.window]);
+    desktop.until_titled("Ann - idle");
     server.server().boot_all();
-    desktop.until_shown("Go back in as Ann?");
+    desktop.until_titled("Ann (disconnected) - idle");
     desktop.until_at("the town", |place| place.cell.0 >> 16 == 0x8080);
+    desktop.xdotool(&["windowmap", "--sync", &desktop.window]);
+    desktop.focus();
+    desktop.until_shown("Go back in as Ann?");
     desktop.click("Cancel");
     desktop.until_gone("Go back in");
+    assert_eq!(desktop.until_at("the town", |_| true).pose.origin.y, 70.0, "running on has not ended");
     desktop.xdotool(&["key", "t"]);
     desktop.until_shown("Teleport");
     desktop.xdotool(&["type", "0x8281001D [84 108 200.005]"]);

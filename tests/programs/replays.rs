@@ -39,16 +39,14 @@ fn a_hidden_window_stays_connected_and_its_clip_can_be_watched() {
     let server = server(0.0);
     let address = server.address().to_string();
     let desktop = Desktop::start(&["connect", &address, "--account", "ada", "--character", "Ada", "--create"]);
-    let until_titled = |words: &str| {
-        desktop.until(words, |it| it.xdotool(&["getwindowname", &it.window]).contains(words).then_some(()));
-    };
-    until_titled("Portalstorm - Ada - ");
+
+    desktop.until_titled("Portalstorm - Ada - ");
     let start = desktop.until_at("the start", |_| true);
     desktop.xdotool(&["key", "q", "windowunmap", &desktop.window]);
-    until_titled("Ada - idle - ");
+    desktop.until_titled("Ada - idle - ");
     desktop.until_at("running on unseen", |it| it.pose.origin.y > start.pose.origin.y + 5.0);
     desktop.xdotool(&["windowmap", "--sync", &desktop.window]);
-    until_titled(" fps - ");
+    desktop.until_titled(" fps - ");
     desktop.focus();
     desktop.xdotool(&["key", "F9"]);
     desktop.until_shown("portalstorm-0001.pcap");

@@ -54,6 +54,7 @@ Old [2J 31m days: 192.0.2.7:9000, GDLE, may need its own dats and client version
 Servers listed: 2\n";
     assert_eq!(String::from_utf8_lossy(&output.stdout), expected);
     assert!(stderr(&output).contains("usable address: 2"), "{}", stderr(&output));
+    std::fs::write(&file, Vec::from_iter(LIST.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
     let second = &json(&mut servers(text(&file), folder.path()))["servers"][1];
     assert_eq!([&second["address"], &second["is_gdle"]], [&json!("192.0.2.7:9000"), &json!(true)]);
 

@@ -165,7 +165,6 @@ fn stay(
             Some(Event::Phase(Phase::Choosing)) if entered.is_some() => {
                 bail!("the server has logged the character off")
             }
-
             Some(Event::Refused(why)) => {
                 bail!("{}. --character NAME chooses one, and with --create makes it", one_line(&why))
             }

@@ -14,7 +14,7 @@ use storm_world::Land;
 
 use crate::common::Common;
 use crate::settings::Settings;
-use crate::{device, fatal, output};
+use crate::{device, output};
 
 #[derive(Serialize)]
 struct Device {
@@ -142,7 +142,7 @@ pub(crate) fn run(common: &Common, commit: &'static str) -> Result<()> {
         build: Build::new(commit),
         vectors: storm_visibility::Vectors::widest(true).name(),
         settings: file.path().display().to_string(),
-        log: fatal::log_path().display().to_string(),
+        log: storm_config::log_path().display().to_string(),
         ..Default::default()
     };
     let settings: Settings;

@@ -3,10 +3,15 @@
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Write};
 
-pub(crate) use storm_config::log_path;
+use storm_config::log_path;
 
 /// A log that is longer when the program starts is begun anew.
 const LONGEST_LOG_BYTES: u64 = 1 << 20;
+
+/// What the window was showing when the player closed it. The run has failed, but no dialog need say so again.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct AlreadyShown(pub(crate) String);
 
 /// For appending, since players run several clients at once.
 pub(crate) fn open_log() -> Option<File> {

@@ -77,7 +77,8 @@ pub unsafe fn run(program: Program<'_>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };
     output::note(format_args!("error: {error:#}"));
     if is_windowed {
-        fatal::announce(&format!("{error:#}"), !is_unattended && !interrupt.is_raised());
+        let is_news = !interrupt.is_raised() && !error.is::<fatal::AlreadyShown>();
+        fatal::announce(&format!("{error:#}"), is_news && !is_unattended);
     }
     interrupt.exit_code().map_or(ExitCode::FAILURE, ExitCode::from)
 }

@@ -4,7 +4,6 @@ mod bridge;
 mod cabin;
 mod exposure;
 mod first_start;
-mod gamepad;
 mod hold;
 mod hud;
 mod keepsakes;
@@ -17,16 +16,13 @@ mod outlines;
 mod pace;
 mod pad;
 mod preferences;
-
 mod running;
-
 mod sound;
 mod splash;
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-
 use storm_link::Replay;
 use storm_measure::FlightRecorder;
 use winit::application::ApplicationHandler;

@@ -1,7 +1,6 @@
 //! What to measure. `bench ab` takes the same options, and hands them to both builds.
 
 use std::path::PathBuf;
-use storm_visibility::Culling;
 
 use anyhow::{Result, bail, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -10,6 +9,7 @@ use storm_jobs::Pool;
 use storm_measure::Flight;
 use storm_measure::bench::{self, MOST_FRAMES, Scene};
 use storm_settings::{Graphics, Presenting};
+use storm_visibility::Culling;
 
 use crate::common::Common;
 use crate::values;

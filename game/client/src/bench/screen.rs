@@ -50,7 +50,7 @@ pub(super) struct BenchWindow {
 
 impl BenchWindow {
     pub(super) fn open(size: [u32; 2], mode: PresentMode) -> Result<Self> {
-        let mut event_loop = EventLoop::new().ok().context("there is no display for --window")?;
+        let mut event_loop = crate::desktop::event_loop().context("--window cannot open")?;
         let mut events = Events { size, opened: None };
         event_loop.pump_app_events(Some(Duration::ZERO), &mut events);
         let window = events.opened.take().transpose()?.context("could not open a window")?;

@@ -60,8 +60,8 @@ impl Item {
 
 /// The servers, and how many more have no usable address.
 pub(super) fn parse(bytes: &[u8]) -> Result<(Vec<Listed>, usize)> {
-    let text = String::from_utf8_lossy(bytes);
-    let mut reader = quick_xml::NsReader::from_str(text.trim_start_matches('\u{FEFF}'));
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    let mut reader = quick_xml::NsReader::from_str(&text);
     // A bare ampersand in one description has been known to break the whole list.
     reader.config_mut().allow_dangling_amp = true;
     let document = Document::deserialize(&mut quick_xml::de::Deserializer::borrowing(reader))

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use clap::ValueEnum;
-
 use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use storm_settings::{KeyAction, Preset, name_of};

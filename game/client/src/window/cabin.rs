@@ -10,7 +10,6 @@ use storm_settings::KeyAction;
 use storm_ui::{Action, Interface, Switches};
 
 use super::hud::{Desk, Hud, Sheet};
-use super::running::key_rows;
 use super::sound::Speakers;
 use crate::settings::Settings;
 
@@ -33,7 +32,7 @@ impl Cabin {
         let (interface, sheet, settings, switches, actions) = Default::default();
         let mut cabin =
             Self { hud: Hud::new(engine), interface, sheet, settings, switches, actions, speakers: None, time: 0.0 };
-        cabin.sheet.status.keys = key_rows(&cabin.settings.keys.over(cabin.settings.input.preset));
+        cabin.sheet.name_keys(&cabin.settings.keys.over(cabin.settings.input.preset));
         cabin
     }
 }

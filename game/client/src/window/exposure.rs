@@ -50,6 +50,10 @@ impl Exposure {
         (self.next_asking, self.awaited_since) = (Instant::now(), None);
     }
 
+    pub(super) fn is_in_background(&self) -> bool {
+        !self.has_keyboard
+    }
+
     /// Just before a frame is shown.
     pub(super) fn present(&mut self, window: &Window) {
         if self.is_on_wayland && !self.has_keyboard && self.awaited_since.is_none() {

@@ -3,15 +3,17 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use clap::ValueEnum;
 use egui::{PlatformOutput, RawInput, Shape};
 use storm_frame::{Engine, Panels};
 use storm_play::{Artist, Planner, Play, Scene};
 use storm_render::Overlay;
+use storm_settings::KeyAction;
 use storm_state::{Outlook, State};
-use storm_ui::{Action, Choices, Figures, Interface, Screen, Status, Switches, View};
+use storm_ui::{Action, Choices, Figures, Interface, KeyRow, Screen, Status, Switches, View};
 use storm_world::{LARGEST_RADIUS, Progress, World};
 
-use crate::settings::Settings;
+use crate::settings::{Key, Settings};
 
 /// For figures that would flicker if they were shown as often as they change.
 pub(super) const SLOW_REFRESH: Duration = Duration::from_millis(200);
@@ -28,6 +30,15 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
+    /// For the hints, the help and the menu.
+    pub(super) fn name_keys(&mut self, bindings: &[(Key, KeyAction)]) {
+        let row = |&action: &KeyAction| {
+            let keys = bindings.iter().filter(|binding| binding.1 == action).map(|binding| binding.0.cap());
+            KeyRow { action, keys: keys.collect::<Vec<_>>().join(", ") }
+        };
+        self.status.keys = KeyAction::value_variants().iter().map(row).collect();
+    }
+
     pub(super) fn view<'a>(&'a self, state: &'a State) -> View<'a> {
         View { state, outlook: &self.outlook, status: &self.status, figures: &self.figures }
     }

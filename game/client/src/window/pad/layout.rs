@@ -62,7 +62,8 @@ const WITH_LB: [(Button, KeyAction); 14] = [
     (Start, Chat),
     (View, Help),
 ];
-const WITH_LT: [(Button, KeyAction); 3] = [(Start, Yes), (View, No), (RB, NextFellow)];
+const WITH_LT: [(Button, KeyAction); 5] =
+    [(Start, Yes), (View, No), (RB, NextFellow), (L3, SaveReplay), (R3, Screenshot)];
 /// With LT the first nine, and with LB too the rest.
 const SHORTCUTS: [Button; 9] = [A, B, X, Y, Up, Button::Right, Down, Button::Left, RT];
 

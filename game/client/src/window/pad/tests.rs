@@ -115,7 +115,7 @@ fn every_button_that_the_panels_name_does_what_they_say() {
         let script = arrows.iter().fold(row.keys.clone(), |script, (cap, name)| script.replace(cap, name));
         assert_eq!(pad().play(&format!("+{script}")), keys([row.action]), "{}", row.keys);
     }
-    assert_eq!(named.len(), 11 + 14 + 3 + 18);
+    assert_eq!(named.len(), 11 + 14 + 5 + 18);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The connect screen's slow work, on threads of its own: the list of servers and the keyring.
 
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result};
 
@@ -9,74 +9,73 @@ use crate::credentials::Credentials;
 use crate::keyring::Slot;
 use crate::servers::{self, Listing};
 
-enum Done {
-    Listing(Result<Listing>),
-    /// With the password that the keyring had.
-    Lookup(Result<Credentials>),
-    /// A password of this address and account was to be kept, or no longer.
-    Change([String; 2], bool, Result<()>),
+type Chore<T> = JoinHandle<Result<T>>;
+
+/// A password that has been put in the keyring, or taken out.
+struct Change {
+    server: String,
+    account: String,
+    is_kept: bool,
 }
 
-pub(super) struct Chores(Sender<Done>, Receiver<Done>);
+#[derive(Default)]
+pub(super) struct Chores {
+    listing: Option<Chore<Listing>>,
+    /// The latest. One that the player has given up must not log in when the keyring answers at last.
+    lookup: Option<Chore<Credentials>>,
+    changes: Vec<Chore<Change>>,
+}
 
-impl Default for Chores {
-    fn default() -> Self {
-        let (sender, receiver) = mpsc::channel();
-        Self(sender, receiver)
-    }
+/// Waits for it, if it has not finished.
+pub(super) fn outcome<T>(chore: Chore<T>) -> Result<T> {
+    chore.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 impl Chores {
-    fn start(&self, work: impl FnOnce() -> Done + Send + 'static) {
-        let sender = self.0.clone();
-        std::thread::spawn(move || _ = sender.send(work()));
+    pub(super) fn list_servers(&mut self, source: Option<String>, afresh: bool) {
+        self.listing = Some(thread::spawn(move || servers::load(source.as_deref(), afresh)));
     }
 
-    pub(super) fn list_servers(&self, source: Option<String>, afresh: bool) {
-        self.start(move || Done::Listing(servers::load(source.as_deref(), afresh)));
-    }
-
-    pub(super) fn look_up(&self, credentials: Credentials) {
-        let look_up = move || {
+    pub(super) fn look_up(&mut self, credentials: Credentials) {
+        self.lookup = Some(thread::spawn(move || {
             let password = credentials.slot()?.read()?.context("the keyring has no password for this account")?;
             Ok(Credentials { password, ..credentials })
-        };
-        self.start(move || Done::Lookup(look_up()));
+        }));
     }
 
     /// Puts a password in the keyring, or with `None` takes it out.
-    pub(super) fn keep(&self, server: String, account: String, password: Option<String>) {
-        self.start(move || {
-            let change = |slot: Slot| password.as_ref().map_or_else(|| slot.clear(), |password| slot.write(password));
-            let outcome = Slot::new(&server, &account).and_then(change);
-            Done::Change([server, account], password.is_some(), outcome)
-        });
+    pub(super) fn keep(&mut self, server: String, account: String, password: Option<String>) {
+        self.changes.push(thread::spawn(move || {
+            let slot = Slot::new(&server, &account)?;
+            password.as_ref().map_or_else(|| slot.clear(), |password| slot.write(password))?;
+            Ok(Change { server, account, is_kept: password.is_some() })
+        }));
     }
 }
 
 impl Game {
-    /// Says whether one has ended.
+    /// Says whether the connect screen has something new to show.
     pub(super) fn watch_chores(&mut self) -> bool {
-        let Ok(done) = self.chores.1.try_recv() else { return false };
-        let lobby = &mut self.interface.lobby;
-        match done {
-            Done::Listing(listing) => {
-                let community = &mut lobby.community;
-                community.is_awaited = false;
-                match listing {
-                    Ok(Listing { servers, warning }) => (community.servers, community.trouble) = (servers, warning),
-                    Err(why) => community.trouble = Some(format!("{why:#}")),
-                }
+        let (chores, lobby, preferences) = (&mut self.chores, &mut self.interface.lobby, &mut self.preferences);
+        for change in chores.changes.extract_if(.., |chore| chore.is_finished()).map(outcome) {
+            match change {
+                Ok(it) => preferences.settings.server.set_kept(&it.server, &it.account, it.is_kept),
+                Err(why) => preferences.warnings.push(format!("{why:#}")),
             }
-            Done::Lookup(found) if std::mem::take(&mut lobby.awaits_keyring) => {
-                let outcome = found.and_then(|credentials| self.log_in(credentials, false));
-                self.show_outcome(outcome);
+        }
+        if let Some(listing) = chores.listing.take_if(|chore| chore.is_finished()).map(outcome) {
+            let community = &mut lobby.community;
+            community.is_awaited = false;
+            match listing {
+                Ok(Listing { servers, warning }) => (community.servers, community.trouble) = (servers, warning),
+                Err(why) => community.trouble = Some(format!("{why:#}")),
             }
-            Done::Lookup(_) => {}
-            Done::Change([address, account], is_kept, Ok(())) => {
-                self.preferences.settings.server.set_kept(&address, &account, is_kept);
-            }
-            Done::Change(.., Err(why)) => self.preferences.warnings.push(format!("{why:#}")),
+            return true;
+        }
+        let Some(found) = chores.lookup.take_if(|chore| chore.is_finished()).map(outcome) else { return false };
+        if std::mem::take(&mut lobby.awaits_keyring) {
+            let login = found.and_then(|credentials| self.log_in(credentials, false));
+            self.show_outcome(login);
         }
         true
     }

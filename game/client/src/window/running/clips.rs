@@ -8,15 +8,12 @@ use storm_net::Sky;
 use storm_world::SkyTime;
 
 use super::Game;
+use super::chores::outcome;
 use crate::window::keepsakes;
 
 /// The clips that are being written.
 #[derive(Default)]
 pub(super) struct Savings(Vec<JoinHandle<Result<String>>>);
-
-fn outcome(saving: JoinHandle<Result<String>>) -> Result<String> {
-    saving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-}
 
 impl Drop for Savings {
     fn drop(&mut self) {

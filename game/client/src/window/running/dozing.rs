@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::{LOADING_TIME, Running};
+use super::Running;
 use crate::settings::present_mode;
 
 /// Between steps, while the player stands still and all is loaded.
@@ -55,21 +55,17 @@ impl Running {
     fn step(&mut self, now: Instant) -> Result<()> {
         let before = self.game.play.place();
         self.read_input();
+        self.engine.pass_unseen(&mut self.game.play)?;
+        self.game.play.ensure_started()?;
+        self.game.play.mirror.actors.take_sounds().for_each(drop);
+        self.keep_up()?;
         let Self { engine, game, speakers, .. } = self;
-        engine.pass_unseen(&mut game.play)?;
-        engine.help_loading(LOADING_TIME);
-        game.play.ensure_started()?;
-        game.play.mirror.actors.take_sounds().for_each(drop);
-        game.watch_files();
-        game.watch_link()?;
-        game.watch_recorder(engine.time);
         let (state, doze) = (&game.play.mirror.state, game.doze.get_or_insert(Doze { since: now, next_step: now }));
         let is_active = state.source.is_steered() && (game.play.place() != before || state.attacked().is_some());
         let is_idle = doze.is_deep(now) && engine.world.is_loaded() && !is_active;
         doze.next_step = now + if is_idle { IDLE_PERIOD } else { BUSY_PERIOD };
         speakers.hush(doze.is_deep(now));
         game.play.mirror.doze(is_idle);
-        self.retitle();
         Ok(())
     }
 }

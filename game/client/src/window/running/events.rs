@@ -216,12 +216,9 @@ impl Game {
         self.exposure.event(event);
         match *event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
-
             WindowEvent::Resized(size) => self.resize(size),
             WindowEvent::ModifiersChanged(held) if !held.state().super_key() => self.keyboard.release_cmd(),
-            WindowEvent::Focused(true) => self.is_in_background = false,
             WindowEvent::Focused(false) => {
-                self.is_in_background = true;
                 self.keyboard.let_go();
                 self.mouse.look(false);
             }

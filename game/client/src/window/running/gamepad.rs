@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use storm_settings::KeyAction;
+use storm_ui::Stops;
 use ultraviolet::Vec2;
 use winit::event::ElementState::{self, Pressed, Released};
 use winit::event::{DeviceId, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 
 use super::{Game, Running};
-use crate::window::pad::{Job, Mode, Order, Situation, listen};
+use crate::window::pad::{Job, Mode, Order, Pad, Signals, Situation, listen};
 
 /// At full tilt, in heights of the window a second.
 const POINTER_SPEED: f32 = 1.1;
@@ -16,6 +17,40 @@ const POINTER_SPEED: f32 = 1.1;
 const SCROLLING_SPEED: f32 = 1.2;
 /// Where the panels are told that the pointer is while there is none.
 const NOWHERE: [f64; 2] = [-1000.0; 2];
+
+#[derive(Default)]
+pub(super) struct Gamepad {
+    pub(super) pad: Pad,
+    /// Once the setting has been on.
+    signals: Option<Signals>,
+    /// In the last frame.
+    had_focus: bool,
+    /// The pad's, as the window last followed it.
+    mode: Mode,
+    /// Where the pad last put it, in pixels.
+    pointer: Option<[f64; 2]>,
+    stops: Stops,
+    /// Where the desktop last said that the mouse is. Some say so again whenever the cursor's shape changes.
+    mouse: Option<[f64; 2]>,
+}
+
+impl Gamepad {
+    /// Says whether an event of the desktop's is to count. The pad gives way to the keyboard and the mouse.
+    pub(super) fn admits(&mut self, event: &WindowEvent) -> bool {
+        match *event {
+            WindowEvent::CursorMoved { position, .. }
+                if self.mouse.replace(position.into()) == Some(position.into()) =>
+            {
+                return self.mode == Mode::Idle;
+            }
+            WindowEvent::CursorMoved { .. }
+            | WindowEvent::MouseInput { .. }
+            | WindowEvent::KeyboardInput { is_synthetic: false, .. } => self.pad.give_way(),
+            _ => {}
+        }
+        true
+    }
+}
 
 impl Running {
     /// Before a frame.
@@ -149,7 +184,7 @@ impl Running {
                 self.game.mouse.look(false);
             }
             Job::Hop(way) => {
-                let next = storm_ui::Stops::next(&self.hud.screen, self.pointer_pixel(), way.map(f32::from));
+                let next = Stops::next(&self.hud.screen, self.pointer_pixel(), way.map(f32::from));
                 next.into_iter().for_each(|pixel| self.point_at(pixel));
             }
             Job::SwitchPointer => {}

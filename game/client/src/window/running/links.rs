@@ -3,7 +3,7 @@
 use anyhow::Result;
 use storm_launch::Launch;
 use storm_net::{Choice, Emulator, Phase, canonical_address};
-use storm_state::{Source, one_line};
+use storm_state::Source;
 
 use super::Game;
 use crate::credentials::{Credentials, DEFAULT_SERVER};
@@ -99,8 +99,8 @@ impl Game {
         let has_ended = self.play.mirror.state.lobby.phase == Phase::Ended;
         // A place that the server has changed may not exist without it.
         let is_known = self.play.refusal.is_none() && self.launch.land.dats.patches().is_empty();
-        let here = self.play.place().filter(|_| is_known).unwrap_or(self.launch.start);
-        let (offline, _) = self.launch.adventure(self.preferences.progress_path(), false, Some(here))?;
+        let here = self.play.place().filter(|_| is_known);
+        let (offline, _) = self.launch.adventure(self.preferences.progress_path(), false, here)?;
         let link = self.play.join(offline);
         if has_ended {
             self.summary = link.close();
@@ -135,7 +135,7 @@ impl Game {
             Phase::Choosing | Phase::LoggingOff => visit.character = None,
             Phase::Playing if visit.character.is_none() => {
                 let listed = state.lobby.characters.characters.iter().find(|it| Some(it.guid) == state.player);
-                visit.character = listed.map(|it| one_line(&it.name));
+                visit.character = listed.map(|it| it.name.clone());
             }
             Phase::Ended => {
                 (lobby.is_asked_for, lobby.failure) =

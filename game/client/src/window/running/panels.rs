@@ -1,29 +1,15 @@
-//! What the panels are told, and what comes of what they ask.
+//! What the panels are told before a layout, and what follows one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::Result;
 use chrono::Timelike;
-use clap::ValueEnum;
 use egui::RawInput;
-use storm_settings::{KeyAction, Presenting};
-use storm_state::{Deed, Wish};
-use storm_ui::{Action, Device, KeyRow};
+use storm_ui::Device;
 
 use super::switches::shows;
 use super::{Game, Running};
-use crate::places::PlaceOption;
-use crate::settings::{Bindings, Key};
 use crate::window::hud::{SLOW_REFRESH, Sheet};
 use crate::window::outlines::{self, Pen};
-
-pub(in crate::window) fn key_rows(bindings: &[(Key, KeyAction)]) -> Vec<KeyRow> {
-    let row = |&action: &KeyAction| {
-        let keys = bindings.iter().filter(|binding| binding.1 == action).map(|binding| binding.0.cap());
-        KeyRow { action, keys: keys.collect::<Vec<_>>().join(", ") }
-    };
-    KeyAction::value_variants().iter().map(row).collect()
-}
 
 impl Running {
     /// Before a frame that lays the panels out: all that needs the window or the whole engine.
@@ -97,76 +83,6 @@ impl Running {
             status
                 .devices
                 .extend(usable.map(|it| Device { is_in_use: it.name == engine.renderer.device().name, name: it.name }));
-        }
-    }
-
-    pub(super) fn retitle(&mut self) {
-        let (Game { play, pace, window, title, next_title, doze, monitor_rate, graphics, .. }, now) =
-            (&mut self.game, Instant::now());
-        if now >= *next_title {
-            // Wayland does not say when a window goes to another monitor.
-            if self.engine.renderer.needs_pacing() || graphics.hold_rate > 0 && graphics.present == Presenting::Vsync {
-                *monitor_rate = super::monitor_rate(window);
-            }
-            let place = play.place().map(|place| place.to_string()).unwrap_or_default();
-            let loading = if self.engine.world.is_loaded() && !place.is_empty() { "" } else { " - loading" };
-            let own = play.mirror.state.own().filter(|_| play.mirror.state.source.forgets());
-            let name = own.map(|own| format!("{} - ", own.weenie.name)).unwrap_or_default();
-            let rate = if doze.is_some_and(|doze| doze.is_deep(now)) {
-                "idle".into()
-            } else {
-                format!("{:.0} fps", pace.rates.fps)
-            };
-            let new = format!("Portalstorm - {name}{rate} - {place}{loading}");
-            if std::mem::replace(title, new) != *title {
-                window.set_title(title);
-            }
-            *next_title = now + SLOW_REFRESH;
-        }
-    }
-
-    pub(super) fn carry_out_actions(&mut self) -> Result<()> {
-        let game = &mut self.game;
-        game.watch_picker();
-        if game.watch_chores() {
-            self.hud.screen.wake(Duration::ZERO);
-        }
-        if let Some(guid) = game.mouse.appraised.take() {
-            game.actions.extend([Wish::Select(Some(guid)).into(), Deed::Appraise(Some(guid)).into()]);
-        }
-        for action in std::mem::take(&mut game.actions) {
-            self.hud.screen.wake(Duration::ZERO);
-            match action {
-                Action::Play(wish) => game.play.grant(wish),
-                Action::Connect { server, account, password } => game.connect(server, account, password),
-                Action::GoBackIn => game.go_back_in(),
-                Action::ForgetPassword { server, account } => game.chores.keep(server, account, None),
-                Action::ListServers { afresh } => game.chores.list_servers(game.common.server_list.clone(), afresh),
-                Action::Disconnect => game.disconnect()?,
-                Action::Teleport(typed) => game.teleport(typed),
-                Action::PickFolder => game.picker.open(),
-                Action::OpenFolder(typed) => game.open_folder(storm_config::typed_path(&typed)),
-                Action::Unbind(action) => game.preferences.settings.keys.unbind(action),
-                Action::ResetKeys => game.preferences.settings.keys = Bindings::default(),
-                Action::Quit => game.is_closed = true,
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Game {
-    fn teleport(&mut self, typed: String) {
-        let resolve = |asked: PlaceOption| asked.resolve(self.launch.provenance.is_demo).map_err(|why| why.to_string());
-        match typed.parse().and_then(resolve) {
-            Ok(place) => {
-                self.keyboard.stop_autorun();
-                self.play.grant(Wish::Teleport(place));
-            }
-            Err(why) => {
-                self.play.refusal = Some(why);
-                self.interface.ask_for_place(typed);
-            }
         }
     }
 }
