@@ -92,7 +92,7 @@ fn a_pad_chooses_a_character_does_not_delete_one_by_a_slip_and_answers_the_serve
     pad.play("Right A");
     desktop.until_shown("Yes");
     pad.play("A");
-    desktop.until_shown("Delete Ann");
+    desktop.until_shown("New character");
     pad.play("A");
     desktop.until_shown("Welcome to the loopback world.");
     assert!(server.server().ask(7, "Will you?"));

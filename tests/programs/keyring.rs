@@ -91,7 +91,7 @@ fn a_listed_gdle_server_is_picked_its_password_kept_and_a_lost_connection_made_a
     reopen_form("Choose a character");
     desktop.click("Remove ann");
     desktop.until("an empty keyring", |_| (!secret.exists()).then_some(()));
-    desktop.click("Cancel");
+    desktop.xdotool(&["key", "Escape"]);
     desktop.until_gone("Password");
     desktop.until_saved("keyring = []");
     let (said, saved) = (desktop.said(), fs::read_to_string(desktop.quit().path().join("settings.toml")).unwrap());
