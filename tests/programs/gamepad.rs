@@ -86,13 +86,13 @@ fn a_pad_goes_through_the_front_door_walks_dresses_and_drops_nothing_when_it_is_
 #[test]
 fn a_pad_chooses_a_character_does_not_delete_one_by_a_slip_and_answers_the_server() {
     let server = server(0.0);
-    play_once(&server, "ann");
+    play_once(&server, "Ann");
     let (desktop, pad) = open(&["-a", "ann", "-v", PASSWORD, "-h", &server.address().to_string()]);
     desktop.until_shown("Delete Ann");
     pad.play("Right A");
     desktop.until_shown("Yes");
     pad.play("A");
-    desktop.until_shown("Delete Ann");
+    desktop.until_shown("New character");
     pad.play("A");
     desktop.until_shown("Welcome to the loopback world.");
     assert!(server.server().ask(7, "Will you?"));
