@@ -52,7 +52,7 @@ impl Lair {
     }
 
     /// Whether it is part of a hall.
-    pub fn is_hall(&self, room: usize) -> bool {
+    fn is_hall(&self, room: usize) -> bool {
         self.tiles[room].form == Form::Hall
     }
 

@@ -11,6 +11,8 @@ use crate::noise::ramp;
 /// The game's own for players.
 pub const COMBAT_TABLE: u32 = 0x3000_0000;
 const GESTURE_SECONDS: f32 = 1.8;
+/// The game's second and third sets of them, which a retail server orders too. Here they look like the first.
+const OTHER_UNARMED_BLOWS: std::ops::Range<u32> = 0x1000_0065..0x1000_006B;
 // Attack types.
 const PUNCH: u32 = 0x1;
 const THRUST: u32 = 0x2;
@@ -83,7 +85,11 @@ impl Repertoire {
         };
         match guard {
             Guard::None => self.add_gestures(animator),
-            Guard::Fists => blows(UNARMED_BLOWS, &|low, phase| Posture::thrusting(guard, low, phase)),
+            Guard::Fists => {
+                blows(UNARMED_BLOWS, &|low, phase| Posture::thrusting(guard, low, phase));
+                let punches = self.from_ready[self.from_ready.len() - UNARMED_BLOWS.len()..].to_vec();
+                self.from_ready.extend(OTHER_UNARMED_BLOWS.zip(punches.into_iter().map(|(_, clip)| clip).cycle()));
+            }
             Guard::Blade => {
                 blows(THRUSTS, &|low, phase| Posture::thrusting(guard, low, phase));
                 blows(SLASHES, &Posture::slashing);

@@ -3,7 +3,7 @@
 use storm_dat::{Component, ComponentTable, IdMap, Spell, SpellTable};
 use strum::VariantArray;
 
-use super::glyphs::*;
+use super::glyphs::{FLAME, GEM, HAMMER, HEART, SHIELD, STAR, SWORD};
 use super::goods::{Good, add_icon};
 use crate::command::{CAST_BOLT, CAST_ON_OTHER, CAST_ON_SELF, WIND_UP, effect};
 use crate::life::FIRST_ICON;
@@ -11,7 +11,7 @@ use crate::records::{Records, image_id};
 
 const ICONS: u16 = FIRST_ICON + 0xB0;
 /// The game's own component and class for the taper that goes with a focus.
-const TAPER: (u32, u32) = (188, 20631);
+const FOCUS_TAPER: (u32, u32) = (188, 20631);
 const NO_GESTURE: u32 = 0x8000_0000;
 const CREATURES: u32 = 0x10;
 const WEAPONS: u32 = 0x101;
@@ -22,17 +22,37 @@ const FLYING: u32 = 2;
 const RESTORING: u32 = 3;
 const RECALLING: u32 = 6;
 
-/// Each component's item, id, kind, gesture and word.
-const COMPONENTS: [(Good, u32, u32, u32, &str); 9] = [
-    (Good::LeadScarab, 1, 1, NO_GESTURE, ""),
-    (Good::IronScarab, 2, 1, WIND_UP, ""),
-    (Good::Sage, 7, 2, NO_GESTURE, "Oma"),
-    (Good::Nettle, 8, 2, NO_GESTURE, "Zakar"),
-    (Good::Chalk, 25, 3, NO_GESTURE, "Velun"),
-    (Good::Sulphur, 26, 3, NO_GESTURE, "Ishti"),
-    (Good::OakCharm, 49, 5, CAST_ON_SELF, ""),
-    (Good::AshCharm, 50, 5, CAST_BOLT, ""),
-    (Good::ThornCharm, 51, 5, CAST_ON_OTHER, ""),
+// Schools.
+const WAR: u32 = 1;
+const LIFE: u32 = 2;
+const ITEM: u32 = 3;
+const CREATURE: u32 = 4;
+// Kinds of component.
+const SCARAB: u32 = 1;
+const HERB: u32 = 2;
+const POWDER: u32 = 3;
+const TALISMAN: u32 = 5;
+const TAPER: u32 = 6;
+
+#[derive(Clone, Copy)]
+struct Ingredient {
+    good: Good,
+    id: u32,
+    kind: u32,
+    gesture: u32,
+    word: &'static str,
+}
+
+const INGREDIENTS: [Ingredient; 9] = [
+    Ingredient { good: Good::LeadScarab, id: 1, kind: SCARAB, gesture: NO_GESTURE, word: "" },
+    Ingredient { good: Good::IronScarab, id: 2, kind: SCARAB, gesture: WIND_UP, word: "" },
+    Ingredient { good: Good::Sage, id: 7, kind: HERB, gesture: NO_GESTURE, word: "Oma" },
+    Ingredient { good: Good::Nettle, id: 8, kind: HERB, gesture: NO_GESTURE, word: "Zakar" },
+    Ingredient { good: Good::Chalk, id: 25, kind: POWDER, gesture: NO_GESTURE, word: "Velun" },
+    Ingredient { good: Good::Sulphur, id: 26, kind: POWDER, gesture: NO_GESTURE, word: "Ishti" },
+    Ingredient { good: Good::OakCharm, id: 49, kind: TALISMAN, gesture: CAST_ON_SELF, word: "" },
+    Ingredient { good: Good::AshCharm, id: 50, kind: TALISMAN, gesture: CAST_BOLT, word: "" },
+    Ingredient { good: Good::ThornCharm, id: 51, kind: TALISMAN, gesture: CAST_ON_OTHER, word: "" },
 ];
 
 /// A spell, with its id.
@@ -71,19 +91,20 @@ impl Magic {
         }
     }
 
-    fn components(self) -> impl Iterator<Item = (Good, u32, u32, u32, &'static str)> {
-        COMPONENTS.into_iter().filter(move |it| self.formula().contains(&it.0))
+    fn components(self) -> impl Iterator<Item = Ingredient> {
+        INGREDIENTS.into_iter().filter(move |it| self.formula().contains(&it.good))
     }
 
     /// What the caster says.
     pub fn words(self) -> String {
-        Vec::from_iter(self.components().map(|it| it.4).filter(|word| !word.is_empty())).join(" ")
+        Vec::from_iter(self.components().map(|it| it.word).filter(|word| !word.is_empty())).join(" ")
     }
 
     /// The motion that winds it up, if it has one, and the one that casts it.
     pub fn gestures(self) -> (Option<u32>, u32) {
-        let gesture = |kind| self.components().find(|it| it.2 == kind).map(|it| it.3).filter(|&it| it != NO_GESTURE);
-        (gesture(1), gesture(5).unwrap_or(CAST_BOLT))
+        let gesture =
+            |kind| self.components().find(|it| it.kind == kind).map(|it| it.gesture).filter(|&it| it != NO_GESTURE);
+        (gesture(SCARAB), gesture(TALISMAN).unwrap_or(CAST_BOLT))
     }
 
     /// As the spell table has it.
@@ -91,16 +112,16 @@ impl Magic {
     pub fn record(self) -> Spell {
         let own = Spell::HELPFUL | Spell::ON_SELF;
         let (name, description, [school, kind, category, flags], [mana, power], shown, target_type) = match self {
-            Self::OxStrength => ("Strength of the Ox", "Raises strength by 20.", [4, LASTING, 1, Spell::HELPFUL], [15, 40], effect::STRENGTHEN, CREATURES),
-            Self::Vigour => ("Vigour", "Raises your strength by 15.", [4, LASTING, 1, own], [10, 10], effect::STRENGTHEN, CREATURES),
-            Self::Mend => ("Mend Wounds", "Restores 25 to 40 points of your health.", [2, RESTORING, 67, own], [12, 10], effect::HEAL, CREATURES),
-            Self::Stoneskin => ("Stoneskin", "Raises your armour by 50.", [2, LASTING, 115, own], [12, 15], effect::PROTECT, CREATURES),
-            Self::Sunder => ("Sunder", "Lowers the target's armour by 60.", [2, LASTING, 116, RESISTED], [8, 15], effect::EXPOSE, CREATURES),
-            Self::FlameBolt => ("Flame Bolt", "Burns the target for 16 to 28 points.", [1, FLYING, 121, RESISTED], [5, 10], 0, CREATURES),
-            Self::FrostBolt => ("Frost Bolt", "Freezes the target for 34 to 52 points.", [1, FLYING, 120, RESISTED], [9, 30], 0, CREATURES),
-            Self::KeenEdge => ("Keen Edge", "Raises a weapon's damage by 4.", [3, LASTING, 154, Spell::HELPFUL], [10, 15], effect::ENCHANT, WEAPONS),
-            Self::Vitae => ("Vitae", "Death has weakened you. Earning experience makes you whole again.", [4, LASTING, 204, Spell::ON_SELF], [0, 30], 0, CREATURES),
-            Self::Homeward => ("Homeward", "Takes you to your lifestone.", [3, RECALLING, 214, own], [15, 20], effect::PROTECT, CREATURES),
+            Self::OxStrength => ("Strength of the Ox", "Raises strength by 20.", [CREATURE, LASTING, 1, Spell::HELPFUL], [15, 40], effect::STRENGTHEN, CREATURES),
+            Self::Vigour => ("Vigour", "Raises your strength by 15.", [CREATURE, LASTING, 1, own], [10, 10], effect::STRENGTHEN, CREATURES),
+            Self::Mend => ("Mend Wounds", "Restores 25 to 40 points of your health.", [LIFE, RESTORING, 67, own], [12, 10], effect::HEAL, CREATURES),
+            Self::Stoneskin => ("Stoneskin", "Raises your armour by 50.", [LIFE, LASTING, 115, own], [12, 15], effect::PROTECT, CREATURES),
+            Self::Sunder => ("Sunder", "Lowers the target's armour by 60.", [LIFE, LASTING, 116, RESISTED], [8, 15], effect::EXPOSE, CREATURES),
+            Self::FlameBolt => ("Flame Bolt", "Burns the target for 16 to 28 points.", [WAR, FLYING, 121, RESISTED], [5, 10], 0, CREATURES),
+            Self::FrostBolt => ("Frost Bolt", "Freezes the target for 34 to 52 points.", [WAR, FLYING, 120, RESISTED], [9, 30], 0, CREATURES),
+            Self::KeenEdge => ("Keen Edge", "Raises a weapon's damage by 4.", [ITEM, LASTING, 154, Spell::HELPFUL], [10, 15], effect::ENCHANT, WEAPONS),
+            Self::Vitae => ("Vitae", "Death has weakened you. Earning experience makes you whole again.", [CREATURE, LASTING, 204, Spell::ON_SELF], [0, 30], 0, CREATURES),
+            Self::Homeward => ("Homeward", "Takes you to your lifestone.", [ITEM, RECALLING, 214, own], [15, 20], effect::PROTECT, CREATURES),
         };
         let index = Self::VARIANTS.iter().take_while(|&&it| it != self).count() as u16;
         Spell {
@@ -111,7 +132,7 @@ impl Magic {
             economy: 1.0,
             component_loss: 0.15,
             duration: match self { Self::Vitae => -1.0, Self::Sunder => 60.0, _ if kind == LASTING => 300.0, _ => 0.0 },
-            components: self.components().map(|it| it.1).collect(),
+            components: self.components().map(|it| it.id).collect(),
             effects: [0, shown, effect::FIZZLE],
             display_order: index.into(),
             ..Spell::default()
@@ -144,12 +165,13 @@ pub(super) fn add(records: &mut Records) {
         gesture,
         seconds: 0.0,
         word: word.into(),
-        loss: if kind == 5 { 0.0 } else { 1.0 },
+        loss: if kind == TALISMAN { 0.0 } else { 1.0 },
     };
-    let own = COMPONENTS
-        .map(|(good, id, kind, gesture, word)| (id, component(good.make().name, good.icon(), kind, gesture, word)));
-    let taper = (TAPER.0, component("Taper", Good::AshCharm.icon(), 6, NO_GESTURE, ""));
+    let own = INGREDIENTS.map(|Ingredient { good, id, kind, gesture, word }| {
+        (id, component(good.make().name, good.icon(), kind, gesture, word))
+    });
+    let taper = (FOCUS_TAPER.0, component("Taper", Good::AshCharm.icon(), TAPER, NO_GESTURE, ""));
     records.add(&ComponentTable { id: ComponentTable::ID, components: own.into_iter().chain([taper]).collect() });
-    let ids = COMPONENTS.iter().map(|it| (it.1, it.0.class())).chain([TAPER]).collect();
+    let ids = INGREDIENTS.iter().map(|it| (it.id, it.good.class())).chain([FOCUS_TAPER]).collect();
     records.add(&IdMap { id: IdMap::COMPONENT_CLASSES, ids, ..IdMap::default() });
 }
