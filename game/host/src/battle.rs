@@ -8,14 +8,17 @@ use storm_geometry::{Place, Pose, Position, behaviour, heading_of, state};
 use storm_net::{Change, Chat, ChatKind, CombatNews, ErrorCode, Hit, Hold, Motion, Object, WorldMessage};
 use ultraviolet::Vec3;
 
+use crate::bestiary::SLASHING;
+use crate::items::{LEFT_HAND, RIGHT_HAND};
 use crate::messages::*;
 use crate::{HUMAN, PLAYER, Sightings, between};
 
 /// With the user's own, which is the first.
 const PLAYERS: usize = 40;
 const FIGHTERS: usize = PLAYERS + 110;
-/// Of the fighters, their weapons and their missiles.
-const FIRST_GUIDS: [u32; 3] = [0x9000_0000, 0x9100_0000, 0x9200_0000];
+const FIRST_FIGHTER: u32 = 0x9000_0000;
+const FIRST_WEAPON: u32 = 0x9100_0000;
+const FIRST_MISSILE: u32 = 0x9200_0000;
 /// In seconds. A blow takes two, and a spell four.
 const BEAT: f32 = 1.0;
 /// A monster lives for so many beats.
@@ -42,7 +45,7 @@ pub struct Battle {
 }
 
 fn guid(fighter: usize) -> u32 {
-    if fighter == 0 { PLAYER } else { FIRST_GUIDS[0] + fighter as u32 }
+    if fighter == 0 { PLAYER } else { FIRST_FIGHTER + fighter as u32 }
 }
 
 fn beast(fighter: usize) -> Option<Beast> {
@@ -71,7 +74,7 @@ fn foe(fighter: usize) -> usize {
 
 impl Battle {
     /// The guid of the monster that the user's player fights.
-    pub const OWN_FOE: u32 = FIRST_GUIDS[0] + PLAYERS as u32;
+    pub const OWN_FOE: u32 = FIRST_FIGHTER + PLAYERS as u32;
 
     /// Round a player who stands outdoors at `centre`. `ground` gives the height at any position near it.
     pub fn new(centre: Position, ground: impl Fn(Position) -> f32) -> Self {
@@ -117,8 +120,9 @@ impl Battle {
         (it.physics.script_table, it.physics.motion) = (Some(EFFECTS), Some(doing(stance(fighter), None)));
         if fighter < PLAYERS {
             it.appearance = appearance(&Outfit::numbered(fighter as u32));
-            let (good, hand) = [(Good::Sword, 1), (Good::Bow, 2), (Good::Wand, 1)][arm(fighter) as usize];
-            let mut weapon = Object { guid: FIRST_GUIDS[1] + fighter as u32, ..Object::default() };
+            let (good, hand) =
+                [(Good::Sword, RIGHT_HAND), (Good::Bow, LEFT_HAND), (Good::Wand, RIGHT_HAND)][arm(fighter) as usize];
+            let mut weapon = Object { guid: FIRST_WEAPON + fighter as u32, ..Object::default() };
             (weapon.physics.setup, weapon.physics.state) = (Some(good.make().setup()), state::ETHEREAL);
             weapon.physics.parent = Some(Hold { guid: it.guid, location: hand });
             self.messages.push_back(WorldMessage::Create(Box::new(weapon)));
@@ -132,7 +136,7 @@ impl Battle {
 
     fn act(&mut self, fighter: usize, beat: u32, here: Position, there: Position) {
         let (own, target, stance, way) = (guid(fighter), guid(foe(fighter)), stance(fighter), between(here, there));
-        let (missile, age) = (FIRST_GUIDS[2] + fighter as u32, beat % LIFE);
+        let (missile, age) = (FIRST_MISSILE + fighter as u32, beat % LIFE);
         if beast(fighter).is_some() && own != Self::OWN_FOE && arm(fighter) == Arm::Sword && age >= LIFE - 2 {
             if age == LIFE - 2 {
                 return self.order(fighter, doing(command::AT_PEACE, Some(command::DEAD)));
@@ -169,9 +173,7 @@ impl Battle {
                 self.wound(fighter, beat);
             }
             (Arm::Wand, _) => {
-                let halt = Change::Vector { velocity: Vec3::zero(), angular_velocity: Vec3::zero() };
-                let unseen = Change::State(state::ETHEREAL | state::IGNORES_COLLISIONS | state::NOT_DRAWN);
-                self.messages.extend([change(missile, unseen), shows(missile, effect::EXPLODE), change(missile, halt)]);
+                self.messages.extend(bursts(missile));
                 self.messages.push_back(shows(own, effect::PROTECT));
             }
         }
@@ -180,7 +182,7 @@ impl Battle {
     fn wound(&mut self, fighter: usize, beat: u32) {
         let victim = guid(foe(fighter));
         self.messages.extend([shows(victim, effect::SPLATTERS[beat as usize % 3]), sounds(victim, sound::WOUND)]);
-        let hit = Hit { name: "Monster".into(), damage_type: 0x1, damage: 5 + beat % 9, ..Hit::default() };
+        let hit = Hit { name: "Monster".into(), damage_type: SLASHING, damage: 5 + beat % 9, ..Hit::default() };
         if fighter == 0 {
             let health = CombatNews::Health { guid: victim, share: 1.0 - (beat % LIFE) as f32 / LIFE as f32 };
             self.messages.extend([CombatNews::Dealt(hit), health, CombatNews::Swung(ErrorCode::NONE)].map(Into::into));
@@ -192,12 +194,7 @@ impl Battle {
     /// It takes one beat to go its `way`.
     fn launch(&mut self, guid: u32, bolt: Option<Bolt>, mut from: Place, way: Vec3) {
         from.pose.origin.z += 1.3;
-        let setup = bolt.map_or(Good::Arrow.make().setup(), Bolt::setup);
-        let mut it = thing(guid, "Missile", storm_demo::Body { setup, ..Default::default() }, from);
-        (it.physics.state, it.weenie.behaviour) =
-            (state::MISSILE | state::ALIGNS_WITH_PATH | state::INELASTIC, behaviour::UNLISTED);
-        (it.physics.velocity, it.physics.script_table) = (Some(way / BEAT), bolt.map(Bolt::script_table));
-        self.messages.push_back(WorldMessage::Create(Box::new(it)));
+        self.messages.push_back(WorldMessage::Create(Box::new(missile(guid, bolt, from, way / BEAT))));
         self.messages.extend(bolt.map(|_| shows(guid, effect::LAUNCH)));
     }
 }

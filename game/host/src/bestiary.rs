@@ -7,6 +7,7 @@ use storm_geometry::{Place, heading_of};
 pub(crate) const SLASHING: u32 = 0x1;
 pub(crate) const PIERCING: u32 = 0x2;
 pub(crate) const BLUDGEONING: u32 = 0x4;
+const FIRE: u32 = 0x10;
 
 pub(crate) struct Kind {
     pub(crate) name: &'static str,
@@ -15,10 +16,12 @@ pub(crate) struct Kind {
     pub(crate) level: i32,
     pub(crate) health: u32,
     pub(crate) armour: f32,
-    /// Its skills of attack and of defence.
-    pub(crate) skills: [f32; 2],
-    /// The most that a blow or bolt does, and its type.
-    pub(crate) damage: (u32, u32),
+    /// Its skills.
+    pub(crate) attack: f32,
+    pub(crate) defence: f32,
+    /// The most that a blow or bolt does.
+    pub(crate) damage: f32,
+    pub(crate) damage_type: u32,
     /// Seconds from the start of one attack to the next.
     pub(crate) period: f32,
     /// Metres between its feet and its victim's. One that reaches beyond [`Kind::ARM`] casts.
@@ -43,23 +46,23 @@ pub(crate) static KINDS: [Kind; 4] = {
     use Good::*;
     [
         Kind {
-            name: "Cave Spider", beast: Beast::Spider, scale: 1.0, level: 6, health: 45, armour: 10.0, skills: [70.0, 30.0],
-            damage: (10, PIERCING), period: 1.8, reach: 2.0, speed: 4.8, experience: 1500,
+            name: "Cave Spider", beast: Beast::Spider, scale: 1.0, level: 6, health: 45, armour: 10.0, attack: 70.0, defence: 30.0,
+            damage: 10.0, damage_type: PIERCING, period: 1.8, reach: 2.0, speed: 4.8, experience: 1500,
             loot: &[(Silk, 2, 1.0), (Coin, 40, 0.6), (Nettle, 5, 0.4)],
         },
         Kind {
-            name: "Restless Skeleton", beast: Beast::Skeleton, scale: 1.0, level: 11, health: 80, armour: 30.0, skills: [85.0, 45.0],
-            damage: (18, SLASHING), period: 2.2, reach: 2.1, speed: 4.0, experience: 3000,
+            name: "Restless Skeleton", beast: Beast::Skeleton, scale: 1.0, level: 11, health: 80, armour: 30.0, attack: 85.0, defence: 45.0,
+            damage: 18.0, damage_type: SLASHING, period: 2.2, reach: 2.1, speed: 4.0, experience: 3000,
             loot: &[(Coin, 160, 1.0), (HealingPotion, 2, 0.7), (Arrow, 25, 0.5), (RustySword, 1, 0.3), (Emerald, 1, 0.15)],
         },
         Kind {
-            name: "Ember Wisp", beast: Beast::Wisp, scale: 1.0, level: 10, health: 55, armour: 0.0, skills: [0.0, 55.0],
-            damage: (14, 0x10), period: 3.5, reach: 14.0, speed: 3.0, experience: 2600,
+            name: "Ember Wisp", beast: Beast::Wisp, scale: 1.0, level: 10, health: 55, armour: 0.0, attack: 0.0, defence: 55.0,
+            damage: 14.0, damage_type: FIRE, period: 3.5, reach: 14.0, speed: 3.0, experience: 2600,
             loot: &[(ManaPotion, 2, 1.0), (Sulphur, 6, 0.7), (LeadScarab, 3, 0.5)],
         },
         Kind {
-            name: "Stone Warden", beast: Beast::Golem, scale: 1.55, level: 18, health: 320, armour: 60.0, skills: [100.0, 45.0],
-            damage: (34, BLUDGEONING), period: 2.8, reach: 2.6, speed: 3.4, experience: 16_000,
+            name: "Stone Warden", beast: Beast::Golem, scale: 1.55, level: 18, health: 320, armour: 60.0, attack: 100.0, defence: 45.0,
+            damage: 34.0, damage_type: BLUDGEONING, period: 2.8, reach: 2.6, speed: 3.4, experience: 16_000,
             loot: &[(Heart, 1, 1.0), (Coin, 1200, 1.0), (Emerald, 3, 1.0), (HomewardScroll, 1, 1.0)],
         },
     ]

@@ -15,7 +15,9 @@ use crate::{FIRST_MONSTER, Host, PLAYER, between};
 // Skills.
 const MELEE_DEFENCE: u32 = 6;
 const UNARMED: u32 = 45;
-const MISSILE_WEAPONS: u32 = 47;
+pub(crate) const MISSILE_WEAPONS: u32 = 47;
+/// Of the odds that a blow lands, for each point of skill.
+const BLOW_STEEPNESS: f32 = 0.03;
 const CRITICAL_CHANCE: f32 = 0.1;
 /// The armour level that halves a blow.
 const HALVING_ARMOUR: f32 = 200.0 / 3.0;
@@ -49,6 +51,7 @@ impl Host {
     pub(crate) fn blow(&self, height: Height, power: f32) -> Blow {
         let held = self.worn_in(slot::MAIN_HAND);
         let keenness = if held.is_some_and(|(guid, _)| self.is_keen(guid)) { KEENNESS as f32 } else { 0.0 };
+        // As in the game, each point of an attribute above 55 adds its share.
         let bonus = |attribute, each: f32| 1.0 + each * (self.attribute(attribute) - 55.0).max(0.0);
         let force = (0.5 + power) * bonus(Attribute::Strength, 0.011);
         let arrows = self.worn_in(slot::AMMUNITION).map(|(_, it)| it.good.make().role);
@@ -78,7 +81,7 @@ impl Host {
         let Some(monster) = self.monster(target) else { return };
         let kind = monster.kind();
         let armour = kind.armour - if monster.sundered_for > 0.0 { SUNDERED } else { 0.0 };
-        if !self.dice.chance(odds(blow.skill - kind.skills[1], 0.03)) {
+        if !self.dice.chance(odds(blow.skill - kind.defence, BLOW_STEEPNESS)) {
             self.wound(target, 0);
             return self.messages.push_back(CombatNews::Missed(kind.name.into()).into());
         }
@@ -144,15 +147,15 @@ impl Host {
         if between(from, feet).mag() > kind.reach + LUNGE {
             return;
         }
-        if self.dice.chance(odds(self.skill(MELEE_DEFENCE) - kind.skills[0], 0.03)) {
+        if self.dice.chance(odds(self.skill(MELEE_DEFENCE) - kind.attack, BLOW_STEEPNESS)) {
             return self.messages.push_back(CombatNews::Evaded(kind.name.into()).into());
         }
-        let (damage, is_critical) = self.roll_damage(kind.damage.0 as f32 * through(self.armour()));
+        let (damage, is_critical) = self.roll_damage(kind.damage * through(self.armour()));
         let (share, body_part) =
             (f64::from(damage) / f64::from(self.most(Vital::Health)), self.dice.between(0.0, 9.0) as u32);
         self.messages.extend([sounds(PLAYER, sound::HIT), shows(PLAYER, effect::SPLATTERS[body_part as usize / 3])]);
         if self.bleed(damage, kind) {
-            let (name, damage_type, body_part) = (kind.name.into(), kind.damage.1, Some(body_part));
+            let (name, damage_type, body_part) = (kind.name.into(), kind.damage_type, Some(body_part));
             self.messages.push_back(
                 CombatNews::Taken(Hit { name, damage_type, share, damage, body_part, is_critical, conditions: 0 })
                     .into(),
@@ -161,7 +164,7 @@ impl Host {
     }
 
     pub(crate) fn suffer_bolt(&mut self, kind: &'static Kind) {
-        let damage = (kind.damage.0 as f32 * self.dice.between(0.5, 1.0)).round() as u32;
+        let damage = (kind.damage * self.dice.between(0.5, 1.0)).round() as u32;
         if self.bleed(damage, kind) {
             self.messages
                 .push_back(magic_text(format!("{} burns you for {damage} points with Flame Bolt.", kind.name)));

@@ -8,7 +8,7 @@ use storm_net::{Attribute, Chat, ChatKind, CombatMode, Enchantment, ErrorCode, L
 use crate::blows::odds;
 use crate::fighting::TURN;
 use crate::items::Site;
-use crate::messages::{doing, face, gesture, held, magic_text, moves, shows};
+use crate::messages::{coded, doing, face, held, magic_text, moves, shows};
 use crate::task::Hint;
 use crate::{FIRST_MONSTER, Host, PLAYER, between, wares};
 
@@ -16,7 +16,10 @@ use crate::{FIRST_MONSTER, Host, PLAYER, between, wares};
 const HASTE: f32 = 2.0;
 /// The skills of war, life, item and creature magic.
 const SCHOOLS: [u32; 4] = [34, 33, 32, 31];
+/// Of the odds that a spell works, for each point of skill.
+const SPELL_STEEPNESS: f32 = 0.07;
 const FIZZLE_MANA: u32 = 5;
+/// A bit of an enchantment's type.
 const ON_ARMOUR: u32 = 0x80;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -154,8 +157,7 @@ impl Host {
         self.messages.extend((step == Step::Turning).then(|| words().into()));
         let (motion, next, seconds) = match (step, wind_up) {
             (Step::Turning, Some(wind_up)) => {
-                self.gestures = self.gestures.wrapping_add(1);
-                (gesture(stance, wind_up, HASTE, self.gestures, None), Step::WindingUp, seconds::WIND_UP / HASTE)
+                (self.gesture(stance, wind_up, HASTE, None), Step::WindingUp, seconds::WIND_UP / HASTE)
             }
             (Step::Turning | Step::WindingUp, _) => {
                 (held(stance, release, HASTE), Step::Casting, seconds::CAST / HASTE)
@@ -172,7 +174,7 @@ impl Host {
 
     fn release(&mut self, magic: Magic, target: u32) {
         let Spell { name, school, mana, power, effects, component_loss, duration, .. } = magic.record();
-        let works = self.dice.chance(odds(self.skill(SCHOOLS[school as usize - 1]) - power as f32, 0.07));
+        let works = self.dice.chance(odds(self.skill(SCHOOLS[school as usize - 1]) - power as f32, SPELL_STEEPNESS));
         self.drain(Vital::Mana, if works { mana } else { FIZZLE_MANA });
         self.calm = 0.0;
         // The talisman, which comes last, is never used up.
@@ -187,8 +189,7 @@ impl Host {
         }
         self.tally();
         if !works {
-            let fizzle = Chat::unspoken(ChatKind::Code(ErrorCode::FIZZLED), "");
-            return self.messages.extend([shows(PLAYER, effect::FIZZLE), fizzle.into()]);
+            return self.messages.extend([shows(PLAYER, effect::FIZZLE), coded(ErrorCode::FIZZLED)]);
         }
         let victim = self.monster(target).map(|it| (it.kind().name, it.feet));
         let outcome = match (magic, victim) {

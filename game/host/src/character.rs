@@ -1,29 +1,15 @@
 //! The player's statistics, and raising them.
 
-use storm_dat::{ExperienceTable, SkillTable};
+use storm_dat::ExperienceTable;
 use storm_demo::Magic;
 use storm_demo::command::effect;
-use storm_net::key::{integer, long, text};
-use storm_net::{
-    Attribute, CharacterAction, Description, MagicNews, Progress, SkillRecord, Training, Update, Value, Vital,
-    VitalRecord,
-};
+use storm_net::key::{integer, long};
+use storm_net::{Attribute, CharacterAction, MagicNews, Progress, Training, Update, Value, Vital};
 
 use crate::messages::{plain_text, shows};
 use crate::task::Hint;
 use crate::{Host, PLAYER};
 
-/// Strength, endurance, quickness, coordination, focus and self.
-const ATTRIBUTES: [u32; 6] = [100, 80, 100, 100, 40, 40];
-/// Jump and run, which are raised to what a player with no character has.
-const PRACTISED: [u32; 2] = [22, 24];
-const TRAINED: [u32; 7] = [6, 14, 15, 21, 36, 40, 48];
-/// The schools of magic, and missile weapons.
-const STUDIED: [u32; 5] = [31, 32, 33, 34, 47];
-const SPELLS: [Magic; 6] =
-    [Magic::FlameBolt, Magic::Mend, Magic::Stoneskin, Magic::Vigour, Magic::Sunder, Magic::KeenEdge];
-const SPECIALISED: [u32; 2] = [44, 46];
-const LEVEL: usize = 12;
 /// Seconds between the points of each vital that come back.
 const MENDING: f32 = 20.0;
 /// In these seconds after a fight, so much of each comes back in every two.
@@ -34,36 +20,15 @@ pub(crate) fn level_at(table: &ExperienceTable, experience: i64) -> i32 {
     table.levels.partition_point(|level| level.0 as i64 <= experience) as i32 - 1
 }
 
+/// What each rank of a skill takes in all.
+pub(crate) fn skill_totals(table: &ExperienceTable, training: Training) -> &[u32] {
+    if training == Training::Trained { &table.trained_skills } else { &table.specialised_skills }
+}
+
 /// Sets the experience that has been spent on something, and the ranks that follow.
 pub(crate) fn invest(progress: &mut Progress, totals: &[u32], experience: u32) {
     progress.experience = experience.min(totals[totals.len() - 1]);
     progress.ranks = totals.partition_point(|&it| it <= experience) as u32 - 1;
-}
-
-/// A traveller with experience and credits left to spend, and a scratch to heal.
-pub(crate) fn traveller() -> Description {
-    let (table, mut it) = (storm_demo::experience(), Description { player: PLAYER, ..Description::default() });
-    it.attributes = ATTRIBUTES.map(|innate| Progress { innate, ..Progress::default() });
-    let vital = |innate, current| VitalRecord { progress: Progress { innate, ..Progress::default() }, current };
-    it.vitals = [vital(60, 70), vital(20, 100), vital(20, 45)];
-    for (id, _) in SkillTable::usual().skills {
-        let (training, innate) = match id {
-            _ if PRACTISED.contains(&id) => (Training::Trained, 100),
-            _ if TRAINED.contains(&id) => (Training::Trained, 5),
-            _ if STUDIED.contains(&id) => (Training::Trained, 35),
-            _ if SPECIALISED.contains(&id) => (Training::Specialised, 10),
-            _ => (Training::Untrained, 0),
-        };
-        it.skills.push((id, SkillRecord { training, progress: Progress { innate, ..Progress::default() } }));
-    }
-    it.spells = SPELLS.map(|magic| magic as u32).into();
-    it.options.spell_bars[0].clone_from(&it.spells);
-    it.properties.texts.insert(text::NAME, "You".into());
-    it.properties.integers.extend([(integer::LEVEL, LEVEL as i32), (integer::SKILL_CREDITS, 8)]);
-    it.properties
-        .longs
-        .extend([(long::EXPERIENCE, table.levels[LEVEL].0 as i64 + 18_000), (long::UNSPENT_EXPERIENCE, 25_000)]);
-    it
 }
 
 impl Host {
@@ -77,7 +42,6 @@ impl Host {
         for key in [long::EXPERIENCE, long::UNSPENT_EXPERIENCE] {
             self.set(key, Value::Long(self.character.properties.long(key) + experience));
         }
-
         self.repay_vitae(experience);
         let (table, it) = (storm_demo::experience(), &self.character.properties);
         let (old, new) = (it.integer(integer::LEVEL), level_at(&table, it.long(long::EXPERIENCE)));
@@ -132,6 +96,7 @@ impl Host {
     pub(crate) fn forget(&mut self, spell: u32) {
         let forgotten = self.character.spells.extract_if(.., |known| *known == spell);
         self.messages.extend(forgotten.map(|spell| MagicNews::Forgotten(spell).into()));
+        self.has_progressed = true;
     }
 
     pub(crate) fn most(&self, vital: Vital) -> u32 {
@@ -175,18 +140,13 @@ impl Host {
             CharacterAction::RaiseSkill { skill, experience } => {
                 let (_, record) =
                     it.skills.iter_mut().find(|it| it.0 == skill && it.1.training >= Training::Trained)?;
-                let totals = if record.training == Training::Trained {
-                    &table.trained_skills
-                } else {
-                    &table.specialised_skills
-                };
-                raise(&mut record.progress, totals, experience)?;
+                raise(&mut record.progress, skill_totals(&table, record.training), experience)?;
                 Update::Skill(skill, *record)
             }
             CharacterAction::Train { skill, credits } => {
                 let (_, record) =
                     it.skills.iter_mut().find(|it| it.0 == skill && it.1.training == Training::Untrained)?;
-                let cost = SkillTable::usual().skills.into_iter().find(|it| it.0 == skill)?.1.training_cost;
+                let cost = self.skills.skills.iter().find(|it| it.0 == skill)?.1.training_cost;
                 (cost as u32 == credits && cost <= credits_left).then(|| record.training = Training::Trained)?;
                 let update = Update::Skill(skill, *record);
                 self.set(integer::SKILL_CREDITS, Value::Integer(credits_left - cost));

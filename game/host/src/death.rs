@@ -10,13 +10,13 @@ use storm_net::{
 
 use crate::bestiary::Kind;
 use crate::items::{ROOM, Site};
-use crate::messages::{appearance, change, doing, gesture, marked, moves, plain_text, shows, sounds, thing};
+use crate::messages::{appearance, change, doing, marked, moves, plain_text, shows, sounds, thing};
 use crate::task::Hint;
 use crate::{FIRST_CORPSE, HUMAN, Host, PLAYER};
 
 /// Each death takes so many hundredths from vitals and skills, up to the most.
 const VITAE_LOSS: u32 = 5;
-pub(crate) const MOST_VITAE_LOSS: u32 = 30;
+const MOST_VITAE_LOSS: u32 = 30;
 /// The experience that wins back one hundredth.
 const VITAE_PRICE: i64 = 500;
 /// As on ACE: the seconds that the player lies dead, and then stands at the lifestone before its vitals come back.
@@ -135,13 +135,17 @@ impl Host {
         self.messages.push_back(moves(PLAYER, doing(stance, Some(command::DEAD))));
         self.character.enchantments.clear();
         self.messages.push_back(MagicNews::Purged { harmful_only: false }.into());
-        self.vitae_debt =
-            (self.vitae_debt + VITAE_PRICE * i64::from(VITAE_LOSS)).min(VITAE_PRICE * i64::from(MOST_VITAE_LOSS));
+        self.owe_vitae(self.vitae_debt + VITAE_PRICE * i64::from(VITAE_LOSS));
         self.messages.push_back(MagicNews::Enchanted(vec![vitae(self.vitae_loss())]).into());
         for vital in [Vital::Stamina, Vital::Mana] {
             self.drain(vital, self.character.vitals[vital.index()].current.saturating_sub(self.most(vital)));
         }
         self.has_progressed = true;
+    }
+
+    /// How much of a vital one has who has been dead.
+    pub(crate) fn on_waking(&self, vital: Vital) -> u32 {
+        self.most(vital) * 3 / 4
     }
 
     /// In hundredths.
@@ -168,18 +172,16 @@ impl Host {
     pub(crate) fn start_recall(&mut self) {
         if self.fate.is_none() {
             self.take_stance(CombatMode::Peace);
-            (self.fate, self.gestures) = (Some(Fate::Recall(seconds::RECALL)), self.gestures.wrapping_add(1));
+            self.fate = Some(Fate::Recall(seconds::RECALL));
             self.messages.push_back(plain_text("You are recalling to the lifestone."));
-            self.messages
-                .push_back(moves(PLAYER, gesture(command::AT_PEACE, command::RECALL, 1.0, self.gestures, None)));
+            self.make_gesture(PLAYER, command::AT_PEACE, command::RECALL);
         }
     }
 
     pub(crate) fn touch_lifestone(&mut self) {
         self.take_stance(CombatMode::Peace);
-        self.gestures = self.gestures.wrapping_add(1);
-        let binding = moves(PLAYER, gesture(command::AT_PEACE, command::BIND, 1.0, self.gestures, None));
-        self.messages.extend([binding, sounds(PLAYER, sound::LIFESTONE), shows(PLAYER, effect::PROTECT)]);
+        self.make_gesture(PLAYER, command::AT_PEACE, command::BIND);
+        self.messages.extend([sounds(PLAYER, sound::LIFESTONE), shows(PLAYER, effect::PROTECT)]);
         self.messages.push_back(plain_text(
             "The lifestone restores you. You will wake here if you die, and /lifestone brings you here.",
         ));
@@ -211,7 +213,7 @@ impl Host {
             Some(Fate::Waking(_)) => {
                 for vital in Vital::ALL {
                     self.character.vitals[vital.index()].current = 0;
-                    self.restore(vital, self.most(vital) * 3 / 4);
+                    self.restore(vital, self.on_waking(vital));
                 }
                 (self.calm, self.resting) = (f32::INFINITY, 0.0);
                 self.hint(Hint::Death);

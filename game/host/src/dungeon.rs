@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use storm_demo::{Good, Lair};
+use storm_demo::Lair;
 use storm_geometry::{Place, Position, behaviour, heading_of, state};
 use storm_net::{Change, WorldMessage};
 use ultraviolet::Vec3;
@@ -17,6 +17,10 @@ use crate::{FIRST_MONSTER, FIRST_WAYMARK, Host};
 const RANGE: u16 = 6;
 /// Monsters that are nearer to each other push each other aside.
 const ELBOW_ROOM: f32 = 1.5;
+/// In metres a second.
+const SHOVE: f32 = 1.5;
+/// Its place among the monsters.
+const WARDEN: usize = 0;
 /// Metres east and north of the entrance.
 const FIRST_WAYMARK_OFFSET: [f32; 2] = [1.3, -1.3];
 
@@ -94,7 +98,7 @@ impl Dungeon {
         let apart = |other: &Monster| {
             own.feet.point - other.feet.point + Vec3::unit_x() * if own.guid < other.guid { 0.01 } else { -0.01 }
         };
-        others.map(apart).filter(|way| way.mag() < ELBOW_ROOM).map(|way| way.normalized() * 1.5).sum()
+        others.map(apart).filter(|way| way.mag() < ELBOW_ROOM).map(|way| way.normalized() * SHOVE).sum()
     }
 }
 
@@ -123,8 +127,8 @@ impl Host {
 
     /// With the Warden's heart gone, given or lost, all its creatures rise again.
     fn enter_dungeon(&mut self) {
-        let is_warden_slain = self.dungeon.as_ref().is_some_and(|it| it.monsters[0].mood == Mood::Slain);
-        if is_warden_slain && self.items.values().all(|item| item.good != Good::Heart) {
+        let is_warden_slain = self.dungeon.as_ref().is_some_and(|it| it.monsters[WARDEN].mood == Mood::Slain);
+        if is_warden_slain && self.is_every_heart_lost() {
             self.dungeon.iter_mut().flat_map(|it| &mut it.monsters).for_each(Monster::reset);
             self.clear_monsters_corpses();
         }
@@ -148,7 +152,7 @@ impl Host {
                 let quarry = Quarry { feet, is_alive, steps: &dungeon.steps };
                 let is_due = monster.live(dt, shove, quarry, &dungeon.lair, &mut self.messages);
                 if before == Mood::Watching && monster.mood == Mood::Hunting {
-                    self.hint(if index == 0 { Hint::Warden } else { Hint::Fight });
+                    self.hint(if index == WARDEN { Hint::Warden } else { Hint::Fight });
                 }
                 is_due.then(|| self.suffer_attack(guid, kind, place.position()));
             }

@@ -2,12 +2,14 @@
 
 use storm_demo::command::{self, seconds, sound};
 use storm_demo::{Good, Role};
+use storm_geometry::Position;
 use storm_net::key::integer;
 use storm_net::{
-    Change, Chat, ChatKind, CombatAction, CombatMode, CombatNews, ErrorCode, Height, Hold, Switch, Value, Vital, slot,
+    Change, CombatAction, CombatMode, CombatNews, ErrorCode, Height, Hold, Motion, Switch, Value, Vital, slot,
 };
 
-use crate::messages::{change, charge, doing, face, gesture, moves, sounds};
+use crate::items::RIGHT_HAND;
+use crate::messages::{change, charge, coded, doing, face, moves, sounds};
 use crate::{Host, PLAYER, between};
 
 /// With no wall between, a blow can start from so many metres. The player slides the rest.
@@ -18,6 +20,10 @@ const LONGEST_WALK: f32 = 15.0;
 pub(crate) const TURN: f32 = 0.3;
 /// With less power, a blade thrusts.
 const THRUSTING_POWER: f32 = 0.25;
+/// Factors on the pace of animations.
+const FASTEST_SWING: f32 = 1.5;
+const PUNCH: f32 = 1.3;
+const CHARGING_RATE: f32 = 1.5;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
@@ -95,14 +101,15 @@ impl Host {
     pub(crate) fn take_stance(&mut self, wanted: CombatMode) {
         let arrows = self.worn_in(slot::AMMUNITION).map(|it| it.0);
         let lacks_arrows = wanted == CombatMode::Missile && arrows.is_none();
-        self.messages.extend(lacks_arrows.then(|| Chat::unspoken(ChatKind::Code(ErrorCode::NO_AMMUNITION), "").into()));
+        self.messages.extend(lacks_arrows.then(|| coded(ErrorCode::NO_AMMUNITION)));
         self.end_attack();
         self.break_cast();
         let is_fit = wanted == self.suitable_stance().0 && !lacks_arrows && self.is_alive();
         let old = std::mem::replace(&mut self.mode, if is_fit { wanted } else { CombatMode::Peace });
         self.messages.extend(self.is_alive().then(|| moves(PLAYER, doing(self.stance(), None))));
         self.set(integer::COMBAT_MODE, Value::Integer(self.mode as i32));
-        let nocked = Change::Attach { parent: Hold { guid: PLAYER, location: 1 }, parent_instance: 0, placement: 1 };
+        let nocked =
+            Change::Attach { parent: Hold { guid: PLAYER, location: RIGHT_HAND }, parent_instance: 0, placement: 1 };
         match arrows {
             Some(arrows) if self.mode == CombatMode::Missile => self.messages.push_back(change(arrows, nocked)),
             Some(arrows) if old == CombatMode::Missile => self.messages.push_back(change(arrows, Change::PickUp)),
@@ -164,6 +171,36 @@ impl Host {
         }
     }
 
+    fn weapon(&self) -> Option<Role> {
+        self.worn_in(slot::MAIN_HAND).map(|(_, item)| item.good.make().role)
+    }
+
+    /// Each point of a weapon's speed takes a hundredth off it.
+    fn swing_speed(&self) -> f32 {
+        if let Some(Role::Weapon { speed, .. }) = self.weapon() { FASTEST_SWING - speed as f32 / 100.0 } else { PUNCH }
+    }
+
+    fn swing_at(&mut self, target: u32, height: Height, power: f32) -> Motion {
+        let blows = match self.weapon() {
+            None => command::UNARMED_BLOWS,
+            Some(_) if power < THRUSTING_POWER => command::THRUSTS,
+            Some(_) => command::SLASHES,
+        };
+        self.drain(Vital::Stamina, 1 + (3.0 * power) as u32);
+        self.gesture(self.stance(), blows[height as usize - 1], self.swing_speed(), Some(target))
+    }
+
+    /// `None` with no arrow to shoot.
+    fn shoot_at(&mut self, target: u32, there: Position, height: Height, power: f32) -> Option<()> {
+        let (arrows, stack) = self.worn_in(slot::AMMUNITION).filter(|(_, it)| it.good == Good::Arrow)?;
+        self.messages.push_back(sounds(PLAYER, sound::BOWSTRING));
+        self.loose_arrow(self.blow(height, power), target, there);
+        self.drain(Vital::Stamina, 2);
+        self.resize(arrows, stack.count - 1);
+        self.tally();
+        Some(())
+    }
+
     /// With its seconds; `None` ends the run.
     fn next_step(
         &mut self,
@@ -171,53 +208,34 @@ impl Host {
     ) -> Option<(Step, f32)> {
         let (stance, there) = (self.stance(), self.monster(target).map(|it| it.feet));
         let distance = self.viewer.zip(there).map_or(f32::INFINITY, |(here, there)| between(here, there).mag());
-        let weapon = self.worn_in(slot::MAIN_HAND).map(|(_, item)| item.good.make().role);
-        let speed = if let Some(Role::Weapon { speed, .. }) = weapon { 1.5 - speed as f32 / 100.0 } else { 1.3 };
+        let half_swing = seconds::BLOW / 2.0 / self.swing_speed();
         let (motion, next, seconds) = match step {
             Step::Waiting if self.mode == CombatMode::Missile => {
                 let is_too_far = there.is_some() && distance > MISSILE_RANGE;
-                self.messages
-                    .extend(is_too_far.then(|| Chat::unspoken(ChatKind::Code(ErrorCode::OUT_OF_RANGE), "").into()));
+                self.messages.extend(is_too_far.then(|| coded(ErrorCode::OUT_OF_RANGE)));
                 there.filter(|_| !is_too_far)?;
                 self.messages.extend((!is_first).then(|| CombatNews::Swinging.into()));
                 (face(stance, target), Step::Turning, TURN)
             }
             Step::Waiting | Step::Closing if distance <= MELEE_RANGE && self.is_in_sight(there?) => {
-                let blows = match weapon {
-                    None => command::UNARMED_BLOWS,
-                    Some(_) if power < THRUSTING_POWER => command::THRUSTS,
-                    Some(_) => command::SLASHES,
-                };
                 self.messages.extend((!is_first).then(|| CombatNews::Swinging.into()));
-                self.drain(Vital::Stamina, 1 + (3.0 * power) as u32);
-                self.gestures = self.gestures.wrapping_add(1);
-                (
-                    gesture(stance, blows[height as usize - 1], speed, self.gestures, Some(target)),
-                    Step::Swinging,
-                    seconds::BLOW / 2.0 / speed,
-                )
+                (self.swing_at(target, height, power), Step::Swinging, half_swing)
             }
-            Step::Waiting => (charge(stance, there?, Some(target), 1.5), Step::Closing, LONGEST_WALK),
+            Step::Waiting => (charge(stance, there?, Some(target), CHARGING_RATE), Step::Closing, LONGEST_WALK),
             Step::Closing => {
                 let is_blocked = there.is_some() && left <= 0.0;
-                self.messages
-                    .extend(is_blocked.then(|| Chat::unspoken(ChatKind::Code(ErrorCode::UNREACHABLE), "").into()));
+                self.messages.extend(is_blocked.then(|| coded(ErrorCode::UNREACHABLE)));
                 return there.filter(|_| !is_blocked).map(|_| (step, left));
             }
             Step::Swinging => {
                 if distance <= 2.0 * MELEE_RANGE {
                     self.land(self.blow(height, power), target);
                 }
-                return Some((Step::Recovering, seconds::BLOW / 2.0 / speed));
+                return Some((Step::Recovering, half_swing));
             }
             Step::Turning => (doing(stance, Some(command::AIM_LEVEL)), Step::Aiming, seconds::AIM),
             Step::Aiming => {
-                let (arrows, stack) = self.worn_in(slot::AMMUNITION).filter(|(_, it)| it.good == Good::Arrow)?;
-                self.messages.push_back(sounds(PLAYER, sound::BOWSTRING));
-                self.loose_arrow(self.blow(height, power), target, there?);
-                self.drain(Vital::Stamina, 2);
-                self.resize(arrows, stack.count - 1);
-                self.tally();
+                self.shoot_at(target, there?, height, power)?;
                 // With the last arrow, the stance and the run have ended.
                 self.attack?;
                 (doing(stance, Some(command::RELOAD)), Step::Reloading, seconds::CHANGE + seconds::RELOAD)

@@ -11,6 +11,9 @@ use crate::{CAPTAIN, Host, MERCHANT, PLAYER};
 
 /// Metres from the feet, which is within the body and so never in a wall.
 const DROPPING_REACH: f32 = 0.4;
+/// Degrees from each thing that is dropped to the next: the golden angle, so that they spread evenly.
+const DROPPING_TURN: f32 = 137.0;
+/// The experience for bringing the merchant her letter.
 const REWARD: i64 = 5000;
 
 type Outcome = Result<(), ErrorCode>;
@@ -23,7 +26,8 @@ impl Host {
     /// Each a little further round, so that they do not hide each other.
     pub(crate) fn at_feet(&self) -> Site {
         let Some(feet) = self.viewer.or(self.start.map(|start| start.position())) else { return Site::In(PLAYER) };
-        let heading = 137.0 * self.items.values().filter(|item| matches!(item.site, Site::Ground(_))).count() as f32;
+        let heading =
+            DROPPING_TURN * self.items.values().filter(|item| matches!(item.site, Site::Ground(_))).count() as f32;
         let point = Pose::from_heading(feet.point, heading).apply(Vec3::new(0.0, DROPPING_REACH, 0.03));
         let cell = if feet.cell.is_indoor() { feet.cell } else { feet.cell.landblock().land_cell(point) };
         Site::Ground(Place { cell, pose: Pose::from_heading(point, heading + 90.0), on_ground: false })
@@ -77,7 +81,9 @@ impl Host {
                 self.resize(from, source.count - amount);
                 self.resize(to, target.count + amount);
             }
-            ItemAction::Give { receiver: CAPTAIN, item, .. } if self.heart() == Some(item) => self.deliver(item),
+            ItemAction::Give { receiver: CAPTAIN, item, .. } if self.own(item)?.good == Good::Heart => {
+                self.deliver(item)
+            }
             ItemAction::Give { receiver, item, .. } => {
                 require(self.own(item)?.good == Good::Letter && receiver == MERCHANT, ErrorCode::NOT_WANTED)?;
                 self.resize(item, 0);

@@ -9,14 +9,13 @@ use storm_net::{
 };
 
 use crate::messages::{appearance, change, put_at};
-
 use crate::{CHEST, FIRST_ITEM, Host, PLAYER, wares};
 
 /// The items and the packs that the player and the chest have room for.
 pub(crate) const ROOM: [u8; 2] = [102, 7];
 // Where the human holds things.
-const RIGHT_HAND: u32 = 1;
-const LEFT_HAND: u32 = 2;
+pub(crate) const RIGHT_HAND: u32 = 1;
+pub(crate) const LEFT_HAND: u32 = 2;
 const LEFT_ARM: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -215,7 +214,6 @@ impl Host {
     /// Tells the player its burden and its coins, if they have changed.
     pub(crate) fn tally(&mut self) {
         self.has_progressed = true;
-
         let burden = self.carried().map(|(_, it)| u32::from(it.good.make().burden) * it.count).sum::<u32>();
         let coins = self.carried().filter(|(_, it)| it.good == Good::Coin).map(|(_, it)| it.count).sum();
         for (key, sum) in [(integer::BURDEN, burden as i32), (integer::COINS, u32::cast_signed(coins))] {

@@ -1,5 +1,6 @@
 //! The offline world's rules: the protocol's actions in, and its messages out.
 
+mod appraising;
 mod battle;
 mod bestiary;
 mod blows;
@@ -21,7 +22,9 @@ mod scene;
 mod task;
 mod townsfolk;
 mod trading;
+mod traveller;
 mod using;
+mod vendor;
 mod wares;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -29,7 +32,7 @@ use std::collections::{BTreeMap, VecDeque};
 use storm_dat::SkillTable;
 use storm_demo::{Body, Market, Population};
 use storm_geometry::{Place, Pose, Position, behaviour};
-use storm_net::{Action, BookAction, CharacterAction, ChatKind, CombatMode, Description, Object, WorldMessage};
+use storm_net::{Action, BookAction, CharacterAction, ChatKind, CombatMode, Description, Motion, Object, WorldMessage};
 use ultraviolet::Vec3;
 
 pub use crate::battle::Battle;
@@ -40,7 +43,7 @@ use crate::doors::Door;
 use crate::dungeon::Dungeon;
 use crate::fighting::Attack;
 use crate::items::Item;
-use crate::messages::{appearance, creature, said, teleport, thing};
+use crate::messages::{appearance, creature, gesture, moves, said, teleport, thing};
 use crate::missiles::Missile;
 pub use crate::progress::{Progress, Unreadable};
 pub use crate::task::Task;
@@ -226,12 +229,8 @@ impl Host {
             Action::Recall(_) if self.market.is_some() => self.start_recall(),
             Action::Recall(_) => self.send_home(),
             Action::Talk(_) | Action::Tell { .. } | Action::Chat(_) => {
-                let advice = said(
-                    ChatKind::Notice,
-                    "",
-                    "Nobody hears you. Play online, at the bottom right, connects to a server.",
-                );
-                self.messages.push_back(WorldMessage::Chat(advice));
+                let advice = "Nobody hears you. Play online, at the bottom right, connects to a server.";
+                self.messages.push_back(said(ChatKind::Notice, "", advice).into());
             }
             _ => {}
         }
@@ -269,7 +268,7 @@ impl Host {
 
     fn set_stage(&mut self) {
         (self.market, self.dungeon) = (Some(storm_demo::market()), Some(Dungeon::new()));
-        (self.character, self.skills, self.calm) = (character::traveller(), SkillTable::usual(), f32::INFINITY);
+        (self.character, self.skills, self.calm) = (traveller::description(), SkillTable::usual(), f32::INFINITY);
     }
 
     fn enter_as_traveller(mut self, start: Place) -> Self {
@@ -295,6 +294,17 @@ impl Host {
             WorldMessage::Player(PLAYER),
             WorldMessage::Create(Box::new(creature(player, behaviour::PLAYER))),
         ]);
+    }
+
+    /// Has the player or the captain do something once.
+    fn make_gesture(&mut self, guid: u32, stance: u32, command: u32) {
+        let motion = self.gesture(stance, command, 1.0, None);
+        self.messages.push_back(moves(guid, motion));
+    }
+
+    fn gesture(&mut self, stance: u32, command: u32, speed: f32, sticks_to: Option<u32>) -> Motion {
+        self.gestures = self.gestures.wrapping_add(1);
+        gesture(stance, command, speed, self.gestures, sticks_to)
     }
 
     fn send_player_to(&mut self, place: Place) {

@@ -1,18 +1,20 @@
 //! The demo's things, and what happens to them, as a server would say it.
 
 use smallvec::smallvec;
-use storm_demo::{Body, Outfit, command};
-use storm_geometry::{Place, Position, state};
+use storm_demo::{Body, Bolt, Good, Outfit, command};
+use storm_geometry::{Place, Position, behaviour, state};
 use storm_net::{
-    Appearance, Change, Chat, ChatKind, Command, Gesture, GoTo, Location, Motion, Movement, Object, Physics,
+    Appearance, Change, Chat, ChatKind, Command, ErrorCode, Gesture, GoTo, Location, Motion, Movement, Object, Physics,
     PositionUpdate, SubPalette, Weenie, WorldMessage,
 };
+use ultraviolet::Vec3;
 
-const PEACE: u16 = command::AT_PEACE as u16;
 /// Leaves the stance as it is.
-const SAME_STANCE: u16 = 0;
-const OPEN: u16 = 0x0B;
-const SHUT: u16 = 0x0C;
+pub(crate) const SAME_STANCE: u32 = 0;
+const OPEN: u32 = 0x4000_000B;
+const SHUT: u32 = 0x4000_000C;
+/// A charge ends with so many metres between the bodies.
+const STRIKING_GAP: f32 = 0.6;
 // Chat types.
 const PLAIN: u32 = 0;
 const MAGIC: u32 = 7;
@@ -54,22 +56,18 @@ pub(crate) fn appearance(outfit: &Outfit) -> Appearance {
     }
 }
 
-fn motion(stance: u16, movement: Movement) -> Motion {
-    Motion { stance, autonomous: false, long_jump: false, movement }
+fn motion(stance: u32, movement: Movement) -> Motion {
+    Motion { stance: stance as u16, autonomous: false, long_jump: false, movement }
 }
 
 pub(crate) fn door_motion(is_open: bool) -> Motion {
-    let forward = Some(Command { command: if is_open { OPEN } else { SHUT }, speed: 1.0 });
-    motion(PEACE, Movement::State { forward, sidestep: None, turn: None, gestures: smallvec![], sticks_to: None })
+    doing(command::AT_PEACE, Some(if is_open { OPEN } else { SHUT }))
 }
 
 /// In a stance, keeping up a command at a speed.
 pub(crate) fn held(stance: u32, command: u32, speed: f32) -> Motion {
     let forward = Some(Command { command: command as u16, speed }).filter(|_| command != command::READY);
-    motion(
-        stance as u16,
-        Movement::State { forward, sidestep: None, turn: None, gestures: smallvec![], sticks_to: None },
-    )
+    motion(stance, Movement::State { forward, sidestep: None, turn: None, gestures: smallvec![], sticks_to: None })
 }
 
 pub(crate) fn doing(stance: u32, command: Option<u32>) -> Motion {
@@ -79,29 +77,38 @@ pub(crate) fn doing(stance: u32, command: Option<u32>) -> Motion {
 /// `count` is how many gestures there have been.
 pub(crate) fn gesture(stance: u32, command: u32, speed: f32, count: u16, sticks_to: Option<u32>) -> Motion {
     let gestures = smallvec![Gesture { command: command as u16, counter: count & 0x7FFF, speed }];
-    motion(stance as u16, Movement::State { forward: None, sidestep: None, turn: None, gestures, sticks_to })
+    motion(stance, Movement::State { forward: None, sidestep: None, turn: None, gestures, sticks_to })
 }
 
 pub(crate) fn wave() -> Motion {
-    gesture(SAME_STANCE.into(), command::WAVE, 1.0, 0, None)
+    gesture(SAME_STANCE, command::WAVE, 1.0, 0, None)
 }
 
 pub(crate) fn face(stance: u32, target: u32) -> Motion {
-    motion(stance as u16, Movement::Face { target: Some(target), heading: 0.0, speed: 2.0 })
+    motion(stance, Movement::Face { target: Some(target), heading: 0.0, speed: 2.0 })
 }
 
 /// A run up to `position`, or to within a blow of `target`.
 pub(crate) fn charge(stance: u32, position: Position, target: Option<u32>, run_rate: f32) -> Motion {
     let flags = GoTo::MAY_RUN | GoTo::CHARGES | target.map_or(0, |_| GoTo::MEASURES_GAP);
     motion(
-        stance as u16,
-        Movement::GoTo(GoTo { flags, stop_distance: target.map_or(0.0, |_| 0.6), run_rate, ..order(position, target) }),
+        stance,
+        Movement::GoTo(GoTo {
+            flags,
+            stop_distance: target.map_or(0.0, |_| STRIKING_GAP),
+            run_rate,
+            ..order(position, target)
+        }),
     )
 }
 
-/// A walk right up to `position`, or a run up to `target`.
-pub(crate) fn go_to(position: Position, target: Option<u32>) -> Motion {
-    motion(SAME_STANCE, Movement::GoTo(order(position, target)))
+pub(crate) fn walk_to(position: Position) -> Motion {
+    motion(SAME_STANCE, Movement::GoTo(order(position, None)))
+}
+
+/// To within so many metres of `target`, which is at `position`.
+pub(crate) fn run_up_to(target: u32, position: Position, stop_distance: f32) -> Motion {
+    motion(SAME_STANCE, Movement::GoTo(GoTo { stop_distance, ..order(position, Some(target)) }))
 }
 
 fn order(position: Position, target: Option<u32>) -> GoTo {
@@ -146,6 +153,11 @@ pub(crate) fn said(kind: ChatKind, speaker: &str, text: &str) -> Chat {
     Chat { kind, speaker: speaker.into(), guid: 0, text: text.into() }
 }
 
+/// What the client has words of its own for.
+pub(crate) fn coded(code: ErrorCode) -> WorldMessage {
+    Chat::unspoken(ChatKind::Code(code), "").into()
+}
+
 pub(crate) fn plain_text(text: &str) -> WorldMessage {
     Chat::unspoken(ChatKind::System(PLAIN), text).into()
 }
@@ -160,4 +172,21 @@ pub(crate) fn sounds(guid: u32, key: u32) -> WorldMessage {
 
 pub(crate) fn shows(guid: u32, key: u32) -> WorldMessage {
     change(guid, Change::Effect { key, intensity: 1.0 })
+}
+
+/// As on ACE, a bolt that has hit stays for a while, unseen, while its explosion plays.
+pub(crate) fn bursts(bolt: u32) -> [WorldMessage; 3] {
+    let unseen = Change::State(state::ETHEREAL | state::IGNORES_COLLISIONS | state::NOT_DRAWN);
+    let halt = Change::Vector { velocity: Vec3::zero(), angular_velocity: Vec3::zero() };
+    [change(bolt, unseen), shows(bolt, command::effect::EXPLODE), change(bolt, halt)]
+}
+
+/// An arrow, unless it is a `bolt`.
+pub(crate) fn missile(guid: u32, bolt: Option<Bolt>, from: Place, velocity: Vec3) -> Object {
+    let (name, setup) = bolt.map_or(("Arrow", Good::Arrow.make().setup()), |bolt| ("Bolt", bolt.setup()));
+    let mut it = thing(guid, name, Body { setup, ..Body::default() }, from);
+    it.physics.state = state::MISSILE | state::ALIGNS_WITH_PATH | state::INELASTIC;
+    (it.physics.velocity, it.physics.script_table) = (Some(velocity), bolt.map(Bolt::script_table));
+    it.weenie.behaviour = behaviour::STUCK | behaviour::HIDDEN_FROM_INTERFACE;
+    it
 }

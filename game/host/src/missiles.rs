@@ -1,22 +1,24 @@
 //! Arrows and bolts in flight.
 
 use storm_demo::command::effect;
-use storm_demo::{Body, Bolt, Good, Magic};
-use storm_geometry::{Place, Pose, Position, behaviour, heading_of, state};
+use storm_demo::{Bolt, Magic};
+use storm_geometry::{Place, Pose, Position, heading_of, state};
 use storm_net::{Change, WorldMessage};
 use ultraviolet::Vec3;
 
 use crate::bestiary::Kind;
 use crate::blows::Blow;
-use crate::messages::{change, put_at, shows, thing};
+use crate::messages::{bursts, change, missile, put_at, shows};
 use crate::{FIRST_MISSILE, Host, between};
 
 /// In metres a second.
 const ARROW_SPEED: f32 = 28.0;
 const BOLT_SPEED: f32 = 14.0;
 const GRAVITY: f32 = 9.8;
-/// It starts so far ahead of the feet, clear of the body, and so far above them.
-const MUZZLE: [f32; 2] = [0.8, 1.35];
+/// It starts so far ahead of the feet, clear of the body,
+const MUZZLE_AHEAD: f32 = 0.8;
+/// and so far above them.
+const MUZZLE_HEIGHT: f32 = 1.35;
 /// Above the target's feet.
 const MARK: f32 = 0.8;
 /// A player who has moved this far from where a bolt was aimed is missed.
@@ -60,25 +62,20 @@ impl Host {
 
     fn launch(&mut self, bolt: Option<Bolt>, load: Load, [from, to]: [Position; 2], is_clear: bool) {
         let heading = heading_of(between(from, to));
-        let ahead = Pose::from_heading(from.point, heading).apply(Vec3::unit_y() * MUZZLE[0]);
+        let ahead = Pose::from_heading(from.point, heading).apply(Vec3::unit_y() * MUZZLE_AHEAD);
         // Against a wall, it starts from the feet's own room.
         let under = self.dungeon.as_ref().and_then(|it| it.lair.floor(ahead, 0.0)).unwrap_or(from);
-        let start = under.point + Vec3::unit_z() * MUZZLE[1];
+        let start = under.point + Vec3::unit_z() * MUZZLE_HEIGHT;
         let (way, speed) =
             (to.point + Vec3::unit_z() * MARK - start, if bolt.is_some() { BOLT_SPEED } else { ARROW_SPEED });
         let seconds = (way.mag() / speed).max(0.02);
 
         self.missiles_made = self.missiles_made.wrapping_add(1);
-        let (guid, setup) =
-            (FIRST_MISSILE + u32::from(self.missiles_made), bolt.map_or(Good::Arrow.make().setup(), Bolt::setup));
+        let guid = FIRST_MISSILE + u32::from(self.missiles_made);
         let place = Place { cell: under.cell, pose: Pose::from_heading(start, heading), on_ground: false };
-        let mut it =
-            thing(guid, if bolt.is_some() { "Bolt" } else { "Arrow" }, Body { setup, ..Body::default() }, place);
         let (falls, lift) = if bolt.is_some() { (0, 0.0) } else { (state::GRAVITY, GRAVITY * seconds / 2.0) };
-        it.physics.state = state::MISSILE | state::ALIGNS_WITH_PATH | state::INELASTIC | falls;
-        (it.physics.velocity, it.physics.script_table) =
-            (Some(way / seconds + Vec3::unit_z() * lift), bolt.map(Bolt::script_table));
-        it.weenie.behaviour = behaviour::STUCK | behaviour::HIDDEN_FROM_INTERFACE;
+        let mut it = missile(guid, bolt, place, way / seconds + Vec3::unit_z() * lift);
+        it.physics.state |= falls;
         self.messages.push_back(WorldMessage::Create(Box::new(it)));
         self.messages.extend(bolt.map(|_| shows(guid, effect::LAUNCH)));
         let end = is_clear.then_some(Place {
@@ -96,11 +93,9 @@ impl Host {
             if matches!(load, Load::Arrow(..) | Load::Spent) {
                 self.messages.push_back(change(guid, Change::Delete));
             } else {
-                let halt = Change::Vector { velocity: Vec3::zero(), angular_velocity: Vec3::zero() };
-                let unseen = Change::State(state::ETHEREAL | state::IGNORES_COLLISIONS | state::NOT_DRAWN);
                 // A slow frame or a late message has carried it too far.
                 self.messages.extend(end.map(|place| put_at(guid, place, 0)));
-                self.messages.extend([change(guid, unseen), shows(guid, effect::EXPLODE), change(guid, halt)]);
+                self.messages.extend(bursts(guid));
                 self.missiles.push(Missile { guid, load: Load::Spent, end, left: AFTERGLOW });
             }
             let is_there =

@@ -9,6 +9,7 @@ use storm_net::{Change, Hold, Object, WorldMessage};
 use ultraviolet::Vec3;
 
 use crate::bestiary::{Kind, Post};
+use crate::items::RIGHT_HAND;
 use crate::messages::{change, charge, creature, doing, gesture, moves, put_at, sounds, thing};
 use crate::{PLAYER, wares};
 
@@ -18,7 +19,15 @@ const SIGHT: f32 = 15.0;
 const LEASH: u16 = 5;
 /// Seconds between its decisions, and between reports of where it has got to.
 const THOUGHT: f32 = 0.25;
+/// Seconds from being roused until it may attack.
+const STARTLE: f32 = 0.7;
 const RADIUS: f32 = 0.6;
+/// It comes no nearer to the player than its reach or this, less [`NEAR`].
+const CLOSE_QUARTERS: f32 = 2.0;
+/// Metres that count as being there.
+const NEAR: f32 = 0.3;
+/// It walks on while it faces its goal to within so many degrees.
+const STRIDING_DEGREES: f32 = 40.0;
 /// Degrees a second, as a client turns it.
 const TURN_RATE: f32 = 129.0;
 /// Of a motion table's run, in metres a second.
@@ -78,24 +87,21 @@ impl Monster {
     pub(crate) fn new(guid: u32, post: Post, lair: &Lair) -> Self {
         let (feet, mut homeward) = (post.place.position(), Vec::new());
         lair.measure(lair.room(feet.cell).unwrap_or(0), &mut homeward, &mut VecDeque::new());
-        let (health, heading, mood, reported) =
-            (post.kind.health, post.place.pose.heading(), Mood::Watching, feet.point);
-        let (is_shown, sundered_for, goal, next_thought, next_attack, gestures) = Default::default();
         Self {
             guid,
-            post,
             feet,
-            health,
-            mood,
-            is_shown,
-            sundered_for,
-            heading,
+            health: post.kind.health,
+            mood: Mood::Watching,
+            is_shown: false,
+            sundered_for: 0.0,
+            heading: post.place.pose.heading(),
             homeward,
-            goal,
-            next_thought,
-            next_attack,
-            reported,
-            gestures,
+            goal: None,
+            next_thought: 0.0,
+            next_attack: 0.0,
+            reported: feet.point,
+            gestures: 0,
+            post,
         }
     }
 
@@ -143,7 +149,7 @@ impl Monster {
                 Object { guid: self.guid + WEAPON, weenie: wares::weenie(Good::RustySword, 1), ..Object::default() };
             (sword.physics.setup, sword.physics.state) = (Some(Good::RustySword.make().setup()), state::ETHEREAL);
             (sword.physics.parent, sword.weenie.wielder) =
-                (Some(Hold { guid: self.guid, location: 1 }), Some(self.guid));
+                (Some(Hold { guid: self.guid, location: RIGHT_HAND }), Some(self.guid));
             messages.push_back(WorldMessage::Create(Box::new(sword)));
         }
         (self.is_shown, self.reported) = (true, self.feet.point);
@@ -157,7 +163,7 @@ impl Monster {
 
     pub(crate) fn rouse(&mut self, messages: &mut VecDeque<WorldMessage>) {
         if matches!(self.mood, Mood::Watching | Mood::Returning) {
-            (self.mood, self.next_thought, self.next_attack) = (Mood::Hunting, 0.0, 0.7);
+            (self.mood, self.next_thought, self.next_attack) = (Mood::Hunting, 0.0, STARTLE);
             messages.push_back(sounds(self.guid, sound::ATTACK));
         }
     }
@@ -201,14 +207,14 @@ impl Monster {
             let (point, gap) = if let Goal::Point(it) = goal {
                 (it.point, 0.0)
             } else {
-                (player.point, self.kind().reach.min(2.0) - 0.3)
+                (player.point, self.kind().reach.min(CLOSE_QUARTERS) - NEAR)
             };
             let way = (point - self.feet.point) * Vec3::new(1.0, 1.0, 0.0);
             if way.mag() > gap + 0.01 {
                 let off = turn_between(self.heading, heading_of(way));
                 self.heading += off.clamp(-TURN_RATE * dt, TURN_RATE * dt);
                 step += way.normalized()
-                    * if off.abs() < 40.0 { (self.kind().speed * dt).min(way.mag() - gap) } else { 0.0 };
+                    * if off.abs() < STRIDING_DEGREES { (self.kind().speed * dt).min(way.mag() - gap) } else { 0.0 };
             }
         }
         let onward = self.feet.point + step;
@@ -225,21 +231,14 @@ impl Monster {
             Mood::Watching if sees => self.rouse(messages),
             Mood::Hunting if !quarry.is_alive || self.homeward[room] > LEASH => self.mood = Mood::Returning,
             Mood::Hunting if sees && way.mag() <= self.kind().reach && self.next_attack <= 0.0 => {
-                self.gestures = self.gestures.wrapping_add(1);
-                let blows = if self.is_armed() { command::SLASHES } else { command::UNARMED_BLOWS };
-                let blow = if self.kind().casts() { command::CAST_BOLT } else { blows[usize::from(self.gestures) % 3] };
-                (self.mood, self.goal, self.heading) = (Mood::Striking(seconds::BLOW / 2.0), None, heading_of(way));
-                self.next_attack = self.kind().period;
-                let sticks_to = (!self.kind().casts()).then_some(PLAYER);
-                let motion = gesture(self.stance(), blow, 1.0, self.gestures, sticks_to);
-                messages.extend([put_at(self.guid, self.place(), 0), moves(self.guid, motion)]);
+                self.strike(way, messages)
             }
             Mood::Hunting if sees && way.mag() <= self.kind().reach => self.head_for(None, quarry.feet, messages),
             Mood::Hunting => {
                 let goal = self.waypoint(quarry.feet, quarry.steps, lair).map_or(Goal::Player, Goal::Point);
                 self.head_for(Some(goal), quarry.feet, messages);
             }
-            Mood::Returning if (home.point - self.feet.point).mag() < 0.3 => {
+            Mood::Returning if (home.point - self.feet.point).mag() < NEAR => {
                 self.head_for(None, quarry.feet, messages);
                 self.reset();
                 messages.push_back(put_at(self.guid, self.place(), 0));
@@ -250,6 +249,18 @@ impl Monster {
             }
             _ => {}
         }
+    }
+
+    /// At a player who is that `way`.
+    fn strike(&mut self, way: Vec3, messages: &mut VecDeque<WorldMessage>) {
+        self.gestures = self.gestures.wrapping_add(1);
+        let blows = if self.is_armed() { command::SLASHES } else { command::UNARMED_BLOWS };
+        let blow = if self.kind().casts() { command::CAST_BOLT } else { blows[usize::from(self.gestures) % 3] };
+        (self.mood, self.goal, self.heading) = (Mood::Striking(seconds::BLOW / 2.0), None, heading_of(way));
+        self.next_attack = self.kind().period;
+        let sticks_to = (!self.kind().casts()).then_some(PLAYER);
+        let motion = gesture(self.stance(), blow, 1.0, self.gestures, sticks_to);
+        messages.extend([put_at(self.guid, self.place(), 0), moves(self.guid, motion)]);
     }
 
     /// The middle of a room on the way to `goal`, or `None` if it can go straight there.

@@ -97,6 +97,13 @@ fn damaged(why: impl ToString) -> Unreadable {
     Unreadable::Damaged(why.to_string())
 }
 
+/// Flying leads to places that cannot be read back, any one of which would cost the whole file. They become the
+/// lifestone's.
+fn written(place: Place) -> String {
+    let text = place.to_string();
+    if text.parse::<Place>().is_ok() { text } else { storm_demo::market().sanctuary.to_string() }
+}
+
 impl Progress {
     /// Reads what [`Self::to_json`] has written, in this release or an earlier one.
     pub fn from_json(bytes: &[u8]) -> Result<Self, Unreadable> {
@@ -176,19 +183,19 @@ impl Host {
             let site = match item.site {
                 Site::In(container) => StoredSite::In(container),
                 Site::Worn(slots) => StoredSite::Worn(slots),
-                Site::Ground(place) => StoredSite::At(place.to_string()),
+                Site::Ground(place) => StoredSite::At(written(place)),
             };
             (guid, StoredItem { name: item.good.make().name.into(), count: item.count, site })
         };
         let corpse = |(&guid, it): (&u32, &Corpse)| {
-            (guid, StoredCorpse { of: it.kind.map(|kind| kind.name.into()), at: it.place.to_string() })
+            (guid, StoredCorpse { of: it.kind.map(|kind| kind.name.into()), at: written(it.place) })
         };
         let Options { switches, shortcuts, spell_bars, wanted_components, spellbook_filter, .. } = it.options.clone();
         let shortcuts = shortcuts.iter().map(|it| (it.index, it.guid)).collect();
         let trained = it.skills.iter().filter(|(_, skill)| skill.training >= Training::Trained);
         Some(Progress {
             version: VERSION,
-            place: self.is_alive().then(|| place.to_string()),
+            place: self.is_alive().then(|| written(place)),
             task: self.task,
             hints: self.hints.clone(),
             experience: it.properties.long(long::EXPERIENCE),
@@ -239,9 +246,7 @@ impl Host {
             .for_each(|(it, spent)| character::invest(&mut it.progress, &table.vitals, spent));
         for (skill, &spent) in it.skills.iter_mut().filter_map(|(id, skill)| Some((skill, saved.skills.get(id)?))) {
             skill.training = skill.training.max(Training::Trained);
-            let totals =
-                if skill.training == Training::Trained { &table.trained_skills } else { &table.specialised_skills };
-            character::invest(&mut skill.progress, totals, spent);
+            character::invest(&mut skill.progress, character::skill_totals(&table, skill.training), spent);
         }
         it.spells = saved.spells;
         let enchantment = |(spell, left): (u32, f64)| {
@@ -254,9 +259,8 @@ impl Host {
         it.options =
             Options { switches, shortcuts, spell_bars, wanted_components, spellbook_filter, window_settings: None };
         for (vital, current) in Vital::ALL.into_iter().zip(saved.current_vitals) {
-            let most = self.most(vital);
             self.character.vitals[vital.index()].current =
-                if saved.current_vitals[0] == 0 { most * 3 / 4 } else { current.min(most) };
+                if saved.current_vitals[0] == 0 { self.on_waking(vital) } else { current.min(self.most(vital)) };
         }
     }
 }

@@ -6,7 +6,7 @@ use storm_demo::command::{AT_PEACE, BOW_DEEP, CHEER, NOD};
 use storm_net::{Chat, ChatKind, Question, QuestionId};
 
 use crate::items::{Item, Site};
-use crate::messages::{gesture, moves, said};
+use crate::messages::said;
 use crate::{CAPTAIN, Host};
 
 const REWARD: i64 = 45_000;
@@ -121,13 +121,16 @@ impl Host {
         self.carried().find(|(_, item)| item.good == Good::Heart).map(|it| it.0)
     }
 
+    /// One that lies on the ground counts as lost: it may be anywhere, and out of reach.
+    pub(crate) fn is_every_heart_lost(&self) -> bool {
+        let mut hearts = self.items.iter().filter(|(_, item)| item.good == Good::Heart);
+        hearts.all(|(&guid, _)| self.items.contains_key(&self.root(guid)))
+    }
+
     fn captain_says(&mut self, kind: ChatKind, words: &str, motion: u32) {
         let speaker = self.market.as_ref().filter(|_| kind == ChatKind::Tell).map_or("", |market| market.captain.name);
-        self.gestures = self.gestures.wrapping_add(1);
-        self.messages.extend([
-            moves(CAPTAIN, gesture(AT_PEACE, motion, 1.0, self.gestures, None)),
-            said(kind, speaker, words).into(),
-        ]);
+        self.make_gesture(CAPTAIN, AT_PEACE, motion);
+        self.messages.push_back(said(kind, speaker, words).into());
     }
 
     pub(crate) fn talk_to_captain(&mut self) {

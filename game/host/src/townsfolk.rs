@@ -3,7 +3,7 @@
 use storm_demo::Stop;
 use storm_geometry::{Place, Pose, Position, heading_of};
 
-use crate::messages::{go_to, moves, teleport, wave};
+use crate::messages::{moves, teleport, walk_to, wave};
 use crate::{FIRST_PERSON, Host, between};
 
 /// Seconds that a door stays open after one of them has passed.
@@ -47,7 +47,7 @@ impl Host {
         door.filter(|_| is_ready).inspect(|&door| self.hold_open(door, OPEN_BEHIND));
         if is_ready && !walker.is_walking && door.is_none_or(|door| !self.doors[door].is_swinging()) {
             (walker.is_walking, walker.timer) = (true, between(position, next).mag() + PATIENCE);
-            self.messages.push_back(moves(guid, go_to(next, None)));
+            self.messages.push_back(moves(guid, walk_to(next)));
         }
         self.walkers[index] = walker;
     }

@@ -1,9 +1,10 @@
 //! The pedlar, who trades as a player would: an amulet for anything.
 
 use storm_demo::Good;
-use storm_net::{Chat, ChatKind, ErrorCode, TradeAction, TradeNews};
+use storm_net::{ErrorCode, TradeAction, TradeNews};
 
 use crate::items::Site;
+use crate::messages::coded;
 use crate::{Host, PEDLAR, PLAYER};
 
 /// The guids of what is on offer.
@@ -35,7 +36,7 @@ impl Host {
                 }
                 own.into_iter().for_each(|item| self.resize(item, 0));
                 self.hand_over(Good::Amulet, 1);
-                self.messages.push_back(Chat::unspoken(ChatKind::Code(ErrorCode::TRADED), "").into());
+                self.messages.push_back(coded(ErrorCode::TRADED));
                 self.clear_offers(Some(Trade::default()));
                 TradeNews::Reset(PLAYER)
             }

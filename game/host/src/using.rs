@@ -2,7 +2,7 @@
 
 use storm_net::{Action, ChatKind, ErrorCode, ItemAction, ItemNews, TradeAction, WorldMessage};
 
-use crate::messages::{go_to, moves, said};
+use crate::messages::{SAME_STANCE, face, moves, run_up_to, said};
 use crate::task::{Hint, RUMOURS, Task};
 use crate::{
     BOOK, CAPTAIN, CHEST, FIRST_DOOR, FIRST_PERSON, FIRST_PORTAL, Host, LIFESTONE, MERCHANT, PLAYER, SIGN, Sightings,
@@ -11,6 +11,8 @@ use crate::{
 
 /// Things can be used from this many metres.
 const REACH: f32 = 4.0;
+/// A player is sent to within so many metres of a thing, which leaves room for not knowing just where that is.
+const STOPPING_GAP: f32 = 2.5;
 /// A chest or corpse shuts when the player is this far.
 const PARTING: f32 = 7.0;
 /// Seconds that a door stays open for the player, which is a server's default.
@@ -54,6 +56,9 @@ impl Host {
         match concerns(&action).map(|guid| self.root(guid)).into_iter().find(|&root| !is_at_hand(root)) {
             None => self.carry_out(&action),
             Some(guid) => {
+                // The walk to something else must end even if this is within reach.
+                let is_walking = self.approach.as_ref().is_some_and(|it| it.nearest.is_some());
+                self.messages.extend(is_walking.then(|| moves(PLAYER, face(SAME_STANCE, guid))));
                 self.turn_back();
                 self.approach = Some(Approach { guid, action, nearest: None });
             }
@@ -82,7 +87,7 @@ impl Host {
             let outcome = self.perform(&action);
             return self.end(&action, outcome, true);
         }
-        self.messages.extend(nearest.is_none().then(|| moves(PLAYER, go_to(there, Some(guid)))));
+        self.messages.extend(nearest.is_none().then(|| moves(PLAYER, run_up_to(guid, there, STOPPING_GAP))));
         match nearest.filter(|&(least, _)| distance > least - PROGRESS).unwrap_or((distance, 0.0)) {
             (_, since) if since >= PATIENCE + self.lag => self.end(&action, Err(ErrorCode::UNREACHABLE), true),
             (least, since) => self.approach = Some(Approach { guid, action, nearest: Some((least, since + dt)) }),
@@ -98,7 +103,6 @@ impl Host {
         self.end(action, outcome, is_use);
     }
 
-    /// The end of a use is also what stops the player's walk.
     fn end(&mut self, action: &Action, outcome: Result<(), ErrorCode>, ends_use: bool) {
         let mut error = outcome.err().unwrap_or_default();
         if outcome.is_err() && matches!(action, Action::Item(_)) {
@@ -118,7 +122,6 @@ impl Host {
         match *action {
             Action::Item(ref action) => return self.handle(action),
             Action::Use(guid) if self.items.contains_key(&guid) => return self.use_item(guid),
-
             Action::Use(guid @ (SIGN | BOOK)) => self.open_book(guid),
             Action::Use(CAPTAIN) => self.talk_to_captain(),
             Action::Use(LIFESTONE) => self.touch_lifestone(),

@@ -4,6 +4,9 @@ use storm_demo::{Good, Magic, Role};
 use storm_net::key::{integer, text};
 use storm_net::{Appraisal, Enchantment, Layer, WeaponProfile, Weenie, item_type, slot};
 
+use crate::bestiary::{BLUDGEONING, PIERCING, SLASHING};
+use crate::blows::MISSILE_WEAPONS;
+
 /// The type of ammunition that bows take.
 const ARROWS: u16 = 0x1;
 // Combat uses.
@@ -12,8 +15,13 @@ const FOR_SHOOTING: u8 = 2;
 const AS_AMMUNITION: u8 = 3;
 const AS_SHIELD: u8 = 4;
 // Usability.
+const UNUSABLE: u32 = 0x1;
 const IN_A_PACK: u32 = 0x8;
 const ON_A_CREATURE: u32 = 0x22_0008;
+// What an icon's outline says.
+const MAGICAL: u32 = 0x1;
+const HEALING: u32 = 0x4;
+const MANA_GIVING: u32 = 0x8;
 /// Up to this armour level, a garment is clothing.
 const CLOTH: u32 = 12;
 pub(crate) const RING_STRENGTH: f32 = 20.0;
@@ -29,7 +37,7 @@ pub(crate) fn weenie(good: Good, count: u32) -> Weenie {
         burden: Some(make.burden * count as u16),
         stack_size: stacks.then_some(count as u16),
         largest_stack: stacks.then_some(make.largest_stack),
-        usability: Some(1),
+        usability: Some(UNUSABLE),
         ammunition_type: matches!(make.role, Role::Bow(_) | Role::Arrows(_)).then_some(ARROWS),
         combat_use: match make.role {
             Role::Weapon { .. } => Some(FOR_MELEE),
@@ -56,12 +64,13 @@ pub(crate) fn weenie(good: Good, count: u32) -> Weenie {
         }
         Role::Shield(_) => (item_type::ARMOUR, Some(slot::SHIELD)),
         Role::Jewel { slots, is_magical } => {
-            it.icon_effects = is_magical.then_some(0x1);
+            it.icon_effects = is_magical.then_some(MAGICAL);
             (item_type::JEWELLERY, Some(slots))
         }
         Role::Money => (item_type::MONEY, None),
         Role::Food { vital, .. } => {
-            (it.usability, it.icon_effects) = (Some(IN_A_PACK), [Some(0x4), None, Some(0x8)][vital as usize / 2]);
+            (it.usability, it.icon_effects) =
+                (Some(IN_A_PACK), [Some(HEALING), None, Some(MANA_GIVING)][vital as usize / 2]);
             (item_type::FOOD, None)
         }
         Role::Bandage(_) => {
@@ -90,14 +99,14 @@ pub(crate) fn appraisal(guid: u32, good: Good) -> Appraisal {
             it.protections = Some([1.2, 1.0, 1.0, 0.6, 0.6, 0.4, 1.0, 0.8]);
         }
         Role::Weapon { damage, speed, skill, slots } => {
-            let damage_type = if slots == slot::TWO_HANDED { 0x4 } else { 0x3 };
+            let damage_type = if slots == slot::TWO_HANDED { BLUDGEONING } else { SLASHING | PIERCING };
             let plain =
                 WeaponProfile { variance: 0.5, damage_factor: 1.0, attack_factor: 1.0, ..WeaponProfile::default() };
             it.weapon = Some(WeaponProfile { damage_type, speed, skill, damage, ..plain });
         }
         Role::Bow(factor) => {
             let plain = WeaponProfile {
-                skill: 47,
+                skill: MISSILE_WEAPONS,
                 speed: 30,
                 attack_factor: 1.0,
                 launch_speed: 30.0,
@@ -107,7 +116,7 @@ pub(crate) fn appraisal(guid: u32, good: Good) -> Appraisal {
         }
         Role::Arrows(damage) => {
             let plain = WeaponProfile { damage_factor: 1.0, attack_factor: 1.0, ..WeaponProfile::default() };
-            it.weapon = Some(WeaponProfile { damage_type: 0x2, damage, variance: 0.5, ..plain });
+            it.weapon = Some(WeaponProfile { damage_type: PIERCING, damage, variance: 0.5, ..plain });
         }
         Role::Scroll(spell) => it.spells.push(spell),
         Role::Jewel { is_magical: true, .. } => it.spells.push(Magic::OxStrength as u32),

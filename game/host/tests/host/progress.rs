@@ -82,3 +82,30 @@ fn a_damaged_file_is_refused_with_its_cause_and_a_newer_one_with_its_version() {
     assert!(cause(&VERSION_1.replace(&format!("\"in\": {PLAYER}"), "\"in\": 7")).contains("nothing that can hold it"));
     assert_eq!(Progress::from_json(br#"{"version": 2, "all": "different"}"#).err(), Some(Unreadable::Newer(2)));
 }
+
+#[test]
+fn a_place_that_only_flying_reaches_does_not_cost_the_file() {
+    let mut table = Table::in_town();
+    table.feet.point.z = 200_000.0;
+    table.run(0.1);
+    table.act(ItemAction::Drop(table.named("Felt Cap").unwrap()));
+    let table = resumed(&table.host.progress().unwrap().to_json());
+    assert_eq!(table.position(table.named("Felt Cap").unwrap()), storm_demo::market().sanctuary.position());
+}
+
+#[test]
+fn the_warden_rises_again_if_its_heart_has_been_left_lying() {
+    let mut json: serde_json::Value = serde_json::from_str(&VERSION_1.replace("Long Sword", "Warden's Heart")).unwrap();
+    json["slain"] = [0].into();
+    let (mut table, lair) = (resumed(&json.to_string()), Lair::default());
+    let is_warden_at_home = |table: &mut Table| {
+        for feet in [storm_demo::place("town").unwrap(), lair.place(*lair.way().last().unwrap(), [0.0; 2], 0.0)] {
+            table.feet = feet.position();
+            table.run(0.1);
+        }
+        table.named("Stone Warden").is_some()
+    };
+    assert!(!is_warden_at_home(&mut table));
+    table.act(ItemAction::Drop(table.named("Warden's Heart").unwrap()));
+    assert!(is_warden_at_home(&mut table));
+}
