@@ -14,7 +14,7 @@ use crate::actor::{Actor, Origin};
 use crate::effects::Effects;
 use crate::loading::Loader;
 use crate::moves::{Move, move_entities, move_obstacles, step_all};
-use crate::player::Driven;
+use crate::player::{Driven, Lead};
 use crate::roster::Roster;
 use crate::shared::Shared;
 use crate::sounds::Sounds;
@@ -78,14 +78,11 @@ impl Actors {
                 self.roster.insert(Actor::new(guid, Origin::Event, facts, guid.into()));
             }
             (Event::Remove, _) => self.dismiss(guid),
-            (event, Some(driven)) => {
-                self.roster.wake(guid).into_iter().zip([event]).for_each(|(actor, event)| driven.apply(actor, event))
-            }
-            (event, None) => {
-                if let Some(actor) = self.roster.wake(guid) {
-                    actor.apply(event);
-                }
-            }
+            (event, driven) => match (self.roster.wake(guid), driven) {
+                (Some(actor), Some(driven)) => driven.apply(actor, event),
+                (Some(actor), None) => actor.apply(event),
+                (None, _) => {}
+            },
         }
     }
 
@@ -196,7 +193,7 @@ impl Actors {
 
     /// What an object is shown to keep doing.
     pub fn motion(&self, guid: u32) -> Option<storm_animation::Motion> {
-        self.roster.get(guid).map(|actor| actor.playing.0)
+        self.roster.get(guid).map(|actor| actor.playing.motion)
     }
 
     /// Whether an object is walking or turning as it was told to.
@@ -204,10 +201,10 @@ impl Actors {
         self.roster.get(guid).is_some_and(|actor| actor.errand.is_some())
     }
 
-    /// Whether a server has taken the player's movement over. That lasts until a key is pressed, or until the body has
-    /// done as it was told while one is held.
-    pub fn is_player_led(&self) -> bool {
-        self.driven.as_ref().is_some_and(|driven| driven.is_led)
+    /// `None` while the user's keys move the player.
+    pub fn player_lead(&self) -> Option<Lead> {
+        let driven = self.driven.as_ref()?;
+        driven.lead(self.roster.get(driven.guid)?)
     }
 
     /// Whether the player's body is still doing as it was told.
@@ -257,7 +254,9 @@ fn look_round(roster: &mut Roster, index: usize) -> bool {
     let actor = &roster.all()[index];
     let goal = actor.errand.as_ref().and_then(|errand| errand.journey.object);
     let goal = goal.or(actor.stick.as_ref().map(|stick| stick.object)).and_then(|guid| roster.get(guid));
-    let sighted = goal.and_then(|goal| Some((roster.locate(goal)?.0.position(), goal.radius() + actor.radius())));
+    // What is held counts as being where its bearer is, who may be this very actor.
+    let bearer = goal.and_then(|goal| roster.locate(goal)).map(|(_, bearer)| bearer);
+    let sighted = bearer.map(|it| (it.trajectory.shown().position(), it.radius() + actor.radius()));
     let held = actor.facts.holder.and_then(|_| roster.locate(actor)).map(|(place, bearer)| (place, bearer.is_veiled()));
     let actor = &mut roster.awake()[index];
     actor.errand.iter_mut().for_each(|errand| errand.sight(sighted));

@@ -3,7 +3,6 @@
 use storm_animation::Emitter;
 use storm_assets::{Look, to_byte};
 use storm_geometry::{Bounds, Pose, Position};
-
 use storm_world::{Entity, Live, LivePart};
 use ultraviolet::{Rotor3, Vec3};
 
@@ -14,8 +13,10 @@ use crate::loading::Spray;
 const MOST_EMITTERS: usize = 1 << 16;
 /// So many finished ones keep their memory for the next, which then allocates nothing.
 const MOST_SPARES: usize = 256;
-/// So many are made ahead of need, for bursts of at most so many particles.
-const RESERVE: [usize; 2] = [8, 128];
+/// So many are made ahead of need,
+const STOCKED: usize = 8;
+/// for bursts of at most so many particles.
+const LARGEST_STOCKED: usize = 128;
 
 /// When an anchor goes farther than this in a frame, its particles go with it.
 const LEAP: f32 = 20.0;
@@ -101,7 +102,7 @@ impl Effects {
         let slot =
             loose_bounds(spray, mount.offset).half_size().mag_sq().is_finite().then(|| self.free_slot(capacity))??;
         let is_largest =
-            capacity <= RESERVE[1] && self.largest.as_ref().is_none_or(|(old, _)| old.0.capacity() < capacity);
+            capacity <= LARGEST_STOCKED && self.largest.as_ref().is_none_or(|(old, _)| old.0.capacity() < capacity);
         if !self.fill(slot, spray, mount, seed, now, live).is_endless() && is_largest {
             self.largest = Some((spray.clone(), position));
         }
@@ -112,17 +113,11 @@ impl Effects {
     pub(crate) fn stock_up(&mut self, now: f64, live: &mut Live) {
         let Some((spray, position)) = self.largest.clone() else { return };
         let fitting = self.spare_rooms().filter(|&room| room >= spray.0.capacity()).count();
-        for _ in 0..RESERVE[0].saturating_sub(fitting).min(MOST_SPARES - self.spares.len()) {
+        for _ in 0..STOCKED.saturating_sub(fitting).min(MOST_SPARES - self.spares.len()) {
             let Some(slot) = self.new_slot() else { return };
             let anchor = Pose::from_heading(position.point, 0.0);
-            self.fill(
-                slot,
-                &spray,
-                Mount { position, part: 0, anchor, offset: Vec3::zero(), is_hidden: true },
-                0,
-                now,
-                live,
-            );
+            let mount = Mount { position, part: 0, anchor, offset: Vec3::zero(), is_hidden: true };
+            self.fill(slot, &spray, mount, 0, now, live);
             self.end(slot, live);
         }
     }

@@ -3,6 +3,7 @@
 use storm_animation::command::{RUN, TURN_RIGHT, WALK};
 use storm_animation::{Command, Motion};
 use storm_geometry::{Position, heading_of, turn_between};
+use ultraviolet::Vec3;
 
 use crate::Journey;
 use crate::stick::Stick;
@@ -18,7 +19,7 @@ const NEAR_ENOUGH: f32 = 0.05;
 
 /// How an errand is run.
 pub(crate) struct Manner {
-    /// Two bodies' radii together count for no more than this.
+    /// Two bodies' radii together count for no more than this, unless they keep it from getting any nearer.
     radii: f32,
     /// A journey ends at least this far from its goal.
     margin: f32,
@@ -39,6 +40,10 @@ pub(crate) const AS_PLAYER: Manner =
     Manner { radii: 0.43, margin: 0.15, walked: 1.0, patience: 2.0, counts_height: true };
 /// Less than this is no progress.
 const PROGRESS: f32 = 0.2;
+/// One who is within a journey's reach, and for so many seconds gets no nearer, has come up against its object.
+const BUMPING_SECONDS: f32 = 0.3;
+/// The animation of a turn is played so much faster than the table has it.
+const TURN_HASTE: f32 = 1.5;
 
 pub(crate) struct Errand {
     pub(crate) journey: Journey,
@@ -50,8 +55,10 @@ pub(crate) struct Errand {
     pub(crate) is_travelling: bool,
     /// Set by the frame in which it makes its last turn.
     pub(crate) is_done: bool,
-    /// The least distance so far, and the seconds since.
-    nearest: (f32, f32),
+    /// The least distance so far.
+    nearest: f32,
+    /// Seconds of walking since then.
+    stuck_for: f32,
     /// Whether the turn is towards the object.
     faces_object: bool,
     start: Option<Position>,
@@ -81,7 +88,8 @@ impl Errand {
             start: None,
             has_arrived: false,
             is_done: false,
-            nearest: (f32::INFINITY, 0.0),
+            nearest: f32::INFINITY,
+            stuck_for: 0.0,
         }
     }
 
@@ -96,7 +104,7 @@ impl Errand {
 
     /// The body must finish something else first, which is not being blocked.
     pub(crate) fn wait(&mut self) {
-        self.nearest.1 = 0.0;
+        self.stuck_for = 0.0;
     }
 
     /// What follows when it is over.
@@ -104,27 +112,41 @@ impl Errand {
         self.journey.object.filter(|_| self.journey.sticks && self.has_arrived).map(Stick::to)
     }
 
+    /// Gives the metres that are left of `way`, and ends the travelling on arriving or giving up.
+    fn measure(&mut self, here: Position, way: Vec3, dt: f32, manner: &Manner) -> f32 {
+        let length = if manner.counts_height && self.sighted.is_some() { way.mag() } else { way.xy().mag() };
+        let beyond_stop = length - self.journey.stop_within.max(manner.margin);
+        let radii = self.sighted.map_or(0.0, |(_, radii)| radii);
+        let distance = beyond_stop - radii.min(manner.radii);
+        if distance < self.nearest - PROGRESS {
+            (self.nearest, self.stuck_for) = (distance, 0.0);
+        } else if self.gait.is_some() {
+            self.stuck_for += dt;
+        }
+        let has_bumped = beyond_stop <= radii && self.stuck_for > BUMPING_SECONDS;
+        self.has_arrived |= self.is_travelling && (distance <= NEAR_ENOUGH || has_bumped);
+        let gone = (self.start.get_or_insert(here).seen_from(here.cell.landblock()) - here.point).mag();
+        let may_go_on = distance.is_finite() && self.stuck_for < manner.patience && gone <= self.journey.longest;
+        self.is_travelling &= may_go_on && !self.has_arrived;
+        distance
+    }
+
     /// For one who is `here` and faces `facing`; `None` if there is nothing left to do.
     pub(crate) fn steer(&mut self, here: Position, facing: f32, dt: f32, manner: &Manner) -> Option<Steering> {
         if !self.is_briefed {
             return Some(Steering { motion: None, turn: None, distance: f32::INFINITY });
         }
-        let journey = &self.journey;
-        let (goal, radii) = self.sighted.unwrap_or((journey.point, 0.0));
+        let goal = self.sighted.map_or(self.journey.point, |(there, _)| there);
         let way = goal.seen_from(here.cell.landblock()) - here.point;
-        let length = if manner.counts_height && self.sighted.is_some() { way.mag() } else { way.xy().mag() };
-        let (distance, (least, since)) =
-            (length - radii.min(manner.radii) - journey.stop_within.max(manner.margin), self.nearest);
-        self.nearest = if distance < least - PROGRESS { (distance, 0.0) } else { (least, since + dt) };
-        let gone = (self.start.get_or_insert(here).seen_from(here.cell.landblock()) - here.point).mag();
-        self.has_arrived |= self.is_travelling && distance <= NEAR_ENOUGH;
-        self.is_travelling &=
-            !self.has_arrived && distance.is_finite() && self.nearest.1 < manner.patience && gone <= journey.longest;
+        let distance = self.measure(here, way, dt, manner);
+        // There is no way to what is in the same spot, such as oneself.
+        let bearing = if way.xy().mag() < NEAR_ENOUGH { facing } else { heading_of(way) };
+        let journey = &self.journey;
         let last_heading = journey.heading.filter(|heading| heading.is_finite());
         let heading = match self.sighted {
             _ if self.is_travelling => heading_of(way),
-            Some(_) if self.faces_object => heading_of(way),
-            Some(_) => heading_of(way) + last_heading?,
+            Some(_) if self.faces_object => bearing,
+            Some(_) => bearing + last_heading?,
             None => last_heading?,
         };
 
@@ -140,7 +162,7 @@ impl Errand {
         self.gait = (self.is_travelling && off.abs() <= tolerance).then_some(gait);
         let forward =
             self.gait.map(|id| Command { id, speed: if id == RUN { speed * journey.run_rate } else { speed } });
-        let turn = forward.is_none().then_some(Command { id: TURN_RIGHT, speed: 1.5 * speed.copysign(off) });
+        let turn = forward.is_none().then_some(Command { id: TURN_RIGHT, speed: TURN_HASTE * speed.copysign(off) });
         let distance = if self.is_travelling { distance } else { 0.0 };
         self.is_done = !self.is_travelling && off.abs() <= most;
         let motion = Some(Motion { forward, turn, ..Motion::default() });

@@ -12,6 +12,7 @@ mod event;
 mod loading;
 mod moves;
 mod player;
+mod playing;
 mod presence;
 mod publish;
 mod roster;
@@ -24,6 +25,7 @@ mod trajectory;
 
 pub use actors::Actors;
 pub use event::{Creation, Event, Figure, Holder, Journey, Sound, SoundRequest};
+pub use player::Lead;
 pub use storm_animation::{Command, Motion, command};
 
 /// The guids that [`Actors`] gives to emitters and to statics. No server uses them, and events for them are ignored.

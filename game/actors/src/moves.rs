@@ -10,6 +10,9 @@ use ultraviolet::Rotor3;
 
 use crate::actor::Actor;
 
+/// An entity is fetched so many moves before it is needed.
+const FETCHED_AHEAD: usize = 8;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Move {
     pub(crate) guid: u32,
@@ -49,7 +52,7 @@ pub(crate) fn step_all(actors: &mut [Actor], moves: &mut [Option<Move>], dt: f32
 
 pub(crate) fn move_entities(moves: &[Option<Move>], live: &mut Live) {
     for (index, moved) in moves.iter().enumerate() {
-        let later = moves.get(index + 8).and_then(|later| live.get(later.as_ref()?.guid));
+        let later = moves.get(index + FETCHED_AHEAD).and_then(|later| live.get(later.as_ref()?.guid));
         later.inspect(|entity| prefetch(&entity.position));
         if let Some(Move { guid, shown: Some(shown), .. }) = *moved
             && let Some(entity) = live.get_mut(guid)

@@ -8,8 +8,9 @@ use storm_walker::{Gait, Intent, Jump, Player};
 use ultraviolet::Vec3;
 
 use crate::Event;
-use crate::actor::{Actor, Origin, play};
+use crate::actor::{Actor, Origin};
 use crate::errand::AS_PLAYER;
+use crate::playing::Playing;
 use crate::stick::Stick;
 
 /// Servers ask for 1.5.
@@ -17,14 +18,27 @@ const FASTEST_CHARGE: f32 = 2.0;
 /// Reloading, aiming and the gestures of spells, out of which there is no jumping.
 const GROUNDING: [std::ops::RangeInclusive<u16>; 2] = [0x16..=0x18, 0x1E..=0x39];
 
+/// What a server has the player do. It leads until a key is pressed, or until that is done while one is held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lead {
+    /// Stand, swing or make a gesture.
+    Pose,
+    /// Turn on the spot.
+    Turn,
+    /// Go somewhere.
+    Walk,
+    /// Lie dead.
+    Death,
+}
+
 /// What [`Actors`](crate::Actors) keeps of the player.
 pub(crate) struct Driven {
     pub(crate) guid: u32,
     pub(crate) body: Body,
     /// Plays the same motions as the body, but in the player's ticks, so that speed does not depend on the frame rate.
-    pub(crate) legs: Option<(Animator, (Motion, bool))>,
+    pub(crate) legs: Option<(Animator, Playing)>,
     /// Whether a server has taken its movement over.
-    pub(crate) is_led: bool,
+    is_led: bool,
     /// The user's, in the last frame.
     keys: Intent,
 }
@@ -40,10 +54,10 @@ impl Driven {
         match (event, &mut self.legs) {
             (Event::Move { .. } | Event::Velocity { .. }, _) => {}
             (Event::Teleport(_), _) => _ = actor.facts.motion.forward.take_if(|told| told.id == DEAD),
-            (Event::Motion(motion), Some((legs, (playing, false)))) => {
+            (Event::Motion(motion), Some((legs, playing))) if !playing.falls => {
                 actor.apply(Event::Motion(motion));
                 legs.set_motion(&motion);
-                *playing = actor.facts.motion;
+                playing.motion = actor.facts.motion;
             }
             (Event::Action(action), Some((legs, _))) => {
                 actor.apply(Event::Action(action));
@@ -51,6 +65,15 @@ impl Driven {
             }
             (event, _) => actor.apply(event),
         }
+    }
+
+    pub(crate) fn lead(&self, actor: &Actor) -> Option<Lead> {
+        self.is_led.then(|| match &actor.errand {
+            Some(errand) if errand.is_travelling => Lead::Walk,
+            Some(_) => Lead::Turn,
+            None if actor.facts.motion.forward.is_some_and(|told| told.id == DEAD) => Lead::Death,
+            None => Lead::Pose,
+        })
     }
 
     pub(crate) fn is_performing(&self, actor: &Actor) -> bool {
@@ -79,7 +102,7 @@ impl Driven {
         self.is_led = true;
         player.cancel_jump();
         actor.errand.iter_mut().filter(|_| self.is_before_cycle()).for_each(|errand| errand.wait());
-        run_errand(actor, player, dt).unwrap_or_default()
+        steer(actor, player, dt).unwrap_or_default()
     }
 
     /// [`Player::advance`], with `actor` as the body if that is there.
@@ -131,22 +154,18 @@ impl Driven {
         actor.play(motion, !gait.on_ground);
 
         if self.legs.is_none() {
-            self.legs = Some((Animator::new(actor.records.as_ref()?.motions.clone()?), Default::default()));
+            self.legs = Some((Animator::new(actor.records.as_ref()?.motions.clone()?), Playing::default()));
         }
         let (legs, playing) = self.legs.as_mut()?;
-        play(legs, playing, motion, !gait.on_ground);
+        playing.change(legs, motion, !gait.on_ground);
         let root = legs.advance(TICK, |_| {});
         [forward, side].iter().flatten().all(|command| legs.can(command.id)).then_some(root.origin * actor.facts.scale)
     }
 }
 
 /// Turns the player towards where a server has sent it, and gives what it is to do.
-fn run_errand(actor: &mut Actor, player: &mut Player, dt: f32) -> Option<Intent> {
-    let steering = actor.errand.as_mut()?.steer(player.place()?.position(), player.heading(), dt, &AS_PLAYER);
-    if let Some(over) = actor.errand.take_if(|errand| steering.is_none() || errand.is_done) {
-        actor.stick = over.sequel();
-    }
-    let steering = steering?;
+fn steer(actor: &mut Actor, player: &mut Player, dt: f32) -> Option<Intent> {
+    let steering = actor.run_errand(player.place()?.position(), player.heading(), dt, &AS_PLAYER)?;
     player.set_heading(player.heading() + steering.turn.unwrap_or(0.0));
     player.haste = actor.errand.as_ref().map_or(1.0, |errand| errand.journey.speed.clamp(1.0, FASTEST_CHARGE));
     let gait = steering.motion?.forward?.id;

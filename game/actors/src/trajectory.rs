@@ -79,24 +79,20 @@ fn clockwise(degrees: f32) -> Rotor3 {
 impl Trajectory {
     /// `phase`, from 0 to 1, spreads a crowd's sweeps over the frames.
     pub(crate) fn new(blank: Body, phase: f32) -> Self {
-        let (spin, walked, last_move, error, changes) = Default::default();
-        let shown = place_of(&blank);
-        let (body, footing, since_step, turn_error) = (blank, Footing::Untried, phase * STEP, 0.0);
-        let aligns_with_path = false;
         Self {
-            body,
+            body: blank,
             blank,
-            footing,
-            spin,
-            aligns_with_path,
+            footing: Footing::Untried,
+            spin: Vec3::zero(),
+            aligns_with_path: false,
             freedom: Freedom::Free,
-            walked,
-            since_step,
-            last_move,
-            error,
-            turn_error,
-            shown,
-            changes,
+            walked: Vec3::zero(),
+            since_step: phase * STEP,
+            last_move: Vec3::zero(),
+            error: Vec3::zero(),
+            turn_error: 0.0,
+            shown: place_of(&blank),
+            changes: Changes::default(),
         }
     }
 

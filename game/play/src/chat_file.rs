@@ -45,16 +45,7 @@ impl ChatFile {
         drop(sender);
         thread.join().unwrap_or(Ok(()))
     }
-}
 
-impl Drop for ChatFile {
-    fn drop(&mut self) {
-        // The program is ending, and there is no chat left to say so in.
-        let _ = self.close();
-    }
-}
-
-impl ChatFile {
     /// Ends the copy that is being made, and starts one in the file with this name unless that is empty.
     pub(crate) fn switch(open: &mut Option<Self>, chat: &mut Log, name: &str) {
         Self::copy(open, chat);
@@ -83,5 +74,12 @@ impl ChatFile {
         {
             chat.note(format_args!("The chat could not be copied to its file: {why}."));
         }
+    }
+}
+
+impl Drop for ChatFile {
+    fn drop(&mut self) {
+        // The program is ending, and there is no chat left to say so in.
+        let _ = self.close();
     }
 }

@@ -4,6 +4,7 @@
 mod artist;
 mod chat_file;
 mod controls;
+mod echoes;
 mod emotes;
 mod flyer;
 mod mirror;

@@ -12,6 +12,7 @@ use storm_state::{Cue, Object, State, Tables};
 use storm_walker::{Scenery, Surroundings};
 use storm_world::{Land, World};
 
+use crate::echoes::Echoes;
 use crate::view::is_in_view;
 use crate::{recording, translate};
 
@@ -45,6 +46,7 @@ pub struct Mirror {
     pub(crate) is_seeking: bool,
     /// How fast the link's time passed when it was last listened to.
     rate: f32,
+    echoes: Echoes,
 }
 
 fn empty_scene(world: &World) -> Result<(Actors, Surroundings)> {
@@ -78,6 +80,7 @@ impl Mirror {
             swept: None,
             is_seeking: false,
             rate: 1.0,
+            echoes: Echoes::default(),
         })
     }
 
@@ -208,7 +211,7 @@ impl Mirror {
         whereabouts(&self.state, &self.actors)
     }
 
-    fn apply(&mut self, event: Event) {
+    fn apply(&mut self, mut event: Event) {
         self.live_recorder().into_iter().for_each(|recorder| recorder.hear(&event));
         if self.is_seeking {
             return self.state.apply(event);
@@ -225,6 +228,7 @@ impl Mirror {
             Event::Change(guid, Change::Delete) => self.surroundings.space_mut().bar(guid, false),
             _ => {}
         }
+        self.echoes.strip(&mut event);
         translate::event(&event, &self.state, |guid, event| self.actors.apply(guid, event));
         let restyled = if let Event::Change(guid, Change::Update(_)) = event { Some(guid) } else { None };
         self.state.apply(event);
@@ -243,6 +247,7 @@ impl Mirror {
     }
 
     fn empty(&mut self) {
+        self.echoes = Echoes::default();
         for object in self.state.objects.iter() {
             self.actors.apply(object.guid, storm_actors::Event::Remove);
             self.surroundings.space_mut().bar(object.guid, false);

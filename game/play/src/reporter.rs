@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use storm_actors::Lead;
 use storm_geometry::turn_between;
 use storm_net::{Action, Drive, Gesture, Location, RawMotion};
 use storm_walker::{Intent, Jump, Player};
@@ -23,12 +24,26 @@ const LASTING: u32 = 0x4000_0000;
 /// A bit of a gesture's counter.
 const BY_A_CLIENT: u16 = 0x8000;
 
+/// What has moved the player in a frame.
+pub(crate) struct Moment {
+    pub(crate) now: Duration,
+    /// Those that the user holds, even while a server leads.
+    pub(crate) keys: Intent,
+    pub(crate) lead: Option<Lead>,
+    pub(crate) jump: Option<Jump>,
+    /// Its low 16 bits.
+    pub(crate) stance: u16,
+}
+
 /// What the server was last told.
 #[derive(Default)]
 pub(crate) struct Reporter {
     motion: RawMotion,
     /// Whether those keys only aimed a jump.
     was_aiming: bool,
+    /// Whether it was told of a turn or a sidestep. ACE keeps a player killer's going through its own motions, and
+    /// holds a spell back until it hears that the turn has ended.
+    is_veering: bool,
     /// By a report of the position alone, which is the only kind that ACE is sure to pass on.
     location: Option<Location>,
     /// Of the last report of any kind.
@@ -38,6 +53,10 @@ pub(crate) struct Reporter {
     /// The whole command of an emote that is yet to be reported.
     pub(crate) emote: Option<u32>,
     gestures: u16,
+}
+
+fn veers(keys: Intent) -> bool {
+    [keys.sideways, keys.turn] != [0.0; 2]
 }
 
 fn raw_motion(keys: Intent) -> RawMotion {
@@ -73,48 +92,53 @@ impl Reporter {
         motion
     }
 
-    /// What to send for a frame. There are no `keys` while a server leads the player: ACE gives up a use at any report
+    /// Whether the position is to be reported, with the player moved by these `keys`.
+    fn is_due(&self, now: Duration, location: Location, keys: Intent) -> bool {
+        let Some(last) = self.location else { return true };
+        let swerve = turn_between(last.pose().heading(), location.pose().heading()).abs();
+        let is_steered = keys.turn == 0.0 && [keys.forward, keys.sideways] != [0.0; 2];
+        // Nor can a key tell of a stick that is half tilted.
+        let is_between = [keys.forward, keys.sideways].iter().any(|axis| axis.fract() != 0.0);
+        let period = if is_between || is_steered && swerve > SWERVE_DEGREES { SWERVE_PERIOD } else { PERIOD };
+        let has_changed_cell = last.position.cell != location.position.cell;
+        self.is_urgent || has_changed_cell || (last != location && now >= self.time + period)
+    }
+
+    /// What to send for a frame. No keys are told of while a server leads the player: ACE gives up a use at any report
     /// of them, so the walk that it has ordered for one must show as positions alone.
-    pub(crate) fn actions(
-        &mut self,
-        now: Duration,
-        player: &Player,
-        keys: Option<Intent>,
-        stance: u16,
-        jump: Option<Jump>,
-    ) -> impl Iterator<Item = Action> + use<> {
-        if keys.is_none() {
-            // The server's own motion has replaced what it was told.
+    pub(crate) fn actions(&mut self, player: &Player, moment: Moment) -> impl Iterator<Item = Action> + use<> {
+        let Moment { now, keys: held, lead, jump, stance } = moment;
+        if lead.is_some() {
+            // The server's own motion has replaced what it was told. Only a walk also ends a turn or a sidestep.
             (self.motion, self.was_aiming) = (raw_motion(Intent::default()), false);
+            self.is_veering &= lead != Some(Lead::Walk);
         }
-        let keys = keys.unwrap_or_default();
+        let has_let_go = self.is_veering && !veers(held) && matches!(lead, None | Some(Lead::Pose));
+        let keys = if lead.is_some() { Intent::default() } else { held };
         let (body, long_jump) = (player.body(), player.is_long_jumping());
         let is_aiming = long_jump && [keys.forward, keys.sideways] != [0.0; 2];
         let (location, on_ground, motion) = (Location::new(body.cell, &body.pose), body.on_ground(), raw_motion(keys));
         self.is_urgent |= !on_ground || jump.is_some();
-        let is_due = self.location.is_none_or(|last| {
-            let swerve = turn_between(last.pose().heading(), body.pose.heading()).abs();
-            let is_steered = keys.turn == 0.0 && [keys.forward, keys.sideways] != [0.0; 2];
-            // Nor can a key tell of a stick that is half tilted.
-            let is_between = [keys.forward, keys.sideways].iter().any(|axis| axis.fract() != 0.0);
-            let period = if is_between || is_steered && swerve > SWERVE_DEGREES { SWERVE_PERIOD } else { PERIOD };
-            self.is_urgent || last.position.cell != body.cell || (last != location && now >= self.time + period)
-        });
+        let tells_keys = motion != self.motion || is_aiming != self.was_aiming || has_let_go || self.emote.is_some();
+        let tells_position = on_ground && self.is_due(now, location, keys);
         let actions = [
-            jump.map(|Jump { power, velocity, .. }| Action::Jump { power, velocity, location }),
-            (motion != self.motion || is_aiming != self.was_aiming || self.emote.is_some()).then(|| Action::Move {
+            jump.map(|Jump { power, velocity }| Action::Jump { power, velocity, location }),
+            tells_keys.then(|| Action::Move {
                 motion: self.dressed(motion.clone(), stance),
                 location,
                 on_ground,
                 long_jump,
             }),
-            (is_due && on_ground).then_some(Action::Position { location, on_ground }),
+            tells_position.then_some(Action::Position { location, on_ground }),
         ];
-        if is_due && on_ground {
+        if tells_keys {
+            (self.motion, self.was_aiming, self.is_veering) = (motion, is_aiming, veers(keys));
+        }
+        if tells_position {
             (self.location, self.is_urgent) = (Some(location), false);
         }
         if actions.iter().any(Option::is_some) {
-            (self.motion, self.was_aiming, self.time) = (motion, is_aiming, now);
+            self.time = now;
         }
         actions.into_iter().flatten()
     }

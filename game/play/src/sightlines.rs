@@ -1,6 +1,6 @@
 //! What one survey leaves to the next.
 
-/// Farther objects have no name and no blip, and no key selects them.
+/// Farther objects have no name and no blip.
 pub(crate) const MOST_WATCHED: usize = 256;
 
 pub(crate) struct Watched {
@@ -17,15 +17,25 @@ pub(crate) struct Sightlines {
     /// The guids of those that were in sight, while that list is made anew.
     pub(crate) were_in_sight: Vec<u32>,
     pub(crate) until_round: f32,
-    /// The rays that are owed, and whose turn it is.
-    pub(crate) rays: (f32, usize),
-    /// Where the pointer was, what it was over, and how long ago.
-    pub(crate) pointed: (Option<[f32; 2]>, Option<u32>, f32),
+    /// The rays that are yet to be cast.
+    pub(crate) rays_owed: f32,
+    /// Which of those that may have a name was looked at last.
+    pub(crate) turn: usize,
+    pub(crate) pointing: Pointing,
+}
+
+/// What the pointer was last found to be over.
+#[derive(Default)]
+pub(crate) struct Pointing {
+    pub(crate) pointer: Option<[f32; 2]>,
+    pub(crate) found: Option<u32>,
+    /// In seconds.
+    pub(crate) age: f32,
 }
 
 impl Default for Sightlines {
     fn default() -> Self {
         let (near, were_in_sight) = (Vec::with_capacity(MOST_WATCHED), Vec::with_capacity(MOST_WATCHED));
-        Self { near, were_in_sight, until_round: 0.0, rays: (0.0, 0), pointed: (None, None, 0.0) }
+        Self { near, were_in_sight, until_round: 0.0, rays_owed: 0.0, turn: 0, pointing: Pointing::default() }
     }
 }

@@ -9,7 +9,7 @@ use ultraviolet::Vec3;
 use crate::Scene;
 use crate::mirror::{is_listed, whereabouts};
 use crate::scene::PICKING_METRES;
-use crate::sightlines::{MOST_WATCHED, Sightlines, Watched};
+use crate::sightlines::{MOST_WATCHED, Pointing, Sightlines, Watched};
 
 const NAME_METRES: f32 = 30.0;
 /// The original's range outdoors.
@@ -24,6 +24,13 @@ const MOST_RAYS: f32 = 8.0;
 const POINTING_PERIOD: f32 = 0.03;
 /// Up its height: what must be seen of an object for it to have its name.
 const LOOKED_AT: f32 = 0.8;
+/// In metres: from the top of a head to its name, and from a body to its ring.
+const OVERHEAD: f32 = 0.15;
+const RING_MARGIN: f32 = 0.05;
+/// In shares of the screen: where the player's own wounds show if its head does not,
+const OWN_WOUNDS: [f32; 2] = [0.5, 0.65];
+/// and where a head still has its name.
+const NAMED_AREA: std::ops::Range<f32> = -0.05..1.05;
 
 fn raised(figure: &Figure, metres: f32) -> Position {
     Position { cell: figure.place.cell, point: figure.place.pose.origin + Vec3::unit_z() * metres }
@@ -37,6 +44,10 @@ fn on_screen(camera: &Camera, position: Position) -> Option<[f32; 2]> {
     camera.project(position).map(|[x, y]| [x / camera.size[0] as f32, y / camera.size[1] as f32])
 }
 
+fn over_head(camera: &Camera, figure: &Figure) -> Option<[f32; 2]> {
+    on_screen(camera, raised(figure, figure.height + OVERHEAD))
+}
+
 fn ring(camera: &Camera, guid: u32, figure: &Figure) -> Option<Ring> {
     let middle = raised(figure, figure.height / 2.0);
     let (centre, above) =
@@ -44,7 +55,7 @@ fn ring(camera: &Camera, guid: u32, figure: &Figure) -> Option<Ring> {
     Some(Ring {
         guid,
         centre,
-        radii: [figure.radius, figure.height / 2.0].map(|metres| (metres + 0.05) * (centre[1] - above[1]).abs()),
+        radii: [figure.radius, figure.height / 2.0].map(|metres| (metres + RING_MARGIN) * (centre[1] - above[1]).abs()),
     })
 }
 
@@ -65,17 +76,7 @@ impl Scene<'_> {
         let Some((camera, centre)) = lookout.camera.zip(outlook.place.map(|place| place.position())) else { return };
         let in_world = |guid: u32| ring(&camera, guid, &self.actors.figure(guid)?);
         outlook.selection = state.selection.and_then(in_world);
-        outlook.floaters.extend(state.blows().filter_map(|&blow| {
-            let figure = self.actors.figure(blow.victim)?;
-            let age = state.now().saturating_sub(blow.time).div_duration_f32(Blow::LIFE);
-            let head = on_screen(&camera, raised(&figure, figure.height + 0.15));
-            // The player's own head may be where the camera is.
-            let head = match Some(blow.victim) == state.player {
-                true => head.filter(|it| it.iter().all(|share| (0.0..1.0).contains(share))).unwrap_or([0.5, 0.65]),
-                false => head?,
-            };
-            Some(Floater { blow, head, age })
-        }));
+        outlook.floaters.extend(state.blows().filter_map(|&blow| self.floater(blow, state, &camera)));
         let hovered = self.point_at(pointer, &camera).filter(|&guid| Some(guid) != state.player);
         outlook.hovered = hovered.and_then(|guid| ring(&camera, guid, &self.actors.figure(guid)?));
         self.lookout.sightlines.until_round -= self.seconds;
@@ -88,17 +89,25 @@ impl Scene<'_> {
         outlook.north = [axes[0].y, axes[1].y];
         for &Watched { guid, is_in_sight, .. } in &self.lookout.sightlines.near {
             let Some(figure) = self.actors.figure(guid) else { continue };
-            let (way, head) = (
-                way_to(&figure, centre),
-                is_in_sight.then(|| on_screen(&camera, raised(&figure, figure.height + 0.15))),
-            );
-            let head = head.flatten().filter(|head| head.iter().all(|share| (-0.05..1.05).contains(share)));
+            let head = is_in_sight.then(|| over_head(&camera, &figure)).flatten();
+            let head = head.filter(|head| head.iter().all(|share| NAMED_AREA.contains(share)));
+            let way = way_to(&figure, centre);
             outlook.marks.push(Mark { guid, way: axes.map(|axis| axis.dot(way)), head });
         }
     }
 
+    fn floater(&self, blow: Blow, state: &State, camera: &Camera) -> Option<Floater> {
+        let head = over_head(camera, &self.actors.figure(blow.victim)?);
+        // The player's own head may be where the camera is.
+        let head = match Some(blow.victim) == state.player {
+            true => head.filter(|it| it.iter().all(|share| (0.0..1.0).contains(share))).unwrap_or(OWN_WOUNDS),
+            false => head?,
+        };
+        Some(Floater { blow, head, age: state.now().saturating_sub(blow.time).div_duration_f32(Blow::LIFE) })
+    }
+
     fn point_at(&mut self, pointer: Option<[f32; 2]>, camera: &Camera) -> Option<u32> {
-        let (last, found, age) = &mut self.lookout.sightlines.pointed;
+        let Pointing { pointer: last, found, age } = &mut self.lookout.sightlines.pointing;
         *age += self.seconds;
         if std::mem::replace(last, pointer) != pointer || *age > POINTING_PERIOD {
             let ray = pointer.map(|[x, y]| camera.ray(x * camera.size[0] as f32, y * camera.size[1] as f32));
@@ -134,7 +143,7 @@ impl Scene<'_> {
 
     /// So that each has its turn once in a round.
     fn look_at_some(&mut self, camera: &Camera) {
-        let Sightlines { near, rays: (owed, turn), .. } = self.lookout.sightlines;
+        let Sightlines { near, rays_owed: owed, turn, .. } = self.lookout.sightlines;
         let count = near.iter().filter(|it| it.may_have_name).count();
         *owed = (*owed + count as f32 * (self.seconds / ROUND).min(1.0)).min(MOST_RAYS);
         while *owed >= 1.0 && count > 0 {

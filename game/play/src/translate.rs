@@ -33,7 +33,7 @@ pub(crate) fn event(event: &storm_net::Event, state: &State, mut show: impl FnMu
         storm_net::Event::Placed { location, .. } => {
             state.player.inspect(|&player| show(player, Event::Teleport(location.place())));
         }
-        storm_net::Event::UseDone => _ = state.player.inspect(|&player| show(player, Event::Halt)),
+        // The end of a use ends no walk: ACE often tells of it after it has ordered the walk for the next.
         _ => {}
     }
 }

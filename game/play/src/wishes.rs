@@ -12,7 +12,7 @@ use crate::chat_file::ChatFile;
 use crate::emotes::Emote;
 use crate::flyer::Flyer;
 use crate::mirror::is_listed;
-use crate::play::Motion;
+use crate::play::Vantage;
 use crate::scene::PICKING_METRES;
 use crate::typed::Typed;
 
@@ -46,7 +46,7 @@ impl Play {
             Wish::Teleport(_) if !source.lets_roam() => self.note("There is no local teleport on a server."),
             Wish::Teleport(place) => {
                 if !source.is_steered() {
-                    self.motion = Motion::TakingOff(place);
+                    self.vantage = Vantage::TakingOff(place);
                 }
                 self.portal_space.enter();
                 self.mirror.state.selection = None;
@@ -105,14 +105,16 @@ impl Play {
 
     fn fly_or_land(&mut self) {
         let is_steered = self.mirror.state.source.is_steered();
-        match (&self.motion, self.camera()) {
-            (Motion::Following, _) if is_steered && self.player.is_teleporting() => {
-                self.motion = Motion::TakingOff(self.destination)
+        match (&self.vantage, self.camera()) {
+            (Vantage::Following, _) if is_steered && self.player.is_teleporting() => {
+                self.vantage = Vantage::TakingOff(self.destination)
             }
-            (Motion::Following, Some(camera)) => self.motion = Motion::Flying(Flyer::new(camera.eye, camera.forward)),
-            (Motion::Flying(flyer), _) => {
+            (Vantage::Following, Some(camera)) => {
+                self.vantage = Vantage::Flying(Flyer::new(camera.eye, camera.forward))
+            }
+            (Vantage::Flying(flyer), _) => {
                 let place = flyer.place();
-                self.motion = Motion::Following;
+                self.vantage = Vantage::Following;
                 self.go(place);
             }
             _ => {}

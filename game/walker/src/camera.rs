@@ -10,7 +10,7 @@ use crate::player::EYE_HEIGHT;
 /// The original's eye: 2.75 m behind the pivot and 0.825 m above it.
 const DEFAULT_DISTANCE: f32 = 2.871_084;
 const DEFAULT_PITCH: f32 = -16.699_244;
-/// The same for a view with more horizon and less ground.
+/// The distance and pitch of a view with more horizon and less ground.
 const WIDE: (f32, f32) = (4.5, -8.0);
 const DISTANCES: (f32, f32) = (0.75, 30.0);
 /// Short of the vertical, where a view with z up has no right and left.

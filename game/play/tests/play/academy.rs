@@ -1,13 +1,17 @@
 //! The retail capture's fights. The academy's rooms and models are not here, so it is played on level ground with the
 //! demo's human for every creature. Its positions, orders and timing are the server's own.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use storm_actors::Sound;
 use storm_dat::{DatKind, DatWriter, Dats, LandBlock};
+use storm_demo::command::{FISTS, sound};
 use storm_geometry::{Landblock, Position, heading_of, turn_between};
 use storm_jobs::Pool;
 use storm_link::{Link, Replay, Sightings};
 use storm_net::{Change, CombatNews, Event, InputError, Motion, Movement, News, Request};
+use storm_play::Mirror;
 use storm_state::Source;
 use storm_world::Land;
 use ultraviolet::Vec3;
@@ -77,19 +81,36 @@ fn plain(folder: &std::path::Path) -> Arc<Land> {
     Arc::new(Land::open(Arc::new(Dats::open(folder).unwrap())).unwrap())
 }
 
+/// The counter of a blow that the server has `player` strike.
+fn swing_of(player: Option<u32>, event: &Event) -> Option<u16> {
+    let Event::Change(guid, Change::Motion { motion, .. }) = event else { return None };
+    let Movement::State { gestures, .. } = &motion.movement else { return None };
+    gestures.first().filter(|_| Some(*guid) == player && motion.stance == FISTS as u16).map(|it| it.counter)
+}
+
+/// How many of the player's blows have been played since the last call, by the swoosh in their animation.
+fn swings_played(mirror: &mut Mirror) -> usize {
+    let own = mirror.whereabouts().map(|place| place.position());
+    let swooshes = mirror.actors.take_sounds().filter(|it| matches!(it.sound, Sound::Table { key: sound::SWOOSH, .. }));
+    swooshes.filter(|it| Some(it.position) == own).count()
+}
+
 #[test]
-fn every_swing_lands_on_its_target() {
+fn every_swing_is_played_once_and_lands_on_its_target() {
     let Some(file) = storm_testkit::outside_data("captures/retail-academy-long.pcap") else { return };
     let (folder, pool) = (tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap(), Pool::new(1));
     let link = Box::new(Levelled(Replay::open(&file, 0).unwrap()));
     let mut client = Client::new(plain(folder.path()), link, crate::puppet::at([0.0; 2]).place(), &pool);
     let (mut damage, mut hits, mut kills) = (0, 0, 0);
+    let (mut ordered, mut played) = (BTreeSet::new(), 0);
     while client.game.mirror.state.chat.lines().back().is_none_or(|it| it.text != "The recording ends here.") {
         client.game.seconds = if client.game.mirror.state.is_fighting() { 1.0 / 30.0 } else { HURRIED };
         client.game.mirror.copies = Some(Vec::new());
         client.frame(&pool);
+        played += swings_played(&mut client.game.mirror);
         let mirror = &client.game.mirror;
         for event in mirror.copies.iter().flatten() {
+            ordered.extend(swing_of(mirror.state.player, event));
             let Event::News(News::Combat(news @ (CombatNews::Dealt(_) | CombatNews::Killed(_)))) = event else {
                 continue;
             };
@@ -111,6 +132,7 @@ fn every_swing_lands_on_its_target() {
             }
         }
     }
+    assert_eq!((ordered.len(), played), (35, 35));
     let expected = storm_testkit::outside_json("captures/retail-academy-long.play.json").unwrap();
     assert_eq!((hits, kills, Some(damage)), (16, 9, expected["damage_dealt"].as_u64()));
 }

@@ -177,3 +177,51 @@ fn the_next_target_is_never_one_behind_a_wall() {
     assert_eq!([FOE, 7].map(after_the_death_of), [Some(7); 2]);
     assert_eq!(it.client.game.sought(Quarry::Monster, Step::Nearest), Some(8), "a key still finds it");
 }
+
+#[test]
+fn the_end_of_an_earlier_use_does_not_stop_a_walk() {
+    let mut it = on_guard(AT_PEACE, [0.0, 12.0]);
+    it.order(ADA, AT_PEACE, charge(FOE, [0.0, 12.0]));
+    it.run(0.1);
+    it.hear(Event::UseDone);
+    it.run(3.0);
+    assert!(bearing(&it, [ADA, FOE]).0 < REACH);
+}
+
+#[test]
+fn a_walk_to_a_large_creature_ends_on_coming_up_against_it() {
+    let mut it = Puppet::new();
+    it.add_scaled(FOE, at([0.0, 6.0]), 3.0);
+    it.run(0.2);
+    it.order(ADA, AT_PEACE, charge(FOE, [0.0, 6.0]));
+    it.run(1.7);
+    assert!(!it.client.game.mirror.actors.is_on_errand(ADA) && bearing(&it, [ADA, FOE]).0 < 2.5);
+}
+
+#[test]
+fn one_who_is_to_face_itself_does_not_turn() {
+    let mut it = on_guard(MAGIC, [0.0, 9.0]);
+    it.client.game.player.set_heading(120.0);
+    it.order(ADA, MAGIC, Movement::Face { target: Some(ADA), heading: 0.0, speed: 1.0 });
+    it.run(1.0);
+    assert_eq!((it.client.game.player.heading(), it.client.game.mirror.actors.is_on_errand(ADA)), (120.0, false));
+}
+
+/// ACE goes on turning a player killer until it hears so, and holds its spell back meanwhile.
+#[test]
+fn a_turn_that_is_let_go_during_a_gesture_is_reported_but_not_during_a_walk() {
+    let mut it = on_guard(MAGIC, [0.0, 9.0]);
+    let let_go_during = |movement: Movement| {
+        it.client.game.controls.turn = 1.0;
+        it.run(0.1);
+        it.order(ADA, MAGIC, movement);
+        it.run(0.1);
+        it.actions();
+        it.client.game.controls.turn = 0.0;
+        it.run(3.0);
+        it.actions()
+    };
+    let [gesture, walk] = [doing(Some(CAST_BOLT), None, None), charge(FOE, [0.0, 9.0])].map(let_go_during);
+    assert!(matches!(&gesture[..], [Action::Move { motion, .. }] if motion.turn.command.is_none()), "{gesture:?}");
+    assert_eq!(walk, []);
+}

@@ -57,6 +57,14 @@ pub(crate) fn doing(forward: Option<u32>, gesture: Option<u32>, sticks_to: Optio
     Movement::State { forward, sidestep: None, turn: None, gestures, sticks_to }
 }
 
+fn human(guid: u32, name: &str, behaviour: u32, location: Location) -> Box<Object> {
+    let (setup, motion_table) = (Some(storm_host::HUMAN.setup), Some(storm_host::HUMAN.motion_table));
+    let physics =
+        Physics { setup, motion_table, state: state::CREATURE, location: Some(location), ..Physics::default() };
+    let weenie = Weenie { name: name.into(), item_type: Weenie::CREATURE, behaviour, ..Weenie::default() };
+    Box::new(Object { guid, physics, weenie, ..Object::default() })
+}
+
 impl Puppet {
     pub(crate) fn new() -> Self {
         let (strings, pool, location) = (Strings::default(), Pool::new(1), at([0.0; 2]));
@@ -80,11 +88,13 @@ impl Puppet {
     }
 
     pub(crate) fn add_at(&mut self, guid: u32, name: &str, behaviour: u32, location: Location) {
-        let (setup, motion_table) = (Some(storm_host::HUMAN.setup), Some(storm_host::HUMAN.motion_table));
-        let physics =
-            Physics { setup, motion_table, state: state::CREATURE, location: Some(location), ..Physics::default() };
-        let weenie = Weenie { name: name.into(), item_type: Weenie::CREATURE, behaviour, ..Weenie::default() };
-        self.hear(Event::Create(Box::new(Object { guid, physics, weenie, ..Object::default() })));
+        self.hear(Event::Create(human(guid, name, behaviour, location)));
+    }
+
+    pub(crate) fn add_scaled(&mut self, guid: u32, location: Location, scale: f32) {
+        let mut giant = human(guid, "Giant", behaviour::ATTACKABLE, location);
+        giant.physics.scale = Some(scale);
+        self.hear(Event::Create(giant));
     }
 
     pub(crate) fn order(&mut self, guid: u32, stance: u32, movement: Movement) {
