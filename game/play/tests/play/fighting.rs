@@ -195,7 +195,10 @@ fn a_walk_to_a_large_creature_ends_on_coming_up_against_it() {
     it.run(0.2);
     it.order(ADA, AT_PEACE, charge(FOE, [0.0, 6.0]));
     it.run(1.7);
-    assert!(!it.client.game.mirror.actors.is_on_errand(ADA) && bearing(&it, [ADA, FOE]).0 < 2.5);
+    assert!(!it.client.game.mirror.actors.is_on_errand(ADA));
+    // Only one who has arrived sticks, which leaves the two bodies' radii between them.
+    let (metres, _) = bearing(&it, [ADA, FOE]);
+    assert!((metres - (1.0 + 3.0) * 0.68).abs() < 0.05, "{metres} m");
 }
 
 #[test]
