@@ -22,6 +22,8 @@ pub struct DeviceReport {
     pub vulkan: String,
     /// Whether it rasterises on the CPU.
     pub is_software: bool,
+    /// Whether it is a card of its own, and not part of the processor.
+    pub is_discrete: bool,
     /// Whether it has only the portability subset of Vulkan, as MoltenVK does.
     pub is_portable: bool,
     /// Its largest heap of its own memory, in MiB.
@@ -127,6 +129,7 @@ impl Candidate {
                     vk::api_version_patch(version)
                 ),
                 is_software: properties.device_type == vk::PhysicalDeviceType::CPU,
+                is_discrete: properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
                 is_portable: offers(&extensions, khr::portability_subset::NAME),
                 memory_mb: own_heaps.map(|heap| heap.size >> 20).max().unwrap_or(0),
                 subpixel_bits: limits.sub_pixel_precision_bits,

@@ -129,7 +129,7 @@ pub(crate) fn run(common: &Common, options: &Options) -> Result<()> {
         let survey =
             options.file.is_file().then(|| Survey::before_playing(&options.file, &common.interrupt)).transpose()?;
         let replay = Replay::open(&options.file, 0)?.lasting(survey.as_ref().map(|survey| survey.length));
-let replay = replay.with_overlays(crate::credentials::patch_folder());
+        let replay = replay.with_overlays(crate::credentials::patch_folder());
         let common = survey.map_or(common.clone(), |survey| survey.suited(common));
         return window::run(&common, &options.window, Opening::Replay(Box::new(replay)));
     }

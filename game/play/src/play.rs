@@ -180,7 +180,8 @@ impl Play {
             place: self.place(),
             is_flying: self.is_flying(),
             jump_power: self.player.jump_power(),
-            camera: self.camera(),
+            // Names and marks would show through portal space.
+            camera: self.camera().filter(|_| !(self.has_portal_space && self.portal_space.is_shown())),
             refusal: &self.refusal,
             sightlines: &mut self.sightlines,
         };

@@ -22,6 +22,10 @@ impl PortalSpace {
         self.seconds = Some(0.0);
     }
 
+    pub(crate) fn is_shown(&self) -> bool {
+        self.closed > 0.0
+    }
+
     /// What is seen after so many more `seconds`, where it would be `shot` without portal space.
     pub(crate) fn pass(&mut self, shot: Shot, has_arrived: bool, seconds: f32) -> Shot {
         self.seconds = self.seconds.map(|since| since + seconds).filter(|&since| since < LEAST_SECONDS || !has_arrived);

@@ -18,7 +18,7 @@ use crate::typed::Typed;
 
 /// With nothing selected, what is this near can be used.
 const REACH_METRES: f32 = 3.5;
-/// A vendor or a sign that is farther has been left.
+/// What is open and farther has been left.
 const PARTING_METRES: f32 = 12.0;
 
 /// A bit of an object's usability.
@@ -130,12 +130,13 @@ impl Play {
         self.grant(if is_second { Wish::Use } else { Wish::Select(clicked) });
     }
 
-    /// Leaves a vendor, or a sign, that the player has walked away from. No server says so.
+    /// Leaves a vendor, a sign or a container that the player has walked away from. No server says so.
     pub(crate) fn leave_what_is_far(&mut self, feet: Position) {
         let state = &self.mirror.state;
         let open = [
             (state.vendor.as_ref().map(|it| it.guid), Deed::CloseVendor),
             (state.book.as_ref().map(|it| it.guid), Deed::CloseBook),
+            (state.open_container().map(|it| it.guid), Deed::CloseContainer),
         ];
         for (guid, closing) in open {
             let figure = guid

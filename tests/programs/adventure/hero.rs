@@ -115,7 +115,7 @@ impl<'a> Hero<'a> {
         self.obey(json!({"do": "buy", "what": "Healing Draught", "amount": 6}));
         self.obey(json!({"do": "close"}));
         self.obey(json!({"do": "raise", "what": "Heavy Weapons", "ranks": 20}));
-        self.obey(json!({"do": "walk", "via": [[113.0, 78.5], [110.2, 80.5]], "to": [110.5, 84.0]}));
+        self.obey(json!({"do": "walk", "via": [[111.7, 79.5]], "to": [111.7, 84.0]}));
     }
 
     fn die_once(&mut self) {

@@ -21,18 +21,10 @@ impl Kind {
     pub(super) fn of(device: &DeviceReport) -> Self {
         match () {
             () if device.is_software => Self::Software,
-            () if is_discrete(&device.name) => Self::Discrete(device.memory_mb),
+            () if device.is_discrete => Self::Discrete(device.memory_mb),
             () => Self::Integrated,
         }
     }
-}
-
-/// A name that is not known is taken for that of integrated graphics, which asks less of the device.
-fn is_discrete(name: &str) -> bool {
-    let name = name.to_lowercase().replace("(tm)", "");
-    let is_laptop_part = name.contains("radeon rx vega") && name.contains("graphics");
-    let families = ["nvidia", "geforce", "quadro", "radeon rx", "radeon pro", "arc a", "arc b"];
-    families.iter().any(|family| name.contains(family)) && !is_laptop_part
 }
 
 /// Sets `graphics` to suit the device with this `name`, and says so.
@@ -70,13 +62,5 @@ mod tests {
             assert!(suit(&mut graphics, kind, "a name").contains(&format!("{quality:?}")));
             assert_eq!(graphics, Graphics { anisotropy, ..Graphics::default().at(quality) });
         }
-    }
-
-    #[test]
-    fn cards_are_told_from_integrated_graphics_of_the_same_make() {
-        let cards = ["NVIDIA GeForce GT 1030", "Intel(R) Arc(TM) A750 Graphics", "AMD Radeon RX 7900 XT (RADV NAVI31)"];
-        let integrated =
-            ["Intel(R) Arc(TM) Graphics", "AMD Radeon(TM) RX Vega 10 Graphics", "AMD Radeon 780M", "Apple M2"];
-        assert!(cards.into_iter().all(is_discrete) && !integrated.into_iter().any(is_discrete));
     }
 }

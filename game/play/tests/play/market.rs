@@ -109,6 +109,33 @@ fn the_chest_is_emptied_and_its_ring_makes_strong() {
 }
 
 #[test]
+fn a_chest_is_closed_by_walking_away() {
+    let mut game = Game::with(0);
+    assert!(game.does(Deed::Use(CHEST)).open_container().is_some());
+    game.0.game.controls.forward = -1.0;
+    game.run(6.0);
+    assert!(game.state().open_container().is_none());
+}
+
+#[test]
+fn nothing_blocks_the_way_from_the_captain_to_the_portal_and_no_name_shows_through_portal_space() {
+    let mut game = Game::with(0);
+    let find = |name: &str| game.state().objects.iter().find(|it| it.weenie.name == name).unwrap().guid;
+    let (captain, portal) = (find("Captain Aldis"), find("Portal to the Dungeon"));
+    game.does(Deed::Use(captain));
+    game.0.game.has_portal_space = true;
+    game.0.game.mirror.state.attempt(Deed::Use(portal));
+    let marks = Vec::from_iter((0..100).filter_map(|_| {
+        game.run(0.05);
+        let (play, mut outlook) = (&mut game.0.game, storm_state::Outlook::default());
+        let (mut scene, state) = play.split();
+        scene.survey(state, None, &mut outlook);
+        (outlook.place?.cell == storm_demo::population().portals[0].destination.cell).then_some(outlook.marks.len())
+    }));
+    assert!(marks.len() > 40 && marks[5..15] == [0; 10] && marks.last() > Some(&0), "{marks:?}");
+}
+
+#[test]
 fn the_merchant_deals_and_takes_her_letter_and_is_left_by_walking_away() {
     let mut game = Game::with(0);
     let stock = &game.does(Deed::Use(MERCHANT)).vendor.as_ref().unwrap().stock;

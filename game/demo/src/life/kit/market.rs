@@ -68,10 +68,10 @@ pub fn market() -> Market {
         book: fixture("Town Chronicle", Gear::Lectern.setup(), 3, [109.7, 79.0]),
         captain: Fixture {
             outfit: Outfit::of([Good::Tunic, Good::Breeches, Good::Boots, Good::Surcoat]),
-            ..person("Captain Aldis", 0, [111.9, 82.6])
+            ..person("Captain Aldis", 0, [110.2, 81.4])
         },
         lifestone: fixture("Lifestone", Gear::Lifestone.setup(), 4, [107.0, 88.4]),
-        sanctuary: fixture("", 0, 0, [109.8, 86.4]).place,
+        sanctuary: fixture("", 0, 0, [110.6, 84.2]).place,
     }
 }
 
