@@ -18,7 +18,9 @@ pub(crate) const FIRST_SKY_OBJECT: u16 = 0x180;
 pub(crate) const FIRST_STRUCTURE: u16 = 0x200;
 pub(crate) const FIRST_EXTRA: u16 = 0x300;
 
+/// The alpha of a stored colour.
 pub(crate) const OPAQUE: u32 = 0xFF00_0000;
+/// The mode of a level of detail that does not turn to the viewer.
 pub(crate) const FIXED: u32 = 1;
 const FLAT_IMAGE: u8 = 2;
 pub(crate) const HAS_PHYSICS_TREE: u32 = 8;
@@ -102,12 +104,12 @@ impl Records {
 
     pub(crate) fn add_texture(&mut self, number: u16, picture: &Picture, format: Format) {
         let image_id = self.add_image(number, picture, format);
-        self.add(&SurfaceTexture {
-            id: texture_id(number),
-            data_category: 0,
-            r#type: FLAT_IMAGE,
-            textures: vec![image_id],
-        });
+        self.add_texture_of(number, vec![image_id]);
+    }
+
+    /// Of images that are added apart, the sharpest first.
+    pub(crate) fn add_texture_of(&mut self, number: u16, textures: Vec<u32>) {
+        self.add(&SurfaceTexture { id: texture_id(number), data_category: 0, r#type: FLAT_IMAGE, textures });
     }
 
     pub(crate) fn add_material(&mut self, material: Material, finish: Finish, look: Look) {

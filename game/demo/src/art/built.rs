@@ -110,7 +110,7 @@ pub(super) fn joists(u: f32, v: f32) -> Colour {
     shade(planks(v, u, 8, 0xA98252), 0.55 + 0.45 * ramp(0.08, 0.25, from_joist))
 }
 
-/// Overlapping tiles whose lower edges are `round` by that much of their height.
+/// Overlapping tiles whose lower edges are rounded by `round` of their height.
 pub(super) fn shingles(u: f32, v: f32, tones: [u32; 2], round: f32) -> Colour {
     let tile = course(u, v, 10, 10, 0.15);
     let lower_edge = 0.96 - round * (2.0 * tile.across - 1.0).powi(2) - 0.08 * tile.lots[1];

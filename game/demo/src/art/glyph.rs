@@ -76,14 +76,6 @@ pub(crate) fn paint(glyph: Glyph, dye: u32, u: f32, v: f32) -> Colour {
 pub(crate) fn backing(tone: u32, u: f32, v: f32) -> Colour {
     let is_frame = (u - 0.5).abs().max((v - 0.5).abs()) > 0.47;
     let glow = 0.55 + 0.6 * ramp(0.75, 0.0, (u - 0.45).hypot(v - 0.42));
-    shade(
-        rgb(tone),
-        if !is_frame {
-            glow
-        } else if u + v < 1.0 {
-            1.15
-        } else {
-            0.4
-        },
-    )
+    let frame_light = if u + v < 1.0 { 1.15 } else { 0.4 };
+    shade(rgb(tone), if is_frame { frame_light } else { glow })
 }

@@ -52,3 +52,9 @@ impl Picture {
 pub(crate) fn bytes_of(colour: Colour) -> [u8; 4] {
     <[f32; 4]>::from(colour).map(|channel| (channel * 255.0 + 0.5) as u8)
 }
+
+/// As 0xRRGGBB, without its opacity.
+pub(crate) fn hex_of(colour: Colour) -> u32 {
+    let [red, green, blue, _] = bytes_of(colour);
+    u32::from_be_bytes([0, red, green, blue])
+}

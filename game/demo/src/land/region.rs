@@ -13,24 +13,24 @@ use crate::art::Picture;
 use crate::art::built::grain;
 use crate::art::encode::Format;
 use crate::models::Thing;
-use crate::records::{FIRST_GROUND, Records, frame, texture_id};
+use crate::records::{FIRST_GROUND, OPAQUE, Records, frame, texture_id};
 use crate::shape::at;
 
 const TEXTURE_SIDE: usize = 256;
 const NONE: u32 = u32::MAX;
-const SLOTS: usize = 32;
+const SCENE_SLOTS: usize = 32;
 const FIRST_MASK: u16 = FIRST_GROUND + COVERS.len() as u16;
-const DETAIL: u16 = FIRST_MASK + (CORNER_MASKS.len() + SIDE_MASKS.len() + ROAD_MASKS.len()) as u16;
+const DETAIL_TEXTURE: u16 = FIRST_MASK + (CORNER_MASKS.len() + SIDE_MASKS.len() + ROAD_MASKS.len()) as u16;
 
 pub(crate) fn region(pool: &Pool) -> Records {
-    let masks = CORNER_MASKS.iter().chain(&SIDE_MASKS).chain(&ROAD_MASKS).map(|mask| (mask.1, Format::Mask));
+    let masks = CORNER_MASKS.iter().chain(&SIDE_MASKS).chain(&ROAD_MASKS).map(|&(_, pattern)| (pattern, Format::Mask));
     let images: Vec<_> =
-        (FIRST_GROUND..).zip(COVERS.iter().map(|cover| (cover.4, Format::Argb)).chain(masks)).collect();
+        (FIRST_GROUND..).zip(COVERS.iter().map(|&(.., pattern)| (pattern, Format::Argb)).chain(masks)).collect();
     let mut records = Records::default();
     records.extend(pool.map("demo ground texture", &images, |&(number, (pattern, format))| {
         Records::made_by(|records| records.add_texture(number, &Picture::paint(TEXTURE_SIDE, pattern), format))
     }));
-    records.add_texture(DETAIL, &Picture::paint(TEXTURE_SIDE, grain), Format::Argb);
+    records.add_texture(DETAIL_TEXTURE, &Picture::paint(TEXTURE_SIDE, grain), Format::Argb);
     let mut region = Region {
         id: Region::ID,
         region_number: 1,
@@ -88,7 +88,7 @@ fn game_time() -> GameTime {
 
 /// The position in [`COVERS`] of a terrain type. Unused types look like the first.
 fn cover_of(kind: u32) -> usize {
-    COVERS.iter().position(|cover| cover.0 as u32 == kind).unwrap_or(0)
+    COVERS.iter().position(|&(cover, ..)| cover as u32 == kind).unwrap_or(0)
 }
 
 fn terrain_types() -> Vec<TerrainType> {
@@ -96,7 +96,7 @@ fn terrain_types() -> Vec<TerrainType> {
     let terrain_type = |kind: u32| {
         let (cover, name, colour, ..) = COVERS[cover_of(kind)];
         let terrain_name = if cover as u32 == kind { name } else { "Unused" }.into();
-        TerrainType { terrain_name, terrain_color: 0xFF00_0000 | colour, scene_types: (0..SLOTS).map(slot).collect() }
+        TerrainType { terrain_name, terrain_color: OPAQUE | colour, scene_types: (0..SCENE_SLOTS).map(slot).collect() }
     };
     (0..Cover::Road as u32).map(terrain_type).collect()
 }
@@ -107,11 +107,12 @@ fn tex_merge() -> TexMerge {
         masks.iter().zip(&mut ids).map(|(mask, texture_id)| TerrainMask { t_code: mask.0, texture_id }).collect()
     };
     let description = |terrain_type: u32| {
+        let (.., tex_tiling, _) = COVERS[cover_of(terrain_type)];
         let terrain_tex = TerrainTex {
             texture_id: texture_id(FIRST_GROUND + cover_of(terrain_type) as u16),
-            tex_tiling: COVERS[cover_of(terrain_type)].3,
+            tex_tiling,
             detail_tex_tiling: 4,
-            detail_texture_id: texture_id(DETAIL),
+            detail_texture_id: texture_id(DETAIL_TEXTURE),
             ..TerrainTex::default()
         };
         TerrainDesc { terrain_type, terrain_tex }

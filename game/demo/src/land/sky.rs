@@ -7,7 +7,7 @@ use ultraviolet::{Vec2, Vec3};
 
 use crate::art::material::*;
 use crate::art::sky::{DAY_HAZE, DUSK_HAZE, NIGHT_HAZE};
-use crate::records::{FIRST_SKY_OBJECT, Records, gfx_obj_id};
+use crate::records::{FIRST_SKY_OBJECT, OPAQUE, Records, gfx_obj_id};
 use crate::shape::at;
 use crate::shape::mesh::{Corner, Face};
 use crate::shape::store::gfx_obj;
@@ -84,7 +84,7 @@ fn keyframe((begin, phase, [dir_bright, dir_heading, dir_pitch]): (f32, Phase, [
         max_bright: 100.0,
         ..SkyReplace::default()
     };
-    let [dir_color, amb_color, world_fog_color] = [light, ambient, haze].map(|colour: u32| 0xFF00_0000 | colour);
+    let [dir_color, amb_color, world_fog_color] = [light, ambient, haze].map(|colour: u32| OPAQUE | colour);
     SkyTime {
         begin,
         dir_bright,

@@ -15,8 +15,8 @@ use crate::art::glyph::Shape::*;
 use crate::records::{Records, image_id, setup_id};
 
 const ICONS: u16 = FIRST_ICON + 0xC0;
-/// Each has so many numbers for its parts and materials.
-const NUMBERS: u16 = 0x10;
+/// For its parts and materials.
+const NUMBERS_PER_BEAST: u16 = 0x10;
 
 /// A kind of monster.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
@@ -36,7 +36,7 @@ impl Beast {
     pub const ALL: &[Self] = Self::VARIANTS;
 
     const fn number(self) -> u16 {
-        FIRST_BEAST + NUMBERS * self as u16
+        FIRST_BEAST + NUMBERS_PER_BEAST * self as u16
     }
 
     /// What it is made from.

@@ -17,6 +17,12 @@ pub(super) const WHOLE_OBJECT: u32 = u32::MAX;
 pub(super) const UP: Vec3 = at(0.0, 0.0, 1.0);
 pub(super) const GRAVITY: Vec3 = at(0.0, 0.0, -9.8);
 
+// Kinds of particle.
+const STILL: u32 = 1;
+pub(super) const THROWN: u32 = 2;
+pub(super) const SWARM: u32 = 5;
+pub(super) const BURST: u32 = 6;
+
 /// The first twelve have the numbers of their kinds of particle.
 #[derive(Clone, Copy, VariantArray)]
 pub(super) enum Emitter {
@@ -112,12 +118,12 @@ impl Emitter {
                 .path([at(0.25, 0.1, 0.1), UP * -0.4, at(1.0, 2.5, 1.5)], [0.6, 0.0, 0.5]).look([0.12; 2], [0.0; 2]),
             Mist => of(Sprite::Spray, 10, 2.0).ring(UP, 1.0, 1.4)
                 .path([at(0.12, 0.04, 0.2), none, none], [0.5, 0.0, 0.0]).look([0.4, 1.1], [0.6, 1.0]),
-            Vortex => Recipe::new(Fireflies as u32, Sprite::Mote, 30, 2.4).ring(UP, 0.0, 0.1)
+            Vortex => Recipe::new(SWARM, Sprite::Mote, 30, 2.4).ring(UP, 0.0, 0.1)
                 .path([UP * 1.1, at(4.0, 4.0, 0.0), at(0.9, 0.9, 0.0)], [0.1, 0.15, 0.2]).look([0.3, 0.12], [0.0, 0.8]),
-            Sparkler => Recipe::new(Sparks as u32, Sprite::Spark, 100, 4.0)
+            Sparkler => Recipe::new(BURST, Sprite::Spark, 100, 4.0)
                 .path([at(0.6, 0.0, 1.8), UP * -0.45, Vec3::one()], [0.2, 0.0, 0.0]).look([0.25, 0.1], [0.0, 0.8]),
-            FlameTrail => Recipe::new(Glints as u32, Sprite::Flame, 12, 0.4).look([0.8, 0.2], [0.0, 0.9]),
-            FrostTrail => Recipe::new(Glints as u32, Sprite::Glint, 12, 0.4).look([0.8, 0.2], [0.0, 0.9]),
+            FlameTrail => Recipe::new(STILL, Sprite::Flame, 12, 0.4).look([0.8, 0.2], [0.0, 0.9]),
+            FrostTrail => Recipe::new(STILL, Sprite::Glint, 12, 0.4).look([0.8, 0.2], [0.0, 0.9]),
         };
         ParticleEmitter { id: self.id(), ..record }
     }
@@ -180,12 +186,12 @@ impl Script {
 }
 
 pub(super) fn add(records: &mut Records) {
-    use Script::*;
     Emitter::VARIANTS.iter().for_each(|emitter| records.add(&emitter.record()));
     for &script in Script::VARIANTS {
         script.add(records);
     }
     // For a server to name: effect 1 is smoke up to half intensity, and a fountain above that.
-    let choices = [(0.5, Chimney), (1.0, Fountain)].map(|(r#mod, it)| ScriptChoice { r#mod, script_id: it.id() });
+    let choices =
+        [(0.5, Script::Chimney), (1.0, Script::Fountain)].map(|(r#mod, it)| ScriptChoice { r#mod, script_id: it.id() });
     records.add(&PhysicsScriptTable { id: 0x3400_0001, script_table: vec![(1, choices.into())] });
 }

@@ -3,7 +3,7 @@
 use storm_dat::{HookKind, ParticleEmitter, PhysicsScript, PhysicsScriptTable, ScriptChoice, ScriptStep};
 use ultraviolet::Vec3;
 
-use super::effects::{GRAVITY, Recipe, UP, WHOLE_OBJECT};
+use super::effects::{BURST, GRAVITY, Recipe, SWARM, THROWN, UP, WHOLE_OBJECT};
 use super::sounds::Sound;
 use super::sprites::Sprite;
 use super::{FIRST_BOLT, hook, shifted};
@@ -18,10 +18,6 @@ use crate::shape::mesh::Mesh;
 pub const EFFECTS: u32 = 0x3400_0004;
 const FIRST_EMITTER: u32 = 0x3200_0100;
 const FIRST_SCRIPT: u32 = 0x3300_0200;
-// Kinds of particle.
-const THROWN: u32 = 2;
-const SWARM: u32 = 5;
-const BURST: u32 = 6;
 
 /// A spell in flight. It flies towards its own +y.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -85,22 +85,26 @@ impl Cycle {
 
 fn repertoire(animator: &mut Animator, guard: Guard) -> Repertoire {
     let cycles = CYCLES.iter().map(|cycle| (cycle.command, cycle.clip(animator, guard))).collect();
-    let mut it = Repertoire { cycles, ..Repertoire::default() };
+    let mut repertoire = Repertoire { cycles, ..Repertoire::default() };
     for from in &CYCLES {
         let is_linked = |to: &&Cycle| {
             let by_way_of_ready = from.is_modifier() || to.is_modifier();
             to.command != from.command && (!by_way_of_ready || [from.command, to.command].contains(&READY))
         };
         let onward = CYCLES.iter().filter(is_linked).map(|to| (to.command, from.link(to, animator, guard))).collect();
-        if from.command == READY { it.from_ready = onward } else { it.links.push((from.command, onward)) }
+        if from.command == READY {
+            repertoire.from_ready = onward
+        } else {
+            repertoire.links.push((from.command, onward))
+        }
     }
-    it.add_deeds(animator, guard);
+    repertoire.add_deeds(animator, guard);
     // Between two guards, it goes by way of peace.
     for (other, stances) in GUARDS.into_iter().filter(|other| (other.0 == Guard::None) != (guard == Guard::None)) {
         let change = easing(animator, seconds::CHANGE, Posture::on_guard(guard, 0.0), Posture::on_guard(other, 0.0));
-        it.from_ready.extend(stances.iter().map(|&stance| (stance, change.clone())));
+        repertoire.from_ready.extend(stances.iter().map(|&stance| (stance, change.clone())));
     }
-    it
+    repertoire
 }
 
 pub(super) fn add(records: &mut Records) {

@@ -63,7 +63,7 @@ pub struct Stop {
 pub struct Door {
     /// To show to the player.
     pub name: String,
-    /// Its leaf has a physics tree, and its animations make it ethereal while open.
+    /// Its leaves have a physics tree, and its animations make it ethereal while open.
     pub body: Body,
     /// The middle of the threshold, facing out of the house.
     pub place: Place,

@@ -37,7 +37,7 @@ pub(super) struct Posture {
     /// Each arm's swing forward, its spread outward, and the bend of its elbow.
     arms: [Vec3; 2],
     /// How far the right arm is turned about its own length.
-    greeting: f32,
+    right_arm_twist: f32,
     /// How far each arm is turned towards the breastbone, and its wrist bent forward.
     grips: [Vec3; 2],
     /// The turn of hips and chest together, to the left.
@@ -68,7 +68,7 @@ impl Posture {
             ankles: SIDES.map(|side| at(0.125 * side, -0.02 * side, ANKLE_HEIGHT)),
             tiptoe: [0.0; 2],
             arms: [at(-0.06, 0.12 + 0.02 * breath, 0.28); 2],
-            greeting: 0.0,
+            right_arm_twist: 0.0,
             grips: [Vec3::zero(); 2],
             turn: 0.0,
             nod: 0.0,
@@ -112,7 +112,7 @@ impl Posture {
     pub(super) fn waving(phase: f32) -> Self {
         let rest = Self::standing(0.0);
         let arms = [rest.arms[0], at(0.25, 1.75, 1.15 + 0.4 * (4.0 * TAU * phase).sin())];
-        let raised = Self { arms, greeting: PI / 2.0, trunk: at(-0.03, 0.08, -0.12), ..rest };
+        let raised = Self { arms, right_arm_twist: PI / 2.0, trunk: at(-0.03, 0.08, -0.12), ..rest };
         rest.towards(&raised, ramp(0.0, 0.2, phase) * ramp(1.0, 0.8, phase))
     }
 
@@ -125,7 +125,7 @@ impl Posture {
             ankles: [0, 1].map(|side| blend(self.ankles[side], other.ankles[side])),
             tiptoe: [0, 1].map(|side| mix(self.tiptoe[side], other.tiptoe[side])),
             arms: [0, 1].map(|side| blend(self.arms[side], other.arms[side])),
-            greeting: mix(self.greeting, other.greeting),
+            right_arm_twist: mix(self.right_arm_twist, other.right_arm_twist),
             grips: [0, 1].map(|side| blend(self.grips[side], other.grips[side])),
             turn: mix(self.turn, other.turn),
             nod: mix(self.nod, other.nod),
@@ -168,8 +168,9 @@ impl Posture {
         let Vec3 { x: across, y: wrist, .. } = self.grips[side];
         let socket = chest.compose(&yaw(at(0.215 * SIDES[side], -0.005, 0.395), across * SIDES[side]));
         let shoulder = socket.compose(&roll(Vec3::zero(), spread * SIDES[side]));
-        let upper =
-            shoulder.compose(&pitch(Vec3::zero(), swing)).compose(&yaw(Vec3::zero(), -self.greeting * side as f32));
+        let upper = shoulder
+            .compose(&pitch(Vec3::zero(), swing))
+            .compose(&yaw(Vec3::zero(), -self.right_arm_twist * side as f32));
         let forearm = upper.compose(&pitch(at(0.0, 0.0, -0.29), elbow));
         [upper, forearm, forearm.compose(&pitch(at(0.0, 0.0, -0.255), wrist))]
     }

@@ -65,7 +65,7 @@ fn fountain() -> Model {
         (&[[0.66, 1.57], [0.0, 1.57]], 8, POOL),
         (&spout, 6, SANDSTONE),
     ]);
-    Model { drawn, cylinder: Some([2.0, 2.2]), ..Model::default() }
+    Model::round(drawn, 2.0, 2.2)
 }
 
 /// A luminous crystal that floats over a pedestal, between four standing stones.
@@ -86,7 +86,7 @@ fn shrine() -> Model {
     for [x, y] in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
         drawn.lathe(at(x, y, 0.1), &[[0.0, 0.0], [0.26, 0.0], [0.17, 2.0], [0.0, 2.3]], 4, ROCK);
     }
-    Model { drawn, cylinder: Some([1.7, 2.6]), ..Model::default() }
+    Model::round(drawn, 1.7, 2.6)
 }
 
 fn anvil() -> Model {
@@ -100,7 +100,7 @@ fn anvil() -> Model {
         );
     }
     drawn.beam([-0.2, -0.06, 0.915], [0.15, 0.06, 0.915], 0.05, FIRE);
-    Model { drawn, cylinder: Some([0.5, 0.9]), ..Model::default() }
+    Model::round(drawn, 0.5, 0.9)
 }
 
 pub(super) fn add(records: &mut Records) {

@@ -1,11 +1,11 @@
 //! The high-resolution file. As in the game, it holds images under ids of their own, which textures list first.
 
-use storm_dat::{RenderSurface, SurfaceTexture};
+use storm_dat::RenderSurface;
 
 use crate::art::Picture;
 use crate::art::encode::encode;
 use crate::art::material::{Look, Material, RED_TILES, SANDSTONE, STONE};
-use crate::records::{Records, image_id, texture_id};
+use crate::records::{Records, image_id};
 
 /// None of them has a palette.
 const SHARPENED: [Material; 3] = [STONE, SANDSTONE, RED_TILES];
@@ -14,8 +14,7 @@ const FIRST_SHARP_IMAGE: u16 = 0x8000;
 /// For the portal file, in place of the materials' own textures.
 pub(super) fn add(records: &mut Records) {
     for Material { number, .. } in SHARPENED {
-        let textures = [FIRST_SHARP_IMAGE + number, number].map(image_id).into();
-        records.add(&SurfaceTexture { id: texture_id(number), data_category: 0, r#type: 2, textures });
+        records.add_texture_of(number, [FIRST_SHARP_IMAGE + number, number].map(image_id).into());
     }
 }
 

@@ -36,7 +36,6 @@ pub(super) enum Sound {
     Trill,
     Warble,
     Cuckoo,
-
     Fire,
     Hum,
     Fountain,
@@ -163,6 +162,7 @@ fn creature_table(id: u32, steps: &[Sound], [cry, last_cry]: [Sound; 2]) -> Soun
 pub(super) fn add(records: &mut Records) {
     Sound::VARIANTS.iter().for_each(|sound| records.add(&sound.wave()));
     records.add(&creature_table(HUMAN_TABLE, &[LightStep, Step, HeavyStep], [Grunt, Groan]));
+    // The steps and cries of each `Beast`, in its order.
     let beasts: [(&[_], _); 4] = [
         (&[LightStep], [Hiss, Hiss]),
         (&[LightStep], [Rattle, Rattle]),

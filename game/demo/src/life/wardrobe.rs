@@ -1,16 +1,16 @@
 //! Skin, hair and clothes. Their images hold no colours, only places in a palette that an outfit repaints.
 
-use storm_dat::{Palette, RenderSurface, SurfaceTexture};
+use storm_dat::{Palette, RenderSurface, SubPalette, TextureSwap};
 
 use super::{FIRST_DYE, FIRST_GARMENT};
 use crate::art::encode::Format;
 use crate::art::material::{Finish, Material};
-use crate::art::{bytes_of, mix, rgb, shade};
+use crate::art::{hex_of, mix, rgb, shade};
 use crate::noise::{ramp, tiled};
-use crate::records::{Records, image_id, palette_id, texture_id};
+use crate::records::{OPAQUE, Records, image_id, palette_id, texture_id};
 
 /// Each band of a palette is one colour in this many shades, dark to light.
-const SHADES: usize = 64;
+pub(super) const SHADES: usize = 64;
 const BANDS: usize = 32;
 pub(super) const BASE_PALETTE: u32 = palette_id(FIRST_GARMENT);
 
@@ -31,12 +31,24 @@ pub(super) enum Band {
 }
 use Band::*;
 
+impl Band {
+    /// Repaints `count` bands from this one on, with the colour of this index for [`dye_palette`].
+    pub(super) fn dyed(self, count: u8, colour: usize) -> SubPalette {
+        // A sub-palette counts entries in eights.
+        const UNITS: u8 = (SHADES / 8) as u8;
+        SubPalette { palette: dye_palette(colour), offset: self as u8 * UNITS, length: count * UNITS }
+    }
+}
+
 pub(super) const SKINS: [u32; 6] = [0xE8B494, 0xF4CCB0, 0xD8A078, 0xB88058, 0x946040, 0x6C442C];
 pub(super) const HAIRS: [u32; 8] = [0x5C3C22, 0x282020, 0xD0A858, 0xA04820, 0x8A6438, 0xB8B4AC, 0x402A1C, 0xE0D0A0];
 pub(super) const DYES: [u32; 16] = [
     0x3C64A8, 0x6A5440, 0xD8B860, 0xB03830, 0x3E7C48, 0xE4DCC4, 0x744488, 0xC87430, 0x2E8888, 0x404450, 0x882840,
     0x88984C, 0x88A8C8, 0x283868, 0xC88890, 0x8C8478,
 ];
+
+/// Indices into [`DYES`].
+pub(super) const EYE_DYES: [usize; 4] = [0, 1, 4, 9];
 
 /// A band and a brightness from 0 to 1, at which 0.75 is the dye itself. The front of a part is at `u` = 0.5.
 type Weave = fn(f32, f32) -> (Band, f32);
@@ -151,8 +163,7 @@ pub(super) fn palette(id: u32, dye: impl Fn(usize) -> u32) -> Palette {
     let entry = |index: usize| {
         let (band, brightness) = (index / SHADES, (index % SHADES) as f32 / SHADES as f32 / 0.75);
         let colour = mix(rgb(dye(band)), rgb(0xA03838), if band == Lips as usize { 0.45 } else { 0.0 });
-        let [red, green, blue, _] = bytes_of(shade(colour, brightness));
-        u32::from_be_bytes([255, red, green, blue])
+        OPAQUE | hex_of(shade(colour, brightness))
     };
     Palette { id, colors: (0..BANDS * SHADES).map(entry).collect() }
 }
@@ -160,6 +171,10 @@ pub(super) fn palette(id: u32, dye: impl Fn(usize) -> u32) -> Palette {
 /// Skins come first, then hair, then dyes.
 pub(super) fn dye_palette(index: usize) -> u32 {
     palette_id(FIRST_DYE + index as u16)
+}
+
+pub(super) fn swap(part: u8, old: Material, new: Material) -> TextureSwap {
+    TextureSwap { part, old: texture_id(old.number), new: texture_id(new.number) }
 }
 
 pub(super) fn add(records: &mut Records) {
@@ -197,7 +212,7 @@ pub(super) fn add(records: &mut Records) {
             source_data: (0..side * side).flat_map(texel).collect(),
             default_palette_id: Some(BASE_PALETTE),
         });
-        records.add(&SurfaceTexture { id: texture_id(number), data_category: 0, r#type: 2, textures: vec![id] });
+        records.add_texture_of(number, vec![id]);
         records.add_surface(number, Finish::Opaque, None);
     }
 }

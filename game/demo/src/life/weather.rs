@@ -8,9 +8,9 @@ use ultraviolet::Vec2;
 use super::FIRST_WEATHER;
 use crate::art::encode::Format;
 use crate::art::material::{Finish, Look, Material};
-use crate::art::{Colour, bytes_of, mix, rgb};
+use crate::art::{Colour, hex_of, mix, rgb};
 use crate::noise::{hash, ramp, tiled};
-use crate::records::{Records, gfx_obj_id};
+use crate::records::{OPAQUE, Records, gfx_obj_id};
 use crate::shape::at;
 use crate::shape::mesh::{Corner, Face};
 use crate::shape::store::gfx_obj;
@@ -75,8 +75,7 @@ pub(crate) fn rainy(cloudy: &DayGroup, dome: &[Face], records: &mut Records) -> 
             time.sky_obj_replace.iter().find(|change| change.object_index == clouds).copied().unwrap_or_default();
         let fainter = SkyReplace { object_index: clouds + 2, transparent: 0.7 * fade.transparent, ..fade };
         time.sky_obj_replace.extend([SkyReplace { object_index: clouds + 1, ..fade }, fainter]);
-        let [red, green, blue, _] = bytes_of(mix(rgb(HAZE), rgb(time.world_fog_color), fade.transparent / 100.0));
-        time.world_fog_color = u32::from_be_bytes([255, red, green, blue]);
+        time.world_fog_color = OPAQUE | hex_of(mix(rgb(HAZE), rgb(time.world_fog_color), fade.transparent / 100.0));
         (time.min_world_fog, time.max_world_fog, time.dir_bright) = (0.0, 500.0, 0.25 * time.dir_bright);
     }
     day

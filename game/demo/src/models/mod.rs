@@ -60,7 +60,8 @@ impl Model {
         Self { drawn, solid, ..Self::default() }
     }
 
-    fn round(drawn: Mesh, radius: f32, height: f32) -> Self {
+    /// Collides as an upright cylinder.
+    pub(crate) fn round(drawn: Mesh, radius: f32, height: f32) -> Self {
         Self { drawn, cylinder: Some([radius, height]), ..Self::default() }
     }
 

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use storm_geometry::BLOCK_SIDE;
 use ultraviolet::Vec3;
 
-use super::{BRICKED, DOOR, EAST, GROUND, HEIGHT, NORTH, PANELLED, Stage, View, WALL, WINDOW};
+use super::{BRICKED, CEILING, DOOR, EAST, GROUND, HEIGHT, NORTH, PANELLED, Stage, View, WALL, WINDOW};
 use crate::art::material::*;
 use crate::build::Space::{self, Outdoors};
 use crate::build::house::house;
@@ -37,7 +37,7 @@ fn plan(corners: &[[f32; 2]]) -> Vec<Vec3> {
 fn hut(width: f32, depth: f32) -> Structure {
     let mut hut = shell(&rectangle([0.0; 2], [width, depth], 0.0));
     hut.box_room([WALL; 2], [width - WALL, depth - WALL], PANELLED);
-    hut.furnish(ROOM, Thing::Lamp.id(), at(width / 2.0, depth / 2.0, HEIGHT - 0.25), 0.0);
+    hut.furnish(ROOM, Thing::Lamp.id(), at(width / 2.0, depth / 2.0, CEILING), 0.0);
     hut
 }
 
@@ -157,7 +157,7 @@ pub(super) fn concave(stage: &mut Stage) -> View {
         plan(&[[low, low], [middle, low], [middle, 8.0 + inset], [high, 8.0 + inset], [high, high], [low, high]])
     };
     let mut house = shell(&ell(0.0));
-    house.room(PANELLED.line(&prism(&ell(WALL), at(0.0, 0.0, HEIGHT - 0.25))));
+    house.room(PANELLED.line(&prism(&ell(WALL), at(0.0, 0.0, CEILING))));
     house.pierce([Outdoors, ROOM], [9.0, 8.0], NORTH, &DOOR, OPEN);
     house.pierce([ROOM, Outdoors], [6.0 - WALL, 5.0], EAST, &WINDOW, OPEN);
     house.furnish(ROOM, Thing::Table.id(), at(3.0, 11.0, 0.0), 0.0);

@@ -17,6 +17,7 @@ use crate::build::{Filling, Lining, Space, Structure};
 use crate::land::ground::{Cover, Growth};
 use crate::land::terrain_word;
 use crate::models::Model;
+use crate::places::FEET;
 use crate::records::{FIRST_STRUCTURE, Records, setup_id};
 use crate::shape::mesh::{Mesh, cuboid};
 use crate::shape::{at, oblong, upright};
@@ -27,7 +28,7 @@ use crate::world;
 pub struct StressScene {
     /// What it holds, such as `hatch`.
     pub name: &'static str,
-    /// A `/loc` line for feet that stand facing the matter.
+    /// A `/loc` line for where to stand to see it.
     pub place: String,
 }
 
@@ -73,8 +74,11 @@ const UNDERGROUND_ROW: u8 = 0x20;
 const GROUND: f32 = 20.0;
 /// The hillside rises this much over the land cell north of y = 96.
 const HILL: f32 = 12.0;
+/// The thickness of an outer wall.
 const WALL: f32 = 0.375;
+/// Of a flat roof.
 const HEIGHT: f32 = 3.5;
+const CEILING: f32 = HEIGHT - 0.25;
 const DOOR: [[f32; 2]; 4] = oblong(2.0, 0.0, 2.5);
 const WINDOW: [[f32; 2]; 4] = oblong(2.0, 1.0, 2.5);
 const NORTH: Vec3 = at(0.0, 1.0, 0.0);
@@ -120,7 +124,7 @@ impl Stage {
 impl Structure {
     /// A room one storey high between two corners.
     fn box_room(&mut self, [west, south]: [f32; 2], [east, north]: [f32; 2], lining: Lining) -> Space {
-        self.room(lining.line(&cuboid(at(west, south, 0.0), at(east, north, HEIGHT - 0.25))))
+        self.room(lining.line(&cuboid(at(west, south, 0.0), at(east, north, CEILING))))
     }
 
     /// Cuts through an outer wall, from its foot on the first space's side.
@@ -160,7 +164,7 @@ fn place(landblock: Landblock, View(space, feet, heading): View) -> String {
         Space::Room(index) => landblock.cell(FIRST_ROOM + index as u16),
     };
     let [w, x, y, z] = Pose::from_heading(feet, heading).quaternion();
-    format!("0x{:08X} [{:.6} {:.6} {:.6}] {w:.6} {x:.6} {y:.6} {z:.6}", cell.0, feet.x, feet.y, feet.z + 0.005)
+    format!("0x{:08X} [{:.6} {:.6} {:.6}] {w:.6} {x:.6} {y:.6} {z:.6}", cell.0, feet.x, feet.y, feet.z + FEET.z)
 }
 
 /// The scene's landblock and the eight round it.

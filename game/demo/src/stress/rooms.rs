@@ -2,7 +2,7 @@
 
 use ultraviolet::Vec3;
 
-use super::{BRICKED, DOOR, EAST, HEIGHT, NORTH, PANELLED, Stage, View};
+use super::{BRICKED, CEILING, DOOR, EAST, NORTH, PANELLED, Stage, View};
 use crate::build::tiles::lay_out;
 use crate::build::{Filling, Space, Structure};
 use crate::dungeon::hall;
@@ -22,7 +22,7 @@ fn pair(doors: &[f32]) -> Structure {
         rooms.join([NEAR, FAR], &upright(at(x, 0.0, 0.0), EAST, &DOOR), NORTH, Filling::OPEN);
     }
     for (room, y) in [(NEAR, -3.5), (FAR, 3.5)] {
-        rooms.furnish(room, Thing::DungeonLamp.id(), at(0.0, y, HEIGHT - 0.25), 0.0);
+        rooms.furnish(room, Thing::DungeonLamp.id(), at(0.0, y, CEILING), 0.0);
     }
     rooms.furnish(FAR, Thing::Table.id(), at(0.0, 4.0, 0.0), 30.0);
     rooms
@@ -81,7 +81,7 @@ pub(super) fn cell_across_portal(stage: &mut Stage) -> View {
     let mut rooms = pair(&[-2.0]);
     let floor =
         [[-5.0, 0.0], [1.0, 0.0], [1.0, -6.0], [4.5, -6.0], [4.5, 7.0], [-5.0, 7.0]].map(|[x, y]| at(x, y, 0.0));
-    rooms.enclosure(FAR).faces = BRICKED.line(&prism(&floor, at(0.0, 0.0, HEIGHT - 0.25)));
+    rooms.enclosure(FAR).faces = BRICKED.line(&prism(&floor, at(0.0, 0.0, CEILING)));
     rooms.furnish(FAR, Thing::Barrel.id(), at(2.0, -2.0, 0.0), 0.0);
     rooms.furnish(NEAR, Thing::Crate.id(), at(2.2, -1.6, 0.0), 20.0);
     show(stage, &rooms, MIDDLE)

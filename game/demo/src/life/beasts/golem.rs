@@ -27,7 +27,7 @@ pub(super) fn add(body: Body, number: u16, records: &mut Records) {
     // Each is its middle and its radii.
     let mut boulders = |lumps: &[[f32; 6]]| {
         let mut mesh = Mesh::default();
-        lumps.iter().for_each(|&[x, y, z, a, b, c]| mesh.lump(at(x, y, z), at(a, b, c), 6, granite, &mut dice));
+        lumps.iter().for_each(|&[x, y, z, radii @ ..]| mesh.lump(at(x, y, z), radii.into(), 6, granite, &mut dice));
         mesh
     };
     let crystal = |root: [f32; 3], tip: [f32; 3]| {

@@ -57,7 +57,7 @@ pub(super) fn joined(meshes: impl IntoIterator<Item = Mesh>) -> Mesh {
     Mesh { faces: meshes.into_iter().flat_map(|mesh| mesh.faces).collect() }
 }
 
-/// Gives their ids.
+/// Numbers them from `first`, and gives their ids.
 pub(super) fn add_parts<const N: usize>(records: &mut Records, first: u16, meshes: [Mesh; N]) -> [u32; N] {
     std::array::from_fn(|index| {
         let id = gfx_obj_id(first + index as u16);

@@ -1,18 +1,18 @@
 //! Garments as the game stores them, and the human dressed in some.
 
-use storm_dat::{ClothedPart, ClothingTable, Dye, PaletteSet, SubPalette, TextureSwap, Tint};
+use storm_dat::{ClothedPart, ClothingTable, Dye, PaletteSet, Tint};
 use strum::VariantArray;
 
 use crate::art::material::Material;
-use crate::art::{bytes_of, rgb, shade};
+use crate::art::{hex_of, rgb, shade};
 use crate::life::human::{HUMAN, Piece};
 use crate::life::skeleton::{CHEST, FEET, FOREARMS, HAT, HIPS, SHINS, THIGHS, UPPER_ARMS};
 use crate::life::wardrobe::*;
 use crate::life::{FIRST_SHADE, Outfit};
 use crate::records::{Records, palette_id, texture_id};
 
-/// Of each hair colour and dye, on its brightness.
-const SHADES: [f32; 3] = [1.25, 1.0, 0.7];
+/// Each hair colour and dye comes in a light, a plain and a dark shade.
+const BRIGHTNESSES: [f32; 3] = [1.25, 1.0, 0.7];
 pub(super) const SKIN_SET: u32 = 0x0F00_0001;
 /// The dye of what has none.
 const UNDYED: usize = 5;
@@ -36,11 +36,7 @@ pub(super) fn shades_of(colour: usize) -> u32 {
 }
 
 fn shade_id(set: u32, shade: usize) -> u32 {
-    palette_id(FIRST_SHADE + ((set - shades_of(0)) as usize * SHADES.len() + shade) as u16)
-}
-
-pub(super) fn swap(part: u8, old: Material, new: Material) -> TextureSwap {
-    TextureSwap { part, old: texture_id(old.number), new: texture_id(new.number) }
+    palette_id(FIRST_SHADE + ((set - shades_of(0)) as usize * BRIGHTNESSES.len() + shade) as u16)
 }
 
 impl Cut {
@@ -69,8 +65,10 @@ impl Cut {
             Self::PointedHat => (vec![part(HAT, Piece::PointedHat)], Some(Band::Hat)),
         };
         let dye = |dye: usize| {
-            let tint =
-                |band: Band| Tint { ranges: vec![(band as u32 * 64, 64)], palette_set: shades_of(HAIRS.len() + dye) };
+            let tint = |band: Band| Tint {
+                ranges: vec![(band as u32 * SHADES as u32, SHADES as u32)],
+                palette_set: shades_of(HAIRS.len() + dye),
+            };
             (dye as u32 + 1, Dye { icon: 0, tints: band.map(tint).into_iter().collect() })
         };
         ClothingTable { id: self.id(), fits: vec![(HUMAN.setup, parts)], dyes: (0..DYES.len()).map(dye).collect() }
@@ -81,11 +79,7 @@ impl Cut {
 pub(super) fn dressed(mut garments: Vec<(Cut, usize)>) -> Outfit {
     garments.sort_by_key(|garment| garment.0 as u32);
     let has = |cuts: &[Cut]| garments.iter().any(|garment| cuts.contains(&garment.0));
-    let linen = |band: Band| SubPalette {
-        palette: dye_palette(SKINS.len() + HAIRS.len() + UNDYED),
-        offset: band as u8 * 8,
-        length: 8,
-    };
+    let linen = |band: Band| band.dyed(1, SKINS.len() + HAIRS.len() + UNDYED);
     let mut outfit = Outfit {
         base_palette: BASE_PALETTE,
         sub_palettes: vec![linen(Band::Shirt), linen(Band::Trousers)],
@@ -115,11 +109,10 @@ pub(super) fn add(records: &mut Records) {
     for (index, &colour) in HAIRS.iter().chain(&DYES).enumerate() {
         let set = PaletteSet {
             id: shades_of(index),
-            palettes: (0..SHADES.len()).map(|it| shade_id(shades_of(index), it)).collect(),
+            palettes: (0..BRIGHTNESSES.len()).map(|it| shade_id(shades_of(index), it)).collect(),
         };
-        for (&id, factor) in set.palettes.iter().zip(SHADES) {
-            let [red, green, blue, _] = bytes_of(shade(rgb(colour), factor));
-            records.add(&palette(id, |_| u32::from_be_bytes([0, red, green, blue])));
+        for (&id, factor) in set.palettes.iter().zip(BRIGHTNESSES) {
+            records.add(&palette(id, |_| hex_of(shade(rgb(colour), factor))));
         }
         records.add(&set);
     }

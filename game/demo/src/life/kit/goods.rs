@@ -12,6 +12,19 @@ use crate::life::wardrobe::DYES;
 use crate::life::{FIRST_ICON, Outfit};
 use crate::records::{Records, image_id};
 
+const NECK_SLOT: u32 = 0x8000;
+const FINGER_SLOTS: u32 = 0xC_0000;
+const MELEE_SLOT: u32 = 0x10_0000;
+const TWO_HANDED_SLOT: u32 = 0x200_0000;
+// Vitals.
+const HEALTH: u32 = 1;
+const STAMINA: u32 = 3;
+const MANA: u32 = 5;
+// Skills.
+const TWO_HANDED_COMBAT: u32 = 41;
+const HEAVY_WEAPONS: u32 = 44;
+const FINESSE_WEAPONS: u32 = 46;
+
 /// What an item is for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant explains its fields")]
@@ -136,7 +149,7 @@ impl Make {
         Self { name, value, burden, largest_stack: 1, role, description: "", glyph, dye, gear, cut: None }
     }
 
-    const fn told(self, description: &'static str) -> Self {
+    const fn described(self, description: &'static str) -> Self {
         Self { description, ..self }
     }
 
@@ -184,45 +197,45 @@ impl Good {
         let new = Make::new;
         let garment = |slots, priority, armour| Garment { slots, priority, armour };
         let weapon = |slots, damage, speed, skill| Weapon { slots, damage, speed, skill };
-        let component = |name, glyph, dye, value| new(name, glyph, dye, [value, 1], Component).stacked(100).told("Spells need it.");
+        let component = |name, glyph, dye, value| new(name, glyph, dye, [value, 1], Component).stacked(100).described("Spells need it.");
         let [shirt, breeches] = [garment(0x1E, 0x68, 0), garment(0xC4, 0x16, 0)];
         match self {
             Self::Shirt => new("Shirt", SHIRT, 0, [15, 75], shirt).cut(Cut::Shirt),
-            Self::Tunic => new("Crimson Tunic", TUNIC, 3, [90, 110], shirt).cut(Cut::Tunic).told("For feast days."),
+            Self::Tunic => new("Crimson Tunic", TUNIC, 3, [90, 110], shirt).cut(Cut::Tunic).described("For feast days."),
             Self::Breeches => new("Breeches", TROUSERS, 15, [20, 90], breeches).cut(Cut::Breeches),
             Self::GreenBreeches => new("Forester's Breeches", TROUSERS, 4, [45, 90], breeches).cut(Cut::Breeches),
             Self::Boots => new("Leather Boots", BOOTS, 1, [70, 420], garment(0x100, 0x1_0000, 20)).cut(Cut::Boots),
             Self::Jerkin => new("Leather Jerkin", JERKIN, 7, [180, 540], garment(0x600, 0xC00, 40)).cut(Cut::Jerkin)
-                .told("Boiled hide, with brass studs."),
+                .described("Boiled hide, with brass studs."),
             Self::Surcoat => new("Watchman's Surcoat", SURCOAT, 10, [650, 980], garment(0x600, 0xC00, 95)).cut(Cut::Surcoat)
-                .told("Plates are sewn in under the colours of the town."),
+                .described("Plates are sewn in under the colours of the town."),
             Self::Cap => new("Felt Cap", CAP, 4, [12, 23], garment(0x1, 0x4000, 10)).cut(Cut::Cap),
             Self::Hat => new("Brimmed Hat", HAT, 1, [40, 45], garment(0x1, 0x4000, 12)).cut(Cut::BrimmedHat),
             Self::WizardsHat => new("Wizard's Hat", POINTED_HAT, 6, [220, 30], garment(0x1, 0x4000, 8)).cut(Cut::PointedHat),
-            Self::Dagger => new("Dagger", DAGGER, 0, [40, 135], weapon(0x10_0000, 7, 20, 46)).shown(Gear::Dagger),
-            Self::Sword => new("Long Sword", SWORD, 0, [340, 450], weapon(0x10_0000, 16, 40, 44)).shown(Gear::Sword)
-                .told("From Hadric's forge."),
-            Self::Staff => new("Brass-shod Staff", STAFF, 7, [260, 400], weapon(0x200_0000, 12, 35, 41)).shown(Gear::Staff)
-                .told("It takes both hands."),
+            Self::Dagger => new("Dagger", DAGGER, 0, [40, 135], weapon(MELEE_SLOT, 7, 20, FINESSE_WEAPONS)).shown(Gear::Dagger),
+            Self::Sword => new("Long Sword", SWORD, 0, [340, 450], weapon(MELEE_SLOT, 16, 40, HEAVY_WEAPONS)).shown(Gear::Sword)
+                .described("From Hadric's forge."),
+            Self::Staff => new("Brass-shod Staff", STAFF, 7, [260, 400], weapon(TWO_HANDED_SLOT, 12, 35, TWO_HANDED_COMBAT)).shown(Gear::Staff)
+                .described("It takes both hands."),
             Self::Shield => new("Round Shield", SHIELD, 0, [120, 690], Shield(30)).shown(Gear::Shield),
-            Self::Ring => new("Jade Ring", RING, 4, [85, 15], Jewel { slots: 0xC_0000, is_magical: false }),
-            Self::OxRing => new("Ring of the Ox", RING, 3, [900, 15], Jewel { slots: 0xC_0000, is_magical: true })
-                .told("It is warm to the touch."),
-            Self::Amulet => new("Lake Amulet", AMULET, 8, [150, 50], Jewel { slots: 0x8000, is_magical: false }),
+            Self::Ring => new("Jade Ring", RING, 4, [85, 15], Jewel { slots: FINGER_SLOTS, is_magical: false }),
+            Self::OxRing => new("Ring of the Ox", RING, 3, [900, 15], Jewel { slots: FINGER_SLOTS, is_magical: true })
+                .described("It is warm to the touch."),
+            Self::Amulet => new("Lake Amulet", AMULET, 8, [150, 50], Jewel { slots: NECK_SLOT, is_magical: false }),
             Self::Coin => new("Pyreal", COINS, 0, [1, 0], Money).stacked(25_000),
-            Self::Apple => new("Apple", APPLE, 3, [7, 50], Food { vital: 3, amount: 10 }).stacked(100),
-            Self::Bread => new("Bread Roll", BREAD, 0, [5, 35], Food { vital: 3, amount: 15 }).stacked(100),
-            Self::HealingPotion => new("Healing Draught", POTION, 3, [85, 75], Food { vital: 1, amount: 25 }).stacked(100),
-            Self::ManaPotion => new("Mana Draught", POTION, 0, [85, 75], Food { vital: 5, amount: 25 }).stacked(100),
-            Self::Bandage => new("Bandage", BANDAGES, 0, [10, 20], Bandage(10)).stacked(50).told("Use it on someone who is hurt."),
+            Self::Apple => new("Apple", APPLE, 3, [7, 50], Food { vital: STAMINA, amount: 10 }).stacked(100),
+            Self::Bread => new("Bread Roll", BREAD, 0, [5, 35], Food { vital: STAMINA, amount: 15 }).stacked(100),
+            Self::HealingPotion => new("Healing Draught", POTION, 3, [85, 75], Food { vital: HEALTH, amount: 25 }).stacked(100),
+            Self::ManaPotion => new("Mana Draught", POTION, 0, [85, 75], Food { vital: MANA, amount: 25 }).stacked(100),
+            Self::Bandage => new("Bandage", BANDAGES, 0, [10, 20], Bandage(10)).stacked(50).described("Use it on someone who is hurt."),
             Self::Emerald => new("Emerald", GEM, 4, [400, 5], Gem).stacked(25),
             Self::Journal => new("Traveller's Journal", BOOK, 10, [25, 160], Writing(JOURNAL)),
-            Self::Letter => new("Letter of Introduction", LETTER, 0, [0, 5], Writing(LETTER_TEXT)).told("Give it to the merchant."),
+            Self::Letter => new("Letter of Introduction", LETTER, 0, [0, 5], Writing(LETTER_TEXT)).described("Give it to the merchant."),
             Self::Sack => new("Sack", SACK, 2, [65, 15], Pack(24)),
             Self::Backpack => new("Backpack", PACK, 1, [250, 45], Pack(36)),
-            Self::Bow => new("Short Bow", BOW, 0, [150, 300], Bow(1.6)).shown(Gear::Bow).told("It needs arrows."),
+            Self::Bow => new("Short Bow", BOW, 0, [150, 300], Bow(1.6)).shown(Gear::Bow).described("It needs arrows."),
             Self::Arrow => new("Arrow", ARROWS, 0, [1, 2], Arrows(12)).shown(Gear::Arrow).stacked(250),
-            Self::Wand => new("Hazel Wand", STAFF, 0, [100, 50], Wand).shown(Gear::Wand).told("Hold it to cast spells."),
+            Self::Wand => new("Hazel Wand", STAFF, 0, [100, 50], Wand).shown(Gear::Wand).described("Hold it to cast spells."),
             Self::LeadScarab => component("Lead Scarab", SCARAB, 15, 10),
             Self::IronScarab => component("Iron Scarab", SCARAB, 7, 25),
             Self::Sage => component("Sage", HERB, 11, 3),
@@ -232,14 +245,14 @@ impl Good {
             Self::OakCharm => component("Oak Charm", CHARM, 1, 15),
             Self::AshCharm => component("Ash Charm", CHARM, 15, 15),
             Self::ThornCharm => component("Thorn Charm", CHARM, 10, 15),
-            Self::FrostScroll => new("Scroll of Frost Bolt", SCROLL, 12, [300, 10], Scroll(28)).told("Use it to learn the spell."),
-            Self::HomewardScroll => new("Scroll of Homeward", SCROLL, 0, [300, 10], Scroll(1635)).told("Use it to learn the spell."),
-            Self::RustySword => new("Rusty Sword", TINTED_SWORD, 7, [60, 450], weapon(0x10_0000, 10, 45, 44)).shown(Gear::Sword),
-            Self::YewBow => new("Yew Longbow", LONGBOW, 0, [900, 400], Bow(2.3)).shown(Gear::Bow).told("It needs arrows."),
-            Self::Silk => new("Spider Silk", POWDER, 12, [90, 5], Gem).stacked(25).told("The merchant pays well for it."),
-            Self::Heart => new("Warden's Heart", GEM, 12, [0, 100], Gem).told("It still hums. Captain Aldis is waiting for it."),
-            Self::Dawnblade => new("Dawnblade", TINTED_SWORD, 2, [4000, 350], weapon(0x10_0000, 28, 30, 44)).shown(Gear::Sword)
-                .told("The town's thanks to the one who stilled the Warden."),
+            Self::FrostScroll => new("Scroll of Frost Bolt", SCROLL, 12, [300, 10], Scroll(28)).described("Use it to learn the spell."),
+            Self::HomewardScroll => new("Scroll of Homeward", SCROLL, 0, [300, 10], Scroll(1635)).described("Use it to learn the spell."),
+            Self::RustySword => new("Rusty Sword", TINTED_SWORD, 7, [60, 450], weapon(MELEE_SLOT, 10, 45, HEAVY_WEAPONS)).shown(Gear::Sword),
+            Self::YewBow => new("Yew Longbow", LONGBOW, 0, [900, 400], Bow(2.3)).shown(Gear::Bow).described("It needs arrows."),
+            Self::Silk => new("Spider Silk", POWDER, 12, [90, 5], Gem).stacked(25).described("The merchant pays well for it."),
+            Self::Heart => new("Warden's Heart", GEM, 12, [0, 100], Gem).described("It still hums. Captain Aldis is waiting for it."),
+            Self::Dawnblade => new("Dawnblade", TINTED_SWORD, 2, [4000, 350], weapon(MELEE_SLOT, 28, 30, HEAVY_WEAPONS)).shown(Gear::Sword)
+                .described("The town's thanks to the one who stilled the Warden."),
         }
     }
 }

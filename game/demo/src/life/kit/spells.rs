@@ -141,6 +141,7 @@ impl Magic {
 }
 
 pub(super) fn add(records: &mut Records) {
+    // The glyph and dye of each `Magic`, in its order.
     let pictures = [
         (STAR, 3),
         (STAR, 7),

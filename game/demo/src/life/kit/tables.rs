@@ -5,7 +5,7 @@ use storm_dat::{
     ModelChanges, PartSwap, SkillCost, SkillTable, StartArea, Template, VitalTable,
 };
 
-use super::clothes::{SKIN_SET, shades_of, swap};
+use super::clothes::{SKIN_SET, shades_of};
 use super::glyphs::*;
 use super::goods::{Good, add_icon};
 use crate::art::encode::Format;
@@ -13,7 +13,7 @@ use crate::art::glyph::{SIDE, backing};
 use crate::art::{Picture, rgb};
 use crate::life::human::{HUMAN, Piece};
 use crate::life::skeleton::HEAD;
-use crate::life::wardrobe::{BASE_PALETTE, BEARDED_FACE, DYES, FACE, HAIRS, SKINS, dye_palette};
+use crate::life::wardrobe::{BASE_PALETTE, BEARDED_FACE, DYES, EYE_DYES, FACE, HAIRS, SKINS, dye_palette, swap};
 use crate::life::{COMBAT_TABLE, EFFECTS, FIRST_ICON};
 use crate::records::{Records, frame, image_id};
 
@@ -108,7 +108,7 @@ fn gender(name: &str, scale: u32, has_beards: bool) -> Gender {
         skin_colours: SKIN_SET,
         hair_colours: (0..HAIRS.len()).map(shades_of).collect(),
         hair_styles: styles.map(hair).into(),
-        eye_colours: [0, 1, 4, 9].map(|dye| dye_palette(SKINS.len() + HAIRS.len() + dye)).into(),
+        eye_colours: EYE_DYES.map(|dye| dye_palette(SKINS.len() + HAIRS.len() + dye)).into(),
         eyes: vec![Eyes { changes: face(FACE), ..Eyes::default() }],
         noses: vec![strip(FACE)],
         mouths: [FACE].into_iter().chain(has_beards.then_some(BEARDED_FACE)).map(strip).collect(),
