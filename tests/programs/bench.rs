@@ -126,7 +126,7 @@ fn tracing_allocates_nothing_and_marks_the_rehearsal() {
     let file = folder.path().join("trace.json");
     let scene = &scenes(&["--scene", "dungeon", "--no-submit", "--frames", "200", "--trace", text(&file)])[0];
     // The writer may name a lane meanwhile.
-    assert!(scene["allocations_per_frame"].as_f64() < Some(0.1), "{scene}");
+    assert!(scene["allocations_per_frame"].as_f64().is_some_and(|it| it < 0.1), "{scene}");
     assert_eq!(std::fs::read_to_string(file).unwrap().matches("rehearsal").count(), 1);
 }
 

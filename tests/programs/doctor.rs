@@ -10,7 +10,9 @@ fn it_reports_the_device_and_the_files() {
     let device =
         report["devices"].as_array().unwrap().iter().find(|device| device["name"] == report["device"]).unwrap();
     assert!(
-        device["missing"] == Value::Array(vec![]) && device["driver"] != "" && report["is_demo"] == true,
+        device["missing"] == Value::Array(vec![])
+            && device["driver"].as_str().is_some_and(|it| !it.is_empty())
+            && report["is_demo"] == true,
         "{report}"
     );
 

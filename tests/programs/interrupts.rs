@@ -99,7 +99,7 @@ fn ctrl_c_in_the_window_logs_off_and_finishes_the_flight_and_the_trace() {
     desktop.until_at("the server's place", |place| place.pose.origin.y < 71.0);
     send(SIGINT, desktop.process());
     desktop.ended();
-    assert_eq!(server.server().log_offs(), 2);
+    until("the second log-off", || server.server().log_offs() == 2);
     serde_json::from_slice::<Value>(&fs::read(trace).unwrap()).unwrap();
     json(&mut portalstorm(&["bench", "--demo", "--flight", text(&flight), "--frames", "2", "--radius", "0"]));
 }

@@ -34,7 +34,8 @@ fn each_style_logs_in_and_the_password_leaves_the_process_list() {
         drop(held);
         let listed = String::from_utf8_lossy(&listed.concat()).into_owned();
         assert!(listed.contains("HOME=") && !listed.contains("sesame") && !listed.contains("another"), "{line}");
-        assert!(program.0.wait().unwrap().success() && server.server().log_offs() == log_offs + 1, "{line}");
+        assert!(program.0.wait().unwrap().success(), "{line}");
+        until("the log-off", || server.server().log_offs() == log_offs + 1);
     }
     assert_eq!(server.server().faults(), [""; 0]);
 }

@@ -65,6 +65,12 @@ fn a_listed_character_is_a_stand_in_until_it_has_been_played_here() {
     let server = server(0.0);
     play_once(&server, "ann");
     let address = server.address().to_string();
+    // An earlier run may have had the same port.
+    _ = fs::remove_file(format!(
+        "{}/characters/127-0-0-1-{}-50000001.json",
+        env!("CARGO_TARGET_TMPDIR"),
+        server.address().port()
+    ));
     let desktop = Desktop::start(&["connect", &address, "--account", "ann", "--demo", "--render-scale", "25"]);
     desktop.fill_screen();
     desktop.until_shown("once you have played it");

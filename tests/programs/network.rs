@@ -60,12 +60,12 @@ fn a_new_account_enters_and_logs_off_and_a_wrong_password_is_named_but_never_sho
     assert!(report["server_messages"]["0xF745"] == 2 && report["undecodable"] == 0, "{report}");
     assert!(report["player"]["skills"]["24"]["ranks"] == 100 && report["game_actions"]["0x00A1"] == 1, "{report}");
     assert!(!std::fs::read_to_string(trace).unwrap().contains(PASSWORD));
-    assert_eq!(server.server().log_offs(), 1);
-    assert_eq!(server.server().faults(), [""; 0]);
-
     while server.server().connections() > 0 {
         std::thread::sleep(std::time::Duration::from_millis(50));
     }
+    assert_eq!(server.server().log_offs(), 1);
+    assert_eq!(server.server().faults(), [""; 0]);
+
     let launcher = ["-a", "carol", "-v", "not-that-one", "-h", &server.address().to_string(), "--headless"];
     let output = portalstorm(&launcher).output().unwrap();
     assert!(output.status.code() == Some(1) && stderr(&output).contains("password is wrong"), "{}", stderr(&output));

@@ -51,6 +51,7 @@ fn a_hidden_window_stays_connected_and_its_clip_can_be_watched() {
     desktop.xdotool(&["key", "F9"]);
     desktop.until_shown("portalstorm-0001.pcap");
     let folder = desktop.quit();
+    crate::network::until_idle(&server);
     assert!(server.server().log_offs() == 1 && server.server().faults().is_empty());
 
     let clip = folder.path().join("replays/portalstorm-0001.pcap");
@@ -60,8 +61,11 @@ fn a_hidden_window_stays_connected_and_its_clip_can_be_watched() {
     desktop.until_shown("Speed: 2×");
     desktop.until_shown("Play");
     desktop.until_at("the end of the run", |it| it.pose.origin.y > start.pose.origin.y + 4.0);
+    // It plays for only a moment, so the latest list of widgets would not do.
+    let pauses = |desktop: &Desktop| desktop.said().matches("\"Pause\"").count();
+    let before = pauses(&desktop);
     desktop.click("Timeline");
-    desktop.until_shown("Pause");
+    desktop.until("playing again", |desktop| (pauses(desktop) > before).then_some(()));
     desktop.click("Free camera");
     desktop.until_shown("Flying");
     desktop.quit();

@@ -42,10 +42,10 @@ fn keys_and_mouse_teleport_turn_and_fly_on_x11_although_a_compositor_that_is_gon
     desktop.until_at("a turn of 30 degrees", |place| (turned(place) - 30.0).abs() < 0.01);
 
     desktop.xdotool(&["key", "f", "keydown", "space"]);
-    assert!((turned(&desktop.until_at("a place", |_| true)) - 30.0).abs() < 0.01);
-    desktop.until_at("the air above the roof", |place| {
+    let aloft = desktop.until_at("the air above the roof", |place| {
         !place.cell.is_indoor() && place.pose.origin.z > inn.pose.origin.z + 15.0
     });
+    assert!((turned(&aloft) - 30.0).abs() < 0.01);
     desktop.xdotool(&["keyup", "space", "key", "f"]);
     desktop.until_at("the fall", |place| place.pose.origin.z < inn.pose.origin.z + 14.0);
     desktop.quit();

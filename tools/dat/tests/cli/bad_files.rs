@@ -80,7 +80,7 @@ fn a_killed_program_and_two_at_once_leave_a_sound_demo_world() {
     };
     let mut killed = start();
     while !folders().iter().any(|folder| folder.join("client_portal.dat").exists()) {
-        assert!(killed.try_wait().unwrap().is_none() || !folders().is_empty());
+        assert!(killed.try_wait().unwrap().is_none_or(|status| status.success()));
         thread::sleep(Duration::from_millis(1));
     }
     killed.kill().unwrap();
