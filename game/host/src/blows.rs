@@ -15,7 +15,7 @@ use crate::{FIRST_MONSTER, Host, PLAYER, between};
 // Skills.
 const MELEE_DEFENCE: u32 = 6;
 const UNARMED: u32 = 45;
-pub(crate) const MISSILE_WEAPONS: u32 = 47;
+
 /// Of the odds that a blow lands, for each point of skill.
 const BLOW_STEEPNESS: f32 = 0.03;
 const CRITICAL_CHANCE: f32 = 0.1;
@@ -58,7 +58,7 @@ impl Host {
         let (skill, damage, damage_type) = match (held.map(|(_, it)| it.good.make().role), arrows) {
             (Some(Role::Bow(factor)), Some(Role::Arrows(damage))) => {
                 let damage = (damage as f32 + keenness) * factor * bonus(Attribute::Coordination, 0.008);
-                (self.skill(MISSILE_WEAPONS) * (0.6 + power), damage, PIERCING)
+                (self.skill(crate::wares::MISSILE_WEAPONS) * (0.6 + power), damage, PIERCING)
             }
             (Some(Role::Weapon { damage, skill, slots, .. }), _) => {
                 let damage_type = if slots == slot::TWO_HANDED { BLUDGEONING } else { SLASHING };

@@ -5,7 +5,9 @@ use storm_net::key::{integer, text};
 use storm_net::{Appraisal, Enchantment, Layer, WeaponProfile, Weenie, item_type, slot};
 
 use crate::bestiary::{BLUDGEONING, PIERCING, SLASHING};
-use crate::blows::MISSILE_WEAPONS;
+
+/// The skill that a bow takes.
+pub(crate) const MISSILE_WEAPONS: u32 = 47;
 
 /// The type of ammunition that bows take.
 const ARROWS: u16 = 0x1;

@@ -13,29 +13,34 @@ const LEAST_COLUMN_WIDTH: f32 = 310.0;
 /// The least and the most.
 const ROW_HEIGHTS: [f32; 2] = [15.0, 22.0];
 /// Actions that share a row: the first, how many there are, and what they do.
-const FAMILIES: [(KeyAction, usize, &str); 22] = [
+const FAMILIES: [(KeyAction, usize, &str); 27] = [
     (KeyAction::Forward, 2, "forward, back"),
-    (KeyAction::Inventory, 3, "inventory, character, skills"),
-    (KeyAction::Fellowship, 2, "fellowship, allegiance"),
     (KeyAction::Left, 2, "step left, right"),
     (KeyAction::TurnLeft, 2, "turn left, right"),
     (KeyAction::CameraLeft, 2, "swing the camera"),
     (KeyAction::ZoomIn, 2, "zoom in, out"),
-    (KeyAction::AttackLow, 3, "attack low, middle, high; cast"),
-    (KeyAction::LessPower, 2, "less, more power; spell bars"),
-    (KeyAction::Quieter, 2, "quieter, louder"),
-    (KeyAction::SkipBack, 2, "a replay: back, on"),
-    (KeyAction::Slower, 2, "a replay: slower, faster"),
-    (KeyAction::Yes, 2, "answer yes, no"),
-    (KeyAction::Earlier, 2, "an hour earlier, later"),
-    (KeyAction::Nearer, 2, "less, more view distance"),
+    (KeyAction::PickUp, 2, "pick up; split a stack"),
     (KeyAction::PreviousItem, 3, "previous, next, nearest item"),
     (KeyAction::PreviousMonster, 3, "previous, next, nearest monster"),
     (KeyAction::PreviousPlayer, 3, "previous, next, nearest player"),
     (KeyAction::PreviousObject, 3, "select from the radar"),
     (KeyAction::PreviousFellow, 2, "previous, next fellow"),
+    (KeyAction::AttackLow, 3, "attack low, middle, high; cast"),
+    (KeyAction::LessPower, 2, "less, more power; spell bars"),
+    (KeyAction::Spellbook, 2, "spellbook, components"),
+    (KeyAction::Fellowship, 2, "fellowship, allegiance"),
+    (KeyAction::Inventory, 3, "inventory, character, skills"),
     (KeyAction::Shortcut1, 9, "shortcuts, or spells"),
     (KeyAction::Shortcut10, 9, "shortcuts 10 to 18"),
+    (KeyAction::Quieter, 2, "quieter, louder"),
+    (KeyAction::Chat, 2, "chat; type a /command"),
+    (KeyAction::Yes, 2, "answer yes, no"),
+    (KeyAction::Earlier, 2, "an hour earlier, later"),
+    (KeyAction::Nearer, 2, "less, more view distance"),
+    (KeyAction::Profiler, 2, "overlay; freeze its culling"),
+    (KeyAction::Screenshot, 2, "screenshot; save a replay"),
+    (KeyAction::SkipBack, 2, "a replay: back, on"),
+    (KeyAction::Slower, 2, "a replay: slower, faster"),
 ];
 
 fn rows(status: &Status, preset: Preset) -> Vec<(String, &'static str)> {

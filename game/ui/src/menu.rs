@@ -82,7 +82,7 @@ impl Menu {
         let head = strip(ui, 24.0);
         let tab = tabs(ui, head, &PAGES.map(|(_, name)| (name, false)), self.page as usize);
         self.page = tab.map_or(self.page, |tab| PAGES[tab].0);
-        let height = (ui.ctx().content_rect().height() - 150.0).clamp(60.0, 440.0);
+        let height = (ui.ctx().content_rect().height() - 200.0).clamp(60.0, 440.0);
         let area = egui::ScrollArea::vertical().id_salt(self.page as u8).auto_shrink(false);
         area.min_scrolled_height(height).max_height(height).show(ui, |ui| {
             if self.page == Page::Files {

@@ -4,9 +4,8 @@ use egui::{DragAndDrop, Id, LayerId, Order, Pos2, Rect, Vec2, WidgetRect};
 
 use crate::Screen;
 use crate::dialogs::{ASKING, NOTICES};
+use crate::widgets::TALLEST_BUTTON;
 
-/// In points. What is taller is a panel or a list, not a button.
-pub(crate) const TALLEST: f32 = 50.0;
 /// Being off to the side counts as so many times as far.
 const SIDEWAYS_COST: f32 = 4.0;
 /// And lying in another panel, as so many points.
@@ -26,7 +25,7 @@ fn all(screen: &Screen) -> Vec<(LayerId, Rect)> {
         let is_empty_square = is_dragging && rect.width() == rect.height();
         *enabled
             && rect.is_positive()
-            && rect.height() <= TALLEST
+            && rect.height() <= TALLEST_BUTTON
             && (sense.senses_click() || sense.is_focusable() || is_empty_square)
     };
     let layers = context.memory(|memory| Vec::from_iter(memory.layer_ids()));

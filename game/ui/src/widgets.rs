@@ -9,6 +9,8 @@ use crate::brush::drawn;
 use crate::theme::{self, BODY, BRONZE, FADED, GOLD, PARCHMENT, SMALL, WORSE};
 
 pub(crate) const ROW_HEIGHT: f32 = 18.0;
+/// In points. The gamepad's pointer takes what is taller for a panel or a list, and does not stop on it.
+pub(crate) const TALLEST_BUTTON: f32 = 50.0;
 /// A tab with less room has smaller letters.
 const NARROW_TAB: f32 = 60.0;
 

@@ -16,8 +16,12 @@ struct Game(Client, Pool);
 
 impl Game {
     fn with(items: usize) -> Self {
+        Self::on(Host::new(Default::default()), items)
+    }
+
+    fn on(host: Host, items: usize) -> Self {
         let (start, pool) = (storm_demo::place("town").unwrap(), Pool::new(1));
-        let link = Box::new(Offline::new(Host::new(Default::default()).with_traveller(start, items)));
+        let link = Box::new(Offline::new(host.with_traveller(start, items)));
         let mut game = Self(Client::new(demo_land(), link, start, &pool), pool);
         game.run(0.2);
         game
@@ -119,7 +123,9 @@ fn a_chest_is_closed_by_walking_away() {
 
 #[test]
 fn nothing_blocks_the_way_from_the_captain_to_the_portal_and_no_name_shows_through_portal_space() {
-    let mut game = Game::with(0);
+    let mut population = storm_demo::population();
+    population.townsfolk.clear();
+    let mut game = Game::on(Host::new(population), 0);
     let find = |name: &str| game.state().objects.iter().find(|it| it.weenie.name == name).unwrap().guid;
     let (captain, portal) = (find("Captain Aldis"), find("Portal to the Dungeon"));
     game.does(Deed::Use(captain));

@@ -7,8 +7,7 @@ use crate::Action;
 use crate::theme::{self, BODY, FADED, GOLD, PARCHMENT, SMALL};
 use crate::widgets::{aside, complaint, fitted, heading, is_pressed, list, named, text_width};
 
-const ROW_HEIGHT: f32 = 50.0;
-const _: () = assert!(ROW_HEIGHT <= crate::stops::TALLEST, "the gamepad must stop on each row");
+const ROW_HEIGHT: f32 = crate::widgets::TALLEST_BUTTON;
 
 /// The list, as far as it has come.
 #[derive(Default)]
