@@ -78,9 +78,13 @@ pub(crate) fn show(ui: &mut Ui, figures: &Figures, switches: &mut Switches) {
         });
     }
     graph(ui, &figures.history);
+    let times = figures.times.iter().map(|(name, ms)| (name.clone(), format!("{ms:.3}")));
+    let mut rows = times.chain(figures.counts.iter().map(|&(name, count)| (name.into(), count.to_string())));
+    // Two columns of one length, so that it fits a window of 720 pixels.
+    let length = (figures.times.len() + figures.counts.len()).div_ceil(2);
     ui.horizontal_top(|ui| {
-        table(ui, "times", figures.times.iter().map(|(name, ms)| (name.clone(), format!("{ms:.3}"))));
-        table(ui, "counts", figures.counts.iter().map(|&(name, count)| (name.into(), count.to_string())));
+        table(ui, "left", rows.by_ref().take(length));
+        table(ui, "right", rows);
     });
     let Switches { culling, is_frozen, views, probes } = switches;
     for (title, row, last) in [("Cull", culling, Some(is_frozen)), ("Show", views, None), ("Probe", probes, None)] {
